@@ -1,0 +1,3 @@
+//! The `shaderlith` command.
+
+fn main() {}

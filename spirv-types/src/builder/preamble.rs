@@ -1,0 +1,131 @@
+//! What comes before the types: capabilities, extensions, entry points, names and decorations.
+
+use spirv::{AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op};
+
+use super::{BuildError, Builder, Id, MAX_INSTRUCTION_WORDS, Section};
+
+/// Longer names are cut: they only help a reader, and must not make a module fail or swell.
+const MAX_NAME_BYTES: usize = 1024;
+
+/// A literal string's words. It ends at the first NUL, as any reader would have it.
+fn string_words(text: &str) -> impl Iterator<Item = u32> + '_ {
+    let end = text.bytes().position(|byte| byte == 0).unwrap_or(text.len());
+    let (whole, rest) = text.as_bytes()[..end].as_chunks::<4>();
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).chain([last])
+}
+
+impl Builder {
+    /// Declares a capability, once.
+    #[inline]
+    pub fn capability(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+            self.emit(Section::Capabilities, Op::Capability, &[capability as u32]);
+        }
+    }
+
+    /// The capabilities declared so far.
+    pub fn capabilities(&self) -> &[Capability] {
+        &self.capabilities
+    }
+
+    /// Declares an extension, once.
+    pub fn extension(&mut self, name: &str) {
+        if self.find_string(Section::Extensions, 1, name).is_none() {
+            self.emit_with_string(Section::Extensions, Op::Extension, &[], name, &[]);
+        }
+    }
+
+    /// Imports an extended instruction set, once.
+    pub fn import(&mut self, name: &str) -> Id {
+        if let Some(instruction) = self.find_string(Section::Imports, 2, name) {
+            return Id(instruction[1]);
+        }
+        let id = self.id();
+        self.emit_with_string(Section::Imports, Op::ExtInstImport, &[id.0], name, &[]);
+        id
+    }
+
+    /// Sets the memory model.
+    pub fn memory_model(&mut self, addressing: AddressingModel, memory: MemoryModel) {
+        self.sections[Section::MemoryModel as usize].clear();
+        self.emit(Section::MemoryModel, Op::MemoryModel, &[addressing as u32, memory as u32]);
+    }
+
+    /// Declares an entry point. `interface` holds the words of its variables' ids.
+    pub fn entry_point(&mut self, model: ExecutionModel, function: Id, name: &str, interface: &[u32]) {
+        self.emit_with_string(
+            Section::EntryPoints,
+            Op::EntryPoint,
+            &[model as u32, function.0],
+            name,
+            interface,
+        );
+    }
+
+    /// Gives an entry point an execution mode.
+    pub fn execution_mode(&mut self, function: Id, mode: ExecutionMode, literals: &[u32]) {
+        self.emit_parts(
+            Section::ExecutionModes,
+            Op::ExecutionMode as u16,
+            &[function.0, mode as u32],
+            literals,
+        );
+    }
+
+    /// Names an id. Only the first 1,024 bytes are kept.
+    pub fn name(&mut self, target: Id, name: &str) {
+        let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
+        self.emit_with_string(Section::Debug, Op::Name, &[target.0], name, &[]);
+    }
+
+    /// Names a struct's member. Only the first 1,024 bytes are kept.
+    pub fn member_name(&mut self, target: Id, member: u32, name: &str) {
+        let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
+        self.emit_with_string(Section::Debug, Op::MemberName, &[target.0, member], name, &[]);
+    }
+
+    /// Decorates an id.
+    #[inline]
+    pub fn decorate(&mut self, target: Id, decoration: Decoration, literals: &[u32]) {
+        self.emit_parts(Section::Annotations, Op::Decorate as u16, &[target.0, decoration as u32], literals);
+    }
+
+    /// Decorates a struct's member.
+    #[inline]
+    pub fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration, literals: &[u32]) {
+        let head = [target.0, member, decoration as u32];
+        self.emit_parts(Section::Annotations, Op::MemberDecorate as u16, &head, literals);
+    }
+
+    /// Appends an instruction that has a literal string between other operands.
+    pub fn emit_with_string(&mut self, section: Section, op: Op, before: &[u32], text: &str, after: &[u32]) {
+        let words = &mut self.sections[section as usize];
+        let start = words.len();
+        words.push(op as u32);
+        words.extend(before.iter().copied());
+        words.extend(string_words(text));
+        words.extend(after.iter().copied());
+        let count = words.len() - start;
+        if count > MAX_INSTRUCTION_WORDS {
+            words.truncate(start);
+            self.error = Some(BuildError::InstructionTooLong { opcode: op as u16 });
+        } else {
+            words[start] |= (count as u32) << 16;
+        }
+    }
+
+    /// The section's instruction whose words from `skip` on spell `text`.
+    fn find_string(&self, section: Section, skip: usize, text: &str) -> Option<&[u32]> {
+        let mut rest = self.sections[section as usize].as_slice();
+        while let Some(first) = rest.first() {
+            let (instruction, after) = rest.split_at((first >> 16) as usize);
+            if instruction.iter().skip(skip).copied().eq(string_words(text)) {
+                return Some(instruction);
+            }
+            rest = after;
+        }
+        None
+    }
+}

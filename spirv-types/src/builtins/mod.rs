@@ -1,0 +1,1 @@
+//! OpenCL builtin calls.

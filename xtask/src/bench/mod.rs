@@ -1,0 +1,79 @@
+//! Our speed beside the peers', in one process and on one core.
+
+#[cfg(feature = "spirv-types")]
+mod reflection;
+#[cfg(feature = "dxcontainer")]
+mod scan;
+#[cfg(feature = "tgsi")]
+mod tgsi;
+#[cfg(feature = "vsir")]
+mod translation;
+
+use std::{
+    hint::black_box,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::workspace;
+
+struct Benchmark {
+    name: &'static str,
+    run: fn(corpus: &Path) -> Result<()>,
+}
+
+const BENCHMARKS: &[&[Benchmark]] = &[
+    #[cfg(feature = "vsir")]
+    translation::BENCHMARKS,
+    #[cfg(feature = "spirv-types")]
+    reflection::BENCHMARKS,
+    #[cfg(feature = "tgsi")]
+    tgsi::BENCHMARKS,
+    #[cfg(feature = "dxcontainer")]
+    scan::BENCHMARKS,
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// One benchmark; all by default.
+    benchmark: Option<String>,
+    /// A folder that is laid out like the corpus.
+    #[arg(long, value_name = "DIR", default_value_os_t = workspace::default_corpus())]
+    corpus: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if cfg!(debug_assertions) {
+        let mut optimised = workspace::cargo();
+        optimised.args(["run", "--quiet", "--release", "--package", "xtask", "--", "bench", "--corpus"]);
+        // With backtraces on, a peer pays for one at each error that it makes and drops.
+        optimised.env("RUST_BACKTRACE", "0");
+        return workspace::run(
+            optimised.arg(std::path::absolute(&arguments.corpus)?).args(&arguments.benchmark),
+        );
+    }
+    let all = || BENCHMARKS.iter().copied().flatten();
+    let chosen: Vec<_> =
+        all().filter(|b| arguments.benchmark.as_ref().is_none_or(|name| name == b.name)).collect();
+    ensure!(
+        !chosen.is_empty(),
+        "the benchmarks are: {}",
+        all().map(|b| b.name).collect::<Vec<_>>().join(", ")
+    );
+    chosen.iter().try_for_each(|benchmark| {
+        println!("== {}", benchmark.name);
+        (benchmark.run)(&arguments.corpus).context(benchmark.name)
+    })
+}
+
+/// The shortest of several runs: the one that other programs disturbed least.
+fn best_of<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
+    let timed = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    (0..runs).map(timed).min().unwrap_or_default()
+}

@@ -1,0 +1,3 @@
+use super::Benchmark;
+
+pub(super) const BENCHMARKS: &[Benchmark] = &[];

@@ -1,0 +1,30 @@
+//! The project's own tasks: `cargo xtask --help` lists them.
+
+mod bench;
+mod conform;
+mod snapshots;
+mod workspace;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Runs the unit, property, doc and snapshot tests of every crate. Needs Rust alone.
+    Test,
+    /// Compares each crate's printers with its snapshots, and finds orphaned ones.
+    Snapshots(snapshots::Arguments),
+    /// Runs the conformance suites over the corpora.
+    Conform(conform::Arguments),
+    /// Measures our speed beside the peers'.
+    Bench(bench::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Test => snapshots::test_everything(),
+        Task::Snapshots(arguments) => snapshots::run(&arguments),
+        Task::Conform(arguments) => conform::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
+    }
+}
