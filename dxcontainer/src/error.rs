@@ -1,0 +1,105 @@
+//! Why a container or one of its parts cannot be read or written.
+
+use shader_common::{LimitExceeded, Location};
+
+use crate::Tag;
+
+/// The result of reading or writing a container or a part.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, and where. One pointer wide.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Placed>);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind}{}", suffix(*location))]
+struct Placed {
+    kind: ErrorKind,
+    location: Location,
+}
+
+fn suffix(location: Location) -> String {
+    if location == Location::Unknown { String::new() } else { format!(" (at {location})") }
+}
+
+impl Error {
+    /// An error at `location`.
+    #[cold]
+    pub fn new(kind: ErrorKind, location: Location) -> Self {
+        Self(Box::new(Placed { kind, location }))
+    }
+
+    /// An error at a byte of the file.
+    #[cold]
+    pub(crate) fn at(offset: usize, kind: ErrorKind) -> Self {
+        Self::new(kind, Location::byte(offset))
+    }
+
+    /// The cause. It prints without the place.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The place: a byte offset in the whole file, or a line and column.
+    pub fn location(&self) -> Location {
+        self.0.location
+    }
+}
+
+impl From<ErrorKind> for Error {
+    #[cold]
+    fn from(kind: ErrorKind) -> Self {
+        Self::new(kind, Location::Unknown)
+    }
+}
+
+impl From<LimitExceeded> for Error {
+    #[cold]
+    fn from(limit: LimitExceeded) -> Self {
+        ErrorKind::Limit(limit).into()
+    }
+}
+
+/// The cause of an [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it and its fields are")]
+pub enum ErrorKind {
+    #[error("the input is empty")]
+    Empty,
+    #[error("not a container: it starts with `{found}`, not `DXBC`")]
+    NotAContainer { found: Tag },
+    #[error("the container's header is cut short")]
+    TruncatedHeader,
+    #[error("the container declares {declared} bytes but only {actual} are there")]
+    TruncatedContainer { declared: u32, actual: usize },
+    #[error("a table of {count} parts does not fit in a container of {size} bytes")]
+    PartTableTooLong { count: u32, size: u32 },
+    #[error("part {index} is said to start at byte {offset:#x}, outside the container's body")]
+    PartOutOfBounds { index: usize, offset: u32 },
+    #[error("part {tag} declares {declared} bytes but {left} remain")]
+    PartTooLong { tag: Tag, declared: u32, left: usize },
+    #[error("the parts overlap: together they are larger than the container")]
+    PartsOverlap,
+    #[error("the container has no {0} part")]
+    MissingPart(Tag),
+    #[error("part {tag} is not {expected}")]
+    WrongPart { tag: Tag, expected: &'static str },
+    #[error("{what} runs past the end of part {tag}")]
+    Truncated { tag: Tag, what: &'static str },
+    #[error("{what} cannot be {value} in part {tag}")]
+    BadValue { tag: Tag, what: &'static str, value: u32 },
+    #[error("a name in part {tag} has no end within the part or within {max} bytes", max = crate::Name::MAX_LEN)]
+    UnterminatedName { tag: Tag },
+    #[error("part {tag} refers to the same data so often that it would grow out of all proportion")]
+    Repetitive { tag: Tag },
+    #[error("a part's tag is four bytes, such as `RTS0`; `{}` is not", .0.escape_debug())]
+    BadTag(String),
+    #[error("part {tag} cannot be written: {why}")]
+    Unwritable { tag: Tag, why: String },
+    #[error("the container would be larger than 4 GiB")]
+    TooLarge,
+    #[error(transparent)]
+    Limit(LimitExceeded),
+}
