@@ -1,1 +1,39 @@
 //! Shader model 4.0 to 5.1 code.
+//!
+//! [`Program`] is a borrowed view of a code part, which decodes without allocating:
+//!
+//! ```
+//! use dxcontainer::sm4::{Opcode, OperandKind, Program};
+//!
+//! // ps_4_0: mov o0.xyzw, l(0)
+//! let words: [u32; 7] = [0x40, 7, 0x0500_0036, 0x0010_20f2, 0, 0x4001, 0];
+//! let bytes = words.map(u32::to_le_bytes);
+//! for instruction in Program::parse(bytes.as_flattened(), 0)?.instructions() {
+//!     let instruction = instruction?;
+//!     assert_eq!(instruction.opcode()?, Opcode::Mov);
+//!     assert_eq!(instruction.operands().read()?.kind(), OperandKind::Output);
+//! }
+//! # Ok::<(), dxcontainer::sm4::DecodeError>(())
+//! ```
+
+mod declaration;
+mod decode;
+mod error;
+mod opcode;
+mod register;
+mod token;
+mod values;
+
+pub use declaration::{Declaration, RegisterRange, SystemValue};
+pub use decode::{
+    DeclarationView, Instruction, Instructions, MAX_INDEX_DEPTH, Operand, Operands, Program, Words,
+};
+pub use error::{DecodeError, DecodeErrorKind};
+pub use opcode::{Form, Opcode, ValueType};
+pub use register::{Components, Mask, Modifier, OperandKind, Swizzle};
+pub use token::{Controls, Extensions, ResourceShape, Test, Version};
+pub use values::{
+    CustomDataClass, GlobalFlags, InfoType, InputPrimitive, InterpolationMode, MinPrecision, OutputTopology,
+    ProgramType, ResourceDimension, ReturnType, SamplerMode, SyncFlags, SystemName, TessDomain,
+    TessOutputPrimitive, TessPartitioning, UavFlags,
+};
