@@ -1,6 +1,6 @@
 //! Why a container or one of its parts cannot be read or written.
 
-use shader_common::{LimitExceeded, Location};
+use shader_common::{Code, LimitExceeded, Location};
 
 use crate::Tag;
 
@@ -100,6 +100,14 @@ pub enum ErrorKind {
     Unwritable { tag: Tag, why: String },
     #[error("the container would be larger than 4 GiB")]
     TooLarge,
+    #[error("{0}")]
+    RootSignatureText(String),
+    #[error("{message}")]
+    InvalidRootSignature { code: Code, message: String },
+    #[error("static sampler {index} has flags that only version 1.2 can hold")]
+    SamplerNeedsVersion12 { index: usize },
+    #[error("root signature versions are 1.0, 1.1 and 1.2; `{}` is none of them", .0.escape_debug())]
+    UnknownRootSignatureVersion(String),
     #[error(transparent)]
     Limit(LimitExceeded),
 }

@@ -9,6 +9,7 @@ pub mod checksum;
 mod container;
 mod error;
 pub mod parts;
+pub mod rootsig;
 pub mod sm4;
 
 pub use bytes::Name;

@@ -1,0 +1,48 @@
+//! From one version to another.
+
+use super::{DescriptorFlags, Payload, RangeType, RootSignature, SamplerFlags, Version};
+use crate::{ErrorKind, Result};
+
+impl RootSignature {
+    /// The same root signature in another version.
+    ///
+    /// Going up from 1.0 marks everything volatile, which is what 1.0 means. Going down to 1.0 drops
+    /// the descriptors' flags, which are only promises. Below 1.2, `UINT_BORDER_COLOR` is dropped, as
+    /// the colour says the same; any other sampler flag changes what is sampled, and is an error.
+    pub fn convert(&self, version: Version) -> Result<Self> {
+        let mut converted = Self { version, ..self.clone() };
+        if version < Version::V1_2 {
+            for (index, sampler) in converted.static_samplers.iter_mut().enumerate() {
+                sampler.flags.remove(SamplerFlags::UINT_BORDER_COLOR);
+                if !sampler.flags.is_empty() {
+                    return Err(ErrorKind::SamplerNeedsVersion12 { index }.into());
+                }
+            }
+        }
+        if version == Version::V1_0 {
+            converted.set_descriptor_flags(DescriptorFlags::empty());
+        } else if self.version == Version::V1_0 {
+            converted
+                .set_descriptor_flags(DescriptorFlags::DESCRIPTORS_VOLATILE | DescriptorFlags::DATA_VOLATILE);
+        }
+        Ok(converted)
+    }
+
+    /// Gives every descriptor and range those of `flags` that it can take.
+    fn set_descriptor_flags(&mut self, flags: DescriptorFlags) {
+        for parameter in &mut self.parameters {
+            match &mut parameter.payload {
+                Payload::Constants(_) => {}
+                Payload::Cbv(it) | Payload::Srv(it) | Payload::Uav(it) => {
+                    it.flags = flags & DescriptorFlags::DATA
+                }
+                Payload::Table(ranges) => {
+                    for range in ranges {
+                        let has_data = range.range_type != RangeType::SAMPLER;
+                        range.flags = if has_data { flags } else { flags - DescriptorFlags::DATA };
+                    }
+                }
+            }
+        }
+    }
+}
