@@ -1,8 +1,9 @@
 //! Declarations, in the one shape that the decoder and the owned model share.
 
 use super::{
-    CustomDataClass, GlobalFlags, InputPrimitive, InterpolationMode, OutputTopology, ResourceDimension,
-    ReturnType, SamplerMode, SystemName, TessDomain, TessOutputPrimitive, TessPartitioning, UavFlags,
+    CustomDataClass, GlobalFlags, InputPrimitive, InterpolationMode, Opcode, OperandKind, OutputTopology,
+    ResourceDimension, ReturnType, SamplerMode, SystemName, TessDomain, TessOutputPrimitive,
+    TessPartitioning, UavFlags,
 };
 
 /// The registers that a `cb`, `s`, `t` or `u` declaration covers.
@@ -53,7 +54,8 @@ impl SystemValue {
 
 /// A declaration or a block of custom data, with operands of type `O` and lists of words of type `W`.
 ///
-/// The decoder gives a [`DeclarationView`](super::DeclarationView).
+/// The decoder gives a [`DeclarationView`](super::DeclarationView); the owned model has its
+/// [own form](super::model::Declaration).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[allow(missing_docs, reason = "each variant documents its fields")]
@@ -138,4 +140,116 @@ pub enum Declaration<O, W> {
     Interface { id: u32, dynamically_indexed: bool, array_length: u16, call_sites: u32, tables: W },
     /// Custom data other than the immediate constant buffer. It does not change what the code computes.
     CustomData { class: CustomDataClass, words: W },
+}
+
+impl<O, W> Declaration<O, W> {
+    /// The opcode that encodes the declaration.
+    pub fn opcode(&self) -> Opcode {
+        use Opcode::*;
+        let pick = |value: &Option<SystemValue>, [plain, generated, interpreted]: [Opcode; 3]| match value {
+            None => plain,
+            Some(SystemValue::Generated(_)) => generated,
+            Some(SystemValue::Interpreted(_)) => interpreted,
+        };
+        match self {
+            Self::Input { interpolation: None, system_value, .. } => {
+                pick(system_value, [DclInput, DclInputSgv, DclInputSiv])
+            }
+            Self::Input { system_value, .. } => {
+                pick(system_value, [DclInputPs, DclInputPsSgv, DclInputPsSiv])
+            }
+            Self::Output { system_value, .. } => pick(system_value, [DclOutput, DclOutputSgv, DclOutputSiv]),
+            Self::ImmediateConstantBuffer(_) | Self::CustomData { .. } => CustomData,
+            Self::GlobalFlags(_) => DclGlobalFlags,
+            Self::Temps(_) => DclTemps,
+            Self::IndexableTemp { .. } => DclIndexableTemp,
+            Self::ConstantBuffer { .. } => DclConstantBuffer,
+            Self::Sampler { .. } => DclSampler,
+            Self::Resource { .. } => DclResource,
+            Self::ResourceRaw { .. } => DclResourceRaw,
+            Self::ResourceStructured { .. } => DclResourceStructured,
+            Self::UavTyped { .. } => DclUavTyped,
+            Self::UavRaw { .. } => DclUavRaw,
+            Self::UavStructured { .. } => DclUavStructured,
+            Self::SharedRaw { .. } => DclTgsmRaw,
+            Self::SharedStructured { .. } => DclTgsmStructured,
+            Self::IndexRange { .. } => DclIndexRange,
+            Self::ThreadGroup(_) => DclThreadGroup,
+            Self::InputPrimitive(_) => DclInputPrimitive,
+            Self::OutputTopology(_) => DclOutputTopology,
+            Self::MaxOutputVertexCount(_) => DclMaxOutputVertexCount,
+            Self::GsInstanceCount(_) => DclGsInstanceCount,
+            Self::Stream(_) => DclStream,
+            Self::InputControlPointCount(_) => DclInputControlPointCount,
+            Self::OutputControlPointCount(_) => DclOutputControlPointCount,
+            Self::TessDomain(_) => DclTessDomain,
+            Self::TessPartitioning(_) => DclTessPartitioning,
+            Self::TessOutputPrimitive(_) => DclTessOutputPrimitive,
+            Self::MaxTessFactor { .. } => DclHsMaxTessFactor,
+            Self::ForkPhaseInstanceCount(_) => DclHsForkPhaseInstanceCount,
+            Self::JoinPhaseInstanceCount(_) => DclHsJoinPhaseInstanceCount,
+            Self::FunctionBody(_) => DclFunctionBody,
+            Self::FunctionTable { .. } => DclFunctionTable,
+            Self::Interface { .. } => DclInterface,
+        }
+    }
+
+    /// The kind and the range of registers, if this declares a constant buffer, sampler, resource or UAV.
+    pub fn range(&self) -> Option<(OperandKind, RegisterRange)> {
+        match *self {
+            Self::ConstantBuffer { range, .. } => Some((OperandKind::ConstantBuffer, range)),
+            Self::Sampler { range, .. } => Some((OperandKind::Sampler, range)),
+            Self::Resource { range, .. }
+            | Self::ResourceRaw { range }
+            | Self::ResourceStructured { range, .. } => Some((OperandKind::Resource, range)),
+            Self::UavTyped { range, .. } | Self::UavRaw { range, .. } | Self::UavStructured { range, .. } => {
+                Some((OperandKind::Uav, range))
+            }
+            _ => None,
+        }
+    }
+
+    /// The same declaration, with its operand and its list of words converted.
+    pub(super) fn map<P, X>(
+        self,
+        convert: impl FnOnce(O) -> P,
+        list: impl FnOnce(W) -> X,
+    ) -> Declaration<P, X> {
+        macro_rules! convert_and_copy {
+            ($($variant:ident $fields:tt)*) => {
+                match self {
+                    Self::Input { operand, interpolation, system_value } => {
+                        Declaration::Input { operand: convert(operand), interpolation, system_value }
+                    }
+                    Self::Output { operand, system_value } => {
+                        Declaration::Output { operand: convert(operand), system_value }
+                    }
+                    Self::IndexRange { operand, count } => {
+                        Declaration::IndexRange { operand: convert(operand), count }
+                    }
+                    Self::ImmediateConstantBuffer(words) => Declaration::ImmediateConstantBuffer(list(words)),
+                    Self::CustomData { class, words } => Declaration::CustomData { class, words: list(words) },
+                    Self::FunctionTable { id, bodies } => Declaration::FunctionTable { id, bodies: list(bodies) },
+                    Self::Interface { id, dynamically_indexed, array_length, call_sites, tables } => {
+                        let tables = list(tables);
+                        Declaration::Interface { id, dynamically_indexed, array_length, call_sites, tables }
+                    }
+                    $(Self::$variant $fields => Declaration::$variant $fields,)*
+                }
+            };
+        }
+        convert_and_copy! {
+            GlobalFlags(flags) Temps(count) IndexableTemp { id, length, components }
+            ConstantBuffer { range, size, dynamically_indexed } Sampler { range, mode }
+            Resource { range, dimension, samples, return_types }
+            ResourceRaw { range } ResourceStructured { range, stride }
+            UavTyped { range, flags, dimension, return_types }
+            UavRaw { range, flags } UavStructured { range, flags, stride }
+            SharedRaw { id, bytes } SharedStructured { id, stride, count } ThreadGroup(size)
+            InputPrimitive(primitive) OutputTopology(topology) MaxOutputVertexCount(count)
+            GsInstanceCount(count) Stream(id) InputControlPointCount(count) OutputControlPointCount(count)
+            TessDomain(domain) TessPartitioning(partitioning) TessOutputPrimitive(primitive)
+            MaxTessFactor { bits } ForkPhaseInstanceCount(count) JoinPhaseInstanceCount(count) FunctionBody(id)
+        }
+    }
 }

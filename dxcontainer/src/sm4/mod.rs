@@ -15,21 +15,41 @@
 //! }
 //! # Ok::<(), dxcontainer::sm4::DecodeError>(())
 //! ```
+//!
+//! [`model`] owns the code and writes it again. [`disassemble`] and [`assemble()`] go to text and back, and
+//! keep every word of the code:
+//!
+//! ```
+//! use dxcontainer::{Container, sm4};
+//!
+//! let file = sm4::assemble("ps_5_0\ndcl_output o0.xyzw\nmov o0.xyzw, l(1.0, 0.5, 0, 1.0)\nret")?;
+//! let listing = sm4::disassemble(&Container::parse(&file)?, &sm4::PrintOptions::default())?;
+//! assert!(listing.contains("mov o0.xyzw, l(1.000000,0.500000,0,1.000000)"));
+//! assert_eq!(sm4::assemble(&listing)?, file);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod assemble;
 mod declaration;
 mod decode;
 mod error;
+mod message;
+pub mod model;
 mod opcode;
+mod print;
 mod register;
+mod spelling;
 mod token;
 mod values;
 
+pub use assemble::{AssembleError, AssembleErrorKind, Assembly, assemble, is_listing};
 pub use declaration::{Declaration, RegisterRange, SystemValue};
 pub use decode::{
     DeclarationView, Instruction, Instructions, MAX_INDEX_DEPTH, Operand, Operands, Program, Words,
 };
 pub use error::{DecodeError, DecodeErrorKind};
 pub use opcode::{Form, Opcode, ValueType};
+pub use print::{DisassembleError, PrintOptions, disassemble, disassemble_code};
 pub use register::{Components, Mask, Modifier, OperandKind, Swizzle};
 pub use token::{Controls, Extensions, ResourceShape, Test, Version};
 pub use values::{

@@ -167,3 +167,8 @@ impl Extensions {
 pub(super) fn return_types(nibbles: u32) -> [ReturnType; 4] {
     [0, 4, 8, 12].map(|low| ReturnType(bits(nibbles, low, 4) as u8))
 }
+
+/// The inverse of [`return_types`], unless a type does not fit its four bits.
+pub(super) fn pack_return_types(types: [ReturnType; 4]) -> Option<u32> {
+    types.iter().rev().try_fold(0, |nibbles, ty| (ty.0 < 16).then(|| nibbles << 4 | u32::from(ty.0)))
+}

@@ -18,7 +18,7 @@ pub struct Instructions<'a> {
 
 impl<'a> Instructions<'a> {
     #[inline]
-    pub(in crate::sm4) fn new(rest: Words<'a>, offset: u32) -> Self {
+    pub(super) fn new(rest: Words<'a>, offset: u32) -> Self {
         Self { rest, offset, index: 0 }
     }
 
@@ -69,6 +69,12 @@ pub struct Instruction<'a> {
 }
 
 impl<'a> Instruction<'a> {
+    /// The instruction in `bytes`, if they hold exactly one.
+    pub(in crate::sm4) fn alone(bytes: &'a [u8]) -> Option<Self> {
+        let instruction = Instructions::new(Words::new(bytes), 0).next()?.ok()?;
+        (instruction.words.as_bytes().len() == bytes.len()).then_some(instruction)
+    }
+
     /// The opcode's number, known or not.
     #[inline]
     pub fn code(&self) -> u32 {

@@ -10,6 +10,7 @@ pub use instruction::{Instruction, Instructions};
 pub use operand::{MAX_INDEX_DEPTH, Operand, Operands};
 use shader_common::{Location, Stage};
 pub use words::Words;
+pub(super) use words::bytes_of;
 
 use super::{DecodeError, DecodeErrorKind, Version};
 

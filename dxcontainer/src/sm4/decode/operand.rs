@@ -112,11 +112,6 @@ impl<'a> Operand<'a> {
         self.values
     }
 
-    /// Whether index `n` has a word for its constant part.
-    pub(in crate::sm4) fn has_constant(&self, n: usize) -> bool {
-        index_form(self.token, n) != 2
-    }
-
     fn decode_relative(&self, n: usize) -> Option<Operand<'a>> {
         let mut words = self.index_words;
         (0..=n).map(|at| read_index(&mut words, index_form(self.token, at), 0)).last()?.ok()?.1

@@ -72,3 +72,8 @@ impl fmt::Debug for Words<'_> {
         f.debug_list().entries(self.iter()).finish()
     }
 }
+
+/// Words as a file holds them.
+pub(in crate::sm4) fn bytes_of(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
