@@ -32,6 +32,19 @@ pub struct Entry {
     value: u32,
     required: u8,
     optional: u8,
+    leading_ids: u8,
+}
+
+/// How many of `kinds` are ids, up to the first that is not. [`u8::MAX`] if all are.
+const fn leading_ids(kinds: &[Kind]) -> u8 {
+    let mut count = 0;
+    while count < kinds.len() {
+        if !matches!(kinds[count], Kind::ResultType | Kind::Result | Kind::Id) {
+            return count as u8;
+        }
+        count += 1;
+    }
+    u8::MAX
 }
 
 impl Entry {
@@ -58,6 +71,11 @@ impl Entry {
     /// The group of operands that may then come any number of times.
     pub fn repeated(&self) -> &'static [Kind] {
         &self.kinds[usize::from(self.required + self.optional)..]
+    }
+
+    /// An instruction with no more operands than this holds ids alone.
+    pub(crate) fn leading_ids(&self) -> usize {
+        self.leading_ids.into()
     }
 
     /// Whether the first operand is a result type.

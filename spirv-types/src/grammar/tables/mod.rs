@@ -3,7 +3,7 @@
 //! A row is a number, a name, the kinds of the operands that must come, after `?` those that may come, and
 //! after `*` those that repeat as a group. Rows are sorted by number.
 
-use super::Entry;
+use super::{Entry, leading_ids};
 
 macro_rules! entry {
     ($value:literal $name:literal [$($required:ident)*] [$($optional:ident)*] [$($repeated:ident)*]) => {
@@ -13,6 +13,7 @@ macro_rules! entry {
             kinds: &[$(Kind::$required,)* $(Kind::$optional,)* $(Kind::$repeated,)*],
             required: <[Kind]>::len(&[$(Kind::$required),*]) as u8,
             optional: <[Kind]>::len(&[$(Kind::$optional),*]) as u8,
+            leading_ids: leading_ids(&[$(Kind::$required,)* $(Kind::$optional,)* $(Kind::$repeated,)*]),
         }
     };
 }

@@ -1,0 +1,321 @@
+//! Rust structs with the layout of a module's blocks.
+//!
+//! Each struct is `#[repr(C)]`, has no padding but its explicit fields, and comes with compile-time
+//! assertions of its size and offsets. The code needs only `core`, and can be `include!`d.
+//!
+//! | In the block | In Rust |
+//! |---|---|
+//! | vector | `[f32; 3]` |
+//! | matrix | an array of its columns, or of its rows if it is row-major |
+//! | array with a stride above its elements' size | `[Padded<T, BYTES>; N]` |
+//! | array whose last padding holds the next member | `Trimmed`, with the last element apart |
+//! | struct whose tail holds the next member | a second, packed struct, named `…Packed` |
+//! | runtime array | `[T; 0]`, where its elements start |
+//! | pointer; bool; float under 32 bits | the unsigned integer with its bits |
+
+mod identifier;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::{
+    Error, ErrorKind, Layout, Rule,
+    budget::Budget,
+    distinct::Distinct,
+    reflect::Block,
+    types::{TypeId, TypeKind},
+};
+
+/// rustc refuses types near its address space's size.
+const MOST_BYTES: u64 = 1 << 40;
+
+const DERIVES: &str = "#[derive(Clone, Copy, Debug, PartialEq)]";
+const ALLOWED: &str = "#[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case)]";
+
+const PADDED: &str = "\
+/// An array's element, and the `N` bytes of padding after it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(dead_code, missing_docs)]
+pub struct Padded<T, const N: usize> {
+    pub value: T,
+    pub padding: [u8; N],
+}
+
+#[allow(dead_code, missing_docs)]
+impl<T, const N: usize> Padded<T, N> {
+    pub const fn new(value: T) -> Self {
+        Self { value, padding: [0; N] }
+    }
+}
+";
+
+const TRIMMED: &str = "\
+/// An array of `N + 1` elements, with no padding after the last.
+#[repr(C, packed)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(dead_code, missing_docs)]
+pub struct Trimmed<T: Copy, const N: usize, L: Copy> {
+    pub first: [T; N],
+    pub last: L,
+}
+";
+
+const UNALIGNED: &str = "\
+/// A value at any address.
+#[repr(C, packed)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(dead_code, missing_docs)]
+pub struct Unaligned<T: Copy>(pub T);
+";
+
+/// The Rust source for `blocks`, laid out under `rule` or as their module does.
+///
+/// Fails if a block has no layout, or if its members overlap.
+pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Error> {
+    let Some(first) = blocks.first() else { return Ok(String::new()) };
+    let mut generator = Generator {
+        budget: Budget::new(&first.ty().types.limits),
+        names: Distinct::default(),
+        structs: HashMap::new(),
+        helpers: BTreeSet::new(),
+        items: Vec::new(),
+    };
+    identifier::RESERVED_TYPES.iter().for_each(|&name| _ = generator.names.claim(name.to_owned()));
+    let mut aliased = HashSet::new();
+    for block in blocks {
+        let layout = block.ty().layout_with(rule)?;
+        if block.ty().is_struct() {
+            generator.structure(&layout, Tail::Padded, Some(&block.name()))?;
+        } else if aliased.insert(block.id()) {
+            let spelled = generator.spell(&layout, Tail::Padded)?;
+            let name = generator.names.claim(identifier::legal(&block.name()));
+            generator.items.push(format!("{ALLOWED}\npub type {name} = {};\n", spelled.ty));
+        }
+    }
+    Ok(generator.items.iter().map(String::as_str).chain(generator.helpers).collect::<Vec<_>>().join("\n"))
+}
+
+/// Whether a type may go on past its last byte of data.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Tail {
+    Padded,
+    Cut,
+}
+
+/// A Rust type.
+#[derive(Clone)]
+struct Spelled {
+    ty: String,
+    /// A constant expression for its value with all bytes zero.
+    zero: String,
+    size: u64,
+    alignment: u64,
+}
+
+impl Spelled {
+    fn bytes(count: u64) -> Self {
+        Self { ty: "u8".to_owned(), zero: "0".to_owned(), size: 1, alignment: 1 }.times(count)
+    }
+
+    fn times(self, count: u64) -> Self {
+        let (ty, zero) = (format!("[{}; {count}]", self.ty), format!("[{}; {count}]", self.zero));
+        Self { ty, zero, size: self.size.saturating_mul(count), ..self }
+    }
+}
+
+struct Field {
+    name: String,
+    offset: u64,
+    spelled: Spelled,
+    /// What its Rust type does not show. Padding has none.
+    doc: Option<String>,
+}
+
+struct Generator {
+    budget: Budget,
+    names: Distinct,
+    structs: HashMap<(TypeId, Tail), Spelled>,
+    helpers: BTreeSet<&'static str>,
+    items: Vec<String>,
+}
+
+fn refusal(layout: &Layout<'_>, why: &'static str) -> Error {
+    Error::new(ErrorKind::NotRust { what: format!("`{:#}`", layout.ty()), why }, layout.ty().location())
+}
+
+fn scalar(layout: &Layout<'_>) -> Result<Spelled, Error> {
+    let size = layout.size();
+    let (letter, zero) = match layout.ty().kind() {
+        _ if !matches!(size, 1 | 2 | 4 | 8) => return Err(refusal(layout, "no number has its width")),
+        TypeKind::Float { width: 32 | 64, encoding: None } => ('f', "0.0"),
+        TypeKind::Int { signed: true, .. } => ('i', "0"),
+        _ => ('u', "0"),
+    };
+    Ok(Spelled { ty: format!("{letter}{}", 8 * size), zero: zero.to_owned(), size, alignment: size })
+}
+
+impl Generator {
+    /// A type for `layout` that takes at most `room` bytes.
+    fn fit(&mut self, layout: &Layout<'_>, room: u64) -> Result<Spelled, Error> {
+        if layout.data_size() > room {
+            return Err(refusal(layout, "it overlaps what comes after it"));
+        }
+        let padded_size = match layout.ty().is_struct() {
+            true => self.structure(layout, Tail::Padded, None)?.size,
+            false => layout.block_size(),
+        };
+        self.spell(layout, if padded_size <= room { Tail::Padded } else { Tail::Cut })
+    }
+
+    fn spell(&mut self, layout: &Layout<'_>, tail: Tail) -> Result<Spelled, Error> {
+        let ty = layout.ty();
+        if layout.block_size().max(layout.data_size()).max(layout.stride().unwrap_or(0)) > MOST_BYTES {
+            return Err(refusal(layout, "it is too large"));
+        }
+        let spelled = match (layout.stride(), layout.element(0)) {
+            _ if ty.is_struct() => self.structure(layout, tail, None)?,
+            (Some(_), Some(component)) if ty.is_vector() => {
+                scalar(&component)?.times(ty.element_count().unwrap_or(1))
+            }
+            (Some(stride), Some(first)) => match (layout.stored_vectors(), first.element(0)) {
+                (Some((count, length)), Some(component)) => {
+                    let vector = scalar(&component)?.times(length);
+                    if vector.size > stride {
+                        return Err(refusal(layout, "its columns or rows overlap"));
+                    }
+                    let last = (tail == Tail::Cut && vector.size != stride).then(|| vector.clone());
+                    self.array(vector, stride, count, last)
+                }
+                _ => {
+                    let (element, count) = (self.fit(&first, stride)?, ty.element_count().unwrap_or(0));
+                    let is_trimmed = tail == Tail::Cut && count > 0 && first.data_size() != stride;
+                    let last = is_trimmed.then(|| self.fit(&first, first.data_size())).transpose()?;
+                    self.array(element, stride, count, last)
+                }
+            },
+            _ => scalar(layout)?,
+        };
+        self.budget.spend(spelled.ty.len() + spelled.zero.len())?;
+        Ok(spelled)
+    }
+
+    /// `count` elements at `stride`, of which the last may have a shorter type.
+    fn array(&mut self, mut element: Spelled, stride: u64, count: u64, last: Option<Spelled>) -> Spelled {
+        if !stride.is_multiple_of(element.alignment) {
+            self.helpers.insert(UNALIGNED);
+            let (ty, zero) = (format!("Unaligned<{}>", element.ty), format!("Unaligned({})", element.zero));
+            element = Spelled { ty, zero, alignment: 1, ..element };
+        }
+        if stride > element.size {
+            self.helpers.insert(PADDED);
+            let ty = format!("Padded<{}, {}>", element.ty, stride - element.size);
+            element = Spelled { ty, zero: format!("Padded::new({})", element.zero), size: stride, ..element };
+        }
+        let Some(last) = last else { return element.times(count) };
+        self.helpers.insert(TRIMMED);
+        let ty = format!("Trimmed<{}, {}, {}>", element.ty, count - 1, last.ty);
+        let first = element.times(count - 1);
+        let zero = format!("Trimmed {{ first: {}, last: {} }}", first.zero, last.zero);
+        Spelled { ty, zero, size: first.size + last.size, alignment: 1 }
+    }
+
+    fn structure(
+        &mut self,
+        layout: &Layout<'_>,
+        tail: Tail,
+        block_name: Option<&str>,
+    ) -> Result<Spelled, Error> {
+        let ty = layout.ty();
+        if let Some(done) = self.structs.get(&(ty.handle(), tail)) {
+            return Ok(done.clone());
+        }
+        let mut names = Distinct::default();
+        let fields = self.fields(layout, tail, &mut names)?;
+        let end = fields.last().map_or(0, |last| last.offset + last.spelled.size);
+        let alignment = fields.iter().map(|field| field.spelled.alignment).fold(1, u64::max);
+        // A runtime array's elements must follow the struct at once.
+        let is_open = layout.runtime_array().is_some();
+        let size = if tail == Tail::Cut || is_open { end } else { end.max(layout.size()) };
+        let is_packed = fields.iter().any(|field| !field.offset.is_multiple_of(field.spelled.alignment))
+            || (!size.is_multiple_of(alignment)
+                && (tail == Tail::Cut || is_open || layout.rule() == Some(Rule::OpenCl)));
+        let alignment = if is_packed { 1 } else { alignment };
+        let size = size.next_multiple_of(alignment);
+
+        let wanted = ty.name().or(block_name.filter(|name| !name.starts_with('%')));
+        let wanted =
+            wanted.map_or_else(|| format!("Struct{}", ty.id().unwrap_or_default().0), identifier::legal);
+        let name = self.names.claim(if tail == Tail::Cut { wanted + "Packed" } else { wanted });
+        let item = declaration(&name, is_packed, size, &with_padding(fields, size, &mut names));
+        self.budget.spend(item.len())?;
+        self.items.push(item);
+        let spelled = Spelled { zero: format!("{name}::ZERO"), ty: name, size, alignment };
+        self.structs.insert((ty.handle(), tail), spelled.clone());
+        Ok(spelled)
+    }
+
+    fn fields(&mut self, layout: &Layout<'_>, tail: Tail, names: &mut Distinct) -> Result<Vec<Field>, Error> {
+        let members = layout.members_by_offset();
+        let end = if tail == Tail::Cut { layout.offset() + layout.data_size() } else { u64::MAX };
+        let mut fields = Vec::new();
+        for (index, (member, placed)) in members.iter().enumerate() {
+            let limit = members.get(index + 1).map_or(end, |(_, next)| next.offset());
+            let spelled = self.fit(placed, limit - placed.offset())?;
+            let offset = placed.offset() - layout.offset();
+            let name = names.claim(identifier::legal(&member.label()));
+            fields.push(Field { name, offset, spelled, doc: Some(describe(placed, offset)) });
+        }
+        Ok(fields)
+    }
+}
+
+/// No name from the module goes into a comment.
+fn describe(layout: &Layout<'_>, offset: u64) -> String {
+    let levels =
+        std::iter::successors(Some(*layout), |level| level.ty().array_element().and(level.element(0)));
+    let inner = levels.last().unwrap_or(*layout);
+    let note = match inner.ty().scalar_type().unwrap_or(inner.ty()).kind() {
+        TypeKind::Pointer { .. } => " An address.".to_owned(),
+        TypeKind::Bool => " Booleans, as 0 or 1.".to_owned(),
+        TypeKind::Float { encoding: Some(encoding), .. } => format!(" The bits of {encoding} floats."),
+        TypeKind::Float { width: 16, .. } => " The bits of 16-bit floats.".to_owned(),
+        _ => String::new(),
+    };
+    let order =
+        inner.is_row_major().map_or("", |by_row| if by_row { " Row by row." } else { " Column by column." });
+    let open = if layout.ty().is_runtime_array() { " A runtime array's elements start here." } else { "" };
+    format!("At byte {offset}.{order}{note}{open}")
+}
+
+fn with_padding(members: Vec<Field>, size: u64, names: &mut Distinct) -> Vec<Field> {
+    let (mut fields, mut end) = (Vec::new(), 0);
+    for member in members.into_iter().map(Some).chain([None]) {
+        let start = member.as_ref().map_or(size, |member| member.offset);
+        if start > end {
+            let name = names.claim(format!("_padding_{end}"));
+            fields.push(Field { name, offset: end, spelled: Spelled::bytes(start - end), doc: None });
+        }
+        end = start + member.as_ref().map_or(0, |member| member.spelled.size);
+        fields.extend(member);
+    }
+    fields
+}
+
+fn declaration(name: &str, is_packed: bool, size: u64, fields: &[Field]) -> String {
+    let (mut declared, mut zeros, mut assertions) = (String::new(), String::new(), String::new());
+    for Field { name: field, offset, spelled, doc } in fields {
+        if let Some(doc) = doc {
+            declared += &format!("    /// {doc}\n");
+            assertions += &format!("    assert!(::core::mem::offset_of!({name}, {field}) == {offset});\n");
+        }
+        declared += &format!("    pub {field}: {},\n", spelled.ty);
+        zeros += &format!("        {field}: {},\n", spelled.zero);
+    }
+    let packed = if is_packed { ", packed" } else { "" };
+    format!(
+        "#[repr(C{packed})]\n{DERIVES}\n{ALLOWED}\npub struct {name} {{\n{declared}}}\n\n\
+         impl {name} {{\n    /// Every byte zero.\n    pub const ZERO: Self = Self {{\n{zeros}    }};\n}}\n\n\
+         impl Default for {name} {{\n    fn default() -> Self {{\n        Self::ZERO\n    }}\n}}\n\n\
+         const _: () = {{\n    assert!(::core::mem::size_of::<{name}>() == {size});\n{assertions}}};\n"
+    )
+}
