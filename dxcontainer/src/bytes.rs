@@ -22,6 +22,11 @@ pub(crate) fn padded_words<const N: usize>(record: &[u8]) -> [u32; N] {
     std::array::from_fn(|index| words.get(index).map_or(0, |&word| u32::from_le_bytes(word)))
 }
 
+/// Every whole word of `bytes`.
+pub(crate) fn all_words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
 /// A word's low and high halves.
 #[inline]
 pub(crate) const fn halves(word: u32) -> [u16; 2] {
@@ -73,6 +78,39 @@ impl fmt::Debug for Name<'_> {
     }
 }
 
+/// Bytes that have no structure known here. JSON holds them as a string of hex digits.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Bytes(pub Vec<u8>);
+
+impl AsRef<[u8]> for Bytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Bytes {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() { to.serialize_str(&hex::encode(&self.0)) } else { self.0.serialize(to) }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Bytes {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        if !from.is_human_readable() {
+            return Vec::deserialize(from).map(Self);
+        }
+        hex::decode(String::deserialize(from)?).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
 impl<'a> Part<'a> {
     /// An error at byte `at` of the data, or at its end if `at` lies beyond.
     #[cold]
@@ -114,6 +152,15 @@ impl<'a> Part<'a> {
         size.and_then(|size| self.data.get(at..)?.get(..size)).ok_or_else(|| self.truncated(at, what))
     }
 
+    /// `size` bytes of the data as a part of their own, for a section whose offsets count from its start.
+    pub(crate) fn section(&self, at: usize, size: u32, what: &'static str) -> Result<Self> {
+        Ok(Self {
+            tag: self.tag,
+            offset: self.offset.saturating_add(at),
+            data: self.table(at, size, 1, what)?,
+        })
+    }
+
     /// The C string at byte `at` of the data.
     #[inline]
     pub(crate) fn name(&self, at: u32) -> Result<Name<'a>> {
@@ -140,6 +187,11 @@ impl<'a> Budget<'a> {
         let refusal = || self.part.error(0, ErrorKind::Repetitive { tag: self.part.tag });
         self.left = self.left.checked_sub(bytes).ok_or_else(refusal)?;
         Ok(())
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) -> Result<Bytes> {
+        self.spend(bytes.len())?;
+        Ok(Bytes(bytes.to_vec()))
     }
 
     pub(crate) fn string(&mut self, name: Name<'_>) -> Result<String> {

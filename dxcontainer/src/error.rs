@@ -2,7 +2,10 @@
 
 use shader_common::{Code, LimitExceeded, Location};
 
-use crate::Tag;
+use crate::{
+    Tag,
+    sm4::{DecodeError, DecodeErrorKind},
+};
 
 /// The result of reading or writing a container or a part.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -61,6 +64,13 @@ impl From<LimitExceeded> for Error {
     }
 }
 
+impl From<DecodeError> for Error {
+    #[cold]
+    fn from(error: DecodeError) -> Self {
+        Self::new(ErrorKind::Code(*error.kind()), error.location())
+    }
+}
+
 /// The cause of an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -108,6 +118,10 @@ pub enum ErrorKind {
     SamplerNeedsVersion12 { index: usize },
     #[error("root signature versions are 1.0, 1.1 and 1.2; `{}` is none of them", .0.escape_debug())]
     UnknownRootSignatureVersion(String),
+    #[error(transparent)]
+    Code(DecodeErrorKind),
+    #[error("the container holds no shader")]
+    NoShader,
     #[error(transparent)]
     Limit(LimitExceeded),
 }

@@ -5,14 +5,20 @@
 mod macros;
 
 mod bytes;
+mod check;
 pub mod checksum;
 mod container;
 mod error;
+mod inspect;
 pub mod parts;
+mod reflect;
 pub mod rootsig;
+pub mod scan;
 pub mod sm4;
 
-pub use bytes::Name;
+pub use bytes::{Bytes, Name};
+pub use check::{CheckOptions, check};
 pub use checksum::{Checksum, ChecksumState};
 pub use container::{Container, ContainerBuf, Part, PartBuf, Tag};
 pub use error::{Error, ErrorKind, Result};
+pub use inspect::{BufferLayout, Format, PartSummary, Summary};

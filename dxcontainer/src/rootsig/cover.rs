@@ -1,14 +1,14 @@
 //! Whether a root signature binds all that a shader needs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use shader_common::{
-    Binding, BindingKind, Code, Diagnostic, Interface, Location, Register, RegisterClass, Stage,
+    Binding, BindingKind, Code, Diagnostic, Interface, Limits, Location, Register, RegisterClass, Stage,
     text::Printable,
 };
 
 use super::{Entry, RootFlags, RootSignature, Site, entry::Registers};
-use crate::parts::features::Features;
+use crate::{Container, ErrorKind, Result, Tag, parts::features::Features};
 
 /// The entries that a stage sees, sorted, each beside the one that reaches furthest among those up to it.
 struct Visible(Vec<(Register, Entry)>);
@@ -38,10 +38,20 @@ impl Visible {
 pub(crate) struct Coverage<'a> {
     signature: &'a RootSignature,
     anywhere: Visible,
-    by_stage: std::collections::HashMap<Stage, Visible>,
+    by_stage: HashMap<Stage, Visible>,
 }
 
 impl RootSignature {
+    /// Whether this binds all that each entry point of a container needs, DXIL or shader model 4 and 5.
+    /// It fails if the container holds no shader, or one that cannot be read.
+    pub fn check_shader(&self, container: &Container<'_>) -> Result<Vec<Diagnostic>> {
+        let interfaces = container.interfaces(&Limits::DEFAULT)?;
+        if interfaces.is_empty() && container.part(Tag::RDAT).is_none() {
+            return Err(ErrorKind::NoShader.into());
+        }
+        Ok(Coverage::new(self).shaders(&interfaces, Features::of(container)?))
+    }
+
     /// Whether this binds every register that an entry point uses, in a way that suits the resource.
     /// Each finding names the register.
     pub fn check_interface(&self, interface: &Interface) -> Vec<Diagnostic> {
@@ -54,7 +64,13 @@ impl<'a> Coverage<'a> {
         Self { signature, anywhere: Visible::new(signature.entries()), by_stage: Default::default() }
     }
 
-    pub(crate) fn interface(&mut self, interface: &Interface) -> Vec<Diagnostic> {
+    pub(crate) fn shaders(&mut self, interfaces: &[Interface], features: Features) -> Vec<Diagnostic> {
+        let mut found: Vec<_> = interfaces.iter().flat_map(|interface| self.interface(interface)).collect();
+        found.extend(self.features(features));
+        found
+    }
+
+    fn interface(&mut self, interface: &Interface) -> Vec<Diagnostic> {
         let (signature, stage) = (self.signature, interface.stage);
         let entries = signature.entries().filter(|entry| entry.visibility.includes(stage));
         self.by_stage.entry(stage).or_insert_with(|| Visible::new(entries));
@@ -80,7 +96,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// The flags that a shader's `SFI0` part asks for.
-    pub(crate) fn features(&self, features: Features) -> impl Iterator<Item = Diagnostic> {
+    fn features(&self, features: Features) -> impl Iterator<Item = Diagnostic> {
         let needs = [
             (
                 Features::RESOURCE_DESCRIPTOR_HEAP_INDEXING,

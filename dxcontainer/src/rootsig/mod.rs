@@ -30,6 +30,7 @@ mod text;
 mod validate;
 
 pub use builder::Builder;
+pub(crate) use cover::Coverage;
 pub use entry::{Entry, Site};
 pub use load::{Loaded, Options, compile, load};
 pub use model::{

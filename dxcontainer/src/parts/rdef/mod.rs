@@ -1,10 +1,16 @@
 //! `RDEF`: fxc's names and layouts of the resources that a shader binds. It is often stripped.
 //!
-//! [`RdefView`] reads records as they are asked for and allocates nothing.
+//! [`RdefView`] reads records as they are asked for and allocates nothing. [`Rdef`] owns them, can be
+//! written, and gives each buffer's [layout](Rdef::layout).
 
+mod layout;
+mod owned;
 mod values;
 mod view;
+mod write;
 
+pub use layout::Field;
+pub use owned::{Buffer, Member, Rdef, Type, TypeIndex, Variable};
 pub use values::*;
 pub use view::{BufferView, MemberView, RdefView, TypeOffset, TypeView, VariableView};
 

@@ -1,0 +1,103 @@
+//! Inputs and outputs, from the signatures.
+
+use std::collections::HashMap;
+
+use shader_common::{BuiltIn, Interface, Interpolation, Limit, Limits, Sampling, ScalarType, Stage, Varying};
+
+use crate::{
+    Container, Name, Result,
+    parts::signature::{Element, SignatureKind, SignatureView, SystemValue},
+    sm4::InterpolationMode,
+};
+
+/// How each lane of each input register is interpolated.
+pub(super) type Modes = HashMap<(u32, u8), InterpolationMode>;
+
+pub(super) fn add(
+    interface: &mut Interface,
+    container: &Container<'_>,
+    modes: &Modes,
+    limits: &Limits,
+) -> Result<()> {
+    let stage = interface.stage;
+    for &kind in SignatureKind::ALL {
+        let signature = SignatureView::of(container, kind)?;
+        limits.check(Limit::Registers, signature.len())?;
+        let is_patch = kind == SignatureKind::PatchConstant && stage != Stage::Mesh;
+        let is_input = kind == SignatureKind::Input || is_patch && stage == Stage::Domain;
+        let list = if is_input { &mut interface.inputs } else { &mut interface.outputs };
+        list.extend(signature.elements().map(|element| {
+            let is_pixel_input = is_input && stage == Stage::Pixel;
+            let mut lanes = (0..4).filter(|lane| is_pixel_input && element.mask >> lane & 1 != 0);
+            let mode = lanes.find_map(|lane| modes.get(&(element.register?, lane)).copied());
+            let (interpolation, sampling) = mode.map_or((None, None), interpolation);
+            Varying { interpolation, sampling, patch: is_patch, ..varying(&element, is_pixel_input) }
+        }));
+    }
+    Ok(())
+}
+
+fn varying(element: &Element<Name<'_>>, is_pixel_input: bool) -> Varying {
+    let builtin = builtin(element.effective_system_value(), is_pixel_input);
+    let location = element.register.filter(|_| builtin.is_none());
+    let mask = element.mask & 15;
+    // A register is four untyped words, so an element of unknown type is so many words.
+    let scalar = element.component_type.scalar().unwrap_or(ScalarType::U32);
+    Varying {
+        semantic: Some(element.semantic.to_str().into_owned()),
+        semantic_index: Some(element.semantic_index),
+        location,
+        component: location.map(|_| mask.trailing_zeros() % 8),
+        builtin,
+        stream: element.stream,
+        ..Varying::new(scalar, mask.count_ones())
+    }
+}
+
+fn builtin(value: SystemValue, is_pixel_input: bool) -> Option<BuiltIn> {
+    Some(match value {
+        SystemValue::POSITION if is_pixel_input => BuiltIn::FRAG_COORD,
+        SystemValue::POSITION => BuiltIn::POSITION,
+        SystemValue::CLIP_DISTANCE => BuiltIn::CLIP_DISTANCE,
+        SystemValue::CULL_DISTANCE => BuiltIn::CULL_DISTANCE,
+        SystemValue::RENDER_TARGET_ARRAY_INDEX => BuiltIn::LAYER,
+        SystemValue::VIEWPORT_ARRAY_INDEX => BuiltIn::VIEWPORT_INDEX,
+        SystemValue::VERTEX_ID => BuiltIn::VERTEX_INDEX,
+        SystemValue::PRIMITIVE_ID => BuiltIn::PRIMITIVE_ID,
+        SystemValue::INSTANCE_ID => BuiltIn::INSTANCE_INDEX,
+        SystemValue::IS_FRONT_FACE => BuiltIn::FRONT_FACING,
+        SystemValue::SAMPLE_INDEX => BuiltIn::SAMPLE_ID,
+        SystemValue::QUAD_EDGE_TESS_FACTOR
+        | SystemValue::TRI_EDGE_TESS_FACTOR
+        | SystemValue::LINE_DETAIL_TESS_FACTOR
+        | SystemValue::LINE_DENSITY_TESS_FACTOR => BuiltIn::TESS_LEVEL_OUTER,
+        SystemValue::QUAD_INSIDE_TESS_FACTOR | SystemValue::TRI_INSIDE_TESS_FACTOR => {
+            BuiltIn::TESS_LEVEL_INNER
+        }
+        SystemValue::BARYCENTRICS => BuiltIn::BARY_COORD_KHR,
+        SystemValue::SHADING_RATE if is_pixel_input => BuiltIn::SHADING_RATE_KHR,
+        SystemValue::SHADING_RATE => BuiltIn::PRIMITIVE_SHADING_RATE_KHR,
+        SystemValue::CULL_PRIMITIVE => BuiltIn::CULL_PRIMITIVE_EXT,
+        SystemValue::DEPTH | SystemValue::DEPTH_GREATER_EQUAL | SystemValue::DEPTH_LESS_EQUAL => {
+            BuiltIn::FRAG_DEPTH
+        }
+        SystemValue::COVERAGE => BuiltIn::SAMPLE_MASK,
+        SystemValue::STENCIL_REF => BuiltIn::FRAG_STENCIL_REF_EXT,
+        SystemValue::INNER_COVERAGE => BuiltIn::FULLY_COVERED_EXT,
+        _ => return None,
+    })
+}
+
+fn interpolation(mode: InterpolationMode) -> (Option<Interpolation>, Option<Sampling>) {
+    let (perspective, linear) = (Some(Interpolation::Perspective), Some(Interpolation::Linear));
+    match mode {
+        InterpolationMode::CONSTANT => (Some(Interpolation::Flat), None),
+        InterpolationMode::LINEAR => (perspective, None),
+        InterpolationMode::LINEAR_CENTROID => (perspective, Some(Sampling::Centroid)),
+        InterpolationMode::LINEAR_SAMPLE => (perspective, Some(Sampling::Sample)),
+        InterpolationMode::NOPERSPECTIVE => (linear, None),
+        InterpolationMode::NOPERSPECTIVE_CENTROID => (linear, Some(Sampling::Centroid)),
+        InterpolationMode::NOPERSPECTIVE_SAMPLE => (linear, Some(Sampling::Sample)),
+        _ => (None, None),
+    }
+}
