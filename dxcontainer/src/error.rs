@@ -120,6 +120,10 @@ pub enum ErrorKind {
     UnknownRootSignatureVersion(String),
     #[error(transparent)]
     Code(DecodeErrorKind),
+    #[error("line {line} of the code in part {tag}, column {column}: {cause}")]
+    DumpedCode { tag: Tag, line: u32, column: u32, cause: String },
+    #[error("this dump is of version {0}, and only version {known} is known", known = crate::dump::Version::CURRENT)]
+    DumpVersion(u32),
     #[error("the container holds no shader")]
     NoShader,
     #[error(transparent)]

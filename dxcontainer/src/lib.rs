@@ -8,6 +8,7 @@ mod bytes;
 mod check;
 pub mod checksum;
 mod container;
+pub mod dump;
 mod error;
 mod inspect;
 pub mod parts;
