@@ -65,7 +65,7 @@ impl<'t> Type<'t> {
     }
 
     /// The layout under `rule` if there is one, and else the module's.
-    pub(crate) fn layout_with(self, rule: Option<Rule>) -> Result<Layout<'t>, Error> {
+    pub fn layout_with(self, rule: Option<Rule>) -> Result<Layout<'t>, Error> {
         rule.map_or_else(|| self.layout(), |rule| self.layout_under(rule))
     }
 

@@ -6,7 +6,7 @@ use shader_common::{Limit, text::Printable};
 
 use super::{Checker, Layout, Rule, Vectors};
 use crate::{
-    Error, Type,
+    Error, Id, Type,
     budget::Budget,
     reflect::{Block, BlockKind},
 };
@@ -26,6 +26,8 @@ pub struct Report {
 pub struct BlockReport {
     /// [`Block::name`].
     pub name: String,
+    /// [`Block::id`].
+    pub id: Id,
     /// The name of the variable.
     pub variable: Option<String>,
     /// What the block is for.
@@ -117,6 +119,7 @@ impl BlockReport {
         let variable = block.variable();
         Self {
             name: block.name().into_owned(),
+            id: block.id(),
             variable: variable.and_then(|variable| variable.name()).map(str::to_owned),
             kind: block.kind(),
             set: variable.and_then(|variable| variable.set()),

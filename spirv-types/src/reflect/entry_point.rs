@@ -171,7 +171,8 @@ impl<'r> EntryPoint<'r> {
 
 /// The range that covers a block, from its lowest member, and `others`. Vulkan counts in whole words.
 fn push_range(variable: Variable<'_>, others: Option<PushConstants>) -> Result<Option<PushConstants>, Error> {
-    let Some(layout) = variable.ty().map(Type::layout).transpose()? else { return Ok(others) };
+    // As for a binding's size, a block without its decorations has no range; `check` reports it.
+    let Some(layout) = variable.ty().and_then(Type::known_layout) else { return Ok(others) };
     let end = u32::try_from(layout.block_size()).ok().and_then(|end| end.checked_next_multiple_of(4));
     let mut end =
         end.ok_or_else(|| Error::new(ErrorKind::TooLarge("a push-constant range"), variable.location()))?;

@@ -9,7 +9,7 @@ use super::{
     reader::{Reader, missing_operand},
 };
 use crate::{
-    ErrorKind, Id, Instruction,
+    ErrorKind, Id, Instruction, Instructions,
     grammar::{Kind, Open},
     types::{Image, MemberNode, Node, Span, TypeId, TypeKind},
 };
@@ -21,7 +21,11 @@ fn three_valued(word: u32, yes: u32, no: u32) -> Option<bool> {
 
 impl<'m> Reader<'m> {
     #[inline]
-    pub fn read_global(&mut self, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    pub fn read_global(
+        &mut self,
+        instruction: &Instruction<'m>,
+        following: &Instructions<'m>,
+    ) -> Result<(), ErrorKind> {
         let Some(entry) = instruction.grammar() else {
             if let Some(&id) =
                 instruction.operands.first().filter(|&&id| self.ids.get(id).meaning == Meaning::Nothing)
@@ -34,9 +38,10 @@ impl<'m> Reader<'m> {
             (Some(op @ (Op::Variable | Op::UntypedVariableKHR)), _) => self.read_variable(op, instruction),
             (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), _) => Ok(()),
             (Some(Op::TypeForwardPointer), _) => self.read_forward_pointer(instruction),
-            (Some(Op::TypeStructContinuedINTEL), _) => self.continue_struct(instruction),
             (op, [Kind::ResultType, ..]) => self.read_constant(op, instruction),
-            (op, [Kind::Result, ..]) if entry.name().starts_with("OpType") => self.read_type(op, instruction),
+            (op, [Kind::Result, ..]) if entry.name().starts_with("OpType") => {
+                self.read_type(op, instruction, following)
+            }
             _ => Ok(()),
         }
     }
@@ -52,14 +57,10 @@ impl<'m> Reader<'m> {
 
     #[inline]
     fn add_type(&mut self, id: u32, mut node: Node) -> Result<TypeId, ErrorKind> {
-        // A struct may be continued, so its members' annotations stay where they are.
-        let head = self.ids.get(id).annotations;
-        if head != 0 {
-            let described = self.annotations.describe(head, node.members, &mut self.reflection.types);
-            node.decorations = described.decorations;
-            if node.name.range().is_empty() {
-                node.name = described.name;
-            }
+        let described = self.describe(id, node.members);
+        node.decorations = described.decorations;
+        if node.name.range().is_empty() {
+            node.name = described.name;
         }
         node.id = Some(Id(id));
         let ty = self.reflection.types.push(node)?;
@@ -86,25 +87,21 @@ impl<'m> Reader<'m> {
         Ok(Span::new(start, self.reflection.types.members.len()))
     }
 
-    /// Declares the last struct again, with more members.
-    fn continue_struct(&mut self, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
-        let types = &mut self.reflection.types;
-        let Some(Node { id: Some(id), members, location, .. }) =
-            types.nodes.pop_if(|last| last.kind == TypeKind::Struct)
-        else {
-            return Err(ErrorKind::InvalidType("OpTypeStructContinuedINTEL follows no struct"));
-        };
-        types.struct_count -= 1;
-        types.members[members.range()].iter_mut().for_each(|member| *member = MemberNode::new(member.ty));
-        self.budget.spend(size_of::<MemberNode>() * (members.range().len() + self.annotations.len()))?;
-        self.ids.get_mut(id.0).meaning = Meaning::Nothing;
-        let more = self.add_members(instruction.operands)?;
-        let mut node = Node::new(TypeKind::Struct);
-        (node.members, node.location) = (Span::new(members.range().start, more.range().end), location);
-        self.add_type(id.0, node).map(drop)
+    /// A struct too long for one instruction goes on in those that follow it.
+    fn add_struct_members(&mut self, ids: &[u32], following: &Instructions<'m>) -> Result<Span, ErrorKind> {
+        let mut members = self.add_members(ids)?;
+        for more in following.clone().take_while(|next| next.opcode == Op::TypeStructContinuedINTEL as u16) {
+            members = Span::new(members.range().start, self.add_members(more.operands)?.range().end);
+        }
+        Ok(members)
     }
 
-    fn read_type(&mut self, op: Option<Op>, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    fn read_type(
+        &mut self,
+        op: Option<Op>,
+        instruction: &Instruction<'m>,
+        following: &Instructions<'m>,
+    ) -> Result<(), ErrorKind> {
         let &[id, ref operands @ ..] = instruction.operands else { return Err(missing_operand(instruction)) };
         let mut node = Node::new(self.type_kind(op, operands, instruction)?);
         node.location = instruction.location();
@@ -115,7 +112,7 @@ impl<'m> Reader<'m> {
                 self.ids.get_mut(id).meaning = Meaning::Type(ty);
                 return Ok(());
             }
-            (TypeKind::Struct, _) => node.members = self.add_members(operands)?,
+            (TypeKind::Struct, _) => node.members = self.add_struct_members(operands, following)?,
             (TypeKind::Function { .. }, _) => node.members = self.add_members(&operands[1..])?,
             (TypeKind::Opaque, _) => {
                 node.name = self.annotations.add_name(operands, &mut self.reflection.types)

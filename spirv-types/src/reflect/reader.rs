@@ -27,7 +27,7 @@ pub(super) struct Reader<'m> {
     /// Knows the imports alone: no other context changes which operands can name a variable.
     pub decoder: Decoder,
     pub budget: Budget,
-    /// The `LocalSize` and `LocalSizeId` modes, sorted by function.
+    /// The `LocalSize` and `LocalSizeId` modes, each with its function.
     local_sizes: Vec<(u32, ExecutionMode, [u32; 3])>,
     /// Each `OpEntryPoint`'s interface.
     pub interface_lists: Vec<&'m [u32]>,
@@ -35,12 +35,9 @@ pub(super) struct Reader<'m> {
 
 pub(super) fn read(module: &Module<'_>, overrides: &Specialization) -> Result<Reflection, Error> {
     let mut reader = Reader::new(module, overrides);
-    let (globals, code) = reader.read_preamble(module)?;
-    for instruction in globals {
-        if instruction.opcode == Op::Function as u16 {
-            break;
-        }
-        reader.read_global(&instruction).map_err(|kind| instruction.error(kind))?;
+    let (mut globals, code) = reader.read_preamble(module)?;
+    while let Some(instruction) = globals.next().filter(|next| next.opcode != Op::Function as u16) {
+        reader.read_global(&instruction, &globals).map_err(|kind| instruction.error(kind))?;
     }
     reader.read_code(code)?;
     reader.find_workgroup_sizes();

@@ -110,11 +110,13 @@ struct Spelled {
     zero: String,
     size: u64,
     alignment: u64,
+    /// Whether it ends with a runtime array.
+    is_open: bool,
 }
 
 impl Spelled {
     fn bytes(count: u64) -> Self {
-        Self { ty: "u8".to_owned(), zero: "0".to_owned(), size: 1, alignment: 1 }.times(count)
+        Self { ty: "u8".to_owned(), zero: "0".to_owned(), size: 1, alignment: 1, is_open: false }.times(count)
     }
 
     fn times(self, count: u64) -> Self {
@@ -151,7 +153,13 @@ fn scalar(layout: &Layout<'_>) -> Result<Spelled, Error> {
         TypeKind::Int { signed: true, .. } => ('i', "0"),
         _ => ('u', "0"),
     };
-    Ok(Spelled { ty: format!("{letter}{}", 8 * size), zero: zero.to_owned(), size, alignment: size })
+    Ok(Spelled {
+        ty: format!("{letter}{}", 8 * size),
+        zero: zero.to_owned(),
+        size,
+        alignment: size,
+        is_open: false,
+    })
 }
 
 impl Generator {
@@ -190,7 +198,7 @@ impl Generator {
                     let (element, count) = (self.fit(&first, stride)?, ty.element_count().unwrap_or(0));
                     let is_trimmed = tail == Tail::Cut && count > 0 && first.data_size() != stride;
                     let last = is_trimmed.then(|| self.fit(&first, first.data_size())).transpose()?;
-                    self.array(element, stride, count, last)
+                    Spelled { is_open: ty.is_runtime_array(), ..self.array(element, stride, count, last) }
                 }
             },
             _ => scalar(layout)?,
@@ -216,7 +224,7 @@ impl Generator {
         let ty = format!("Trimmed<{}, {}, {}>", element.ty, count - 1, last.ty);
         let first = element.times(count - 1);
         let zero = format!("Trimmed {{ first: {}, last: {} }}", first.zero, last.zero);
-        Spelled { ty, zero, size: first.size + last.size, alignment: 1 }
+        Spelled { ty, zero, size: first.size + last.size, alignment: 1, is_open: false }
     }
 
     fn structure(
@@ -234,7 +242,7 @@ impl Generator {
         let end = fields.last().map_or(0, |last| last.offset + last.spelled.size);
         let alignment = fields.iter().map(|field| field.spelled.alignment).fold(1, u64::max);
         // A runtime array's elements must follow the struct at once.
-        let is_open = layout.runtime_array().is_some();
+        let is_open = fields.last().is_some_and(|last| last.spelled.is_open);
         let size = if tail == Tail::Cut || is_open { end } else { end.max(layout.size()) };
         let is_packed = fields.iter().any(|field| !field.offset.is_multiple_of(field.spelled.alignment))
             || (!size.is_multiple_of(alignment)
@@ -249,7 +257,7 @@ impl Generator {
         let item = declaration(&name, is_packed, size, &with_padding(fields, size, &mut names));
         self.budget.spend(item.len())?;
         self.items.push(item);
-        let spelled = Spelled { zero: format!("{name}::ZERO"), ty: name, size, alignment };
+        let spelled = Spelled { zero: format!("{name}::ZERO"), ty: name, size, alignment, is_open };
         self.structs.insert((ty.handle(), tail), spelled.clone());
         Ok(spelled)
     }

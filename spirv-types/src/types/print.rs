@@ -14,6 +14,11 @@ const MOST_BRIEF_TYPES: u32 = 32;
 /// Pointers can chain further than types can nest.
 const MOST_LEVELS: usize = 256;
 
+/// One name may be printed for each use of its type, so a huge one is cut.
+fn shortened(name: &str) -> Printable<'_> {
+    Printable(&name[..name.floor_char_boundary(256)])
+}
+
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let is_brief = f.alternate();
@@ -53,7 +58,7 @@ impl Printer<'_, '_> {
 
     fn struct_name(&mut self, ty: Type<'_>) -> fmt::Result {
         match (ty.name(), ty.id()) {
-            (Some(name), _) => write!(self.f, "{}", Printable(name)),
+            (Some(name), _) => write!(self.f, "{}", shortened(name)),
             (None, Some(id)) => write!(self.f, "struct {id}"),
             (None, None) => self.f.write_str("struct"),
         }
@@ -125,7 +130,7 @@ impl Printer<'_, '_> {
             TypeKind::Pointer { .. } => f.write_str("untyped*"),
             TypeKind::AccelerationStructure => f.write_str("acceleration structure"),
             TypeKind::RayQuery => f.write_str("ray query"),
-            TypeKind::Opaque => write!(f, "opaque {}", Printable(ty.name().unwrap_or("struct"))),
+            TypeKind::Opaque => write!(f, "opaque {}", shortened(ty.name().unwrap_or("struct"))),
             TypeKind::Event => f.write_str("event"),
             TypeKind::DeviceEvent => f.write_str("device event"),
             TypeKind::ReserveId => f.write_str("reserve id"),

@@ -65,14 +65,25 @@ fn module(path: &Path, report: &Path) -> Result<()> {
     let (theirs, reflection): (Theirs, _) = (read_json(report)?, read_module(path)?.reflect()?);
     for block in theirs.ubos.iter().chain(&theirs.ssbos).chain(&theirs.push_constants) {
         let id = block.ty.strip_prefix('_').and_then(|id| id.parse().ok());
-        // It names only the first of several structs that are alike.
-        if let Some(ty) = id.and_then(|id| reflection.types().find(Id(id))) {
-            members(&ty.layout()?, &block.ty, &theirs)?;
+        let Some(ty) = id.and_then(|id| reflection.types().find(Id(id))) else {
+            ensure!(id.is_none(), "no type {}", block.ty);
+            continue;
+        };
+        let has_offsets = theirs
+            .types
+            .get(&block.ty)
+            .is_some_and(|ty| ty.members.iter().all(|member| member.offset.is_some()));
+        match ty.layout() {
+            Ok(layout) => members(&layout, &block.ty, &theirs)?,
+            Err(error) => ensure!(!has_offsets, error),
         }
     }
     constants(&reflection, &theirs.specialization_constants)?;
     // It reports the first entry point.
-    let interface = reflection.entry_points().next().context("no entry point")?.interface()?;
+    let Some(entry) = reflection.entry_points().next() else {
+        return same("its number of inputs and outputs", theirs.inputs.len() + theirs.outputs.len(), 0);
+    };
+    let interface = entry.interface()?;
     varyings(&interface.inputs, &theirs.inputs).context("inputs")?;
     varyings(&interface.outputs, &theirs.outputs).context("outputs")?;
     for buffer in &theirs.ssbos {
@@ -107,6 +118,11 @@ fn members(layout: &Layout<'_>, name: &str, theirs: &Theirs) -> Result<()> {
 
 fn constants(reflection: &Reflection, theirs: &[Item]) -> Result<()> {
     for expected in theirs {
+        // Constants that share an id may have different defaults.
+        if theirs.iter().any(|other| other.id == expected.id && other.default_value != expected.default_value)
+        {
+            continue;
+        }
         let ours = reflection.specialization_constants().iter().find(|ours| Some(ours.id) == expected.id);
         let ours = ours.with_context(|| format!("no specialization constant {:?}", expected.id))?;
         let default = match expected.ty.as_str() {

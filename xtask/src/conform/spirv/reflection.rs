@@ -58,7 +58,8 @@ pub fn run(corpus: &Path) -> Result<Tally> {
 fn module(path: &Path, expected: &Expected) -> Result<()> {
     let reflection = read_module(path)?.reflect()?;
     let is_resource = |variable: &Variable<'_>| {
-        variable.binding().is_some() || variable.storage_class() == StorageClass::PushConstant
+        variable.binding().and(variable.descriptor_kind()).is_some()
+            || variable.storage_class() == StorageClass::PushConstant
     };
     let ids = reflection.variables().filter(is_resource).map(|variable| variable.id().0);
     same(

@@ -4,7 +4,10 @@ use std::{path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use spirv_types::{Dump, Module, layout::Report};
+use spirv_types::{
+    Dump, Module, Reflection, Rule,
+    layout::{Problem, Report, Vectors, Violation},
+};
 
 use super::{read_module, same};
 use crate::{
@@ -63,10 +66,26 @@ fn check_one(path: &Path, vulkan_valid: &str) -> Result<()> {
     let needs_scalar = found.iter().find(|found| found.message.contains("calarBlockLayout"));
     let needs_std430 = found.iter().any(|found| found.message.contains("uniformBufferStandardLayout"));
     match vulkan_valid {
+        // Vulkan keeps members out of a matrix's last padding, which spirv-val does not check.
+        "yes" if uses_only_matrix_padding(&module.reflect()?) => {}
         "yes" => same("the need of scalar layout", needs_scalar, None)?,
         "scalar" => ensure!(needs_scalar.is_some() || needs_std430, "its layout needs a feature"),
         _ => {}
     }
     Report::new(&module.reflect()?.blocks(), None)?;
     Ok(())
+}
+
+fn uses_only_matrix_padding(reflection: &Reflection) -> bool {
+    let blocks = reflection.blocks();
+    let violations: Vec<_> = blocks
+        .iter()
+        .flat_map(|block| block.ty().violations(Rule::Std430, Vectors::Relaxed).unwrap_or_default())
+        .collect();
+    let follows_matrix = |found: &Violation<'_>| {
+        let before = found.parent.member(found.member.index().wrapping_sub(1));
+        matches!(found.problem, Problem::InPadding { .. })
+            && before.is_some_and(|before| before.ty().is_matrix())
+    };
+    !violations.is_empty() && violations.iter().all(follows_matrix)
 }

@@ -41,7 +41,7 @@ fn compare(reflection: &Reflection, row: &Row) -> Result<bool> {
     same("the printed form", &ty.to_string(), &row.printed)?;
     same("the element count", ty.element_count().unwrap_or(1), row.element_count)?;
     for (index, expected) in (0..).zip(row.offsets_or_stride.split(',').filter(|text| !text.is_empty())) {
-        let ours = match ty.is_struct() {
+        let ours = match ty.is_composite() && !ty.is_array() {
             true => ty.element_offset(index),
             // An array of one has no second element.
             false => ty.element_offset(1).or(ty.size()),
