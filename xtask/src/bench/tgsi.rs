@@ -1,3 +1,55 @@
-use super::Benchmark;
+//! Parsing and printing the TGSI text that compilers made.
 
-pub(super) const BENCHMARKS: &[Benchmark] = &[];
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use tgsi::{FloatStyle, Limits, Program};
+
+use super::{Benchmark, best_of};
+
+pub(super) const BENCHMARKS: &[Benchmark] = &[Benchmark { name: "tgsi-text", run }];
+
+const COMPILER_MADE: [&str; 3] = ["softpipe-18.3", "softpipe-22.3", "virgl-22.3"];
+const RUNS: usize = 15;
+
+fn run(corpus: &Path) -> Result<()> {
+    let texts = texts(&corpus.join("tgsi"))?;
+    let limits = Limits::default();
+    let programs = texts.iter().map(|text| tgsi::parse_text(text, &limits)).collect::<Result<Vec<_>, _>>()?;
+    let bytes: usize = texts.iter().map(String::len).sum();
+    println!("{} shaders, {bytes} bytes of text", texts.len());
+
+    let report = |what: &str, mut times: Vec<Duration>| {
+        times.sort();
+        let rate = bytes as f64 / times.iter().sum::<Duration>().as_secs_f64() / 1e6;
+        println!("{what:<28} {rate:>6.0} MB/s, median {:.1?}", times[times.len() / 2]);
+    };
+    let mut reused = Program::default();
+    report("parse", texts.iter().map(|text| best_of(RUNS, || tgsi::parse_text(text, &limits))).collect());
+    report(
+        "load into a reused program",
+        texts.iter().map(|text| best_of(RUNS, || reused.load(text.as_bytes(), &limits))).collect(),
+    );
+    report(
+        "print",
+        programs.iter().map(|program| best_of(RUNS, || program.to_text(FloatStyle::Exact))).collect(),
+    );
+    report("check", programs.iter().map(|program| best_of(RUNS, || program.check())).collect());
+    report(
+        "recognise",
+        texts.iter().map(|text| best_of(RUNS, || tgsi::recognize(text.as_bytes()))).collect(),
+    );
+    Ok(())
+}
+
+fn texts(folder: &Path) -> Result<Vec<String>> {
+    let mut texts = Vec::new();
+    for entry in COMPILER_MADE.iter().flat_map(|name| walkdir::WalkDir::new(folder.join(name))) {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|extension| extension == "tgsi") {
+            texts.push(std::fs::read_to_string(&path).with_context(|| path.display().to_string())?);
+        }
+    }
+    ensure!(!texts.is_empty(), "no TGSI text under {}", folder.display());
+    Ok(texts)
+}

@@ -1,0 +1,94 @@
+//! Modern tokens: a header, then items. `stream` holds what the 2009 format shares with them.
+
+mod read;
+pub(crate) mod stream;
+mod words;
+mod write;
+
+use shader_common::{Limits, Location};
+pub(crate) use stream::Verbatim;
+
+use self::stream::Words;
+use crate::{Error, ErrorKind, Item, Processor, Program, budget::Budget};
+
+const HEADER_WORDS: usize = 2;
+
+impl Program {
+    /// Replaces the program by the one in `bytes`: little-endian tokens in Mesa 22.3's numbering.
+    ///
+    /// On failure the program is left empty.
+    pub fn read_tokens(&mut self, bytes: &[u8], limits: &Limits) -> Result<(), Error> {
+        self.clear();
+        self.read_stream(bytes, limits).inspect_err(|_| self.clear())
+    }
+
+    fn read_stream(&mut self, bytes: &[u8], limits: &Limits) -> Result<(), Error> {
+        let mut budget = Budget::new(limits, bytes.len())?;
+        let stream = stream::split(bytes, 0)?;
+        self.processor = Processor::from_number(stream.processor).ok_or_else(|| {
+            ErrorKind::out_of_range("the processor", stream.processor).at(Location::byte(4))
+        })?;
+        self.verbatim.trailing = stream.trailing;
+        stream::read_items(stream.body, HEADER_WORDS, &mut budget, |input, location, budget, usual| {
+            let (rest, ()) = read::item(input, self, location)?;
+            if let Some(item) = self.last_item() {
+                budget.item(&item).map_err(stream::failure)?;
+                write::item(&item, usual).map_err(stream::failure)?;
+            }
+            Ok((rest, ()))
+        })
+        .map(|unusual| self.verbatim.items = unusual)
+    }
+
+    /// The tokens. A program that was read from tokens gives the same ones again.
+    ///
+    /// Fails on a removed opcode, and on a value that does not fit its field.
+    pub fn to_tokens(&self) -> Result<Vec<u32>, Error> {
+        let mut words = vec![0, self.processor as u32];
+        for (number, (item, location)) in self.items().enumerate() {
+            match self.verbatim.words_of(number, |bytes| decodes_to(bytes, &item)) {
+                Some(original) => words.extend(original),
+                None => write::item(&item, &mut words).map_err(|kind| kind.at(location))?,
+            }
+        }
+        words[0] = stream::header(words.len() - HEADER_WORDS)?;
+        words.extend(&self.verbatim.trailing);
+        Ok(words)
+    }
+}
+
+fn decodes_to(bytes: Words<'_>, item: &Item<'_>) -> bool {
+    let mut scratch = Program::default();
+    matches!(read::item(bytes, &mut scratch, Location::Unknown), Ok(([], ())))
+        && scratch.last_item() == Some(*item)
+}
+
+/// Whether the bytes start like modern tokens. There is no magic number, so either the header's size must
+/// be the file's, or the first item must be one that a compiler could have written.
+pub(crate) fn is_plausible(bytes: &[u8]) -> bool {
+    let Ok((body, (header, processor))) = stream::head(bytes) else { return false };
+    if header.header_size != 2 || header.body_size == 0 || Processor::from_number(processor).is_none() {
+        return false;
+    }
+    let mut scratch = Program::default();
+    let first = read::item(body, &mut scratch, Location::Unknown).ok().and_then(|_| scratch.last_item());
+    let is_sensible = first.is_some_and(|item| match item {
+        Item::Declaration(declaration) => {
+            declaration.file != crate::File::NULL
+                && declaration.file.name().is_some()
+                && declaration.first <= declaration.last
+        }
+        Item::Immediate(immediate) => immediate.kind().name().is_some(),
+        Item::Property(property) => property.name.name().is_some(),
+        Item::Instruction(instruction) => {
+            instruction.op.opcode.info().is_some_and(|info| instruction.has_operands_of(info))
+        }
+    });
+    if body.len() == header.body_size as usize * 4 {
+        return is_sensible || header.body_size > 2;
+    }
+    let mut usual = Vec::new();
+    is_sensible
+        && first.is_some_and(|item| write::item(&item, &mut usual).is_ok())
+        && body.starts_with(&stream::to_bytes(&usual))
+}
