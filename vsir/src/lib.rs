@@ -1,2 +1,20 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
+
+mod back;
+mod binding;
+mod error;
+mod format;
+mod front;
+pub mod ir;
+mod options;
+pub mod pass;
+mod target;
+mod translator;
+
+pub use error::{Error, ErrorKind, Result};
+pub use format::{Foreign, Format};
+pub use options::{BindingChoice, Bounds, FormatChoice, Options, OptionsVersion};
+pub use shader_common;
+pub use target::Target;
+pub use translator::{Translation, Translator, compile, lift, translate};

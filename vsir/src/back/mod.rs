@@ -1,0 +1,3 @@
+//! From the block form to a target's code.
+
+pub(crate) mod spirv;

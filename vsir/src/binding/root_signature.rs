@@ -1,0 +1,128 @@
+//! Bindings that follow a root signature, so that all stages agree on one set.
+//!
+//! | Bindings, in this order | For |
+//! |---|---|
+//! | one per register | each bounded entry, in the signature's order; pushed constants take none |
+//! | one each | each unbounded range, for what starts at its first register |
+//! | five | the driver values of vertex (or compute), pixel, geometry, hull and domain shaders |
+//! | as many as the first two rows | the counter of the UAV with that binding |
+//! | two per register, taking the ranges in turn | what starts later in an unbounded range, and its counter |
+
+use dxcontainer::rootsig::{Entry, RootSignature, Site};
+use shader_common::{Register, RegisterClass, Stage};
+
+use super::{Placement, Slot};
+use crate::{
+    Error, ErrorKind, Options, Result,
+    ir::{Resource, ResourceKind},
+};
+
+const DRIVER_BUFFERS: u64 = 5;
+
+#[derive(Clone, Copy)]
+enum Start {
+    Binding(u64),
+    /// Its number among the unbounded ranges.
+    Unbounded(u64),
+    Pushed {
+        offset: u32,
+        words: u32,
+    },
+}
+
+pub(super) struct Layout {
+    stage: Stage,
+    /// The entries that the stage sees, by register.
+    entries: Vec<(Entry, Start)>,
+    bounded: u64,
+    unbounded: u64,
+}
+
+fn key(register: Register) -> (RegisterClass, u32, u32) {
+    (register.class, register.space, register.index)
+}
+
+fn slot(binding: u64) -> Result<Slot> {
+    let too_high =
+        |_| Error::needs_option("the root signature has more registers than there are bindings", "bindings");
+    Ok(Slot { set: 0, binding: u32::try_from(binding).map_err(too_high)? })
+}
+
+impl Layout {
+    pub(super) fn new(signature: &RootSignature, stage: Stage, options: &Options) -> Self {
+        let mut layout = Self { stage, entries: Vec::new(), bounded: 0, unbounded: 0 };
+        let mut pushed_bytes = 0_u32;
+        for entry in signature.entries() {
+            let constants = if let Site::Parameter(at) = entry.site {
+                signature.parameters[at].constants()
+            } else {
+                None
+            };
+            let room = (options.push_constant_bytes - pushed_bytes) / 4;
+            let start =
+                match (constants.filter(|constants| (1..=room).contains(&constants.count)), entry.count) {
+                    (Some(constants), _) => Start::Pushed { offset: pushed_bytes, words: constants.count },
+                    (None, Some(_)) => Start::Binding(layout.bounded),
+                    (None, None) => Start::Unbounded(layout.unbounded),
+                };
+            match start {
+                Start::Pushed { words, .. } => pushed_bytes += 4 * words,
+                Start::Binding(_) => layout.bounded += u64::from(entry.count.unwrap_or(0)),
+                Start::Unbounded(_) => layout.unbounded += 1,
+            }
+            if entry.visibility.includes(stage) {
+                layout.entries.push((entry, start));
+            }
+        }
+        layout.entries.sort_by_key(|(entry, _)| key(entry.register));
+        layout
+    }
+
+    pub(super) fn place(&self, resource: &Resource, is_used: bool) -> Result<Placement> {
+        let is_counter = resource.register.class == RegisterClass::Counter;
+        let register = if is_counter {
+            Register { class: RegisterClass::UnorderedAccess, ..resource.register }
+        } else {
+            resource.register
+        };
+        let before =
+            &self.entries[..self.entries.partition_point(|(entry, _)| key(entry.register) <= key(register))];
+        let end = u64::from(register.index) + u64::from(resource.count.unwrap_or(1));
+        let covers = |entry: &Entry| {
+            (entry.register.class, entry.register.space) == (register.class, register.space)
+                && end <= entry.end()
+        };
+        let Some((entry, start)) = before.last().filter(|(entry, _)| covers(entry)) else {
+            return if is_used {
+                Err(ErrorKind::NotInRootSignature(register).into())
+            } else {
+                Ok(Placement::Unbound)
+            };
+        };
+        let (within, firsts) =
+            (u64::from(register.index - entry.register.index), self.bounded + self.unbounded);
+        let counters = u64::from(is_counter) * (firsts + DRIVER_BUFFERS);
+        let binding = match *start {
+            Start::Pushed { offset, words } if matches!(resource.kind, ResourceKind::ConstantBuffer(_)) => {
+                return Ok(Placement::Pushed { offset, words });
+            }
+            Start::Pushed { .. } => return Err(ErrorKind::NotInRootSignature(register).into()),
+            Start::Binding(first) => counters + first + within,
+            Start::Unbounded(number) if within == 0 => counters + self.bounded + number,
+            Start::Unbounded(number) => {
+                2 * firsts
+                    + DRIVER_BUFFERS
+                    + 2 * ((within - 1) * self.unbounded + number)
+                    + u64::from(is_counter)
+            }
+        };
+        slot(binding).map(Placement::Descriptor)
+    }
+
+    pub(super) fn driver_slot(&self) -> Result<Slot> {
+        let number = [Stage::Pixel, Stage::Geometry, Stage::Hull, Stage::Domain]
+            .iter()
+            .position(|&stage| stage == self.stage);
+        slot(self.bounded + self.unbounded + number.map_or(0, |number| number as u64 + 1))
+    }
+}

@@ -1,0 +1,65 @@
+//! Tells from the bytes what an input is.
+
+use shader_common::text;
+
+use crate::{ErrorKind, Result};
+
+/// A format that can be translated, if the crate's feature for it is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A DXBC container.
+    Container,
+    /// Shader model 4 or 5 assembly text.
+    Assembly,
+}
+
+/// An input that is recognised, and that is not translated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Foreign {
+    /// Shader model 6 code.
+    #[error("this is DXIL (shader model 6), which can be inspected but not translated; dxil-spirv does that")]
+    Dxil,
+    /// Shader model 1 to 3 code.
+    #[error("this is Direct3D 9 bytecode, which is not translated; vkd3d-shader and MojoShader do that")]
+    Direct3d9,
+    /// HLSL.
+    #[error("this looks like HLSL source, which must be compiled first, with fxc or vkd3d-compiler")]
+    Hlsl,
+    /// What a translation gives.
+    #[error("this is SPIR-V already")]
+    Spirv,
+    /// A container with no shader of its own.
+    #[error("the container holds no shader, but a root signature, an effect, a library or the like")]
+    NoCode,
+}
+
+impl Format {
+    /// The format of an input, or an error that says what else it is.
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        match bytes {
+            #[cfg(feature = "sm4")]
+            [b'D', b'X', b'B', b'C', ..] => return Ok(Self::Container),
+            [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..] => return Err(Foreign::Spirv.into()),
+            [0..=4 | 0xff, 1..=3, 0xfe | 0xff, 0xff, ..] => return Err(Foreign::Direct3d9.into()),
+            _ => {}
+        }
+        #[cfg(feature = "sm4")]
+        if dxcontainer::sm4::is_listing(bytes) {
+            return Ok(Self::Assembly);
+        }
+        let text = text::decode(bytes);
+        let hlsl_words = ["SV_", "cbuffer", "[numthreads", "float4", "float3", ": register("];
+        Err(match text.trim() {
+            "" => ErrorKind::Empty.into(),
+            text if !text.contains('\0')
+                && text.contains('{')
+                && hlsl_words.iter().any(|word| text.contains(word)) =>
+            {
+                Foreign::Hlsl.into()
+            }
+            _ => ErrorKind::Unrecognised.into(),
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! From a source format to the structured form.
+//!
+//! Whatever its input, a front end gives an error or a program that [`verify`](crate::ir::verify) accepts.
+
+#[cfg(feature = "sm4")]
+mod sm4;
+
+use shader_common::Location;
+
+use crate::{ErrorKind, Format, Options, Result, ir::Builder};
+
+/// The front ends' buffers, for reuse.
+#[derive(Debug, Default)]
+pub(crate) struct Frontends {
+    #[cfg(feature = "sm4")]
+    sm4: sm4::Tables,
+    /// The text that the latest program was assembled from.
+    #[cfg(feature = "sm4")]
+    assembly: Option<dxcontainer::sm4::Assembly>,
+}
+
+impl Frontends {
+    #[allow(unreachable_patterns, unused_variables, reason = "depends on the features")]
+    pub(crate) fn run(
+        &mut self,
+        format: Format,
+        bytes: &[u8],
+        options: &Options,
+        out: &mut Builder,
+    ) -> Result<()> {
+        #[cfg(feature = "sm4")]
+        self.assembly.take();
+        match format {
+            #[cfg(feature = "sm4")]
+            Format::Container => sm4::lift(bytes, options, &mut self.sm4, out),
+            #[cfg(feature = "sm4")]
+            Format::Assembly => {
+                let assembly =
+                    self.assembly.insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
+                let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
+                lifted.map_err(|error| crate::translator::relocate(error, |at| assembly.locate(at)))
+            }
+            _ => Err(ErrorKind::Unrecognised.into()),
+        }
+    }
+
+    /// The place in the caller's input of a location in the latest program.
+    pub(crate) fn locate(&self, location: Location) -> Location {
+        #[cfg(feature = "sm4")]
+        if let Some(assembly) = &self.assembly {
+            return assembly.locate(location);
+        }
+        location
+    }
+}

@@ -1,0 +1,277 @@
+//! Arithmetic: the opcodes that are one VSIR operation, and those that take several.
+
+use dxcontainer::sm4::{Instruction, Opcode, Operands};
+
+use super::{Lifter, operands::dressed};
+use crate::{
+    Error, Result,
+    ir::{Flags, Mask, Op, Operand, Register},
+};
+
+/// The operation that takes the same operands in the same order, and its widths.
+#[inline]
+pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
+    let narrow = match opcode {
+        Opcode::Mov => Op::Mov,
+        Opcode::MovC => Op::Select,
+        Opcode::Add => Op::FAdd,
+        Opcode::Mul => Op::FMul,
+        Opcode::Mad => Op::FMad,
+        Opcode::Div => Op::FDiv,
+        Opcode::Min => Op::FMin,
+        Opcode::Max => Op::FMax,
+        Opcode::Dp2 => Op::Dot2,
+        Opcode::Dp3 => Op::Dot3,
+        Opcode::Dp4 => Op::Dot4,
+        Opcode::Rcp => Op::Rcp,
+        Opcode::Rsq => Op::Rsq,
+        Opcode::Sqrt => Op::Sqrt,
+        Opcode::Exp => Op::Exp2,
+        Opcode::Log => Op::Log2,
+        Opcode::Frc => Op::Fract,
+        Opcode::RoundNe => Op::RoundEven,
+        Opcode::RoundNi => Op::Floor,
+        Opcode::RoundPi => Op::Ceil,
+        Opcode::RoundZ => Op::Trunc,
+        Opcode::Eq => Op::FEq,
+        Opcode::Ne => Op::FNe,
+        Opcode::Lt => Op::FLt,
+        Opcode::Ge => Op::FGe,
+        Opcode::DerivRtx => Op::Ddx,
+        Opcode::DerivRty => Op::Ddy,
+        Opcode::DerivRtxCoarse => Op::DdxCoarse,
+        Opcode::DerivRtyCoarse => Op::DdyCoarse,
+        Opcode::DerivRtxFine => Op::DdxFine,
+        Opcode::DerivRtyFine => Op::DdyFine,
+        Opcode::IAdd => Op::IAdd,
+        Opcode::IMad | Opcode::UMad => Op::IMad,
+        Opcode::INeg => Op::INeg,
+        Opcode::IMin => Op::IMin,
+        Opcode::IMax => Op::IMax,
+        Opcode::UMin => Op::UMin,
+        Opcode::UMax => Op::UMax,
+        Opcode::IEq => Op::IEq,
+        Opcode::INe => Op::INe,
+        Opcode::ILt => Op::ILt,
+        Opcode::IGe => Op::IGe,
+        Opcode::ULt => Op::ULt,
+        Opcode::UGe => Op::UGe,
+        Opcode::And => Op::And,
+        Opcode::Or => Op::Or,
+        Opcode::Xor => Op::Xor,
+        Opcode::Not => Op::Not,
+        Opcode::IShl => Op::Shl,
+        Opcode::IShr => Op::IShr,
+        Opcode::UShr => Op::UShr,
+        Opcode::CountBits => Op::BitCount,
+        Opcode::BfRev => Op::BitReverse,
+        Opcode::FirstBitLo => Op::LowestBit,
+        Opcode::FtoI => Op::FToI,
+        Opcode::FtoU => Op::FToU,
+        Opcode::ItoF => Op::IToF,
+        Opcode::UtoF => Op::UToF,
+        Opcode::F32toF16 => Op::FToHalf,
+        Opcode::F16toF32 => Op::HalfToF,
+        Opcode::CheckAccessFullyMapped => Op::Resident,
+        Opcode::DMov => return Some((Op::Mov, Flags::WIDE)),
+        Opcode::DAdd => return Some((Op::FAdd, Flags::WIDE)),
+        Opcode::DMul => return Some((Op::FMul, Flags::WIDE)),
+        Opcode::DDiv => return Some((Op::FDiv, Flags::WIDE)),
+        Opcode::DMin => return Some((Op::FMin, Flags::WIDE)),
+        Opcode::DMax => return Some((Op::FMax, Flags::WIDE)),
+        Opcode::DRcp => return Some((Op::Rcp, Flags::WIDE)),
+        Opcode::DFma => return Some((Op::FMad, Flags::WIDE | Flags::PRECISE)),
+        _ => return None,
+    };
+    Some((narrow, Flags::empty()))
+}
+
+/// Puts the values for two doubles where VSIR has them: in x and z.
+const SPREAD: [u8; 4] = [0, 0, 1, 1];
+
+impl Lifter<'_> {
+    #[inline]
+    pub(super) fn direct(&mut self, op: Op, width: Flags, instruction: &Instruction<'_>) -> Result<()> {
+        let (mut operands, count) = (instruction.operands(), 1 + op.info().sources.len());
+        let mut all = [self.destination(&mut operands)?; 4];
+        for source in &mut all[1..count] {
+            *source = self.source(&mut operands)?;
+        }
+        self.out.emit_with(op, self.flags | width, &all[..count]);
+        Ok(())
+    }
+
+    /// Writes an instruction's result, with its flags.
+    pub(super) fn finish(&mut self, op: Op, operands: &[Operand]) {
+        self.out.emit_with(op, self.flags, operands);
+    }
+
+    pub(super) fn composite(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
+        let operands = &mut instruction.operands();
+        if opcode.destinations().len() == 2 {
+            return self.two_results(opcode, operands);
+        }
+        let destination = self.destination(operands)?;
+        match opcode {
+            Opcode::UBfe | Opcode::IBfe => {
+                let [width, offset, value] = self.sources(operands)?;
+                self.finish(
+                    if opcode == Opcode::UBfe { Op::UExtract } else { Op::IExtract },
+                    &[destination, value, offset, width],
+                );
+            }
+            Opcode::Bfi => {
+                let [width, offset, insert, base] = self.sources(operands)?;
+                self.finish(Op::Insert, &[destination, base, insert, offset, width]);
+            }
+            Opcode::FirstBitHi | Opcode::FirstBitShi => {
+                let (op, value) = (
+                    if opcode == Opcode::FirstBitHi { Op::UHighestBit } else { Op::IHighestBit },
+                    self.source(operands)?,
+                );
+                // Direct3D counts from the top, and keeps -1 for "none".
+                let number = self.out.compute(op, destination.mask, &[value]);
+                let from_top =
+                    self.out.compute(Op::IAdd, destination.mask, &[Operand::u32(31), number.negated()]);
+                let is_none = self.out.compute(Op::IEq, destination.mask, &[number, Operand::u32(u32::MAX)]);
+                self.finish(Op::Select, &[destination, is_none, number, from_top]);
+            }
+            Opcode::Msad => {
+                let sources = self.sources(operands)?;
+                self.masked_differences(destination, sources);
+            }
+            Opcode::EvalCentroid | Opcode::EvalSampleIndex | Opcode::EvalSnapped => {
+                self.evaluate(opcode, destination, operands)?
+            }
+            _ => self.mixed_widths(opcode, destination, operands)?,
+        }
+        Ok(())
+    }
+
+    /// Adds to `sum` the absolute differences of each byte of `value` from one of `reference` that is not 0.
+    fn masked_differences(&mut self, destination: Operand, [reference, value, mut sum]: [Operand; 3]) {
+        let mask = destination.mask;
+        for offset in [0, 8, 16, 24].map(Operand::u32) {
+            let [reference, value] = [reference, value]
+                .map(|word| self.out.compute(Op::UExtract, mask, &[word, offset, Operand::u32(8)]));
+            let difference = self.out.compute(Op::IAdd, mask, &[reference, value.negated()]);
+            let added = self.out.compute(Op::IAdd, mask, &[sum, difference.abs()]);
+            sum = self.out.compute(Op::Select, mask, &[reference, added, sum]);
+        }
+        self.finish(Op::Mov, &[destination, sum]);
+    }
+
+    fn evaluate(&mut self, opcode: Opcode, destination: Operand, operands: &mut Operands<'_>) -> Result<()> {
+        let input = operands.read()?;
+        let fetch = match opcode {
+            Opcode::EvalCentroid => (Op::AtCentroid, None),
+            Opcode::EvalSampleIndex => (Op::AtSample, Some(self.source(operands)?)),
+            _ => {
+                let offset = self.source(operands)?;
+                let sixteenths =
+                    self.out.compute(Op::IExtract, Mask::XY, &[offset, Operand::u32(0), Operand::u32(4)]);
+                let sixteenths = self.out.compute(Op::IToF, Mask::XY, &[sixteenths]);
+                (
+                    Op::AtOffset,
+                    Some(self.out.compute(Op::FMul, Mask::XY, &[sixteenths, Operand::f32(1.0 / 16.0)])),
+                )
+            }
+        };
+        let bank = self.bank_of(input.kind()).filter(|&bank| self.is_input(bank));
+        let value = self.read_bank(
+            bank.ok_or_else(|| Error::invalid("only an input can be evaluated"))?,
+            &input,
+            fetch,
+        )?;
+        self.finish(Op::Mov, &[destination, dressed(value, &input)]);
+        Ok(())
+    }
+
+    /// The instructions that have both doubles and 32-bit operands.
+    fn mixed_widths(
+        &mut self,
+        opcode: Opcode,
+        destination: Operand,
+        operands: &mut Operands<'_>,
+    ) -> Result<()> {
+        let (op, widths) = match opcode {
+            Opcode::DMovC => (Op::Select, Flags::WIDE),
+            Opcode::FtoD => (Op::FToF, Flags::WIDE_RESULT),
+            Opcode::ItoD => (Op::IToF, Flags::WIDE_RESULT),
+            Opcode::UtoD => (Op::UToF, Flags::WIDE_RESULT),
+            Opcode::DtoF => (Op::FToF, Flags::WIDE_SOURCES),
+            Opcode::DtoI => (Op::FToI, Flags::WIDE_SOURCES),
+            Opcode::DtoU => (Op::FToU, Flags::WIDE_SOURCES),
+            Opcode::DEq => (Op::FEq, Flags::WIDE_SOURCES),
+            Opcode::DNe => (Op::FNe, Flags::WIDE_SOURCES),
+            Opcode::DLt => (Op::FLt, Flags::WIDE_SOURCES),
+            Opcode::DGe => (Op::FGe, Flags::WIDE_SOURCES),
+            _ => return Err(Error::unsupported(format!("`{opcode}`"))),
+        };
+        let (mut all, count) = ([destination; 4], 1 + opcode.sources().len());
+        for source in &mut all[1..count] {
+            *source = self.source(operands)?;
+        }
+        if widths.contains(Flags::WIDE_RESULT) {
+            let has_one_double = op != Op::Select && (destination.mask & Mask::XY).is_empty();
+            all[1] = if has_one_double { all[1].splat(0) } else { all[1].swizzled(SPREAD) };
+            self.out.emit_with(op, self.flags | widths, &all[..count]);
+            return Ok(());
+        }
+        // The n-th double's result goes to the n-th lane of the mask.
+        let elements = if destination.mask.count() > 1 { Mask::X | Mask::Z } else { Mask::X };
+        let results = self.out.compute_with(op, widths, elements, &all[1..count]);
+        let first = destination.mask.lanes().next().unwrap_or(0);
+        self.finish(
+            Op::Mov,
+            &[destination, results.swizzled([0, 1, 2, 3].map(|lane| if lane <= first { 0 } else { 2 }))],
+        );
+        Ok(())
+    }
+
+    /// Both results are made before either is written, since a destination may be a source too.
+    fn two_results(&mut self, opcode: Opcode, operands: &mut Operands<'_>) -> Result<()> {
+        let mut destinations = [self.destination(operands)?, self.destination(operands)?];
+        if let Register::Array(array, index) = destinations[1].register {
+            let row = self.out.index_value(index);
+            let row = self.out.compute(Op::Mov, Mask::X, &[row]);
+            destinations[1].register = Register::Array(array, self.out.index(row, 0));
+        }
+        let mut sources = [Operand::NULL; 3];
+        for source in &mut sources[..opcode.sources().len()] {
+            *source = self.source(operands)?;
+        }
+        let mut results = [None; 2];
+        for (which, destination) in
+            destinations.iter().enumerate().filter(|(_, destination)| !destination.mask.is_empty())
+        {
+            results[which] = Some(self.one_of_two(opcode, which == 0, destination.mask, sources));
+        }
+        for (destination, result) in destinations.into_iter().zip(results) {
+            result.into_iter().for_each(|result| self.finish(Op::Mov, &[destination, result]));
+        }
+        Ok(())
+    }
+
+    fn one_of_two(&mut self, opcode: Opcode, is_first: bool, mask: Mask, [a, b, c]: [Operand; 3]) -> Operand {
+        let mut compute = |op, sources: &[Operand]| self.out.compute(op, mask, sources);
+        match (opcode, is_first) {
+            (Opcode::SinCos, true) => compute(Op::Sin, &[a]),
+            (Opcode::SinCos, false) => compute(Op::Cos, &[a]),
+            (Opcode::IMul, true) => compute(Op::IMulHigh, &[a, b]),
+            (Opcode::UMul, true) => compute(Op::UMulHigh, &[a, b]),
+            (Opcode::IMul | Opcode::UMul, false) => compute(Op::IMul, &[a, b]),
+            (Opcode::UDiv, true) => compute(Op::UDiv, &[a, b]),
+            (Opcode::UDiv, false) => compute(Op::URem, &[a, b]),
+            (Opcode::UAddC, true) => compute(Op::IAdd, &[a, b]),
+            (Opcode::USubB, true) => compute(Op::IAdd, &[a, b.negated()]),
+            (Opcode::UAddC | Opcode::USubB, false) => {
+                let compared = if opcode == Opcode::UAddC { [compute(Op::IAdd, &[a, b]), a] } else { [a, b] };
+                let wrapped = compute(Op::ULt, &compared);
+                compute(Op::And, &[wrapped, Operand::u32(1)])
+            }
+            (_, true) => compute(Op::Select, &[a, c, b]),
+            (_, false) => compute(Op::Select, &[a, b, c]),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns the source's operands into VSIR's.
+
+use dxcontainer::sm4::{self, Modifier, OperandKind as Kind, Operands};
+
+use super::{Lifter, inputs::PLAIN};
+use crate::{
+    Error, Result,
+    ir::{Index, Mask, Modifiers, Operand, Register, ResourceId, Role, Swizzle, TempId},
+};
+
+/// The position in [`Tables::ranges`](super::Tables::ranges) of a kind of resource.
+pub(super) fn range_class(kind: Kind) -> Option<usize> {
+    [Kind::ConstantBuffer, Kind::Resource, Kind::Sampler, Kind::Uav].iter().position(|&other| other == kind)
+}
+
+#[cold]
+fn undeclared(operand: &sm4::Operand<'_>) -> Error {
+    Error::invalid(format!("{}{} is not declared", operand.kind(), operand.index(0)))
+}
+
+/// An operand's swizzle, mask and modifiers, on another register.
+#[inline]
+pub(super) fn dressed(register: Register, operand: &sm4::Operand<'_>) -> Operand {
+    let mut modifiers = match operand.modifier() {
+        Modifier::None => Modifiers::empty(),
+        Modifier::Neg => Modifiers::NEGATE,
+        Modifier::Abs => Modifiers::ABS,
+        Modifier::AbsNeg => Modifiers::ABS | Modifiers::NEGATE,
+    };
+    modifiers.set(Modifiers::NON_UNIFORM, operand.is_non_uniform());
+    let swizzle = if operand.kind().is_immediate() {
+        Swizzle::IDENTITY
+    } else {
+        Swizzle::from_bits(operand.swizzle().0)
+    };
+    Operand { register, swizzle, mask: Mask::ALL, modifiers, role: Role::Fixed }
+}
+
+impl Lifter<'_> {
+    /// Index `n` of an operand.
+    #[inline]
+    pub(super) fn index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
+        if operand.has_relative() { self.relative_index(operand, n) } else { Ok(Index::at(operand.index(n))) }
+    }
+
+    fn relative_index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
+        let Some(relative) = operand.relative(n) else { return Ok(Index::at(operand.index(n))) };
+        let value = self.value(&relative)?;
+        Ok(self.out.index(value, operand.index(n)))
+    }
+
+    #[inline]
+    fn temp(&self, operand: &sm4::Operand<'_>) -> Result<Register> {
+        let ((first, count), number) = (self.temps, operand.index(0));
+        if number < count && !operand.has_relative() {
+            Ok(Register::Temp(TempId(first.0 + number)))
+        } else {
+            Err(undeclared(operand))
+        }
+    }
+
+    fn array(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
+        let array = self.tables.arrays.get(operand.index(0)).ok_or_else(|| undeclared(operand))?;
+        Ok(Register::Array(array, self.index(operand, 1)?))
+    }
+
+    /// Reads the next operand as a source.
+    #[inline]
+    pub(super) fn source(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
+        self.value(&operands.read()?)
+    }
+
+    pub(super) fn sources<const N: usize>(&mut self, operands: &mut Operands<'_>) -> Result<[Operand; N]> {
+        let mut sources = [Operand::NULL; N];
+        for source in &mut sources {
+            *source = self.source(operands)?;
+        }
+        Ok(sources)
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, operand: &sm4::Operand<'_>) -> Result<Operand> {
+        let register = match operand.kind() {
+            Kind::Temp => self.temp(operand)?,
+            Kind::Immediate32 | Kind::Immediate64 => Register::Immediate(operand.values()),
+            _ => self.other_value(operand)?,
+        };
+        Ok(dressed(register, operand))
+    }
+
+    fn other_value(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
+        match operand.kind() {
+            Kind::ConstantBuffer if !self.version.has_ranges() && operand.relative(0).is_some() => {
+                self.instance_constants(operand)
+            }
+            Kind::ConstantBuffer => {
+                let (buffer, element) = self.resource(operand)?;
+                let row = self.index(operand, 1 + usize::from(self.version.has_ranges()))?;
+                Ok(Register::Constant { buffer, element, row })
+            }
+            Kind::IndexableTemp => self.array(operand),
+            Kind::ImmediateConstantBuffer => {
+                let table = self
+                    .immediate_constants
+                    .ok_or_else(|| Error::invalid("there is no immediate constant buffer"))?;
+                Ok(Register::Array(table, self.index(operand, 0)?))
+            }
+            Kind::This => self.class_instance(operand),
+            kind => match self.bank_of(kind) {
+                Some(bank) => self.read_bank(bank, operand, PLAIN),
+                None => self.special_input(kind),
+            },
+        }
+    }
+
+    /// Reads the next operand as a destination.
+    #[inline]
+    pub(super) fn destination(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
+        let operand = operands.read()?;
+        let register = match operand.kind() {
+            Kind::Temp => self.temp(&operand)?,
+            Kind::Output => self.output_register(&operand)?,
+            Kind::Null => return Ok(Operand::NULL.masked(Mask::NONE)),
+            Kind::IndexableTemp => self.array(&operand)?,
+            kind => Register::Temp(self.special_output(kind)?),
+        };
+        Ok(Operand::new(register).masked(Mask::from_bits(operand.mask().0)))
+    }
+
+    /// The resource that a `cb`, `t`, `s` or `u` operand names, and which one of its range.
+    #[inline]
+    pub(super) fn resource(&mut self, operand: &sm4::Operand<'_>) -> Result<(ResourceId, Index)> {
+        let class = range_class(operand.kind())
+            .ok_or_else(|| Error::invalid(format!("{} is no resource", operand.kind())))?;
+        let number =
+            if operand.relative(0).is_some() { self.chosen_slot(operand.kind())? } else { operand.index(0) };
+        let id = self.tables.ranges[class].get(number).ok_or_else(|| undeclared(operand))?;
+        if !self.version.has_ranges() {
+            return Ok((id, Index::ZERO));
+        }
+        let (index, resource) = (self.index(operand, 1)?, &self.out.declarations().resources[id.index()]);
+        let offset = index.offset.wrapping_sub(resource.register.index);
+        if index.relative.is_none()
+            && (index.offset < resource.register.index || resource.count.is_some_and(|count| offset >= count))
+        {
+            return Err(Error::invalid(format!(
+                "register {} is outside the range that starts at {}",
+                index.offset, resource.register
+            )));
+        }
+        Ok((id, Index { offset, ..index }))
+    }
+
+    /// A resource or shared memory, with the operand's swizzle.
+    pub(super) fn object(&mut self, operand: &sm4::Operand<'_>) -> Result<Operand> {
+        let register = match operand.kind() {
+            Kind::SharedMemory => {
+                Register::Shared(self.tables.shared.get(operand.index(0)).ok_or_else(|| undeclared(operand))?)
+            }
+            _ => self.resource(operand).map(|(id, element)| Register::Resource(id, element))?,
+        };
+        let object = dressed(register, operand);
+        let swizzle =
+            if operand.components() == sm4::Components::None { Swizzle::IDENTITY } else { object.swizzle };
+        Ok(Operand { modifiers: object.modifiers & Modifiers::NON_UNIFORM, swizzle, ..object })
+    }
+}

@@ -1,0 +1,370 @@
+//! All that a program's code can name.
+
+use shader_common::{
+    BuiltIn, Dimension, DriverValueKind, ImageFormat, Interpolation, Register, Sampling, ScalarType, Stage,
+    named_enum,
+};
+
+use super::{Mask, Span};
+
+/// A program, apart from its code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Declarations {
+    /// The stage.
+    pub stage: Stage,
+    /// How the stage runs.
+    pub modes: Modes,
+    /// How resources get their bindings by default.
+    pub numbering: Numbering,
+    /// How many temporaries there are.
+    pub temps: u32,
+    /// The inputs.
+    pub inputs: Vec<Varying>,
+    /// The outputs.
+    pub outputs: Vec<Varying>,
+    /// What the caller binds.
+    pub resources: Vec<Resource>,
+    /// The indexable registers.
+    pub arrays: Vec<Array>,
+    /// The contents of the arrays that are tables.
+    pub table_rows: Vec<[u32; 4]>,
+    /// What a workgroup shares.
+    pub shared: Vec<SharedMemory>,
+    /// What only the draw knows.
+    pub driver_values: Vec<DriverValue>,
+}
+
+impl Declarations {
+    /// No declarations.
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            modes: Modes::default(),
+            numbering: Numbering::ByRegister,
+            temps: 0,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            resources: Vec::new(),
+            arrays: Vec::new(),
+            table_rows: Vec::new(),
+            shared: Vec::new(),
+            driver_values: Vec::new(),
+        }
+    }
+
+    pub(crate) fn reset(&mut self, stage: Stage) {
+        self.stage = stage;
+        self.modes = Modes::default();
+        self.numbering = Numbering::ByRegister;
+        self.temps = 0;
+        self.inputs.clear();
+        self.outputs.clear();
+        self.resources.clear();
+        self.arrays.clear();
+        self.table_rows.clear();
+        self.shared.clear();
+        self.driver_values.clear();
+    }
+}
+
+named_enum! {
+    /// How resources get their bindings by default.
+    pub enum Numbering {
+        /// The register's number plus a base for its class.
+        ByRegister = "by_register",
+        /// In the order of their declarations, for sources with register spaces.
+        InOrder = "in_order",
+    }
+}
+
+/// How a stage runs. A stage ignores what does not apply to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Modes {
+    /// Compute: invocations along each axis.
+    pub workgroup_size: [u32; 3],
+    /// Pixel: depth and stencil are tested before the shader runs.
+    pub early_tests: bool,
+    /// Pixel: the coverage input holds what passed those tests.
+    pub post_depth_coverage: bool,
+    /// Pixel: what the shader promises of the depth that it writes.
+    pub depth_bound: Option<DepthBound>,
+    /// Geometry: what comes in.
+    pub primitive: Option<Primitive>,
+    /// Geometry: what goes out.
+    pub topology: Option<Topology>,
+    /// Geometry: how many times it runs per primitive; 0 means once.
+    pub invocations: u32,
+    /// Hull and domain: the most control points that come in; 0 means 32.
+    pub input_vertices: u32,
+    /// Hull: the control points that go out. Geometry: the most vertices.
+    pub output_vertices: u32,
+    /// Hull and domain: what is tessellated.
+    pub domain: Option<Domain>,
+    /// Hull and domain: how edges are divided.
+    pub spacing: Option<Spacing>,
+    /// Hull and domain: the triangles' order, with the domain's origin at the upper left.
+    pub winding: Option<Winding>,
+    /// Hull and domain: the tessellator makes points.
+    pub point_mode: bool,
+}
+
+named_enum! {
+    /// How the written depth relates to the interpolated one.
+    pub enum DepthBound { Greater = "greater", Less = "less", Unchanged = "unchanged", }
+}
+
+named_enum! {
+    /// A geometry shader's input.
+    pub enum Primitive {
+        Point = "point",
+        Line = "line",
+        Triangle = "triangle",
+        LineWithAdjacency = "line_with_adjacency",
+        TriangleWithAdjacency = "triangle_with_adjacency",
+    }
+}
+
+impl Primitive {
+    /// How many vertices it has.
+    pub const fn vertices(self) -> u32 {
+        match self {
+            Self::Point => 1,
+            Self::Line => 2,
+            Self::Triangle => 3,
+            Self::LineWithAdjacency => 4,
+            Self::TriangleWithAdjacency => 6,
+        }
+    }
+}
+
+named_enum! {
+    /// A geometry shader's output.
+    pub enum Topology { Points = "points", LineStrip = "line_strip", TriangleStrip = "triangle_strip", }
+}
+
+named_enum! {
+    /// What the tessellator divides.
+    pub enum Domain { Isolines = "isolines", Triangles = "triangles", Quads = "quads", }
+}
+
+named_enum! {
+    /// How the tessellator divides an edge.
+    pub enum Spacing { Equal = "equal", FractionalOdd = "fractional_odd", FractionalEven = "fractional_even", }
+}
+
+named_enum! {
+    /// The order of a tessellated triangle's vertices.
+    pub enum Winding { Clockwise = "clockwise", CounterClockwise = "counter_clockwise", }
+}
+
+/// What an input or an output is connected to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Place {
+    /// Nothing: it reads as zero and keeps no write, but the `Interface` lists it.
+    Nowhere,
+    /// A Location, within which it has the same lanes as in its register.
+    Location(u32),
+    /// A built-in with SPIR-V's meaning, which may be named by several varyings.
+    BuiltIn(BuiltIn),
+}
+
+/// An input or an output: some neighbouring lanes of one register.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Varying {
+    /// The name by which stages are linked. The `Interface` leaves out built-ins that have none.
+    pub semantic: Option<String>,
+    /// The semantic's index.
+    pub semantic_index: u32,
+    /// What it is connected to.
+    pub place: Place,
+    /// Its first lane.
+    pub component: u8,
+    /// How many lanes it has.
+    pub components: u8,
+    /// In a built-in that is an array or a vector, the element that its first lane is.
+    pub element: u8,
+    /// At a Location, the type: `f32`, `i32` or `u32`. A built-in has its own, and a bool is all ones or 0.
+    pub scalar: ScalarType,
+    /// There is one per vertex of the primitive or patch.
+    pub per_vertex: bool,
+    /// There is one per patch.
+    pub patch: bool,
+    /// The geometry stream.
+    pub stream: u8,
+    /// How it is interpolated. Integers are always flat.
+    pub interpolation: Option<Interpolation>,
+    /// Where it is interpolated.
+    pub sampling: Option<Sampling>,
+    /// Equal code must give it equal values in every shader.
+    pub invariant: bool,
+}
+
+impl Varying {
+    /// A varying that starts at lane x, and has nothing else set.
+    pub const fn new(place: Place, scalar: ScalarType, components: u8) -> Self {
+        Self {
+            semantic: None,
+            semantic_index: 0,
+            place,
+            component: 0,
+            components,
+            element: 0,
+            scalar,
+            per_vertex: false,
+            patch: false,
+            stream: 0,
+            interpolation: None,
+            sampling: None,
+            invariant: false,
+        }
+    }
+
+    /// Its lanes in its register.
+    #[inline]
+    pub const fn lanes(&self) -> Mask {
+        Mask::run(self.component, self.components)
+    }
+}
+
+/// A buffer, image or sampler that the caller binds, or an array of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Resource {
+    /// The name in the source.
+    pub name: Option<String>,
+    /// Where the source has it. Only the classes `u` and `counter` can be written.
+    pub register: Register,
+    /// How many; `None` for an unbounded array.
+    pub count: Option<u32>,
+    /// Other workgroups see its writes after a barrier.
+    pub coherent: bool,
+    /// What it is.
+    pub kind: ResourceKind,
+}
+
+impl Resource {
+    /// One resource with no name.
+    pub const fn new(register: Register, kind: ResourceKind) -> Self {
+        Self { name: None, register, count: Some(1), coherent: false, kind }
+    }
+
+    /// Whether its class is one that can be written.
+    #[inline]
+    pub const fn is_writable(&self) -> bool {
+        use shader_common::RegisterClass::{Counter, UnorderedAccess};
+        matches!(self.register.class, UnorderedAccess | Counter)
+    }
+}
+
+/// What a resource is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum ResourceKind {
+    /// Rows that are read as registers.
+    ConstantBuffer(ConstantBuffer),
+    /// Words.
+    Buffer(Buffer),
+    /// Texels.
+    Image(Image),
+    /// A way to filter.
+    Sampler(Sampler),
+}
+
+/// Rows of 16 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ConstantBuffer {
+    /// How many rows the source declares. The bound buffer may have more, and those can be read.
+    pub rows: u32,
+}
+
+impl ConstantBuffer {
+    /// The most rows that one can have.
+    pub const MAX_ROWS: u32 = 4096;
+}
+
+/// 32-bit words, which may be grouped into elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Buffer {
+    /// The bytes of one element, a multiple of 4; or 0.
+    pub stride: u32,
+}
+
+/// A texture, a storage image, or a buffer of texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Image {
+    /// The shape.
+    pub dimension: Dimension,
+    /// It has layers.
+    pub arrayed: bool,
+    /// It has samples.
+    pub multisampled: bool,
+    /// What a texel's channels are read as: `f32`, `i32` or `u32`.
+    pub scalar: ScalarType,
+    /// The format that the source demands of a writable one.
+    pub format: Option<ImageFormat>,
+    /// How many channels the source cares for. It picks the format where a target must have one.
+    pub channels: u8,
+}
+
+impl Image {
+    /// An image with one layer, one sample and any format.
+    pub const fn new(dimension: Dimension, scalar: ScalarType) -> Self {
+        Self { dimension, arrayed: false, multisampled: false, scalar, format: None, channels: 4 }
+    }
+
+    /// How many axes its size has, apart from layers.
+    pub const fn axes(&self) -> u8 {
+        match self.dimension {
+            Dimension::D1 | Dimension::Buffer => 1,
+            Dimension::D2 | Dimension::Cube => 2,
+            Dimension::D3 => 3,
+        }
+    }
+}
+
+/// A sampler.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Sampler {
+    /// It compares depths.
+    pub comparison: bool,
+}
+
+/// Registers that can be indexed. They start as zero, or hold a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Array {
+    /// How many rows.
+    pub length: u32,
+    /// How many lanes each has. The others read as zero.
+    pub components: u8,
+    /// For a table, which cannot be written: its `length` rows in [`Declarations::table_rows`].
+    pub table: Option<Span>,
+}
+
+/// Words that a workgroup shares. They start undefined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SharedMemory {
+    /// The size: a multiple of 4, and of the stride.
+    pub bytes: u32,
+    /// The bytes of one element, a multiple of 4; or 0.
+    pub stride: u32,
+}
+
+/// A value that the caller writes into the driver buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct DriverValue {
+    /// Which value.
+    pub kind: DriverValueKind,
+    /// For the values of class instances, how many slots there are; the operand's index picks one.
+    pub slots: u32,
+}

@@ -1,0 +1,168 @@
+//! What the caller knows, and the shader does not say.
+
+use shader_common::{ImageFormat, Interface, Limits, Register, Stage};
+
+use crate::Target;
+
+/// How to translate. In JSON, what is left out takes its default, and an unknown key is an error.
+///
+/// ```
+/// let options = vsir::Options { flip_y: true, ..vsir::Options::new(vsir::Target::Vulkan13) };
+/// # assert!(options.flip_y);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+pub struct Options {
+    /// The layout of these options in a file.
+    pub version: OptionsVersion,
+    /// What will consume the SPIR-V.
+    pub target: Target,
+    /// Translate a container although its checksum is wrong.
+    pub ignore_checksum: bool,
+    /// Leave names out of the SPIR-V. The `Interface` keeps them.
+    pub strip: bool,
+    /// Name each block, as in `loop0_header`.
+    pub block_names: bool,
+    /// Who keeps accesses within buffers and images.
+    pub bounds: Bounds,
+    /// Negate the position's y, in place of a viewport with a negative height.
+    pub flip_y: bool,
+    /// Whether a vertex or domain shader is the last stage before rasterising. It is by default.
+    pub rasterized: bool,
+    /// Write a point size of 1 where a Direct3D shader is that last stage. Vulkan needs it to draw points.
+    pub point_size: bool,
+    /// Make the pixel shader's targets 0 and 1 the two sources of one blend.
+    pub dual_source_blending: bool,
+    /// The caller's own bindings. Other resources keep their defaults.
+    pub bindings: Vec<BindingChoice>,
+    /// The formats of writable images and of typed buffers.
+    pub formats: Vec<FormatChoice>,
+    /// Number the bindings through this root signature, and make its root constants push constants.
+    #[cfg(feature = "sm4")]
+    pub root_signature: Option<dxcontainer::rootsig::RootSignature>,
+    /// How many bytes of root constants become push constants. The rest become uniform buffers.
+    pub push_constant_bytes: u32,
+    /// The translated stage that reads this one's outputs, which are then made to match its inputs.
+    pub next_stage: Option<Interface>,
+    /// Pack the Locations of the inputs from 0. The stage before must then have this one as its `next_stage`.
+    pub linked: bool,
+    /// The bounds on what the input may ask for.
+    pub limits: Limits,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new(Target::default())
+    }
+}
+
+impl Options {
+    /// The defaults, for a target.
+    pub fn new(target: Target) -> Self {
+        Self {
+            version: OptionsVersion,
+            target,
+            ignore_checksum: false,
+            strip: false,
+            block_names: false,
+            bounds: Bounds::Auto,
+            flip_y: false,
+            rasterized: true,
+            point_size: false,
+            dual_source_blending: false,
+            bindings: Vec::new(),
+            formats: Vec::new(),
+            #[cfg(feature = "sm4")]
+            root_signature: None,
+            push_constant_bytes: 128,
+            next_stage: None,
+            linked: false,
+            limits: Limits::DEFAULT,
+        }
+    }
+
+    /// Whether a shader of this stage hands its vertices to the rasteriser.
+    pub(crate) fn is_rasterized(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Geometry => true,
+            Stage::Vertex | Stage::Domain => {
+                self.rasterized && self.next_stage.as_ref().is_none_or(|next| next.stage == Stage::Pixel)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The version of the options' layout in a file: the number 1. Any other is refused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "u32", try_from = "u32")
+)]
+pub struct OptionsVersion;
+
+impl From<OptionsVersion> for u32 {
+    fn from(_: OptionsVersion) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for OptionsVersion {
+    type Error = crate::Error;
+
+    fn try_from(number: u32) -> crate::Result<Self> {
+        if number == u32::from(Self) {
+            return Ok(Self);
+        }
+        Err(crate::Error::invalid(format!(
+            "these options have version {number}, and this release reads version {}",
+            u32::from(Self)
+        )))
+    }
+}
+
+shader_common::named_enum! {
+    /// Who keeps accesses within buffers and images.
+    ///
+    /// Indexable registers, tables and shared memory are always guarded in the code.
+    #[derive(Default)]
+    pub enum Bounds {
+        /// The device for Direct3D shaders on Vulkan; the code for TGSI, and on wgpu.
+        #[default]
+        Auto = "auto",
+        /// The device. The `Interface` lists the robustness features that this needs.
+        Device = "device",
+        /// The code. A constant buffer then ends at its declared size.
+        Code = "code",
+    }
+}
+
+/// The set and the binding that the caller wants for one resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub struct BindingChoice {
+    /// The resource; for an array, its first register.
+    pub register: Register,
+    /// The stage that this is for; every stage if `None`. The first choice that fits is taken.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub stage: Option<Stage>,
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding.
+    pub binding: u32,
+}
+
+/// The format of the view that the caller will bind to one register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub struct FormatChoice {
+    /// The resource; for an array, its first register.
+    pub register: Register,
+    /// The format.
+    pub format: ImageFormat,
+}

@@ -1,0 +1,6 @@
+//! What happens to a program between a front end and the back end.
+
+pub mod flatten;
+pub(crate) mod link;
+
+pub use flatten::flatten;
