@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use shader_common::{Code, Diagnostic, Limit, Limits, Location, text::Printable};
+use shader_common::{Code, Diagnostic, Limit, Limits, Location};
 
 use crate::{
     Checksum, ChecksumState, Container, Error, ErrorKind, Part, Result, Tag,
     container::PART_HEADER_SIZE,
+    error::quoted,
     parts::{
         debug_name::DebugName,
         features::Features,
@@ -210,7 +211,7 @@ impl Checker<'_> {
             };
             let loaded = Loaded::from_part(Part::new(Tag::RTS0, &data.0), self.limits);
             for finding in loaded.map_or_else(|error| vec![unreadable(&error)], |loaded| loaded.diagnostics) {
-                let message = format!("in subobject `{}`, {}", Printable(&subobject.name), finding.message);
+                let message = format!("in subobject {}, {}", quoted(&subobject.name), finding.message);
                 self.found.push(Diagnostic { location: Location::byte(part.offset), message, ..finding });
             }
             self.limits.check(Limit::Resources, self.found.len())?;

@@ -10,7 +10,7 @@
 //! # Ok::<(), dxcontainer::Error>(())
 //! ```
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use shader_common::{Limit, Limits, Location};
 
@@ -34,7 +34,11 @@ use crate::{
 
 /// The version of a dump's keys. A dump of another version is refused as it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "u32", into = "u32"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "u32", into = "u32")
+)]
 pub struct Version(u32);
 
 impl Version {
@@ -46,7 +50,11 @@ impl TryFrom<u32> for Version {
     type Error = Error;
 
     fn try_from(number: u32) -> Result<Self> {
-        if Self(number) == Self::CURRENT { Ok(Self::CURRENT) } else { Err(ErrorKind::DumpVersion(number).into()) }
+        if Self(number) == Self::CURRENT {
+            Ok(Self::CURRENT)
+        } else {
+            Err(ErrorKind::DumpVersion(number).into())
+        }
     }
 }
 
@@ -140,7 +148,7 @@ model! {
         Rdat(Rdat),
         /// `RTS0`.
         RootSignature(RootSignature),
-        /// A part that is unknown or damaged, or that its model could not write back.
+        /// A part that is unknown, damaged or repeated, or that its model could not write back.
         Bytes(Bytes),
     }
 }
@@ -151,13 +159,21 @@ impl Dump {
         limits.check(Limit::InputBytes, container.as_bytes().len())?;
         let code = container.part(Tag::DXIL).and_then(|part| DxilProgram::parse(part).ok());
         let kind = code.map(|program| program.version.kind);
-        let stored = Some(container.stored_checksum());
+        let (stored, mut seen) = (Some(container.stored_checksum()), HashSet::new());
+        // No reader looks at a second part with the same tag, and any number of them could follow.
+        let parts = container.parts().map(|part| {
+            let content = seen.insert(part.tag).then(|| Content::read(part, kind, limits));
+            DumpedPart::new(part, content.flatten(), limits)
+        });
         Ok(Self {
             version: Version::CURRENT,
             format: container.format(),
             container_version: container.version(),
-            checksum: *ChecksumRule::ALL.iter().find(|rule| rule.marker() == stored).unwrap_or(&ChecksumRule::Computed),
-            parts: container.parts().map(|part| DumpedPart::new(part, kind, limits)).collect(),
+            checksum: *ChecksumRule::ALL
+                .iter()
+                .find(|rule| rule.marker() == stored)
+                .unwrap_or(&ChecksumRule::Computed),
+            parts: parts.collect(),
             trailing: Bytes(container.trailing_bytes().to_vec()),
         })
     }
@@ -174,9 +190,9 @@ impl Dump {
 }
 
 impl DumpedPart {
-    fn new(part: Part<'_>, kind: Option<ShaderKind>, limits: &Limits) -> Self {
+    fn new(part: Part<'_>, content: Option<Content>, limits: &Limits) -> Self {
         let bytes = || Bytes(part.data.to_vec());
-        let typed = Content::read(part, kind, limits).and_then(|content| {
+        let typed = content.and_then(|content| {
             let written = content.write(part.tag, limits).ok()?;
             Some((content, (written != part.data).then(bytes)))
         });
@@ -186,7 +202,9 @@ impl DumpedPart {
 
     fn build(&self, limits: &Limits) -> Result<Vec<u8>> {
         let kind = if let Content::Psv(psv) = &self.content { Some(psv.stage.kind()) } else { None };
-        let is_unedited = |it: &&Bytes| Content::read(Part::new(self.tag, &it.0), kind, limits).as_ref() == Some(&self.content);
+        let is_unedited = |it: &&Bytes| {
+            Content::read(Part::new(self.tag, &it.0), kind, limits).as_ref() == Some(&self.content)
+        };
         match self.original.as_ref().filter(is_unedited) {
             Some(original) => Ok(original.0.clone()),
             None => self.content.write(self.tag, limits),
@@ -225,7 +243,8 @@ impl Content {
         match self {
             Self::Assembly(lines) => assemble(lines, tag, limits),
             Self::Signature(signature) if signature.tag() != tag => {
-                let why = format!("the signature's kind, layout and elements call for the tag {}", signature.tag());
+                let why =
+                    format!("the signature's kind, layout and elements call for the tag {}", signature.tag());
                 Err(ErrorKind::Unwritable { tag, why }.into())
             }
             Self::Signature(it) => it.to_bytes(),

@@ -1,6 +1,6 @@
 //! Why a container or one of its parts cannot be read or written.
 
-use shader_common::{Code, LimitExceeded, Location};
+use shader_common::{Code, LimitExceeded, Location, text::Printable};
 
 use crate::{
     Tag,
@@ -39,6 +39,14 @@ impl Error {
         Self::new(kind, Location::byte(offset))
     }
 
+    /// The same error, for a container that starts at byte `start` of the file.
+    pub(crate) fn shifted(mut self, start: usize) -> Self {
+        if let Location::Byte { offset } | Location::Instruction { offset, .. } = &mut self.0.location {
+            *offset = offset.saturating_add(start as u32);
+        }
+        self
+    }
+
     /// The cause. It prints without the place.
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
@@ -69,6 +77,13 @@ impl From<DecodeError> for Error {
     fn from(error: DecodeError) -> Self {
         Self::new(ErrorKind::Code(*error.kind()), error.location())
     }
+}
+
+/// A name from the input as a message quotes it: escaped, and cut short if it is very long.
+pub(crate) fn quoted(name: &str) -> String {
+    const MOST_BYTES: usize = 100;
+    let (shown, rest) = name.split_at(name.floor_char_boundary(MOST_BYTES));
+    format!("`{}{}`", Printable(shown), if rest.is_empty() { "" } else { "..." })
 }
 
 /// The cause of an [`Error`].

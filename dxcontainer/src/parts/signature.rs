@@ -3,7 +3,7 @@
 //! The part is an element count, the offset of the elements, the elements, and their names.
 //! [`SignatureView`] borrows it; [`Signature`] owns it and can be written.
 
-use shader_common::{ScalarType, open_enum};
+use shader_common::{Limit, Limits, ScalarType, open_enum};
 
 use crate::{
     Container, ErrorKind, Name, Part, Result, Tag,
@@ -263,6 +263,7 @@ impl<'a> SignatureView<'a> {
         };
         let [count, offset] = part.read(0, "the header", words)?;
         let records = part.table(offset as usize, count, layout.stride(), "the element table")?;
+        Limits::DEFAULT.check(Limit::Registers, count as usize)?;
         let view = Self { part, kind, layout, records };
         records.chunks_exact(layout.stride()).try_for_each(|record| view.element(record).map(drop))?;
         Ok(view)

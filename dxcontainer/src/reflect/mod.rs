@@ -8,7 +8,7 @@ use shader_common::{
     Access, Binding, BindingKind, Dimension, Interface, Limit, Limits, Register, RegisterClass,
 };
 
-use crate::{Container, Result, Tag, bytes::words, parts::psv::ResourceKind};
+use crate::{Container, ErrorKind, Part, Result, Tag, bytes::words, parts::psv::ResourceKind};
 
 /// What an entry point is called where the container does not say.
 const USUAL_ENTRY_POINT: &str = "main";
@@ -29,21 +29,30 @@ impl Container<'_> {
         if [Tag::DXIL, Tag::PSV0, Tag::RDAT].into_iter().any(|tag| self.part(tag).is_some()) {
             return dxil::interfaces(self, limits);
         }
-        // An fxc library has each function in a container of its own.
+        let mut name_bytes = 0_usize;
         let functions = self.parts().filter(|part| part.tag == Tag::LIBF).map(|part| {
-            let function = Container::parse(part.data)?;
-            let mut interface =
-                sm4::interface(&function, function.sm4_code().ok_or(crate::ErrorKind::NoShader)?, limits)?;
-            if let Some(signature) = function.part(Tag::LFS0) {
-                // The first parameter is the return value, under the function's name.
-                let [_, parameters] = signature.read(0, "the header", words)?;
-                let [name] = signature.read(parameters as usize, "a parameter", words)?;
-                interface.entry_point = signature.name(name)?.to_str().into_owned();
-            }
+            let interface = library_function(part, limits).map_err(|error| error.shifted(part.offset))?;
+            let semantics = interface.inputs.iter().chain(&interface.outputs).map(|it| &it.semantic);
+            let names = interface.bindings.iter().map(|it| &it.name).chain(semantics).flatten();
+            name_bytes = names.map(String::len).fold(name_bytes, usize::saturating_add);
+            limits.check(Limit::OutputBytes, name_bytes)?;
             Ok(interface)
         });
         functions.collect()
     }
+}
+
+/// An fxc library has each function in a container of its own.
+fn library_function(part: Part<'_>, limits: &Limits) -> Result<Interface> {
+    let function = Container::parse(part.data)?;
+    let mut interface = sm4::interface(&function, function.sm4_code().ok_or(ErrorKind::NoShader)?, limits)?;
+    if let Some(signature) = function.part(Tag::LFS0) {
+        // The first parameter is the return value, under the function's name.
+        let [_, parameters] = signature.read(0, "the header", words)?;
+        let [name] = signature.read(parameters as usize, "a parameter", words)?;
+        interface.entry_point = signature.name(name)?.to_str().into_owned();
+    }
+    Ok(interface)
 }
 
 /// The binding for the registers from `register` to `last`, as far as the resource's shape decides it.

@@ -9,6 +9,7 @@ use shader_common::{
 use super::{USUAL_ENTRY_POINT, binding, counter, varyings};
 use crate::{
     Container, Part, Result,
+    bytes::Budget,
     parts::{
         psv::ResourceKind,
         rdef::{BufferKind, RdefView},
@@ -68,7 +69,7 @@ pub(super) fn interface(container: &Container<'_>, code: Part<'_>, limits: &Limi
         limits.check(Limit::Registers, survey.modes.len() / 4)?;
     }
     if let Some(rdef) = RdefView::of(container)? {
-        survey.name_bindings(&rdef, limits)?;
+        survey.name_bindings(&rdef, Budget::new(Part { data: container.as_bytes(), ..code }), limits)?;
     }
     let mut interface = Interface::new(stage, USUAL_ENTRY_POINT);
     interface.workgroup_size = survey.workgroup_size;
@@ -160,7 +161,7 @@ impl Survey {
         uses.counts |= new.counts;
     }
 
-    fn name_bindings(&mut self, rdef: &RdefView<'_>, limits: &Limits) -> Result<()> {
+    fn name_bindings(&mut self, rdef: &RdefView<'_>, mut budget: Budget<'_>, limits: &Limits) -> Result<()> {
         limits.check(Limit::Resources, rdef.bindings().len().max(rdef.buffers().len()))?;
         let mut sizes = HashMap::new();
         for buffer in rdef.buffers() {
@@ -178,13 +179,13 @@ impl Survey {
             let Some((_, source)) = known.range((class, space, 0)..=(class, space, index)).next_back() else {
                 continue;
             };
-            let (name, element) = (source.name.to_str(), index - source.register);
+            let (name, element) = (budget.string(source.name)?, index - source.register);
             // Before model 5.1 an array is declared register by register.
             binding.name = match source.count {
                 count @ 2.. if binding.count == Some(1) && element < count => {
                     Some(format!("{name}[{element}]"))
                 }
-                _ if element == 0 => Some(name.into_owned()),
+                _ if element == 0 => Some(name),
                 _ => continue,
             };
             *has_counter |= source.input_type.has_counter();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use shader_common::{BuiltIn, Interface, Interpolation, Limit, Limits, Sampling, ScalarType, Stage, Varying};
 
 use crate::{
-    Container, Name, Result,
+    Container, Result,
     parts::signature::{Element, SignatureKind, SignatureView, SystemValue},
     sm4::InterpolationMode,
 };
@@ -26,25 +26,25 @@ pub(super) fn add(
         let is_patch = kind == SignatureKind::PatchConstant && stage != Stage::Mesh;
         let is_input = kind == SignatureKind::Input || is_patch && stage == Stage::Domain;
         let list = if is_input { &mut interface.inputs } else { &mut interface.outputs };
-        list.extend(signature.elements().map(|element| {
+        list.extend(signature.to_signature()?.elements.into_iter().map(|element| {
             let is_pixel_input = is_input && stage == Stage::Pixel;
             let mut lanes = (0..4).filter(|lane| is_pixel_input && element.mask >> lane & 1 != 0);
             let mode = lanes.find_map(|lane| modes.get(&(element.register?, lane)).copied());
             let (interpolation, sampling) = mode.map_or((None, None), interpolation);
-            Varying { interpolation, sampling, patch: is_patch, ..varying(&element, is_pixel_input) }
+            Varying { interpolation, sampling, patch: is_patch, ..varying(element, is_pixel_input) }
         }));
     }
     Ok(())
 }
 
-fn varying(element: &Element<Name<'_>>, is_pixel_input: bool) -> Varying {
+fn varying(element: Element, is_pixel_input: bool) -> Varying {
     let builtin = builtin(element.effective_system_value(), is_pixel_input);
     let location = element.register.filter(|_| builtin.is_none());
     let mask = element.mask & 15;
     // A register is four untyped words, so an element of unknown type is so many words.
     let scalar = element.component_type.scalar().unwrap_or(ScalarType::U32);
     Varying {
-        semantic: Some(element.semantic.to_str().into_owned()),
+        semantic: Some(element.semantic),
         semantic_index: Some(element.semantic_index),
         location,
         component: location.map(|_| mask.trailing_zeros() % 8),

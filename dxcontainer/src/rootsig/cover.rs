@@ -4,11 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use shader_common::{
     Binding, BindingKind, Code, Diagnostic, Interface, Limits, Location, Register, RegisterClass, Stage,
-    text::Printable,
 };
 
 use super::{Entry, RootFlags, RootSignature, Site, entry::Registers};
-use crate::{Container, ErrorKind, Result, Tag, parts::features::Features};
+use crate::{Container, ErrorKind, Result, Tag, error::quoted, parts::features::Features};
 
 /// The entries that a stage sees, sorted, each beside the one that reaches furthest among those up to it.
 struct Visible(Vec<(Register, Entry)>);
@@ -173,9 +172,9 @@ fn finding(
     fault: &str,
 ) -> Diagnostic {
     let (stage, registers) = (interface.stage, Registers(register, binding.count));
-    let name = binding.name.as_deref().map(|name| format!(" (`{}`)", Printable(name))).unwrap_or_default();
+    let name = binding.name.as_deref().map(|name| format!(" ({})", quoted(name))).unwrap_or_default();
     let message =
-        format!("the {stage} shader `{}` uses {registers}{name}, {fault}", Printable(&interface.entry_point));
+        format!("the {stage} shader {} uses {registers}{name}, {fault}", quoted(&interface.entry_point));
     let has_one_signature = stage == Stage::Compute || !deny_flag(stage).is_empty();
     if code == UNBOUND && !has_one_signature {
         Diagnostic::warning(

@@ -73,13 +73,15 @@ impl<'a> Tables<'a> {
 
     fn strings(&mut self, strings: &'a [String]) -> Result<u32> {
         let offsets = strings.iter().map(|string| self.string(string)).collect::<Result<_>>()?;
-        Ok(self.list(offsets))
+        Ok(self.optional_list(offsets))
+    }
+
+    /// Outside nodes, an empty list is not stored.
+    fn optional_list(&mut self, items: Vec<u32>) -> u32 {
+        if items.is_empty() { NONE } else { self.list(items) }
     }
 
     pub(super) fn list(&mut self, items: Vec<u32>) -> u32 {
-        if items.is_empty() {
-            return NONE;
-        }
         let Table { words, shared, .. } = self.tables.entry(Section::Lists).or_default();
         *shared.entry(items).or_insert_with_key(|items| {
             let position = words.len() as u32;
@@ -113,7 +115,8 @@ impl<'a> Tables<'a> {
 
     fn function(&mut self, it: &'a Function) -> Result<[u32; FULL_FUNCTION_WORDS]> {
         let (mangled_name, name) = (self.string(&it.mangled_name)?, self.string(&it.name)?);
-        let (resources, dependencies) = (self.list(it.resources.clone()), self.strings(&it.dependencies)?);
+        let (resources, dependencies) =
+            (self.optional_list(it.resources.clone()), self.strings(&it.dependencies)?);
         let extension = it.extension.as_ref();
         let lanes_and_flags =
             extension.map_or(0, |it| from_halves(u16::from_le_bytes(it.wave_lanes), it.flags.bits()));

@@ -107,8 +107,10 @@ impl Walk<'_> {
             TypeClass::MATRIX_COLUMNS => self.repeat(component * u64::from(ty.rows), ty.columns),
             _ => 0,
         };
+        // For a class instance, fxc can count the members' offsets from the start of the buffer.
+        let is_absolute = ty.members.iter().map(|member| u64::from(member.offset)).min() == Some(offset);
         for member in &ty.members {
-            let start = u64::from(member.offset);
+            let start = u64::from(member.offset) - if is_absolute { offset } else { 0 };
             size = size.max(start.saturating_add(self.field(
                 &member.name,
                 member.ty,

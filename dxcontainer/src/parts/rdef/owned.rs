@@ -101,7 +101,7 @@ model! {
     pub struct Member {
         /// The name.
         pub name: String,
-        /// Bytes from the struct's start.
+        /// Bytes from the struct's start, or in some class instances from the buffer's.
         pub offset: u32,
         /// The type.
         #[cfg_attr(feature = "serde", serde(rename = "type"))]

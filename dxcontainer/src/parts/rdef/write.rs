@@ -1,5 +1,5 @@
 //! `RDEF`, laid out as fxc does: each table, then what its records name, with a type after all that it
-//! refers to. Equal strings and equal lists are stored once.
+//! refers to. Equal strings, lists and default values are stored once.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ struct Layout<'a> {
     out: Writer<'a>,
     strides: Strides,
     types: HashMap<TypeIndex, u32>,
-    lists: HashMap<Vec<u32>, u32>,
+    blobs: HashMap<Vec<u8>, u32>,
 }
 
 impl Rdef {
@@ -38,7 +38,7 @@ impl Rdef {
             out: Writer::new(Tag::RDEF),
             strides,
             types: HashMap::new(),
-            lists: HashMap::new(),
+            blobs: HashMap::new(),
         };
         layout.out.reserve(1, BASIC_HEADER_SIZE);
         layout.needs_model_5(self.interface_slots != 0, "interface slots")?;
@@ -75,10 +75,14 @@ impl<'a> Layout<'a> {
     }
 
     fn list(&mut self, words: Vec<u32>) -> u32 {
-        *self.lists.entry(words).or_insert_with_key(|words| {
+        self.blob(words.into_iter().flat_map(u32::to_le_bytes).collect())
+    }
+
+    fn blob(&mut self, bytes: Vec<u8>) -> u32 {
+        *self.blobs.entry(bytes).or_insert_with_key(|bytes| {
             self.out.align(FXC_PADDING);
             let start = self.out.position();
-            self.out.words(words);
+            self.out.bytes(bytes);
             start
         })
     }
@@ -133,11 +137,7 @@ impl<'a> Layout<'a> {
                         .out
                         .refuse(format!("the default of {:?} is not of the variable's size", it.name)));
                 }
-                Some(bytes) => {
-                    let start = self.table(0, 0);
-                    self.out.bytes(&bytes.0);
-                    start as u32
-                }
+                Some(bytes) => self.blob(bytes.0.clone()),
                 None => 0,
             };
             let record = [

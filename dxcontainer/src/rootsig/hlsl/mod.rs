@@ -13,10 +13,10 @@ use std::collections::HashSet;
 
 use expand::Macros;
 use lex::{Kind, Spliced, Token};
-use shader_common::{Location, text::Printable};
+use shader_common::Location;
 
 use super::{Options, Version, text::looks_like_one};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, error::quoted};
 
 /// How many names a message lists.
 const NAMES_LISTED: usize = 12;
@@ -74,11 +74,11 @@ impl Found {
 }
 
 fn not_a_string(token: &Token<'_>) -> Fault {
-    let text = Printable(&token.text);
+    let text = quoted(&token.text);
     let message = match token.kind {
-        Kind::Word => format!("`{text}` is no string and no macro of this file (`#include` is not followed)"),
+        Kind::Word => format!("{text} is no string and no macro of this file (`#include` is not followed)"),
         _ if token.is("\"") => "this string has no closing quote".to_owned(),
-        _ => format!("expected a string, found `{text}`"),
+        _ => format!("expected a string, found {text}"),
     };
     Fault::new(token.at, message)
 }
@@ -112,11 +112,16 @@ fn search(text: &str, options: &Options<'_>) -> Result<Found, Fault> {
     if let Some(name) = options.define {
         candidates.retain(|candidate| candidate.name == name);
         if let Some(tokens) = macros.expand_name(name)? {
+            if tokens.is_empty() {
+                let at =
+                    macros.plain_names().into_iter().find(|&(own, _)| own == name).map_or(0, |(_, at)| at);
+                return Err(Fault::new(at, format!("the macro {} holds no string", quoted(name))));
+            }
             candidates = vec![Candidate { name: name.to_owned(), at: 0, found: Found::join(&tokens) }];
         } else if candidates.is_empty() {
             let others = list(&string_macros(&mut macros)?);
             let hint = if others.is_empty() { others } else { format!("; the file has {others}") };
-            return Err(Fault::new(0, format!("no macro is called `{}`{hint}", Printable(name))));
+            return Err(Fault::new(0, format!("no macro is called {}{hint}", quoted(name))));
         }
     } else if candidates.is_empty() {
         candidates = string_macros(&mut macros)?;
@@ -150,8 +155,7 @@ fn only(mut candidates: Vec<Candidate>) -> Result<Found, Fault> {
 }
 
 fn list(candidates: &[Candidate]) -> String {
-    let names =
-        candidates.iter().take(NAMES_LISTED).map(|candidate| format!("`{}`", Printable(&candidate.name)));
+    let names = candidates.iter().take(NAMES_LISTED).map(|candidate| quoted(&candidate.name));
     names.collect::<Vec<_>>().join(", ")
 }
 

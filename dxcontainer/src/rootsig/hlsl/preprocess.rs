@@ -43,7 +43,7 @@ pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'
                 }
             }
             [first, ..] if is_active => {
-                if std::mem::take(&mut follows_signature) && first.kind == Kind::String {
+                if std::mem::take(&mut follows_signature) && is_string(first, macros)? {
                     output.stray_string.get_or_insert(first.at);
                 }
                 pending.extend(line);
@@ -53,6 +53,11 @@ pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'
     }
     output.code.extend(macros.expand(pending)?);
     Ok(output)
+}
+
+fn is_string(token: &Token<'_>, macros: &mut Macros<'_>) -> Result<bool, Fault> {
+    let expansion = macros.expand_name(&token.text)?.unwrap_or_default();
+    Ok(expansion.first().map_or(token.kind, |first| first.kind) == Kind::String)
 }
 
 /// A pasted piece of a file may open or close more than it should, so neither is an error.

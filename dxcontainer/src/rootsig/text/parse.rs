@@ -6,7 +6,7 @@ use nom::{
     IResult, Offset, Parser, bytes::complete::take_while, character::complete::char, combinator::opt,
     sequence::terminated,
 };
-use shader_common::{Limit, Limits, Visibility, text::Printable};
+use shader_common::{Limit, Limits, Visibility};
 
 use super::{
     Argument, CONSTANTS, DESCRIPTOR, Keyword, RANGE, RANGES, SAMPLER, Syntax, VISIBILITY, defaults,
@@ -14,14 +14,12 @@ use super::{
 };
 use crate::{
     ErrorKind,
+    error::quoted,
     rootsig::{
         DescriptorFlags, DescriptorRange, Payload, RangeType, RootConstants, RootDescriptor, RootFlags,
         RootSignature, Site, StaticSampler, Version, model::unless_max,
     },
 };
-
-/// How much of a stray word a message quotes.
-const QUOTED_CHARACTERS: usize = 60;
 
 /// The text from the place of a fault on, and the fault.
 struct Fault<'a>(&'a str, ErrorKind);
@@ -50,7 +48,7 @@ fn expected<'a, T>(at: &'a str, what: &str) -> Parsed<'a, T> {
             "a comment, which a root signature cannot hold".to_owned()
         }
         ("", Some(character)) => format!("`{}`", character.escape_debug()),
-        (word, _) => format!("`{}`", Printable(&word[..word.floor_char_boundary(QUOTED_CHARACTERS)])),
+        (word, _) => quoted(word),
     };
     fail(at, format!("expected {what}, found {found}"))
 }

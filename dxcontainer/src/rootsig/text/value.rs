@@ -82,6 +82,8 @@ impl Syntax {
             Self::Number | Self::NumberOr(_) => token.parse().ok(),
             Self::Float => match after(FLOAT_PREFIX, token) {
                 Some(bits) => u32::from_str_radix(bits, 16).ok(),
+                // DXC reads a whole number as an integer first, which has no negative zero.
+                None if token.parse() == Ok(0_i32) => Some(0),
                 None => {
                     let mut float = all_consuming(terminated(recognize_float::<_, ()>, opt(one_of("fF"))));
                     narrow(float.parse(token).ok()?.1.parse().ok()?).map(|lod| lod.0)

@@ -72,7 +72,10 @@ fn container(file: &[u8], expected: &Value) -> Result<()> {
     let mut parts: Vec<_> = container.parts().map(|it| part(&container, it)).collect::<Result<_>>()?;
     if expected["from_padded_copy"] == true {
         // The tool read a copy, in which the header and the sizes are not those of the file.
-        parts.iter_mut().zip(0..).for_each(|(part, index)| part["Size"] = expected["Parts"][index]["Size"].clone());
+        parts
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(part, index)| part["Size"] = expected["Parts"][index]["Size"].clone());
     } else {
         let header = json!({
             "Hash": container.stored_checksum().to_string(),
@@ -104,10 +107,13 @@ fn compare(ours: &Value, expected: &Value, path: &str) -> Result<()> {
                 compare(own, value, &format!("{path}[{index}]"))?;
             }
         }
-        (Value::String(own), Value::String(name)) if !path.ends_with("Name") && same_name(&own.replace(' ', ""), name, SYNONYMS) => {}
+        (Value::String(own), Value::String(name))
+            if !path.ends_with("Name") && same_name(&own.replace(' ', ""), name, SYNONYMS) => {}
         // Floats are shown with six digits.
         (Value::Number(own), Value::Number(number))
-            if own.is_f64() && format!("{:.5e}", own.as_f64().unwrap_or(0.0)) == format!("{:.5e}", number.as_f64().unwrap_or(0.0)) => {}
+            if own.is_f64()
+                && format!("{:.5e}", own.as_f64().unwrap_or(0.0))
+                    == format!("{:.5e}", number.as_f64().unwrap_or(0.0)) => {}
         _ => ensure!(ours == expected, "{path} is {ours}, not {expected}"),
     }
     Ok(())
@@ -121,7 +127,13 @@ fn merged(mut object: Value, more: Value) -> Value {
 /// One key for each flag that is set.
 fn flags(flags: impl Serialize) -> Value {
     let names = json!(flags);
-    names.as_str().unwrap_or_default().split(" | ").filter(|name| !name.is_empty()).map(|name| (name, true)).collect()
+    names
+        .as_str()
+        .unwrap_or_default()
+        .split(" | ")
+        .filter(|name| !name.is_empty())
+        .map(|name| (name, true))
+        .collect()
 }
 
 fn part(container: &Container<'_>, part: Part<'_>) -> Result<Value> {
@@ -139,7 +151,9 @@ fn part(container: &Container<'_>, part: Part<'_>) -> Result<Value> {
                 "DXILMajorVersion": dxil_version[0], "DXILMinorVersion": dxil_version[1],
             }})
         }
-        Tag::ISG1 | Tag::OSG1 | Tag::PSG1 => json!({"Signature": {"Parameters": signature(&Signature::parse(part)?)}}),
+        Tag::ISG1 | Tag::OSG1 | Tag::PSG1 => {
+            json!({"Signature": {"Parameters": signature(&Signature::parse(part)?)}})
+        }
         Tag::PSV0 => json!({"PSVInfo": Psv::of(container)?.as_ref().map(psv)}),
         Tag::RTS0 => json!({"RootSignature": root_signature(&RootSignature::parse(part)?)}),
         _ => Value::Null,
@@ -171,7 +185,7 @@ fn psv(psv: &Psv) -> Value {
         "MinimumWaveLaneCount": psv.wave_lanes[0], "MaximumWaveLaneCount": psv.wave_lanes[1],
         "UsesViewID": u8::from(psv.uses_view_id), "EntryName": psv.entry_point,
         "NumThreadsX": psv.thread_counts[0], "NumThreadsY": psv.thread_counts[1], "NumThreadsZ": psv.thread_counts[2],
-        "ResourceStride": if psv.version >= 2 { 24 } else { 16 }, "Resources": resources.collect::<Value>(),
+        "ResourceStride": if psv.version >= 2 || psv.resources.is_empty() { 24 } else { 16 }, "Resources": resources.collect::<Value>(),
         "SigInputVectors": psv.input_vectors, "SigOutputVectors": psv.output_vectors,
         "SigPatchConstOrPrimVectors": psv.patch_constant_vectors, "SigPrimVectors": psv.patch_constant_vectors,
         "SigInputElements": elements(&psv.inputs), "SigOutputElements": elements(&psv.outputs),
@@ -205,14 +219,27 @@ fn stage(stage: StageInfo) -> Value {
             "InputControlPointCount": input_control_points, "OutputPositionPresent": u8::from(writes_position),
             "TessellatorDomain": domain.0,
         }),
-        StageInfo::Geometry { input_primitive, output_topology, stream_mask, writes_position, max_vertices } => json!({
+        StageInfo::Geometry {
+            input_primitive,
+            output_topology,
+            stream_mask,
+            writes_position,
+            max_vertices,
+        } => json!({
             "InputPrimitive": input_primitive.0, "OutputTopology": output_topology.0, "OutputStreamMask": stream_mask,
             "OutputPositionPresent": u8::from(writes_position), "MaxVertexCount": max_vertices,
         }),
         StageInfo::Pixel { writes_depth, per_sample } => {
             json!({"DepthOutput": u8::from(writes_depth), "SampleFrequency": u8::from(per_sample)})
         }
-        StageInfo::Mesh { group_shared_bytes, view_dependent_bytes, payload_bytes, max_vertices, max_primitives, topology } => json!({
+        StageInfo::Mesh {
+            group_shared_bytes,
+            view_dependent_bytes,
+            payload_bytes,
+            max_vertices,
+            max_primitives,
+            topology,
+        } => json!({
             "GroupSharedBytesUsed": group_shared_bytes, "GroupSharedBytesDependentOnViewID": view_dependent_bytes,
             "PayloadSizeInBytes": payload_bytes, "MaxOutputVertices": max_vertices,
             "MaxOutputPrimitives": max_primitives, "MeshOutputTopology": topology.0,
@@ -261,5 +288,8 @@ fn parameter(parameter: &Parameter) -> Value {
             json!({"Table": {"NumRanges": ranges.len(), "Ranges": shown.collect::<Value>()}})
         }
     };
-    merged(json!({"ParameterType": parameter.parameter_type(), "ShaderVisibility": parameter.visibility}), payload)
+    merged(
+        json!({"ParameterType": parameter.parameter_type(), "ShaderVisibility": parameter.visibility}),
+        payload,
+    )
 }

@@ -31,7 +31,10 @@ pub fn run(corpus: &Path) -> Result<Tally> {
     let (folder, mut tally) = (corpus.join("container"), Tally::default());
     let containers = workspace::files(&folder.join("containers"), "bin")?;
     for dump in workspace::files(&folder.join("expected/rdat"), "txt")? {
-        let path = containers.iter().find(|path| path.file_stem() == dump.file_stem()).context("a dump has no container")?;
+        let path = containers
+            .iter()
+            .find(|path| path.file_stem() == dump.file_stem())
+            .context("a dump has no container")?;
         tally.record(path.display(), compare(&read(path)?, &std::fs::read_to_string(&dump)?));
     }
     Ok(tally)
@@ -51,10 +54,13 @@ fn compare(file: &[u8], dump: &str) -> Result<()> {
     Ok(())
 }
 
-/// The keys and values of the tables before those that only nodes refer to.
+/// The keys and values of the tables, less those of nodes, whose records are shown under their functions.
 fn dumped(dump: &str) -> Vec<(String, String)> {
     let (mut values, mut open, mut records) = (Vec::new(), Vec::new(), HashMap::new());
-    for line in dump.lines().map(str::trim).take_while(|line| !line.contains("NodeIDTable")) {
+    let tables = dump
+        .split("RecordTable")
+        .filter(|table| table.lines().next().is_some_and(|title| !title.contains("Node")));
+    for line in tables.flat_map(str::lines).map(str::trim) {
         let (key, value) = line.split_once(": ").unwrap_or(("", line));
         if let Some(label) = value.strip_suffix(" = {") {
             open.push((label, values.len()));
@@ -63,7 +69,12 @@ fn dumped(dump: &str) -> Vec<(String, String)> {
         } else if let Some(shown_before) = records.get(value) {
             values.extend_from_within(shown_before.clone());
         } else if let Some((_, items)) = value.split_once("> = {") {
-            values.extend(items.split([',', ' ', '}']).filter(|it| !it.is_empty()).map(|it| (key.to_owned(), it.to_owned())));
+            values.extend(
+                items
+                    .split([',', ' ', '}'])
+                    .filter(|it| !it.is_empty())
+                    .map(|it| (key.to_owned(), it.to_owned())),
+            );
         } else if let Some((_, size)) = value.split_once(":bytes[") {
             values.push((key.to_owned(), size.trim_end_matches("]>").to_owned()));
         } else if !key.is_empty() && !value.starts_with('<') {
@@ -136,14 +147,22 @@ impl Values {
     fn subobject(&mut self, name: &str, value: &SubobjectValue) {
         match value {
             SubobjectValue::StateObjectConfig { flags } => self.add(("StateObjectConfig", name, flags)),
-            SubobjectValue::GlobalRootSignature(data) => self.add(("GlobalRootSignature", name, data.0.len())),
+            SubobjectValue::GlobalRootSignature(data) => {
+                self.add(("GlobalRootSignature", name, data.0.len()))
+            }
             SubobjectValue::LocalRootSignature(data) => self.add(("LocalRootSignature", name, data.0.len())),
-            SubobjectValue::Association { subobject, exports } => self.add(("SubobjectToExportsAssociation", name, subobject, exports)),
+            SubobjectValue::Association { subobject, exports } => {
+                self.add(("SubobjectToExportsAssociation", name, subobject, exports))
+            }
             SubobjectValue::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
                 self.add(("RaytracingShaderConfig", name, max_payload_bytes, max_attribute_bytes));
             }
-            SubobjectValue::PipelineConfig { max_recursion_depth, flags: None } => self.add(("RaytracingPipelineConfig", name, max_recursion_depth)),
-            SubobjectValue::PipelineConfig { max_recursion_depth, flags } => self.add(("RaytracingPipelineConfig1", name, max_recursion_depth, flags)),
+            SubobjectValue::PipelineConfig { max_recursion_depth, flags: None } => {
+                self.add(("RaytracingPipelineConfig", name, max_recursion_depth))
+            }
+            SubobjectValue::PipelineConfig { max_recursion_depth, flags } => {
+                self.add(("RaytracingPipelineConfig1", name, max_recursion_depth, flags))
+            }
             SubobjectValue::HitGroup { geometry, any_hit, closest_hit, intersection } => {
                 self.add(("HitGroup", name, geometry, any_hit, closest_hit, intersection));
             }

@@ -41,12 +41,17 @@ pub fn pairs(corpus: &Path) -> Result<Tally> {
         case: String,
         version: String,
     }
-    each(corpus, "pairs.tsv", |row: &Row| row.case.clone(), |folder, row| {
-        let compiled = compile(&folder.join(format!("{}.txt", row.case)), &row.version, None)??;
-        let expected = read(&folder.join(format!("{}.rts0", row.case)))?;
-        ensure!(RootSignature::load(&expected)? == compiled, "the binary reads as another model");
-        same_bytes(&compiled.to_bytes()?, &expected)
-    })
+    each(
+        corpus,
+        "pairs.tsv",
+        |row: &Row| row.case.clone(),
+        |folder, row| {
+            let compiled = compile(&folder.join(format!("{}.txt", row.case)), &row.version, None)??;
+            let expected = read(&folder.join(format!("{}.rts0", row.case)))?;
+            ensure!(RootSignature::load(&expected)? == compiled, "the binary reads as another model");
+            same_bytes(&compiled.to_bytes()?, &expected)
+        },
+    )
 }
 
 pub fn texts(corpus: &Path) -> Result<Tally> {
@@ -56,11 +61,16 @@ pub fn texts(corpus: &Path) -> Result<Tally> {
         version: String,
         expected_rts0_hex: String,
     }
-    each(corpus, "texts.tsv", |row: &Row| row.file.clone(), |folder, row| {
-        let compiled = compile(&folder.join(&row.file), &row.version, None)??;
-        ensure!(hex(&compiled.to_bytes()?) == row.expected_rts0_hex, "other bytes");
-        Ok(())
-    })
+    each(
+        corpus,
+        "texts.tsv",
+        |row: &Row| row.file.clone(),
+        |folder, row| {
+            let compiled = compile(&folder.join(&row.file), &row.version, None)??;
+            ensure!(hex(&compiled.to_bytes()?) == row.expected_rts0_hex, "other bytes");
+            Ok(())
+        },
+    )
 }
 
 pub fn written(corpus: &Path) -> Result<Tally> {
@@ -73,18 +83,28 @@ pub fn written(corpus: &Path) -> Result<Tally> {
         oracle: String,
     }
     let mut taken = Vec::new();
-    let mut tally = each(corpus, "written.tsv", |row: &Row| format!("{} at {}", row.case, row.version), |folder, row| {
-        for (extension, define) in [("hlsl", Some("RS")), ("txt", None)] {
-            let folder = folder.join("rootsig");
-            match (compile(&folder.join(format!("{}.{extension}", row.case)), &row.version, define)?, &*row.expect) {
-                (compiled, "ok") => same_bytes(&compiled?.to_container()?, &read(&folder.join(&row.expected_file))?)?,
-                (Err(_), _) => {}
-                (Ok(_), _) if row.oracle == "dxc-only" => taken.push(row.case.clone()),
-                (Ok(_), _) => bail!("the .{extension} file is taken"),
+    let mut tally = each(
+        corpus,
+        "written.tsv",
+        |row: &Row| format!("{} at {}", row.case, row.version),
+        |folder, row| {
+            for (extension, define) in [("hlsl", Some("RS")), ("txt", None)] {
+                let folder = folder.join("rootsig");
+                match (
+                    compile(&folder.join(format!("{}.{extension}", row.case)), &row.version, define)?,
+                    &*row.expect,
+                ) {
+                    (compiled, "ok") => {
+                        same_bytes(&compiled?.to_container()?, &read(&folder.join(&row.expected_file))?)?
+                    }
+                    (Err(_), _) => {}
+                    (Ok(_), _) if row.oracle == "dxc-only" => taken.push(row.case.clone()),
+                    (Ok(_), _) => bail!("the .{extension} file is taken"),
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     taken.dedup();
     tally.note(format!("taken, though dxc alone refuses them: {}", taken.join(", ")));
     Ok(tally)
@@ -96,12 +116,18 @@ pub fn binary(corpus: &Path) -> Result<Tally> {
         file: String,
         expect: String,
     }
-    each(corpus, "binary.tsv", |row: &Row| row.file.clone(), |folder, row| {
-        let loaded = rootsig::load(&read(&folder.join("rootsig").join(&row.file))?, &Options::default());
-        let verdict = loaded.map_or("unreadable", |loaded| loaded.into_valid().map_or("invalid", |_| "ok"));
-        ensure!(verdict == row.expect, "{verdict}, not {}", row.expect);
-        Ok(())
-    })
+    each(
+        corpus,
+        "binary.tsv",
+        |row: &Row| row.file.clone(),
+        |folder, row| {
+            let loaded = rootsig::load(&read(&folder.join("rootsig").join(&row.file))?, &Options::default());
+            let verdict =
+                loaded.map_or("unreadable", |loaded| loaded.into_valid().map_or("invalid", |_| "ok"));
+            ensure!(verdict == row.expect, "{verdict}, not {}", row.expect);
+            Ok(())
+        },
+    )
 }
 
 pub fn bind(corpus: &Path) -> Result<Tally> {
@@ -112,15 +138,20 @@ pub fn bind(corpus: &Path) -> Result<Tally> {
         expect: String,
         root_signature: String,
     }
-    each(corpus, "bind.tsv", |row: &Row| format!("{} with {}", row.shader, row.change), |folder, row| {
-        let signature = RootSignature::load(row.root_signature.as_bytes())?;
-        let found = signature.check_shader(&Container::parse(&read(&folder.join(&row.shader))?)?)?;
-        match (found.iter().find(|finding| finding.is_error()), &*row.expect) {
-            (Some(error), "ok") => bail!("{error}"),
-            (None, "reject") => bail!("taken"),
-            _ => Ok(()),
-        }
-    })
+    each(
+        corpus,
+        "bind.tsv",
+        |row: &Row| format!("{} with {}", row.shader, row.change),
+        |folder, row| {
+            let signature = RootSignature::load(row.root_signature.as_bytes())?;
+            let found = signature.check_shader(&Container::parse(&read(&folder.join(&row.shader))?)?)?;
+            match (found.iter().find(|finding| finding.is_error()), &*row.expect) {
+                (Some(error), "ok") => bail!("{error}"),
+                (None, "reject") => bail!("taken"),
+                _ => Ok(()),
+            }
+        },
+    )
 }
 
 pub fn convert(corpus: &Path) -> Result<Tally> {
@@ -130,11 +161,17 @@ pub fn convert(corpus: &Path) -> Result<Tally> {
         to_version: String,
         expected_rts0_hex: String,
     }
-    each(corpus, "convert.tsv", |row: &Row| row.from.clone(), |folder, row| {
-        let converted = RootSignature::load(&read(&folder.join(&row.from))?)?.convert(row.to_version.parse()?)?;
-        ensure!(hex(&converted.to_bytes()?) == row.expected_rts0_hex, "other bytes");
-        Ok(())
-    })
+    each(
+        corpus,
+        "convert.tsv",
+        |row: &Row| row.from.clone(),
+        |folder, row| {
+            let converted =
+                RootSignature::load(&read(&folder.join(&row.from))?)?.convert(row.to_version.parse()?)?;
+            ensure!(hex(&converted.to_bytes()?) == row.expected_rts0_hex, "other bytes");
+            Ok(())
+        },
+    )
 }
 
 /// The `RTS0` data in a file: all of it, its part, or its subobjects.
@@ -156,10 +193,14 @@ pub fn print(corpus: &Path) -> Result<Tally> {
     for path in paths {
         for data in blobs(&read(&path)?)? {
             let parsed = RootSignature::parse(Part::new(Tag::RTS0, &data)).ok();
-            let Some(signature) = parsed.filter(|it| !it.validate().iter().any(|finding| finding.is_error())) else { continue };
+            let Some(signature) = parsed.filter(|it| !it.validate().iter().any(|finding| finding.is_error()))
+            else {
+                continue;
+            };
             if signature.to_bytes()? != data {
                 let name = path.strip_prefix(corpus)?.display();
-                tally.note(format!("{name} is not laid out as a compiler would: the same model, other bytes"));
+                tally
+                    .note(format!("{name} is not laid out as a compiler would: the same model, other bytes"));
             }
             let result = [signature.to_hlsl("RS"), signature.to_string()].into_iter().try_for_each(|text| {
                 ensure!(RootSignature::load(text.as_bytes())? == signature, "{text} compiles to another");

@@ -9,7 +9,10 @@ use anyhow::{Result, ensure};
 use dxcontainer::{
     CheckOptions, Checksum, ChecksumState, Container, ContainerBuf, Tag,
     dump::{Content, Dump},
-    parts::{psv::Psv, rdef::{Rdef, TypeClass}},
+    parts::{
+        psv::Psv,
+        rdef::{Rdef, TypeClass},
+    },
     rootsig::RootSignature,
 };
 use serde::Deserialize;
@@ -71,21 +74,29 @@ fn described(file: &[u8], row: &Described) -> Result<()> {
     let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".to_owned());
     // The table has no name for the kind of an fxc library function.
     agree("profile", or_dash(container.profile()), &row.profile.replace("x_", "lib_"))?;
-    agree("list of parts", container.parts().map(|part| part.tag.to_string()).collect::<Vec<_>>().join(","), &row.parts)?;
+    agree(
+        "list of parts",
+        container.parts().map(|part| part.tag.to_string()).collect::<Vec<_>>().join(","),
+        &row.parts,
+    )?;
     agree("checksum", Checksum::of(container.as_bytes()).to_string(), &row.computed_checksum)?;
     let state = row.checksum.replace("ok", "valid").replace("preview-", "");
     agree("checksum's state", container.checksum_state().to_string(), &state)?;
-    let info_size = Psv::of(&container)?.map(|psv| [24, 36, 48, 52, 56][usize::from(psv.version)].to_string());
+    let info_size =
+        Psv::of(&container)?.map(|psv| [24, 36, 48, 52, 56][usize::from(psv.version)].to_string());
     agree("size of PSV0's info", or_dash(info_size), &row.psv_info_size)?;
     let signature = container.part(Tag::RTS0).map(RootSignature::parse).transpose()?;
-    agree("root signature's version", or_dash(signature.map(|it| (it.version as u32 + 1).to_string())), &row.rts0_version)
+    agree("root signature's version", or_dash(signature.map(|it| it.version.to_string())), &row.rts0_version)
 }
 
 /// Reads and writes each container; then dumps it, as JSON, and builds it.
 pub fn dump(corpus: &Path) -> Result<Tally> {
     let (mut tally, mut counts) = (Tally::default(), BTreeMap::<String, usize>::new());
     for path in all_containers(corpus)? {
-        tally.record(path.display(), round_trips(&read(&path)?, &mut |what| *counts.entry(what).or_default() += 1));
+        tally.record(
+            path.display(),
+            round_trips(&read(&path)?, &mut |what| *counts.entry(what).or_default() += 1),
+        );
     }
     counts.into_iter().for_each(|(what, count)| tally.note(format!("{count} {what}")));
     Ok(tally)
@@ -131,7 +142,9 @@ pub fn reflect(corpus: &Path) -> Result<Tally> {
             findings.entry(format!("{}[{}]", finding.severity, finding.code)).or_default().push(example);
         }
     }
-    findings.into_iter().for_each(|(code, all)| tally.note(format!("{} of {code}, such as {}", all.len(), all[0])));
+    findings
+        .into_iter()
+        .for_each(|(code, all)| tally.note(format!("{} of {code}, such as {}", all.len(), all[0])));
     Ok(tally)
 }
 
@@ -140,12 +153,16 @@ fn reflected(file: &[u8]) -> Result<()> {
     let summary = container.summary(&Limits::DEFAULT)?;
     let is_shader = container.sm4_code().or(container.part(Tag::PSV0)).is_some();
     ensure!(!is_shader || summary.interfaces.len() == 1, "a shader has one interface");
-    let (Some(part), [interface]) = (container.part(Tag::RDEF), &summary.interfaces[..]) else { return Ok(()) };
+    let (Some(part), [interface]) = (container.part(Tag::RDEF), &summary.interfaces[..]) else {
+        return Ok(());
+    };
 
     let mut stripped = ContainerBuf::from(container);
     stripped.remove(Tag::RDEF);
     let without = Container::parse(&stripped.to_bytes()?)?.interfaces(&Limits::DEFAULT)?;
-    let registers = |it: &Interface| -> Vec<_> { it.bindings.iter().map(|it| (it.register, it.kind, it.count)).collect() };
+    let registers = |it: &Interface| -> Vec<_> {
+        it.bindings.iter().map(|it| (it.register, it.kind, it.count)).collect()
+    };
     let declared = registers(interface);
     ensure!(registers(&without[0]).iter().all(|it| declared.contains(it)), "RDEF changes the registers");
     let rdef = Rdef::parse(part)?;
@@ -159,7 +176,9 @@ fn sizes(rdef: &Rdef) -> Result<()> {
     use dxcontainer::parts::rdef::{Member, Type, TypeIndex};
     let mut wrapped = rdef.clone();
     for variable in wrapped.buffers.iter_mut().flat_map(|buffer| &mut buffer.variables) {
-        let is_data = rdef.ty(variable.ty).is_some_and(|ty| ty.class != TypeClass::OBJECT && ty.class != TypeClass::INTERFACE_POINTER);
+        let is_data = rdef
+            .ty(variable.ty)
+            .is_some_and(|ty| ty.class != TypeClass::OBJECT && ty.class != TypeClass::INTERFACE_POINTER);
         if is_data {
             let members = vec![Member { name: "wrapped".to_owned(), offset: 0, ty: variable.ty }];
             variable.ty = TypeIndex(wrapped.types.len() as u32);
@@ -168,7 +187,13 @@ fn sizes(rdef: &Rdef) -> Result<()> {
     }
     let fields = wrapped.layout(&Limits::DEFAULT)?.concat();
     for [variable, inner] in fields.array_windows().filter(|[_, inner]| inner.name == "wrapped") {
-        ensure!(variable.size == inner.size, "{} has {} bytes, not {}", variable.name, variable.size, inner.size);
+        ensure!(
+            variable.size == inner.size,
+            "{} has {} bytes, not {}",
+            variable.name,
+            variable.size,
+            inner.size
+        );
     }
     Ok(())
 }

@@ -1,0 +1,2 @@
+#include "common.hlsli"
+#define RS COMMON_FLAGS ", CBV(b0)"

@@ -1,0 +1,2 @@
+#define Graphics "CBV(b0)"
+#define Compute "UAV(u0)"
