@@ -14,7 +14,7 @@ mod translator;
 
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
-pub use options::{BindingChoice, Bounds, FormatChoice, Options, OptionsVersion};
+pub use options::*;
 pub use shader_common;
 pub use target::Target;
 pub use translator::{Translation, Translator, compile, lift, translate};

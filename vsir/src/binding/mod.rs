@@ -108,6 +108,10 @@ impl Binder {
                 None if all.numbering == Numbering::InOrder => {
                     Placement::Descriptor(default_slot(all.stage, Some(at as u32))?)
                 }
+                None if register.space != 0 => Placement::Descriptor(default_slot(
+                    all.stage,
+                    base(RegisterClass::Driver).checked_add(register.space),
+                )?),
                 None => Placement::Descriptor(default_slot(
                     all.stage,
                     register.index.checked_add(base(register.class)),

@@ -44,14 +44,14 @@ pub(super) fn image(dimension: ResourceDimension, return_type: ReturnType) -> Re
     Ok(Image { arrayed, multisampled, ..Image::new(shape, scalar) })
 }
 
-fn structured(stride: u32) -> Result<ResourceKind> {
+pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
     if stride == 0 || !stride.is_multiple_of(4) {
         return Err(unknown("a stride of whole words", stride));
     }
     Ok(ResourceKind::Buffer(Buffer { stride }))
 }
 
-const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
+pub(super) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
 
 impl Lifter<'_> {
     pub(super) fn declare(&mut self, declaration: DeclarationView<'_>) -> Result<()> {

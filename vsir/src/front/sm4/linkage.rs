@@ -2,15 +2,17 @@
 //!
 //! The caller passes those choices as driver values, and the code switches on them.
 
-use dxcontainer::sm4::{self, Instruction, Opcode, OperandKind as Kind, RegisterRange, Words};
-use shader_common::{DriverValueKind, Limit, Limits, Location};
+use dxcontainer::sm4::{
+    self, Instruction, Opcode, OperandKind as Kind, RegisterRange, ResourceDimension, Words,
+};
+use shader_common::{DriverValueKind, Limits, Location, RegisterClass};
 
-use super::{Lifter, declarations, operands::range_class, table::Table};
+use super::{Lifter, declarations, images, table::Table};
 use crate::{
     Error, Result,
     ir::{
-        ConstantBuffer, FunctionId, Index, Mask, Op, Operand, Register, ResourceId, ResourceKind, Span,
-        TempId, TempLane,
+        ConstantBuffer, FunctionId, Index, Mask, Op, Operand, Register, Resource, ResourceId, ResourceKind,
+        Role, Sampler, Span, TempId, TempLane,
     },
 };
 
@@ -18,6 +20,9 @@ use crate::{
 const INTERFACE_SLOTS: u32 = 253;
 const CONSTANT_BUFFER_SLOTS: u32 = 14;
 const TEXTURE_SLOTS: u32 = 128;
+const SAMPLER_SLOTS: u32 = 16;
+
+const MAX_SLOT_ARRAYS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Linkage {
@@ -28,6 +33,9 @@ pub(super) struct Linkage {
     slots: u32,
     /// The function that reads row y of constant buffer x of this temporary, into the same.
     constants_reader: Option<(FunctionId, TempId)>,
+    slot_arrays: Vec<ResourceId>,
+    /// The texture and the sampler that the current instruction describes.
+    shapes: Option<[ResourceKind; 2]>,
 }
 
 impl Linkage {
@@ -35,7 +43,8 @@ impl Linkage {
         self.tables.clear();
         self.interfaces.clear();
         self.numbers.clear();
-        (self.slots, self.constants_reader) = (0, None);
+        self.slot_arrays.clear();
+        (self.slots, self.constants_reader, self.shapes) = (0, None, None);
     }
 
     #[inline]
@@ -155,78 +164,45 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    pub(super) fn chosen_slot(&self, kind: Kind) -> Result<u32> {
-        let slot = match kind {
-            Kind::Resource => self.chosen_slots[0],
-            Kind::Sampler => self.chosen_slots[1],
-            _ => None,
+    /// `t[slot]` or `s[slot]`, where the slot is computed. It may be any, also one that the shader does not
+    /// declare, so each shape has an array of all slots, in a register space of its own from 1 on.
+    pub(super) fn instance_resource(&mut self, operand: &sm4::Operand<'_>) -> Result<(ResourceId, Index)> {
+        let (class, slots, kind) = match (operand.kind(), self.tables.linkage.shapes) {
+            (Kind::Resource, Some([texture, _])) => (RegisterClass::ShaderResource, TEXTURE_SLOTS, texture),
+            (Kind::Sampler, Some([_, sampler])) => (RegisterClass::Sampler, SAMPLER_SLOTS, sampler),
+            (kind, _) => {
+                return Err(Error::invalid(format!("the number of this {kind} register cannot be computed")));
+            }
         };
-        slot.ok_or_else(|| Error::invalid(format!("the number of this {kind} register cannot be computed")))
+        let (arrays, resources) = (&mut self.tables.linkage.slot_arrays, &self.out.declarations().resources);
+        let known = arrays.iter().copied().find(|id| resources[id.index()].kind == kind);
+        if known.is_none() && arrays.len() == MAX_SLOT_ARRAYS {
+            return Err(Error::unsupported(format!(
+                "class instances with more than {MAX_SLOT_ARRAYS} kinds of resource"
+            )));
+        }
+        let id = known.unwrap_or_else(|| {
+            let register = shader_common::Register { class, index: 0, space: arrays.len() as u32 + 1 };
+            *arrays
+                .push_mut(self.out.resource(Resource { count: Some(slots), ..Resource::new(register, kind) }))
+        });
+        Ok((id, self.index(operand, 0)?))
     }
 
-    /// Writes an instruction once for each declared texture and sampler that a computed slot may name.
-    pub(super) fn linked_instruction(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
-        let mut operands = instruction.operands();
-        for _ in opcode.operand_types() {
-            let operand = operands.read()?;
-            let which = usize::from(operand.kind() == Kind::Sampler);
-            let is_open = matches!(operand.kind(), Kind::Resource | Kind::Sampler)
-                && self.chosen_slots[which].is_none();
-            if is_open && operand.relative(0).is_some() {
-                return self.each_slot(opcode, instruction, &operand, which);
+    /// Notes what an instruction's texture and sampler are, in case no declaration says so.
+    pub(super) fn note_shapes(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
+        let extensions = instruction.extensions()?;
+        let comparison =
+            images::sampling_form(opcode).is_some_and(|(_, roles)| roles.contains(&Role::Reference));
+        let texture = extensions.shape.zip(extensions.return_types).and_then(|(shape, [returns, ..])| {
+            match shape.dimension {
+                ResourceDimension::RAW_BUFFER => Some(declarations::RAW),
+                ResourceDimension::STRUCTURED_BUFFER => declarations::structured(shape.stride.into()).ok(),
+                dimension => declarations::image(dimension, returns).ok().map(ResourceKind::Image),
             }
-        }
-        self.instruction(opcode, instruction)
-    }
-
-    fn each_slot(
-        &mut self,
-        opcode: Opcode,
-        instruction: &Instruction<'_>,
-        operand: &sm4::Operand<'_>,
-        which: usize,
-    ) -> Result<()> {
-        let (slot, class) = (self.index(operand, 0)?, range_class(operand.kind()).unwrap_or(0));
-        let (slot, mut is_declared) = (self.out.index_value(slot), false);
-        self.out.emit(Op::Switch, &[slot]);
-        for slot in 0..TEXTURE_SLOTS {
-            let Some(resource) = self.tables.ranges[class].get(slot) else { continue };
-            if self.suits(resource, instruction)? {
-                self.out.emit(Op::Case, &[Operand::u32(slot)]);
-                self.chosen_slots[which] = Some(slot);
-                self.linked_instruction(opcode, instruction)?;
-                self.out.emit(Op::Break, &[]);
-                self.options.limits.check(Limit::Instructions, self.out.instruction_count())?;
-                is_declared = true;
-            }
-        }
-        self.chosen_slots[which] = None;
-        self.out.emit(Op::EndSwitch, &[]);
-        if is_declared {
-            Ok(())
-        } else {
-            Err(Error::unsupported(
-                "a class instance's texture or sampler in a slot that the shader does not declare",
-            ))
-        }
-    }
-
-    /// Whether a resource has the shape that an instruction states.
-    fn suits(&self, resource: ResourceId, instruction: &Instruction<'_>) -> Result<bool> {
-        let (extensions, kind) =
-            (instruction.extensions()?, self.out.declarations().resources[resource.index()].kind);
-        let comparing = [Opcode::SampleC, Opcode::SampleCLz, Opcode::Gather4C, Opcode::Gather4PoC]
-            .contains(&instruction.opcode()?);
-        Ok(match (kind, extensions.shape, extensions.return_types) {
-            (ResourceKind::Sampler(sampler), ..) => sampler.comparison == comparing,
-            (ResourceKind::Image(image), Some(shape), Some([returns, ..])) => {
-                declarations::image(shape.dimension, returns).is_ok_and(|stated| stated == image)
-            }
-            (ResourceKind::Buffer(buffer), Some(shape), _) => {
-                shape.dimension >= sm4::ResourceDimension::RAW_BUFFER
-                    && buffer.stride == u32::from(shape.stride)
-            }
-            _ => true,
-        })
+        });
+        self.tables.linkage.shapes =
+            texture.map(|texture| [texture, ResourceKind::Sampler(Sampler { comparison })]);
+        Ok(())
     }
 }

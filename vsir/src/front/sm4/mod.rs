@@ -94,8 +94,6 @@ struct Lifter<'a> {
     section: flow::Section,
     /// Writes to `o[r0.x]` that wait for the end of the instruction.
     pending_writes: [Option<outputs::IndexedWrite>; 2],
-    /// Where class linkage has picked them, the slots of the instruction's `t` and `s` operands.
-    chosen_slots: [Option<u32>; 2],
     /// The flags of the instruction being read, and those that every instruction has.
     flags: Flags,
     global_flags: Flags,
@@ -132,7 +130,7 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
         hull: hull::State::default(),
         section: if stage == Stage::Hull { flow::Section::HullDeclarations } else { flow::Section::Main },
         pending_writes: [None; 2],
-        chosen_slots: [None; 2],
+
         flags: Flags::empty(),
         global_flags: Flags::PRECISE,
         has_ordered_views: false,
@@ -175,10 +173,9 @@ impl Lifter<'_> {
             return Err(Error::invalid("a hull shader has code outside its phases"));
         }
         if self.tables.linkage.is_used() {
-            self.linked_instruction(opcode, instruction)?
-        } else {
-            self.instruction(opcode, instruction)?
+            self.note_shapes(opcode, instruction)?;
         }
+        self.instruction(opcode, instruction)?;
         self.has_returned = opcode == Opcode::Ret;
         Ok(self.options.limits.check(Limit::Instructions, self.out.instruction_count())?)
     }

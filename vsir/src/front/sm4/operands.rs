@@ -132,17 +132,17 @@ impl Lifter<'_> {
     pub(super) fn resource(&mut self, operand: &sm4::Operand<'_>) -> Result<(ResourceId, Index)> {
         let class = range_class(operand.kind())
             .ok_or_else(|| Error::invalid(format!("{} is no resource", operand.kind())))?;
-        let number =
-            if operand.relative(0).is_some() { self.chosen_slot(operand.kind())? } else { operand.index(0) };
-        let id = self.tables.ranges[class].get(number).ok_or_else(|| undeclared(operand))?;
+        if operand.relative(0).is_some() {
+            return self.instance_resource(operand);
+        }
+        let id = self.tables.ranges[class].get(operand.index(0)).ok_or_else(|| undeclared(operand))?;
         if !self.version.has_ranges() {
             return Ok((id, Index::ZERO));
         }
         let (index, resource) = (self.index(operand, 1)?, &self.out.declarations().resources[id.index()]);
         let offset = index.offset.wrapping_sub(resource.register.index);
-        if index.relative.is_none()
-            && (index.offset < resource.register.index || resource.count.is_some_and(|count| offset >= count))
-        {
+        // fxc lets a constant pass the end of its range; the back end holds it inside.
+        if index.relative.is_none() && index.offset < resource.register.index {
             return Err(Error::invalid(format!(
                 "register {} is outside the range that starts at {}",
                 index.offset, resource.register
