@@ -30,6 +30,7 @@
 //! ```
 
 mod assemble;
+mod check;
 mod declaration;
 mod decode;
 mod error;
@@ -41,8 +42,10 @@ mod register;
 mod spelling;
 mod token;
 mod values;
+mod varyings;
 
 pub use assemble::{AssembleError, AssembleErrorKind, Assembly, assemble, is_listing};
+pub use check::{check, check_code};
 pub use declaration::{Declaration, RegisterRange, SystemValue};
 pub use decode::{
     DeclarationView, Instruction, Instructions, MAX_INDEX_DEPTH, Operand, Operands, Program, Words,

@@ -58,6 +58,11 @@ pub fn rest_of_line(input: &str) -> Token<'_, &str> {
     take_till(|c| c == '\n').parse(input)
 }
 
+/// Tools that paste a listing into a file often keep the NUL that ends it.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\0'
+}
+
 fn line_comment(input: &str) -> Token<'_, &str> {
     recognize((alt((tag("//"), tag(";"))), rest_of_line)).parse(input)
 }
@@ -80,7 +85,7 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// The text from the next token on.
     pub fn here(&self) -> &'a str {
-        self.rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace())
+        self.rest.trim_start_matches(|c: char| c != '\n' && is_blank(c))
     }
 
     /// Takes a token that touches the last one.
@@ -164,7 +169,7 @@ impl<'a> Cursor<'a> {
 
     /// Skips spaces, line ends and comments.
     pub fn skip_blank(&mut self) {
-        self.attached(many0_count(alt((take_while1(char::is_whitespace), line_comment, block_comment))));
+        self.attached(many0_count(alt((take_while1(is_blank), line_comment, block_comment))));
     }
 
     /// Whether nothing but a comment is left on the line.

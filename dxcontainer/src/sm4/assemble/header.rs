@@ -1,4 +1,4 @@
-//! What the comments above the version line say: signature tables and required features.
+//! What a listing's comments say: signature tables and required features.
 
 use nom::{Parser, bytes::complete::take_till1};
 

@@ -78,10 +78,9 @@ impl Assembly {
         if text.trim().is_empty() {
             return Err(whole(AssembleErrorKind::Empty));
         }
-        let (version, above, cursor) =
-            find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
+        let (version, _, cursor) = find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
         let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
-        let header = Header::parse(above, version).map_err(placed)?;
+        let header = Header::parse(&text, version).map_err(placed)?;
         let mut lines = Lines { rest: &text, line: 1, column: 1 };
         let (words, places) = cursor.code(version, limits, &mut lines).map_err(placed)?;
         Ok(Self { version, code: bytes_of(&words), header, places })
@@ -116,12 +115,12 @@ impl Assembly {
         let mut container = ContainerBuf::new();
         let mut features = self.header.features;
         if let Ok(program) = Program::parse(&self.code, 0) {
-            for signature in signatures::signatures(&program, &self.header) {
+            features |= features::required_features(&program);
+            for signature in signatures::signatures(&program, &self.header, features) {
                 let data =
                     signature.to_bytes().map_err(|error| AssembleError::new(Location::Unknown, error))?;
                 container.set(signature.tag(), data);
             }
-            features |= features::required_features(&program);
         }
         container.set(self.tag(features), self.code.as_slice());
         if !features.is_empty() {
@@ -167,14 +166,22 @@ fn version(input: &str) -> Token<'_, Version> {
         .parse(input)
 }
 
-/// The version, the text above its line, and a cursor after it.
+/// The version, the text above it, and a cursor after it.
+///
+/// A listing in a block comment does not count: decompilers put one under their HLSL.
 fn find_version(text: &str) -> Option<(Version, &str, Cursor<'_>)> {
-    text.split_inclusive('\n').find_map(|line| {
-        let (above, rest) = text.split_at(text.offset(line));
-        let mut cursor = Cursor { rest };
-        let version = cursor.attempt(version).filter(|_| cursor.is_at_end())?;
-        Some((version, above, cursor))
-    })
+    let mut cursor = Cursor { rest: text };
+    loop {
+        cursor.skip_blank();
+        if cursor.rest.is_empty() || cursor.rest.starts_with("/*") {
+            return None;
+        }
+        let above = &text[..text.offset(cursor.rest)];
+        match cursor.attached(version) {
+            Some(version) if cursor.is_at_end() => return Some((version, above, cursor)),
+            _ => cursor.attached(rest_of_line),
+        };
+    }
 }
 
 impl<'a> Cursor<'a> {

@@ -9,10 +9,11 @@ use shader_common::Stage;
 
 use super::header::Header;
 use crate::{
-    parts::signature::{ComponentType, Element, Layout, MinPrecision, Signature, SignatureKind, SystemValue},
+    parts::{features::Features, signature::{ComponentType, Element, Layout, MinPrecision, Signature, SignatureKind, SystemValue}},
     sm4::{
-        Declaration, Opcode, Operand, OperandKind, Program, SystemName, Version,
+        OperandKind, Program, SystemName, Version,
         spelling::{SPECIAL_OUTPUTS, flip_usage},
+        varyings::{Varying, passes_through, varyings},
     },
 };
 
@@ -37,12 +38,13 @@ struct Register {
 }
 
 impl Declared {
-    fn add(&mut self, stream: u32, operand: &Operand<'_>, name: SystemName) {
-        let Some(last) = operand.index_count().checked_sub(1) else {
+    fn add(&mut self, varying: &Varying<'_>) {
+        let Varying { stream, operand, name, .. } = *varying;
+        let Some(number) = varying.register() else {
             self.special.extend(Some(operand.kind()).filter(|kind| !self.special.contains(kind)));
             return;
         };
-        let register = self.registers.entry((stream, operand.index(last))).or_default();
+        let register = self.registers.entry((stream, number)).or_default();
         register.mask |= operand.mask().0;
         register.precision = register.precision.max(operand.min_precision().0);
         if name != SystemName::UNDEFINED {
@@ -52,8 +54,10 @@ impl Declared {
 }
 
 /// The signatures that the stage has, in the order in which fxc writes them.
-pub fn signatures(program: &Program<'_>, header: &Header) -> Vec<Signature> {
-    let (version, (declared, passes_through)) = (program.version(), declarations(program));
+pub fn signatures(program: &Program<'_>, header: &Header, features: Features) -> Vec<Signature> {
+    let version = program.version();
+    let mut declared = <[Declared; 3]>::default();
+    varyings(program).for_each(|varying| declared[varying.kind as usize].add(&varying));
     let mut all: Vec<Signature> = Vec::new();
     let order: &[_] = match version.stage() {
         Some(Stage::Hull) => &[SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchConstant],
@@ -64,7 +68,7 @@ pub fn signatures(program: &Program<'_>, header: &Header) -> Vec<Signature> {
         let derived = elements(&declared[kind as usize], kind, version);
         let elements = match header.table(kind) {
             Some(table) => complete(table, derived),
-            None if passes_through && kind == SignatureKind::Output => {
+            None if kind == SignatureKind::Output && passes_through(program) => {
                 let written = |input: &Element| Element {
                     usage_mask: flip_usage(input.mask, kind, version),
                     ..input.clone()
@@ -76,7 +80,7 @@ pub fn signatures(program: &Program<'_>, header: &Header) -> Vec<Signature> {
         all.push(Signature::new(kind, elements));
     }
 
-    let has_precision = all.iter().any(|signature| signature.layout == Layout::Full);
+    let has_precision = features.contains(Features::MINIMUM_PRECISION) || all.iter().any(|signature| signature.layout == Layout::Full);
     let has_streams = version.stage() == Some(Stage::Geometry) && version.major >= 5;
     for signature in &mut all {
         if has_precision {
@@ -86,57 +90,6 @@ pub fn signatures(program: &Program<'_>, header: &Header) -> Vec<Signature> {
         }
     }
     all
-}
-
-/// The declarations of each kind of signature, and whether this is a hull shader that passes its control
-/// points through.
-fn declarations(program: &Program<'_>) -> ([Declared; 3], bool) {
-    let instructions = || program.instructions().flatten();
-    let passes_through = program.stage() == Some(Stage::Hull)
-        && !instructions().any(|instruction| instruction.code() == Opcode::HsControlPointPhase.code());
-    let mut declared = <[Declared; 3]>::default();
-    let (mut stream, mut outputs) = (0, SignatureKind::Output);
-    for instruction in instructions() {
-        let (operand, value) = match instruction.opcode() {
-            Ok(Opcode::HsControlPointPhase) => {
-                outputs = SignatureKind::Output;
-                continue;
-            }
-            Ok(Opcode::HsForkPhase | Opcode::HsJoinPhase) => {
-                outputs = SignatureKind::PatchConstant;
-                continue;
-            }
-            Ok(opcode) if opcode.is_declaration() => match instruction.declaration() {
-                Ok(
-                    Declaration::Input { operand, system_value, .. }
-                    | Declaration::Output { operand, system_value },
-                ) => (operand, system_value),
-                Ok(Declaration::Stream(id)) => {
-                    stream = id;
-                    continue;
-                }
-                _ => continue,
-            },
-            _ => continue,
-        };
-        let kind = match operand.kind() {
-            OperandKind::Input | OperandKind::InputControlPoint => SignatureKind::Input,
-            OperandKind::PrimitiveId if program.stage() == Some(Stage::Geometry) => SignatureKind::Input,
-            OperandKind::OutputControlPoint if passes_through => SignatureKind::Input,
-            OperandKind::OutputControlPoint => SignatureKind::Output,
-            OperandKind::PatchConstant => SignatureKind::PatchConstant,
-            OperandKind::Output => outputs,
-            kind if SPECIAL_OUTPUTS.iter().any(|row| row.0 == kind) => SignatureKind::Output,
-            _ => continue,
-        };
-        let stream = if kind == SignatureKind::Output { stream } else { 0 };
-        declared[kind as usize].add(
-            stream,
-            &operand,
-            value.map_or(SystemName::UNDEFINED, |value| value.name()),
-        );
-    }
-    (declared, passes_through)
 }
 
 fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<Element> {

@@ -87,6 +87,8 @@ impl<'a> Cursor<'a> {
             self.immediate_constant_buffer().map(Instruction::Declaration)
         } else if let Some(&(_, id)) = MESSAGE_KINDS.iter().find(|kind| kind.0.eq_ignore_ascii_case(name)) {
             self.message(id).map(Instruction::Declaration)
+        } else if name.eq_ignore_ascii_case("undecipherable") && self.keyword("custom") && self.keyword("data") {
+            Ok(self.undecipherable())
         } else if version(name).is_ok() {
             Err(start.fault(AssembleErrorKind::SecondShader))
         } else {
@@ -100,6 +102,17 @@ impl<'a> Cursor<'a> {
             words.push(self.number()?);
         }
         Ok(words)
+    }
+
+    /// fxc leaves out custom data that it does not know. 3Dmigoto adds the instruction's words, in bare hex.
+    fn undecipherable(&mut self) -> Instruction {
+        let hex_word = |digits: &str| u32::from_str_radix(digits.trim_start_matches("0x"), 16).ok();
+        let words: Vec<_> = std::iter::from_fn(|| self.attempt(word.map_opt(hex_word))).collect();
+        if words.is_empty() {
+            Instruction::Declaration(Declaration::CustomData { class: CustomDataClass::OPAQUE, words })
+        } else {
+            Instruction::Words(words)
+        }
     }
 
     fn message(&mut self, id: u32) -> Parsed<'a, Declaration> {
@@ -126,9 +139,7 @@ impl<'a> Cursor<'a> {
         operation.controls =
             if opcode.form() == Form::Test { Controls::NON_ZERO } else { Controls::default() };
         self.suffixes(&mut operation)?;
-        if self.eat('[') {
-            operation.controls.0 |= u32::from(self.precise()?.0) << 19;
-        }
+        self.precise(&mut operation.controls)?;
 
         for (position, ty) in opcode.operand_types().enumerate() {
             if self.is_at_end() {
@@ -159,7 +170,8 @@ impl<'a> Cursor<'a> {
                 let controls = with_suffix(operation.controls, operation.opcode.form(), name);
                 operation.controls = controls.ok_or_else(|| unknown_suffix(name))?;
             }
-            if self.here().starts_with('(') || !self.rest.starts_with('_') {
+            if !self.rest.starts_with('_') {
+                self.precise(&mut operation.controls)?;
                 self.groups(&mut operation.extensions, has_offsets, is_indexable)?;
                 (has_offsets, is_indexable) = (false, false);
             }
@@ -225,8 +237,11 @@ impl<'a> Cursor<'a> {
         Ok(types)
     }
 
-    /// The rest of `[precise]` or `[precise(xy)]`.
-    fn precise(&mut self) -> Parsed<'a, Mask> {
+    /// `[precise]` or `[precise(xy)]`, if it is next.
+    fn precise(&mut self, controls: &mut Controls) -> Parsed<'a, ()> {
+        if !self.eat('[') {
+            return Ok(());
+        }
         if !self.keyword("precise") {
             return Err(self.expected("`precise`"));
         }
@@ -235,8 +250,8 @@ impl<'a> Cursor<'a> {
             mask = self.mask()?;
             self.symbol("`)`")?;
         }
-        self.symbol("`]`")?;
-        Ok(mask)
+        controls.0 |= u32::from(mask.0) << 19;
+        self.symbol("`]`")
     }
 }
 

@@ -36,15 +36,15 @@ impl Printer<'_> {
             self.register(operand);
             self.components(operand.components, role);
         }
-        self.text(closing);
         match operand.min_precision {
             from if from != to => write!(self, " {{{from} as {to}}}"),
             MinPrecision::DEFAULT => {}
             precision => write!(self, " {{{precision}}}"),
         }
         if operand.non_uniform {
-            self.text(" {nonuniform}");
+            self.text(" { nonuniform }");
         }
+        self.text(closing);
     }
 
     /// The name of a register file. Model 5.1 writes its ranges in capitals.
@@ -118,10 +118,7 @@ impl Printer<'_> {
     fn float(&mut self, bits: u32) {
         let (value, start) = (f32::from_bits(bits), self.out.len());
         if value.is_finite() && !self.options.hex_floats {
-            // Odd multiples of 1/128 are ties at six decimals. fxc rounds them away from zero, Rust to even.
-            let value = f64::from(value);
-            let is_tie = (value * 128.0 % 2.0).abs() == 1.0;
-            write!(self, "{:.6}", if is_tie { value.abs().next_up().copysign(value) } else { value });
+            write!(self, "{value:.6}");
         }
         if self.out[start..].parse().map(f32::to_bits) != Ok(bits) {
             self.out.truncate(start);

@@ -9,13 +9,8 @@ use crate::sm4::{
 
 impl Printer<'_> {
     pub(super) fn operation(&mut self, operation: &Operation) {
-        let Operation { opcode, controls, operands, .. } = operation;
+        let Operation { opcode, operands, .. } = operation;
         self.mnemonic(operation);
-        if controls.precise() == Mask::XYZW {
-            self.text(" [precise]");
-        } else if controls.precise() != Mask::NONE {
-            write!(self, " [precise({})]", controls.precise());
-        }
 
         // Arithmetic is done at the precision of its result, and fxc shows the sources that this converts.
         let destinations = opcode.destinations().len();
@@ -47,7 +42,18 @@ impl Printer<'_> {
             }
             _ => {}
         }
-        self.extensions(extensions);
+        if extensions.offsets.is_some() {
+            self.text("_aoffimmi");
+        }
+        if extensions.shape.is_some() || extensions.return_types.is_some() {
+            self.text("_indexable");
+        }
+        // fxc puts the mask before the groups in parentheses, if there are any.
+        let has_groups = *extensions != Extensions::default();
+        if has_groups {
+            self.precise(controls.precise());
+            self.groups(extensions);
+        }
         let result_type = match opcode.form() {
             Form::ResInfo => controls.resinfo_type(),
             Form::SampleInfo => controls.sample_info_type(),
@@ -59,15 +65,20 @@ impl Printer<'_> {
         if controls.saturate() && opcode.form() != Form::Sync {
             self.text("_sat");
         }
+        if !has_groups {
+            self.precise(controls.precise());
+        }
     }
 
-    fn extensions(&mut self, extensions: &Extensions) {
-        if extensions.offsets.is_some() {
-            self.text("_aoffimmi");
+    fn precise(&mut self, mask: Mask) {
+        match mask {
+            Mask::NONE => {}
+            Mask::XYZW => self.text(" [precise]"),
+            _ => write!(self, " [precise({mask})]"),
         }
-        if extensions.shape.is_some() || extensions.return_types.is_some() {
-            self.text("_indexable");
-        }
+    }
+
+    fn groups(&mut self, extensions: &Extensions) {
         if let Some([u, v, w]) = extensions.offsets {
             write!(self, "({u},{v},{w})");
         }

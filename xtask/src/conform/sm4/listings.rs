@@ -63,11 +63,13 @@ fn tokens(listing: &str, code: &Program<'_>) -> Vec<String> {
     pieces.filter(|piece| !piece.is_empty()).map(str::to_lowercase).collect()
 }
 
-/// Where six decimals lose bits, we print the bits.
+/// Where six decimals lose bits we print the bits, and versions of fxc differ in how they round a tie.
 fn same_token(ours: &str, theirs: &str) -> bool {
+    let float = |token: &str| token.parse().ok().filter(|_| token.contains('.')).map(f32::to_bits);
     let bits = ours.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
     ours == theirs
-        || bits.zip(theirs.parse::<f32>().ok()).is_some_and(|(bits, float)| is_rounded(bits, float.to_bits()))
+        || bits.zip(float(theirs)).is_some_and(|(bits, printed)| is_rounded(bits, printed))
+        || float(ours).is_some_and(|bits| Some(bits) == float(theirs))
 }
 
 fn is_rounded(real: u32, printed: u32) -> bool {

@@ -45,6 +45,10 @@ fn shader(file: &[u8], counts: &mut Counts) -> Result<()> {
     let json: model::Program = serde_json::from_slice(&serde_json::to_vec(&owned)?)?;
     ensure!(json == owned, "JSON changes the model");
 
+    let errors: Vec<_> =
+        sm4::check(&container, &Limits::DEFAULT).into_iter().filter(|it| it.is_error()).collect();
+    ensure!(errors.is_empty(), "{} errors, the first {}", errors.len(), errors[0]);
+
     let listing = sm4::disassemble(&container, &PrintOptions::default())?;
     ensure!(sm4::is_listing(&listing) && !sm4::is_listing(file), "the listing is not told from the binary");
     ensure!(!listing.contains("cannot be shown"), "a part is missing from the listing");
@@ -66,6 +70,10 @@ fn shader(file: &[u8], counts: &mut Counts) -> Result<()> {
     let derived = sm4::assemble(bare)?;
     let derived = Container::parse(&derived)?;
     same_code(&code, &program(&derived)?)?;
+    ensure!(
+        !sm4::check(&derived, &Limits::DEFAULT).iter().any(|it| it.is_error()),
+        "derived signatures do not fit"
+    );
     counts.derived_features += usize::from(Features::of(&derived)? == Features::of(&container)?);
     Ok(())
 }

@@ -1,0 +1,203 @@
+//! What a runtime or a driver would refuse in code that can be decoded.
+
+mod flow;
+mod registers;
+
+use std::collections::HashMap;
+
+use flow::Flow;
+use registers::Registers;
+use shader_common::{Code, Diagnostic, Limit, Limits, Location, Stage};
+
+use super::{DecodeError, Instruction, Opcode, Program, Version, varyings::varyings};
+use crate::{
+    Container,
+    parts::signature::{SignatureKind, SignatureView},
+};
+
+/// Everything that [`check_code`] finds in a container's code, and the declared registers that its signatures
+/// lack (`signature-mismatch`). A container without such code has no findings.
+pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
+    let mut report = Report::default();
+    match container.sm4_code().map(|part| Program::parse(part.data, part.offset)) {
+        Some(Ok(program)) => {
+            code(&program, limits, &mut report);
+            signatures(container, &program, &mut report);
+        }
+        Some(Err(error)) => report.malformed(&error),
+        None => {}
+    }
+    report.finish()
+}
+
+/// Checks code on its own. The findings are in the order of the code.
+///
+/// | Code | Finding |
+/// |---|---|
+/// | `malformed-code` | An instruction cannot be decoded |
+/// | `limit` | The code is past one of the `limits`, and the rest of it is not checked |
+/// | `nesting` | A construct is not closed, or `else`, `break` or the like is out of place |
+/// | `duplicate-case` | A `switch` has a value, or `default`, twice |
+/// | `label` | A subroutine is missing, defined twice, or recursive |
+/// | `wrong-stage` | The stage does not have the instruction |
+/// | `missing-declaration` | The stage needs a declaration, such as `dcl_thread_group` |
+/// | `duplicate-declaration` | A resource or an array is declared twice |
+/// | `undeclared-register` | A register is used without a declaration |
+/// | `operand-kind` | An operand is of the wrong kind, or has the wrong number of indices |
+/// | `out-of-range` | A warning: a constant index is past the declared size |
+pub fn check_code(program: &Program<'_>, limits: &Limits) -> Vec<Diagnostic> {
+    let mut report = Report::default();
+    code(program, limits, &mut report);
+    report.finish()
+}
+
+/// The findings, and the place that new ones are about.
+#[derive(Default)]
+struct Report {
+    findings: Vec<Diagnostic>,
+    at: Location,
+}
+
+impl Report {
+    fn error(&mut self, code: &'static str, message: impl Into<String>) {
+        self.error_at(self.at, code, message);
+    }
+
+    fn error_at(&mut self, at: Location, code: &'static str, message: impl Into<String>) {
+        self.findings.push(Diagnostic::error(Code::new(code), at, message));
+    }
+
+    fn warning(&mut self, code: &'static str, message: String) {
+        self.findings.push(Diagnostic::warning(Code::new(code), self.at, message));
+    }
+
+    fn malformed(&mut self, error: &DecodeError) {
+        self.error_at(error.location(), "malformed-code", error.kind().to_string());
+    }
+
+    fn finish(mut self) -> Vec<Diagnostic> {
+        self.findings.sort_by_key(|finding| finding.location);
+        self.findings.dedup();
+        self.findings
+    }
+}
+
+fn code(program: &Program<'_>, limits: &Limits, report: &mut Report) {
+    let version = program.version();
+    let (mut flow, mut registers) = (Flow::default(), Registers::new(version));
+    let mut missing = required_declarations(version).to_vec();
+    for (count, instruction) in (1..).zip(program.instructions()) {
+        let instruction = match instruction {
+            Ok(instruction) => instruction,
+            Err(error) => return report.malformed(&error),
+        };
+        report.at = instruction.location();
+        missing.retain(|opcode| opcode.code() != instruction.code());
+        if let Err(error) = one(&instruction, version, &mut flow, &mut registers, report) {
+            report.malformed(&error);
+        }
+        if let Err(error) =
+            limits.check(Limit::Instructions, count).and(limits.check(Limit::Nesting, flow.depth()))
+        {
+            return report.error("limit", error.to_string());
+        }
+    }
+    flow.finish(report);
+    for opcode in missing {
+        report.error_at(Location::Unknown, "missing-declaration", format!("{version} needs `{opcode}`"));
+    }
+}
+
+fn one(
+    instruction: &Instruction<'_>,
+    version: Version,
+    flow: &mut Flow,
+    registers: &mut Registers,
+    report: &mut Report,
+) -> Result<(), DecodeError> {
+    let opcode = instruction.opcode()?;
+    let stages = stages(opcode);
+    if !stages.is_empty()
+        && version.stage().is_some_and(|stage| stage != Stage::Library && !stages.contains(&stage))
+    {
+        report.error("wrong-stage", format!("{version} has no `{opcode}`"));
+    }
+    if opcode.is_declaration() {
+        registers.declare(&instruction.declaration()?, report);
+        return Ok(());
+    }
+    let mut reader = instruction.operands();
+    let operands = instruction
+        .extensions()
+        .and_then(|_| opcode.operand_types().map(|_| reader.read()).collect::<Result<Vec<_>, _>>());
+    flow.step(opcode, operands.as_deref().unwrap_or_default(), report);
+    registers.step(opcode, &operands?, report);
+    Ok(())
+}
+
+/// The stages that have an instruction. Empty if all do.
+fn stages(opcode: Opcode) -> &'static [Stage] {
+    use Opcode::*;
+    match opcode {
+        Discard | DerivRtx | DerivRty | DerivRtxCoarse | DerivRtxFine | DerivRtyCoarse | DerivRtyFine
+        | Sample | SampleB | SampleC | Lod | SampleClampFeedback | SampleBClampFeedback
+        | SampleCClampFeedback | EvalSnapped | EvalSampleIndex | EvalCentroid | DclInputPs
+        | DclInputPsSgv | DclInputPsSiv => &[Stage::Pixel],
+        Emit
+        | Cut
+        | EmitThenCut
+        | EmitStream
+        | CutStream
+        | EmitThenCutStream
+        | DclStream
+        | DclInputPrimitive
+        | DclOutputTopology
+        | DclMaxOutputVertexCount
+        | DclGsInstanceCount => &[Stage::Geometry],
+        HsDecls
+        | HsControlPointPhase
+        | HsForkPhase
+        | HsJoinPhase
+        | DclOutputControlPointCount
+        | DclTessPartitioning
+        | DclTessOutputPrimitive
+        | DclHsMaxTessFactor
+        | DclHsForkPhaseInstanceCount
+        | DclHsJoinPhaseInstanceCount => &[Stage::Hull],
+        DclInputControlPointCount | DclTessDomain => &[Stage::Hull, Stage::Domain],
+        DclThreadGroup | DclTgsmRaw | DclTgsmStructured => &[Stage::Compute],
+        _ => &[],
+    }
+}
+
+fn required_declarations(version: Version) -> &'static [Opcode] {
+    use Opcode::*;
+    match version.stage() {
+        Some(Stage::Compute) => &[DclThreadGroup],
+        Some(Stage::Geometry) => &[DclInputPrimitive, DclMaxOutputVertexCount],
+        Some(Stage::Domain) => &[DclTessDomain],
+        Some(Stage::Hull) => &[DclTessDomain, DclTessPartitioning, DclTessOutputPrimitive],
+        _ => &[],
+    }
+}
+
+fn signatures(container: &Container<'_>, program: &Program<'_>, report: &mut Report) {
+    let mut lanes = HashMap::<_, u8>::new();
+    for &kind in SignatureKind::ALL {
+        // A signature that cannot be read is a finding about that part, not about the code.
+        let Ok(signature) = SignatureView::of(container, kind) else { return };
+        for element in signature.elements() {
+            *lanes.entry((kind, element.stream, element.register)).or_default() |= element.mask;
+        }
+    }
+    for varying in varyings(program) {
+        let Some(register) = varying.register() else { continue };
+        let present = lanes.get(&(varying.kind, varying.stream, Some(register))).unwrap_or(&0);
+        let absent = super::Mask(varying.operand.mask().0 & !present);
+        if absent != super::Mask::NONE {
+            let (kind, file) = (varying.kind.name().replace('_', " "), varying.operand.kind());
+            let message = format!("the {kind} signature has no element for `{file}{register}.{absent}`");
+            report.error_at(varying.location, "signature-mismatch", message);
+        }
+    }
+}
