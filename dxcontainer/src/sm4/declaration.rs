@@ -228,8 +228,12 @@ impl<O, W> Declaration<O, W> {
                         Declaration::IndexRange { operand: convert(operand), count }
                     }
                     Self::ImmediateConstantBuffer(words) => Declaration::ImmediateConstantBuffer(list(words)),
-                    Self::CustomData { class, words } => Declaration::CustomData { class, words: list(words) },
-                    Self::FunctionTable { id, bodies } => Declaration::FunctionTable { id, bodies: list(bodies) },
+                    Self::CustomData { class, words } => {
+                        Declaration::CustomData { class, words: list(words) }
+                    }
+                    Self::FunctionTable { id, bodies } => {
+                        Declaration::FunctionTable { id, bodies: list(bodies) }
+                    }
                     Self::Interface { id, dynamically_indexed, array_length, call_sites, tables } => {
                         let tables = list(tables);
                         Declaration::Interface { id, dynamically_indexed, array_length, call_sites, tables }
@@ -249,7 +253,8 @@ impl<O, W> Declaration<O, W> {
             InputPrimitive(primitive) OutputTopology(topology) MaxOutputVertexCount(count)
             GsInstanceCount(count) Stream(id) InputControlPointCount(count) OutputControlPointCount(count)
             TessDomain(domain) TessPartitioning(partitioning) TessOutputPrimitive(primitive)
-            MaxTessFactor { bits } ForkPhaseInstanceCount(count) JoinPhaseInstanceCount(count) FunctionBody(id)
+            MaxTessFactor { bits } ForkPhaseInstanceCount(count) JoinPhaseInstanceCount(count)
+            FunctionBody(id)
         }
     }
 }

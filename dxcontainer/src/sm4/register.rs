@@ -6,7 +6,8 @@ macro_rules! operand_kinds {
     ($($name:ident = $code:literal, $text:literal;)*) => {
         /// A register file, a special register, or an immediate.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
         #[repr(u8)]
         pub enum OperandKind {
             $(#[doc = concat!("`", $text, "`.")] $name = $code,)*

@@ -1,4 +1,4 @@
-//! The words of a listing that the printer writes and the assembler reads, beyond the names of opcodes and values.
+//! The words that the printer writes and the assembler reads, beyond the names of opcodes and values.
 
 use shader_common::Stage;
 

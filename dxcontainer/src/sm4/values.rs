@@ -64,7 +64,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// The system value that an `_sgv` or `_siv` declaration names. Signatures number the tessellation factors otherwise.
+    /// What an `_sgv` or `_siv` declaration names. Signatures number the tessellation factors otherwise.
     pub struct SystemName(u32) {
         UNDEFINED = 0 => "undefined",
         POSITION = 1 => "position",

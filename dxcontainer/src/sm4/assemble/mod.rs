@@ -1,7 +1,7 @@
 //! The assembler, for this crate's listings and fxc's own.
 //!
-//! A listing is anything, then the version line, then one statement to a line. Above the version line only the
-//! signature tables and the list of features count, which is how log lines and level 9 code are passed over.
+//! A listing is anything, then the version line, then one statement to a line. Above the version line only
+//! the signature tables and the list of features count, so log lines and level 9 code are passed over.
 
 mod cursor;
 mod declaration;
@@ -12,6 +12,8 @@ mod number;
 mod operand;
 mod signatures;
 mod statement;
+
+use std::borrow::Cow;
 
 use cursor::{Cursor, Fault, Parsed, Token, integer, rest_of_line, word};
 pub use error::{AssembleError, AssembleErrorKind};
@@ -42,7 +44,7 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Vec<u8>, AssembleError> {
 
 /// Whether a file is a text with a version line such as `ps_5_0`. The rest of it is not parsed.
 pub fn is_listing(file: impl AsRef<[u8]>) -> bool {
-    let text = text::decode(file.as_ref());
+    let text = decode(file.as_ref());
     // Debug information in a binary file can hold such a line too.
     find_version(&text).is_some_and(|(_, above, _)| !above.contains('\0'))
 }
@@ -74,7 +76,7 @@ impl Assembly {
     pub fn parse(text: impl AsRef<[u8]>, limits: &Limits) -> Result<Self, AssembleError> {
         let whole = |kind: AssembleErrorKind| AssembleError::new(Location::Unknown, kind);
         limits.check(Limit::InputBytes, text.as_ref().len()).map_err(|error| whole(error.into()))?;
-        let text = text::decode(text.as_ref());
+        let text = decode(text.as_ref());
         if text.trim().is_empty() {
             return Err(whole(AssembleErrorKind::Empty));
         }
@@ -149,6 +151,12 @@ impl Assembly {
             || features.contains(Features::RAW_AND_STRUCTURED_BUFFERS);
         if is_extended { Tag::SHEX } else { Tag::SHDR }
     }
+}
+
+/// The text of a file, with a line feed at the end of each line.
+fn decode(file: &[u8]) -> Cow<'_, str> {
+    let text = text::decode(file);
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }
 
 /// The instruction that `text` is, if it is one.

@@ -9,7 +9,10 @@ use shader_common::Stage;
 
 use super::header::Header;
 use crate::{
-    parts::{features::Features, signature::{ComponentType, Element, Layout, MinPrecision, Signature, SignatureKind, SystemValue}},
+    parts::{
+        features::Features,
+        signature::{ComponentType, Element, Layout, MinPrecision, Signature, SignatureKind, SystemValue},
+    },
     sm4::{
         OperandKind, Program, SystemName, Version,
         spelling::{SPECIAL_OUTPUTS, flip_usage},
@@ -80,7 +83,8 @@ pub fn signatures(program: &Program<'_>, header: &Header, features: Features) ->
         all.push(Signature::new(kind, elements));
     }
 
-    let has_precision = features.contains(Features::MINIMUM_PRECISION) || all.iter().any(|signature| signature.layout == Layout::Full);
+    let has_precision = features.contains(Features::MINIMUM_PRECISION)
+        || all.iter().any(|signature| signature.layout == Layout::Full);
     let has_streams = version.stage() == Some(Stage::Geometry) && version.major >= 5;
     for signature in &mut all {
         if has_precision {

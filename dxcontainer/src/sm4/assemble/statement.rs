@@ -87,7 +87,10 @@ impl<'a> Cursor<'a> {
             self.immediate_constant_buffer().map(Instruction::Declaration)
         } else if let Some(&(_, id)) = MESSAGE_KINDS.iter().find(|kind| kind.0.eq_ignore_ascii_case(name)) {
             self.message(id).map(Instruction::Declaration)
-        } else if name.eq_ignore_ascii_case("undecipherable") && self.keyword("custom") && self.keyword("data") {
+        } else if name.eq_ignore_ascii_case("undecipherable")
+            && self.keyword("custom")
+            && self.keyword("data")
+        {
             Ok(self.undecipherable())
         } else if version(name).is_ok() {
             Err(start.fault(AssembleErrorKind::SecondShader))

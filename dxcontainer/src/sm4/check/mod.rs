@@ -44,7 +44,7 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
 /// | `duplicate-declaration` | A resource or an array is declared twice |
 /// | `undeclared-register` | A register is used without a declaration |
 /// | `operand-kind` | An operand is of the wrong kind, or has the wrong number of indices |
-/// | `out-of-range` | A warning: a constant index is past the declared size |
+/// | `out-of-range` | A warning: a constant index is outside the declared size or range |
 pub fn check_code(program: &Program<'_>, limits: &Limits) -> Vec<Diagnostic> {
     let mut report = Report::default();
     code(program, limits, &mut report);

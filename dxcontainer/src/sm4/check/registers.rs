@@ -51,7 +51,7 @@ impl Registers {
             D::Input { operand, .. } | D::Output { operand, .. } => {
                 return self.declare_varying(declaration, &operand, report);
             }
-            // A constant buffer of no stated size occurs in shaders with class interfaces.
+            // A size of 0 leaves a constant buffer's size open.
             D::ConstantBuffer { size: length @ 1.., .. } | D::IndexableTemp { length, .. } => sized(length),
             D::ImmediateConstantBuffer(words) => sized((words.len() / 4) as u32),
             D::Resource { .. } | D::UavTyped { .. } => laid_out(Layout::Typed),
@@ -205,7 +205,7 @@ impl Registers {
         if found != expected {
             report.error(
                 "operand-kind",
-                format!("in {}, `{kind}` has {expected} indices, not {found}", self.version),
+                format!("in {}, `{kind}` takes {expected} indices, not {found}", self.version),
             );
         }
         found == expected

@@ -106,7 +106,8 @@ impl<'a> Operand<'a> {
         if self.has_relative() && n < self.index_count() { self.decode_relative(n) } else { None }
     }
 
-    /// The four words of an immediate. One 32-bit value fills all four; one double, low word first, both pairs.
+    /// The four words of an immediate. One 32-bit value fills all four; one double, low word first, fills
+    /// both pairs.
     #[inline]
     pub fn values(&self) -> [u32; 4] {
         self.values

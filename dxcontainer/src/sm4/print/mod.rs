@@ -23,6 +23,9 @@ use crate::Container;
 /// Direct3D's own limit on nesting. Indenting further would make the text grow faster than the code.
 const MAX_INDENT: usize = 64;
 
+/// The room that one word of data takes in a listing.
+const HEX_WORD: &str = "0x00000000, ";
+
 /// How to print a listing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PrintOptions {
@@ -47,7 +50,7 @@ pub enum DisassembleError {
     Limit(#[from] LimitExceeded),
 }
 
-/// A container's code as fxc lists it, under comments that show its features, buffers, bindings and signatures.
+/// A container's code as fxc lists it, under comments with its features, buffers, bindings and signatures.
 ///
 /// A part other than the code that cannot be read is reported in a comment.
 pub fn disassemble(container: &Container<'_>, options: &PrintOptions) -> Result<String, DisassembleError> {
@@ -126,6 +129,9 @@ impl<'a> Printer<'a> {
         let (mut depth, mut scratch) = (0_usize, Vec::new());
         for (count, view) in (1..).zip(program.instructions()) {
             let view = view?;
+            // Custom data can be as long as the file, so it is refused before it is printed.
+            let estimate = view.words().len().saturating_mul(HEX_WORD.len());
+            limits.check(Limit::OutputBytes, estimate)?;
             let opcode = Opcode::from_code(view.code());
             if matches!(opcode, Some(Opcode::Else | Opcode::EndIf | Opcode::EndLoop | Opcode::EndSwitch)) {
                 depth = depth.saturating_sub(1);
