@@ -4,18 +4,27 @@ use shader_common::{Limit, LimitExceeded, Limits};
 
 use crate::{File, Item, Opcode};
 
-pub(crate) struct Budget<'a> {
-    limits: &'a Limits,
+/// A 2009 instruction takes several times the memory of a modern one, in its model and in its upgrade.
+const LEGACY_WEIGHT: u32 = 8;
+
+pub(crate) struct Budget {
+    limits: Limits,
     instructions: usize,
     depth: usize,
     registers: usize,
     resources: usize,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(limits: &'a Limits, input_bytes: usize) -> Result<Self, LimitExceeded> {
+impl Budget {
+    pub fn new(limits: &Limits, input_bytes: usize) -> Result<Self, LimitExceeded> {
         limits.check(Limit::InputBytes, input_bytes)?;
-        Ok(Self { limits, instructions: 0, depth: 0, registers: 0, resources: 0 })
+        Ok(Self { limits: *limits, instructions: 0, depth: 0, registers: 0, resources: 0 })
+    }
+
+    /// Lowers a high limit on instructions to one that holds a 2009 program to the same memory.
+    pub fn weigh_for_legacy(&mut self) {
+        let given = self.limits.instructions;
+        self.limits.instructions = given.min(given.max(Limits::DEFAULT.instructions) / LEGACY_WEIGHT);
     }
 
     pub fn instructions(&self) -> usize {

@@ -132,7 +132,8 @@ impl Builder {
         self.declare(single(File::IN, index))
     }
 
-    /// An input of a stage between the vertex and fragment stages. Choose a vertex with [`Register::in_dimension`].
+    /// An input of a stage between the vertex and fragment stages. Choose a vertex with
+    /// [`Register::in_dimension`].
     pub fn input(&mut self, semantic: Semantic) -> Register {
         self.with_semantic(File::IN, semantic, None)
     }
@@ -249,7 +250,8 @@ impl Builder {
         self.immediate(ImmediateType::FLT64, &halves.collect::<Vec<_>>())
     }
 
-    /// Up to four words of any type, from the first immediate of that type that has them or has room for them.
+    /// Up to four words of any type, from the first immediate of that type that has them or has room for
+    /// them.
     pub fn immediate(&mut self, kind: ImmediateType, words: &[u32]) -> Src {
         match Immediate::new(kind, words) {
             Ok(wanted) if self.immediates.len() <= i16::MAX as usize => {
@@ -262,7 +264,8 @@ impl Builder {
         Src::default()
     }
 
-    /// Appends an instruction. Pass an [`Operation`] rather than an [`Opcode`] to saturate, or to give more words.
+    /// Appends an instruction. Pass an [`Operation`] rather than an [`Opcode`] to saturate, or to give
+    /// more words.
     pub fn emit(&mut self, op: impl Into<Operation>, dst: &[Dst], src: &[Src]) {
         self.instruction(Instruction::new(op, dst, src));
     }

@@ -1,4 +1,5 @@
-//! The serialised form of programs. Users keep these files, so their shape is a promise, apart from the model's.
+//! The serialised form of programs. Users keep these files, so their shape is a promise, apart from the
+//! model's.
 
 use std::borrow::Cow;
 

@@ -57,7 +57,8 @@ impl Shader {
         }
     }
 
-    /// A warning for each part of the meaning that [`Self::to_text`] cannot show. Only 2009 programs have any.
+    /// A warning for each part of the meaning that [`Self::to_text`] cannot show. Only 2009 programs have
+    /// any.
     pub fn unlisted(&self) -> Vec<Diagnostic> {
         match self {
             Self::Modern(_) => Vec::new(),
@@ -103,7 +104,8 @@ impl Shader {
 impl Program {
     /// Replaces the program by the one in `bytes`, in any form, upgraded and free of removed opcodes.
     ///
-    /// This is the call for translators: modern input reuses the program's buffers. On failure it is left empty.
+    /// This is the call for translators: modern input reuses the program's buffers. On failure it is left
+    /// empty.
     pub fn load(&mut self, bytes: &[u8], limits: &Limits) -> Result<(), Error> {
         let loaded = read_into(self, bytes, limits).and_then(|legacy| match legacy {
             Some(legacy) => legacy.upgrade_with(Some(limits), Err).map(|upgraded| *self = upgraded),
@@ -113,7 +115,8 @@ impl Program {
     }
 }
 
-/// Reads a modern program into `program`, or returns a 2009 one. No text starts with the first byte of tokens.
+/// Reads a modern program into `program`, or returns a 2009 one. No text starts with the first byte of
+/// tokens.
 fn read_into(program: &mut Program, bytes: &[u8], limits: &Limits) -> Result<Option<legacy::Program>, Error> {
     limits.check(Limit::InputBytes, bytes.len())?;
     program.clear();

@@ -36,6 +36,7 @@ impl Program {
         let processor = Processor::from_name(source.header.processor.name())
             .filter(|_| source.header.version == Some((VERSION.major, VERSION.minor)))
             .ok_or(ErrorKind::Malformed("the 2009 text must start with FRAG1.1, VERT1.1 or GEOM1.1"))?;
+        source.budget.weigh_for_legacy();
         let mut program = Self::new(processor, Vec::new());
         let (mut loops, mut immediates) = (Vec::new(), 0);
         source.each_item(|input, source| {

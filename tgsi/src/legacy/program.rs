@@ -47,7 +47,7 @@ impl Program {
         &mut self,
         item: Item,
         location: Location,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<(), LimitExceeded> {
         match &item {
             Item::Declaration(item) => {

@@ -25,6 +25,7 @@ impl Program {
     /// Reads little-endian tokens.
     pub fn from_tokens(bytes: &[u8], limits: &Limits) -> Result<Self, Error> {
         let mut budget = Budget::new(limits, bytes.len())?;
+        budget.weigh_for_legacy();
         if word(bytes).is_ok_and(|(_, version)| VERSION.to_word() != Ok(version)) {
             return Err(ErrorKind::Malformed("these are not the tokens of TGSI 1.1").at(Location::byte(0)));
         }

@@ -12,7 +12,8 @@ const CONSTANT_BYTES: u64 = 16;
 const COUNTER_BYTES: u64 = 4;
 
 impl File {
-    /// The Direct3D-style register of a resource in this file. For `CONST` and `HWATOMIC`, `number` is the buffer's.
+    /// The Direct3D-style register of a resource in this file. For `CONST` and `HWATOMIC`, `number` is
+    /// the buffer's.
     pub fn resource_register(self, number: u16) -> Option<shader_common::Register> {
         let (class, first) = match self {
             Self::CONST | Self::CONSTBUF => (RegisterClass::ConstantBuffer, 0),
@@ -89,7 +90,7 @@ impl Bindings {
             register
                 .addresses()
                 .for_each(|address| self.note_use(Register::new(address.file, address.index), false));
-            if register.file != File::SAMP || names_view {
+            if register.file != File::SAMP || names_view || item.op.texture.is_none() {
                 self.note_use(register, compares);
                 continue;
             }

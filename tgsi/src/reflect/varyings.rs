@@ -22,8 +22,9 @@ const FROM_THE_TOP: [(SemanticName, u32); 7] = [
 ];
 
 impl Semantic {
-    /// The Location between two stages that were not linked. `GENERIC[n]` is at n; the others have fixed places
-    /// counting down from 31, so that stages agree without seeing each other. Two of them can clash.
+    /// The Location between two stages that were not linked. `GENERIC[n]` is at n; the others have fixed
+    /// places counting down from 31, so that stages agree without seeing each other. Two of them can
+    /// clash.
     pub fn location(self) -> Option<u32> {
         let index = u32::from(self.index);
         if self.name == SemanticName::GENERIC {

@@ -17,7 +17,7 @@ pub(crate) struct Source<'a> {
     text: &'a str,
     body: Input<'a>,
     pub header: Header,
-    pub budget: Budget<'a>,
+    pub budget: Budget,
     /// How far lines have been counted, the line there, and where that line starts.
     counted: usize,
     line: usize,

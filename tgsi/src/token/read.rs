@@ -1,4 +1,5 @@
-//! Decodes one modern item. Like Mesa, it walks declarations and instructions by their flags, not their sizes.
+//! Decodes one modern item. Like Mesa, it walks declarations and instructions by their flags, not their
+//! sizes.
 
 use nom::{Parser, bytes::complete::take, combinator::cond, multi::fill};
 use shader_common::Location;

@@ -92,13 +92,13 @@ pub(crate) fn split(bytes: &[u8], start: usize) -> Result<Stream<'_>, Error> {
     Ok(Stream { processor, body, trailing: words(trailing).collect() })
 }
 
-/// Calls `read` on each item of a body that starts at word `first_word`. `read` also writes the usual encoding
-/// of what it read; the items whose words differ from that are returned.
+/// Calls `read` on each item of a body that starts at word `first_word`. `read` also writes the usual
+/// encoding of what it read; the items whose words differ from that are returned.
 pub(crate) fn read_items<'a>(
     body: Words<'a>,
     first_word: usize,
-    budget: &mut Budget<'_>,
-    mut read: impl FnMut(Words<'a>, Location, &mut Budget<'_>, &mut Vec<u32>) -> Decoded<'a, ()>,
+    budget: &mut Budget,
+    mut read: impl FnMut(Words<'a>, Location, &mut Budget, &mut Vec<u32>) -> Decoded<'a, ()>,
 ) -> Result<Vec<VerbatimItem>, Error> {
     let (mut input, mut usual, mut unusual) = (body, Vec::new(), Vec::new());
     for item in 0.. {

@@ -27,14 +27,14 @@ fn refuse<T>(what: impl Into<String>) -> Upgraded<T> {
 impl Program {
     /// The modern program with the same meaning, free of removed opcodes. Its items keep their locations.
     ///
-    /// Refused by name, because nothing defines their meaning: predicates, the condition codes of destinations
-    /// and of branches, counted loops, and the opcodes that no driver implemented.
+    /// Refused by name, because nothing defines their meaning: predicates, the condition codes of
+    /// destinations and of branches, counted loops, and the opcodes that no driver implemented.
     pub fn upgrade(&self) -> Result<crate::Program, Error> {
         self.upgrade_with(None, Err)
     }
 
-    /// Gives each refusal to `refused`. If that lets it pass, the item is replaced by one that only nests alike,
-    /// which serves checking and reflection.
+    /// Gives each refusal to `refused`. If that lets it pass, the item is replaced by one that only nests
+    /// alike, which serves checking and reflection.
     pub(crate) fn upgrade_with(
         &self,
         limits: Option<&Limits>,

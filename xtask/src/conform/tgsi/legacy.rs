@@ -15,7 +15,8 @@ struct Row {
     path: String,
 }
 
-/// Tokens come back exactly, print as the era printed them, and upgrade to valid programs or are refused by name.
+/// Tokens come back exactly, print as the era printed them, and upgrade to valid programs or are refused
+/// by name.
 pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
     let mut refusals = BTreeMap::<_, usize>::new();
     let mut tally = each_row(
@@ -32,8 +33,8 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
             let (_, listed) = read(&path.with_added_extension("dump"), Form::LegacyText)?;
             let listing = std::fs::read_to_string(path.with_added_extension("dump"))?;
             let mnemonics = if from_text { Mnemonics::Mesa76 } else { Mnemonics::Gallium01 };
-            same_text(&program.to_text(FloatStyle::Rounded, mnemonics), &listing)?;
-            same_text(&listed.to_text(FloatStyle::Rounded), &shader.to_text(FloatStyle::Rounded))?;
+            same_text(&program.to_text(FloatStyle::Exact, mnemonics), &listing)?;
+            same_text(&listed.to_text(FloatStyle::Exact), &shader.to_text(FloatStyle::Exact))?;
             if from_text {
                 let (_, parsed) = read(&path.with_added_extension("tgsi"), Form::LegacyText)?;
                 ensure!(parsed.to_bytes()? == tokens, "the text gives other tokens");
