@@ -1,0 +1,91 @@
+//! Reading a file or standard input, within the size limit.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use dxcontainer::rootsig::{self, RootSignature};
+use serde::de::DeserializeOwned;
+use shader_common::{Limit, LimitExceeded, Limits, text};
+
+use crate::{
+    problem::Problem,
+    stop::{About, Result},
+};
+
+/// How much is read of a file that is past the limit: enough to tell whether it is a shader at all.
+const PROBE_BYTES: u64 = 64 << 10;
+
+pub struct Input {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn display_name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// The stream, and its length if that is known, or else 0.
+pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
+    if is_standard(path) {
+        return Ok((Box::new(io::stdin()), 0));
+    }
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    Ok((Box::new(file), length))
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::read_within(path, &Limits::DEFAULT)
+    }
+
+    pub fn read_within(path: &Path, limits: &Limits) -> Result<Self> {
+        let (input, size) = Self::read_start(path, limits)?;
+        size.about(&input)?;
+        Ok(input)
+    }
+
+    /// The whole input; or only its start, and the limit that it is past.
+    pub fn read_start(path: &Path, limits: &Limits) -> Result<(Self, Result<(), LimitExceeded>)> {
+        let unreadable = |error| Problem::unreadable(path, &error);
+        let (stream, length) = open(path).map_err(unreadable)?;
+        let stated = limits.check(Limit::InputBytes, usize::try_from(length).unwrap_or(usize::MAX));
+        let most = if stated.is_ok() { u64::from(limits.input_bytes) + 1 } else { PROBE_BYTES };
+        let mut bytes = Vec::with_capacity(length.min(most) as usize);
+        stream.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
+        let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
+        Ok((Self { path: path.to_owned(), bytes }, size))
+    }
+
+    pub fn name(&self) -> String {
+        display_name(&self.path)
+    }
+
+    pub fn is_json(&self) -> bool {
+        text::decode(&self.bytes).trim_start().starts_with('{')
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = text::decode(&self.bytes);
+        if text.trim().is_empty() {
+            return Err(Problem::new("the input is empty")).about(self);
+        }
+        serde_json::from_str(&text).about(self)
+    }
+}
+
+/// A valid root signature from text, a container or bare `RTS0` data.
+pub fn read_root_signature(path: &Path) -> Result<RootSignature> {
+    let input = Input::read(path)?;
+    rootsig::load(&input.bytes, &rootsig::Options::default())
+        .and_then(rootsig::Loaded::into_valid)
+        .about(&input)
+}

@@ -1,0 +1,64 @@
+//! Tells from the bytes which library an input belongs to.
+
+use dxcontainer::{Container, rootsig, sm4};
+use shader_common::text;
+use spirv_types::Module;
+use vsir::{ErrorKind, Foreign};
+
+/// The words that an element of a root signature can start with.
+const ROOT_ELEMENTS: [&str; 7] =
+    ["RootFlags", "RootConstants", "CBV", "SRV", "UAV", "DescriptorTable", "StaticSampler"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// DXBC, DXIL, or a root signature in a container.
+    Container,
+    /// Shader model 4 or 5 assembly text.
+    Listing,
+    /// Text or tokens, of either era.
+    Tgsi,
+    Spirv,
+    /// Text or bare `RTS0` data.
+    RootSignature,
+    /// A shader, though not one that any verb reads.
+    Direct3d9,
+}
+
+impl Kind {
+    /// The kind of a file that shows it beyond doubt, as one that is met in a folder must.
+    pub fn evident(bytes: &[u8]) -> Option<Self> {
+        Some(match bytes {
+            _ if bytes.starts_with(&Container::MAGIC) => Self::Container,
+            _ if Module::has_magic(bytes) => Self::Spirv,
+            // A version, a count, and the offset of parameters that follow the header.
+            [1..=3, 0, 0, 0, _, _, 0, 0, 24, 0, 0, 0, ..] => Self::RootSignature,
+            _ if tgsi::recognize(bytes).is_some() => Self::Tgsi,
+            _ if sm4::is_listing(bytes) => Self::Listing,
+            _ if is_direct3d9(bytes) => Self::Direct3d9,
+            _ if is_root_signature_text(bytes) => Self::RootSignature,
+            _ => return None,
+        })
+    }
+}
+
+fn is_direct3d9(bytes: &[u8]) -> bool {
+    vsir::Format::of(bytes).is_err_and(|error| matches!(error.kind(), ErrorKind::Foreign(Foreign::Direct3d9)))
+}
+
+fn is_root_signature_text(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    let first_word = text.split_once('(').map_or("", |(before, _)| before.trim());
+    is_root_element(first_word)
+        || mentions_root_element(&text) && rootsig::compile(&text, &rootsig::Options::default()).is_ok()
+}
+
+fn mentions_root_element(text: &str) -> bool {
+    let before_brackets = text.rsplit('(').skip(1);
+    let mut words =
+        before_brackets.filter_map(|it| it.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next());
+    !text.contains('\0') && words.any(is_root_element)
+}
+
+fn is_root_element(word: &str) -> bool {
+    ROOT_ELEMENTS.iter().any(|element| element.eq_ignore_ascii_case(word))
+}
