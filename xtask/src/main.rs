@@ -2,6 +2,8 @@
 
 mod bench;
 mod conform;
+#[cfg(feature = "vsir")]
+mod naga;
 mod snapshots;
 mod workspace;
 
@@ -18,6 +20,9 @@ enum Task {
     Conform(conform::Arguments),
     /// Measures our speed beside the peers'.
     Bench(bench::Arguments),
+    /// Rewrites a SPIR-V module as wgpu does, so that the result can be run.
+    #[cfg(feature = "vsir")]
+    Naga(naga::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -26,5 +31,7 @@ fn main() -> anyhow::Result<()> {
         Task::Snapshots(arguments) => snapshots::run(&arguments),
         Task::Conform(arguments) => conform::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
+        #[cfg(feature = "vsir")]
+        Task::Naga(arguments) => naga::run(&arguments),
     }
 }

@@ -47,3 +47,18 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     }
     Ok(found)
 }
+
+/// The folders of the corpus that hold TGSI made by compilers.
+#[cfg(feature = "tgsi")]
+pub const COMPILED_TGSI: [&str; 3] = ["tgsi/softpipe-18.3", "tgsi/softpipe-22.3", "tgsi/virgl-22.3"];
+
+/// Builds the `shaderlith` command, and gives its path.
+#[cfg(feature = "vsir")]
+pub fn command() -> Result<PathBuf> {
+    let mut build = cargo();
+    build.args(["build", "--quiet", "--package", "shaderlith", "--message-format=json-render-diagnostics"]);
+    let output = build.stderr(std::process::Stdio::inherit()).output()?;
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    let executable = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    executable.context("the command did not build")
+}

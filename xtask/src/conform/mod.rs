@@ -4,6 +4,10 @@
 mod builtins;
 #[cfg(feature = "dxcontainer")]
 mod container;
+#[cfg(feature = "vsir")]
+mod packs;
+#[cfg(feature = "vsir")]
+mod pipelines;
 #[cfg(feature = "dxcontainer")]
 mod sm4;
 #[cfg(feature = "spirv-types")]
@@ -11,7 +15,7 @@ mod spirv;
 mod tally;
 #[cfg(feature = "tgsi")]
 mod tgsi;
-mod tools;
+pub mod tools;
 #[cfg(feature = "vsir")]
 mod translation;
 
@@ -41,6 +45,10 @@ const SUITES: &[&[Suite]] = &[
     tgsi::SUITES,
     #[cfg(feature = "vsir")]
     translation::SUITES,
+    #[cfg(feature = "vsir")]
+    pipelines::SUITES,
+    #[cfg(feature = "vsir")]
+    packs::SUITES,
 ];
 
 #[derive(clap::Args)]

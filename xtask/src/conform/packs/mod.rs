@@ -1,0 +1,3 @@
+use super::Suite;
+
+pub(super) const SUITES: &[Suite] = &[];

@@ -1,0 +1,100 @@
+//! Every shader gives valid SPIR-V, or is refused by name.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use vsir::{ErrorKind, Options, Target, ir::Program};
+
+use super::agreement;
+use crate::{
+    conform::{Tally, tools},
+    naga, workspace,
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Dxbc,
+    /// The shaders that compilers made.
+    Tgsi,
+}
+
+enum Outcome {
+    Valid,
+    /// Valid for wgpu, but not as WGSL.
+    NoWgsl(String),
+    Refused(String),
+}
+
+pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally> {
+    let (folders, extension) = match source {
+        Source::Dxbc => (&["dxbc/dxbc"][..], "dxbc"),
+        Source::Tgsi => (&workspace::COMPILED_TGSI[..], "tgsi"),
+    };
+    let files = folders
+        .iter()
+        .map(|folder| workspace::files(&corpus.join(folder), extension))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    let options = Options { ignore_checksum: true, ..Options::new(target) };
+    let outcomes: Vec<_> = files.par_iter().map(|path| judge(&fs::read(path)?, &options)).collect();
+
+    let (mut tally, mut valid, mut reasons) = (Tally::default(), 0, BTreeMap::<String, usize>::new());
+    for (path, outcome) in files.iter().zip(outcomes) {
+        valid += usize::from(matches!(outcome, Ok(Outcome::Valid | Outcome::NoWgsl(_))));
+        match &outcome {
+            Ok(Outcome::Refused(why)) => {
+                *reasons.entry(format!("refused: {}", without_numbers(why))).or_default() += 1
+            }
+            Ok(Outcome::NoWgsl(why)) => {
+                *reasons.entry(format!("no WGSL: {}", without_numbers(why))).or_default() += 1
+            }
+            _ => {}
+        }
+        tally.record(path.display(), outcome.map(drop));
+    }
+    tally.note(format_args!("{valid} of {} give valid SPIR-V", files.len()));
+    reasons.into_iter().for_each(|(reason, count)| tally.note(format_args!("{count:>4} {reason}")));
+    Ok(tally)
+}
+
+/// Makes one reason of those that differ only in a register's number.
+fn without_numbers(reason: &str) -> String {
+    let is_register = |word: &str| {
+        word.starts_with(['b', 't', 's', 'u', '[']) && word.contains(|c: char| c.is_ascii_digit())
+    };
+    reason.split(' ').map(|word| if is_register(word) { "#" } else { word }).collect::<Vec<_>>().join(" ")
+}
+
+fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
+    let translation = match vsir::translate(bytes, options) {
+        Ok(translation) => translation,
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::Unsupported(_) | ErrorKind::NotOnTarget { .. } | ErrorKind::NeedsOption { .. }
+            ) =>
+        {
+            return Ok(Outcome::Refused(error.kind().to_string()));
+        }
+        Err(error) => return Err(error.into()),
+    };
+    tools::spirv_val(
+        &translation.spirv,
+        if options.target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" },
+    )?;
+    agreement::check(&translation).context("reflection disagrees")?;
+    match options.target {
+        Target::Wgpu => {
+            let (module, info) = naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
+            return Ok(naga::through_wgsl(&module, &info)
+                .map_or_else(|why| Outcome::NoWgsl(format!("{why:#}")), |()| Outcome::Valid));
+        }
+        Target::Vulkan11 => {
+            let text = vsir::lift(bytes, options)?.to_string();
+            ensure!(text.parse::<Program>()?.to_string() == text, "the VSIR text does not parse back");
+        }
+        _ => {}
+    }
+    Ok(Outcome::Valid)
+}
