@@ -22,6 +22,13 @@ impl Error {
         Self(Box::new((kind, location)))
     }
 
+    /// The same error, at a place that the caller knows.
+    #[cold]
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.0.1 = location;
+        self
+    }
+
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
         &self.0.0

@@ -3,7 +3,7 @@
 //! A module is a header of five words, then instructions. The first word of an instruction holds its word
 //! count in the high half and its opcode in the low half. Reading checks this framing and nothing else.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
 use nom::{
     IResult, Parser,
@@ -180,6 +180,13 @@ pub struct Instructions<'a> {
     index: u32,
 }
 
+impl<'a> Instructions<'a> {
+    /// The words of the instructions that are still to come.
+    pub(crate) fn words(&self) -> &'a [u32] {
+        self.rest
+    }
+}
+
 impl<'a> Iterator for Instructions<'a> {
     type Item = Instruction<'a>;
 
@@ -210,7 +217,10 @@ impl Instruction<'_> {
     /// The opcode, if the [`spirv`] crate has a name for it.
     #[inline]
     pub fn op(&self) -> Option<Op> {
-        Op::from_u32(self.opcode.into())
+        // `Op::from_u32` tries its ranges one by one, which is several times as slow as a table.
+        static COMMON: LazyLock<[Option<Op>; 512]> =
+            LazyLock::new(|| std::array::from_fn(|at| Op::from_u32(at as u32)));
+        COMMON.get(usize::from(self.opcode)).copied().unwrap_or_else(|| Op::from_u32(self.opcode.into()))
     }
 
     /// The grammar's row for the opcode.

@@ -22,8 +22,8 @@ struct Annotation<'m> {
 
 pub(super) struct Annotations<'m> {
     all: Vec<Annotation<'m>>,
-    /// The bytes of the name in hand.
-    scratch: Vec<u8>,
+    /// The names taken so far, as UTF-8. Checking them all at the end is quicker than one by one.
+    names: Vec<u8>,
 }
 
 /// The name and the decorations of one id.
@@ -35,7 +35,7 @@ pub(super) struct Described {
 
 impl<'m> Annotations<'m> {
     pub fn with_capacity(count: usize) -> Self {
-        Self { all: Vec::with_capacity(count), scratch: Vec::with_capacity(64) }
+        Self { all: Vec::with_capacity(count), names: Vec::with_capacity(4 * count) }
     }
 
     pub fn len(&self) -> usize {
@@ -83,7 +83,7 @@ impl<'m> Annotations<'m> {
         let mut described = Described::default();
         while let Some(annotation) = self.link(head) {
             head = annotation.previous;
-            let name = annotation.is_name.then(|| self.add_name(annotation.words, types));
+            let name = annotation.is_name.then(|| self.add_name(annotation.words));
             let (name_slot, list) = match annotation.member {
                 None => (&mut described.name, &mut described.decorations),
                 Some(index) => match types.members[members.range()].get_mut(index as usize) {
@@ -101,19 +101,33 @@ impl<'m> Annotations<'m> {
         described
     }
 
-    pub fn add_name(&mut self, words: &[u32], types: &mut Types) -> Span {
-        self.scratch.clear();
-        for word in words {
-            let bytes = word.to_le_bytes();
-            self.scratch.extend_from_slice(&bytes);
-            if let Some(length) = bytes.iter().position(|&byte| byte == 0) {
-                self.scratch.truncate(self.scratch.len() - 4 + length);
+    #[inline]
+    pub fn add_name(&mut self, words: &[u32]) -> Span {
+        const HIGH_BITS: u32 = 0x8080_8080;
+        let (start, mut all_bits, mut unused) = (self.names.len(), 0, 0);
+        for &word in words {
+            self.names.extend_from_slice(&word.to_le_bytes());
+            all_bits |= word;
+            // The lowest bit that is set lies in the first byte that is zero.
+            let zeros = word.wrapping_sub(0x0101_0101) & !word & HIGH_BITS;
+            if zeros != 0 {
+                unused = 4 - zeros.trailing_zeros() as usize / 8;
                 break;
             }
         }
-        match str::from_utf8(&self.scratch) {
-            Ok(name) => types.add_name(name),
-            Err(_) => types.add_name(&String::from_utf8_lossy(&self.scratch)),
+        self.names.truncate(self.names.len() - unused);
+        if all_bits & HIGH_BITS != 0 {
+            let bytes = self.names.split_off(start);
+            self.names.extend(String::from_utf8_lossy(&bytes).bytes());
         }
+        Span::new(start, self.names.len())
+    }
+
+    pub fn name(&self, span: Span) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.names[span.range()]).into_owned()).filter(|name| !name.is_empty())
+    }
+
+    pub fn into_names(self) -> String {
+        String::from_utf8(self.names).expect("each name was made UTF-8 when it was added")
     }
 }

@@ -20,7 +20,16 @@ pub(super) fn compares_depth(opcode: u16) -> bool {
         Op::ImageSparseSampleProjDrefExplicitLod,
         Op::ImageSparseDrefGather,
     ];
-    COMPARISONS.iter().any(|&op| op as u16 == opcode)
+    // This runs for every instruction, and a table takes no branch.
+    static BY_OPCODE: [bool; 512] = {
+        let (mut table, mut at) = ([false; 512], 0);
+        while at < COMPARISONS.len() {
+            table[COMPARISONS[at] as usize] = true;
+            at += 1;
+        }
+        table
+    };
+    BY_OPCODE[usize::from(opcode).min(BY_OPCODE.len() - 1)]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

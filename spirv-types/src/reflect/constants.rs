@@ -11,7 +11,7 @@ use super::{
     reader::{Reader, missing_operand},
 };
 use crate::{
-    ErrorKind, Id, Instruction,
+    Error, ErrorKind, Id, Instruction,
     types::{Length, Span, TypeId, Unevaluated},
     value::{sign_extend, truncate},
 };
@@ -40,8 +40,8 @@ enum Contents<'m> {
 }
 
 impl<'m> Reader<'m> {
-    #[inline]
-    pub fn read_constant(&mut self, op: Option<Op>, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    #[inline(always)]
+    pub fn read_constant(&mut self, op: Option<Op>, instruction: &Instruction<'m>) -> Result<(), Error> {
         let &[ty, id, ref operands @ ..] = instruction.operands else {
             return Err(missing_operand(instruction));
         };
@@ -70,7 +70,7 @@ impl<'m> Reader<'m> {
         Ok(())
     }
 
-    fn specialize(&mut self, id: u32, constant: &mut Constant<'m>) -> Result<(), ErrorKind> {
+    fn specialize(&mut self, id: u32, constant: &mut Constant<'m>) -> Result<(), Error> {
         let described = self.describe(id, Span::default());
         let types = &self.reflection.types;
         let (decorations, ty) = (types.decorations.view(described.decorations), types.at(constant.ty));
@@ -80,7 +80,7 @@ impl<'m> Reader<'m> {
         if let (Some(id), Some(scalar), Ok(Contents::Bits(bits))) =
             (decorations.value(Decoration::SpecId), ty.shared_scalar(), &mut constant.value)
         {
-            let name = types.name(described.name).map(str::to_owned);
+            let name = self.annotations.name(described.name);
             self.reflection.specialization_constants.push(SpecializationConstant {
                 name,
                 id,
@@ -103,7 +103,8 @@ impl<'m> Reader<'m> {
 
     /// The bits in each scalar of a type.
     fn width(&self, ty: TypeId) -> u32 {
-        self.reflection.types.at(ty).scalar_type().and_then(|scalar| scalar.bit_width()).unwrap_or(1)
+        let ty = self.reflection.types.at(ty);
+        ty.bit_width().or_else(|| ty.scalar_type()?.bit_width()).unwrap_or(1)
     }
 
     pub fn scalar(&self, id: u32) -> Evaluated<u64> {
@@ -132,7 +133,7 @@ impl<'m> Reader<'m> {
         }
     }
 
-    pub fn length(&self, id: u32) -> Result<Length, ErrorKind> {
+    pub fn length(&self, id: u32) -> Result<Length, Error> {
         let value = self.constant(id).and_then(|constant| {
             let (bits, ty) = (self.scalar(id)?, self.reflection.types.at(constant.ty));
             let is_signed = ty.is_signed().ok_or(Unevaluated::NotConstant)?;
@@ -144,7 +145,7 @@ impl<'m> Reader<'m> {
             Ok(length) if is_plain => Ok(Length::Fixed(length)),
             // Defaults that make no sense are only placeholders, but a caller's values must work.
             Err(cause) if is_plain || (cause != Unevaluated::NotConstant && !self.overrides.0.is_empty()) => {
-                Err(ErrorKind::Unevaluated { what: "an array's length", cause })
+                Err(ErrorKind::Unevaluated { what: "an array's length", cause }.into())
             }
             _ => Ok(Length::Specialized { constant: Id(id), value }),
         }

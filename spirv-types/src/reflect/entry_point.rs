@@ -129,8 +129,7 @@ impl<'r> EntryPoint<'r> {
         interface.workgroup_size = self.workgroup_size()?;
         self.add_resources(&mut interface, budget)?;
         for variable in self.listed_variables() {
-            varyings::add(variable, &mut interface, budget)
-                .map_err(|kind| Error::new(kind, variable.location()))?;
+            varyings::add(variable, &mut interface, budget).map_err(|error| error.at(variable.location()))?;
         }
         for constant in &self.reflection.specialization_constants {
             budget

@@ -9,7 +9,7 @@ use super::{
     reader::{Reader, missing_operand},
 };
 use crate::{
-    ErrorKind, Id, Instruction, Instructions,
+    Error, ErrorKind, Id, Instruction, Instructions,
     grammar::{Kind, Open},
     types::{Image, MemberNode, Node, Span, TypeId, TypeKind},
 };
@@ -25,38 +25,51 @@ impl<'m> Reader<'m> {
         &mut self,
         instruction: &Instruction<'m>,
         following: &Instructions<'m>,
-    ) -> Result<(), ErrorKind> {
-        let Some(entry) = instruction.grammar() else {
-            if let Some(&id) =
-                instruction.operands.first().filter(|&&id| self.ids.get(id).meaning == Meaning::Nothing)
-            {
-                self.ids.get_mut(id).meaning = Meaning::MaybeType(instruction.opcode);
-            }
-            return Ok(());
-        };
-        match (instruction.op(), entry.required()) {
-            (Some(op @ (Op::Variable | Op::UntypedVariableKHR)), _) => self.read_variable(op, instruction),
-            (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), _) => Ok(()),
-            (Some(Op::TypeForwardPointer), _) => self.read_forward_pointer(instruction),
-            (op, [Kind::ResultType, ..]) => self.read_constant(op, instruction),
-            (op, [Kind::Result, ..]) if entry.name().starts_with("OpType") => {
-                self.read_type(op, instruction, following)
-            }
-            _ => Ok(()),
+    ) -> Result<(), Error> {
+        match instruction.op() {
+            Some(op @ (Op::Variable | Op::UntypedVariableKHR)) => self.read_variable(op, instruction),
+            Some(Op::Constant) => self.read_constant(Some(Op::Constant), instruction),
+            Some(Op::TypePointer) => self.read_pointer(instruction),
+            Some(Op::TypeForwardPointer) => self.read_forward_pointer(instruction),
+            Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => Ok(()),
+            op => match instruction.grammar().map(|entry| (entry.required(), entry.name())) {
+                Some(([Kind::ResultType, ..], _)) => self.read_constant(op, instruction),
+                Some(([Kind::Result, ..], name)) if name.starts_with("OpType") => {
+                    self.read_type(op, instruction, following)
+                }
+                Some(_) => Ok(()),
+                None => {
+                    if let Some(&id) = instruction
+                        .operands
+                        .first()
+                        .filter(|&&id| self.ids.get(id).meaning == Meaning::Nothing)
+                    {
+                        self.ids.get_mut(id).meaning = Meaning::MaybeType(instruction.opcode);
+                    }
+                    Ok(())
+                }
+            },
         }
     }
 
     #[inline]
-    pub fn type_of(&mut self, id: u32) -> Result<TypeId, ErrorKind> {
+    pub fn type_of(&mut self, id: u32) -> Result<TypeId, Error> {
         match self.ids.get(id).meaning {
             Meaning::Type(ty) | Meaning::ForwardPointer(ty) => Ok(ty),
-            Meaning::MaybeType(opcode) => self.add_type(id, Node::new(TypeKind::Other { opcode })),
-            _ => Err(ErrorKind::NotAType(Id(id))),
+            _ => self.unknown_type(id),
         }
     }
 
-    #[inline]
-    fn add_type(&mut self, id: u32, mut node: Node) -> Result<TypeId, ErrorKind> {
+    #[cold]
+    fn unknown_type(&mut self, id: u32) -> Result<TypeId, Error> {
+        match self.ids.get(id).meaning {
+            Meaning::MaybeType(opcode) => self.add_type(id, Node::new(TypeKind::Other { opcode })),
+            _ => Err(ErrorKind::NotAType(Id(id)).into()),
+        }
+    }
+
+    #[inline(always)]
+    fn add_type(&mut self, id: u32, mut node: Node) -> Result<TypeId, Error> {
         let described = self.describe(id, node.members);
         node.decorations = described.decorations;
         if node.name.range().is_empty() {
@@ -68,7 +81,24 @@ impl<'m> Reader<'m> {
         Ok(ty)
     }
 
-    fn read_forward_pointer(&mut self, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    fn read_pointer(&mut self, instruction: &Instruction<'m>) -> Result<(), Error> {
+        let &[id, class, pointee, ..] = instruction.operands else {
+            return Err(missing_operand(instruction));
+        };
+        let kind =
+            TypeKind::Pointer { storage_class: Open::new(class), pointee: Some(self.type_of(pointee)?) };
+        if let Meaning::ForwardPointer(ty) = self.ids.get(id).meaning {
+            let announced = &mut self.reflection.types.nodes[ty.0 as usize];
+            (announced.kind, announced.location) = (kind, instruction.location());
+            self.ids.get_mut(id).meaning = Meaning::Type(ty);
+            return Ok(());
+        }
+        let mut node = Node::new(kind);
+        node.location = instruction.location();
+        self.add_type(id, node).map(drop)
+    }
+
+    fn read_forward_pointer(&mut self, instruction: &Instruction<'m>) -> Result<(), Error> {
         let &[id, class, ..] = instruction.operands else { return Err(missing_operand(instruction)) };
         if matches!(self.ids.get(id).meaning, Meaning::Nothing) {
             let kind = TypeKind::Pointer { storage_class: Open::new(class), pointee: None };
@@ -78,7 +108,7 @@ impl<'m> Reader<'m> {
         Ok(())
     }
 
-    fn add_members(&mut self, ids: &[u32]) -> Result<Span, ErrorKind> {
+    fn add_members(&mut self, ids: &[u32]) -> Result<Span, Error> {
         let start = self.reflection.types.members.len();
         for &id in ids {
             let member = MemberNode::new(self.type_of(id)?);
@@ -88,7 +118,7 @@ impl<'m> Reader<'m> {
     }
 
     /// A struct too long for one instruction goes on in those that follow it.
-    fn add_struct_members(&mut self, ids: &[u32], following: &Instructions<'m>) -> Result<Span, ErrorKind> {
+    fn add_struct_members(&mut self, ids: &[u32], following: &Instructions<'m>) -> Result<Span, Error> {
         let mut members = self.add_members(ids)?;
         for more in following.clone().take_while(|next| next.opcode == Op::TypeStructContinuedINTEL as u16) {
             members = Span::new(members.range().start, self.add_members(more.operands)?.range().end);
@@ -101,22 +131,14 @@ impl<'m> Reader<'m> {
         op: Option<Op>,
         instruction: &Instruction<'m>,
         following: &Instructions<'m>,
-    ) -> Result<(), ErrorKind> {
+    ) -> Result<(), Error> {
         let &[id, ref operands @ ..] = instruction.operands else { return Err(missing_operand(instruction)) };
         let mut node = Node::new(self.type_kind(op, operands, instruction)?);
         node.location = instruction.location();
-        match (node.kind, self.ids.get(id).meaning) {
-            (TypeKind::Pointer { .. }, Meaning::ForwardPointer(ty)) => {
-                let announced = &mut self.reflection.types.nodes[ty.0 as usize];
-                (announced.kind, announced.location) = (node.kind, node.location);
-                self.ids.get_mut(id).meaning = Meaning::Type(ty);
-                return Ok(());
-            }
-            (TypeKind::Struct, _) => node.members = self.add_struct_members(operands, following)?,
-            (TypeKind::Function { .. }, _) => node.members = self.add_members(&operands[1..])?,
-            (TypeKind::Opaque, _) => {
-                node.name = self.annotations.add_name(operands, &mut self.reflection.types)
-            }
+        match node.kind {
+            TypeKind::Struct => node.members = self.add_struct_members(operands, following)?,
+            TypeKind::Function { .. } => node.members = self.add_members(&operands[1..])?,
+            TypeKind::Opaque => node.name = self.annotations.add_name(operands),
             _ => {}
         }
         self.add_type(id, node).map(drop)
@@ -128,7 +150,7 @@ impl<'m> Reader<'m> {
         op: Option<Op>,
         operands: &[u32],
         instruction: &Instruction<'m>,
-    ) -> Result<TypeKind, ErrorKind> {
+    ) -> Result<TypeKind, Error> {
         let other = TypeKind::Other { opcode: instruction.opcode };
         let Some(op) = op else { return Ok(other) };
         Ok(match (op, operands) {
@@ -165,9 +187,6 @@ impl<'m> Reader<'m> {
                 TypeKind::RuntimeArray { element: self.type_of(element)? }
             }
             (Op::TypeStruct, _) => TypeKind::Struct,
-            (Op::TypePointer, &[class, pointee, ..]) => {
-                TypeKind::Pointer { storage_class: Open::new(class), pointee: Some(self.type_of(pointee)?) }
-            }
             (Op::TypeFunction, &[result, ..]) => TypeKind::Function { result: self.type_of(result)? },
             _ if instruction.grammar().is_some_and(|entry| operands.len() + 1 < entry.required().len()) => {
                 return Err(missing_operand(instruction));
@@ -176,7 +195,7 @@ impl<'m> Reader<'m> {
         })
     }
 
-    fn rare_type_kind(&mut self, op: Op, operands: &[u32]) -> Result<Option<TypeKind>, ErrorKind> {
+    fn rare_type_kind(&mut self, op: Op, operands: &[u32]) -> Result<Option<TypeKind>, Error> {
         let number = |position: usize| u32::try_from(self.scalar(*operands.get(position)?).ok()?).ok();
         let [second, third, fourth, fifth] = [1, 2, 3, 4].map(number);
         Ok(Some(match (op, operands) {
@@ -213,13 +232,13 @@ impl<'m> Reader<'m> {
         }))
     }
 
-    fn read_variable(&mut self, op: Op, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    fn read_variable(&mut self, op: Op, instruction: &Instruction<'m>) -> Result<(), Error> {
         let &[pointer, id, class, ref rest @ ..] = instruction.operands else {
             return Err(missing_operand(instruction));
         };
         let pointer = self.type_of(pointer)?;
         let TypeKind::Pointer { pointee, .. } = self.reflection.types.at(pointer).kind() else {
-            return Err(ErrorKind::InvalidType("a variable's type is not a pointer"));
+            return Err(ErrorKind::InvalidType("a variable's type is not a pointer").into());
         };
         let ty = match rest.first() {
             Some(&data_type) if op == Op::UntypedVariableKHR => Some(self.type_of(data_type)?),

@@ -16,6 +16,9 @@ use crate::{
     types::{DecorationStore, Span, Unevaluated},
 };
 
+const GLSL: [u32; 4] =
+    [u32::from_le_bytes(*b"GLSL"), u32::from_le_bytes(*b".std"), u32::from_le_bytes(*b".450"), 0];
+
 pub(super) struct Reader<'m> {
     pub reflection: Reflection,
     pub overrides: &'m Specialization,
@@ -37,10 +40,11 @@ pub(super) fn read(module: &Module<'_>, overrides: &Specialization) -> Result<Re
     let mut reader = Reader::new(module, overrides);
     let (mut globals, code) = reader.read_preamble(module)?;
     while let Some(instruction) = globals.next().filter(|next| next.opcode != Op::Function as u16) {
-        reader.read_global(&instruction, &globals).map_err(|kind| instruction.error(kind))?;
+        reader.read_global(&instruction, &globals).map_err(|error| error.at(instruction.location()))?;
     }
     reader.read_code(code)?;
     reader.find_workgroup_sizes();
+    reader.reflection.types.names = reader.annotations.into_names();
 
     // glslang can put one SpecId on several constants; a named one is kept.
     let constants = &mut reader.reflection.specialization_constants;
@@ -57,7 +61,6 @@ impl<'m> Reader<'m> {
         types.limits = *module.limits();
         types.nodes.reserve(guess / 2);
         types.members.reserve(guess / 4);
-        types.names.reserve(guess * 4);
         let reflection = Reflection {
             version: module.version(),
             types,
@@ -111,7 +114,8 @@ impl<'m> Reader<'m> {
                 (Some(Op::GroupDecorate | Op::GroupMemberDecorate), _) => groups.push(instruction),
                 (Some(op @ (Op::Capability | Op::Extension | Op::ExtInstImport | Op::MemoryModel)), _)
                 | (Some(op @ (Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId)), _) => {
-                    self.read_mode_setting(op, &instruction).map_err(|kind| instruction.error(kind))?;
+                    self.read_mode_setting(op, &instruction)
+                        .map_err(|error| error.at(instruction.location()))?;
                 }
                 (Some(Op::Source | Op::SourceExtension | Op::String | Op::ModuleProcessed), _) => {}
                 _ => _ = globals.get_or_insert(here),
@@ -126,15 +130,18 @@ impl<'m> Reader<'m> {
         Ok((globals.unwrap_or_else(|| code.clone()), code))
     }
 
-    fn read_mode_setting(&mut self, op: Op, instruction: &Instruction<'m>) -> Result<(), ErrorKind> {
+    fn read_mode_setting(&mut self, op: Op, instruction: &Instruction<'m>) -> Result<(), Error> {
         let reflection = &mut self.reflection;
-        let string = |position| instruction.string(position).ok_or(ErrorKind::UnterminatedString);
+        let string =
+            |position| instruction.string(position).ok_or_else(|| Error::from(ErrorKind::UnterminatedString));
         match (op, instruction.operands) {
             (Op::Capability, &[capability, ..]) => {
                 reflection.capabilities.push(Open::new(capability));
                 reflection.types.is_kernel |= capability == Capability::Kernel as u32;
             }
             (Op::Extension, _) => reflection.extensions.push(string(0)?.0),
+            // The decoder takes an unknown set's operands for ids, as all of this set's are.
+            (Op::ExtInstImport, [_, name @ ..]) if name == GLSL => {}
             (Op::ExtInstImport, _) => self.decoder.learn(instruction),
             (Op::MemoryModel, &[addressing, memory, ..]) => {
                 reflection.types.pointer_bytes =
@@ -189,18 +196,20 @@ impl<'m> Reader<'m> {
 
     /// Gives an id its meaning, which it must not have yet.
     #[inline]
-    pub fn define(&mut self, id: u32, meaning: Meaning) -> Result<(), ErrorKind> {
+    pub fn define(&mut self, id: u32, meaning: Meaning) -> Result<(), Error> {
         match std::mem::replace(&mut self.ids.get_mut(id).meaning, meaning) {
             Meaning::Nothing | Meaning::MaybeType(_) => Ok(()),
-            _ => Err(ErrorKind::DuplicateId(Id(id))),
+            _ => Err(ErrorKind::DuplicateId(Id(id)).into()),
         }
     }
 
     /// Takes an id's name and decorations, and gives `members` theirs.
     #[inline]
     pub fn describe(&mut self, id: u32, members: Span) -> Described {
-        let head = std::mem::take(&mut self.ids.get_mut(id).annotations);
-        self.annotations.describe(head, members, &mut self.reflection.types)
+        match self.ids.get(id).annotations {
+            0 => Described::default(),
+            head => self.annotations.describe(head, members, &mut self.reflection.types),
+        }
     }
 }
 
@@ -212,6 +221,6 @@ fn three(lanes: &[u64]) -> Result<[u32; 3], Unevaluated> {
 }
 
 #[cold]
-pub(super) fn missing_operand(instruction: &Instruction<'_>) -> ErrorKind {
-    ErrorKind::MissingOperand(instruction.grammar().map_or("an instruction", |entry| entry.name()))
+pub(super) fn missing_operand(instruction: &Instruction<'_>) -> Error {
+    ErrorKind::MissingOperand(instruction.grammar().map_or("an instruction", |entry| entry.name())).into()
 }

@@ -5,11 +5,15 @@
 
 use spirv::Op;
 
-use super::{comparison, ids::Meaning, reader::Reader};
+use super::{VariableData, comparison, ids::Meaning, reader::Reader};
 use crate::{
     Error, ErrorKind, Id, Instruction, Instructions,
     types::{Span, TypeId},
 };
+
+const FUNCTION: u16 = Op::Function as u16;
+const FUNCTION_END: u16 = Op::FunctionEnd as u16;
+const CALL: u16 = Op::FunctionCall as u16;
 
 struct Function {
     ty: Option<TypeId>,
@@ -30,48 +34,87 @@ struct CallGraph {
     mentions: Vec<Mention>,
     /// For each variable, the number of the last function that mentioned it, from 1.
     last_mention: Vec<u32>,
+    /// By id, the variables that the function in hand has yet to mention. The last entry stands for all
+    /// higher ids.
+    wanted: Vec<bool>,
 }
 
 impl CallGraph {
+    fn new(variables: &[VariableData], code: &[u32]) -> Self {
+        let ids = || variables.iter().map(|variable| variable.id.0 as usize);
+        let last = ids().max().unwrap_or(0).min(4 * code.len()) + 1;
+        let mut wanted = vec![false; last + 1];
+        ids().for_each(|id| wanted[id.min(last)] = true);
+        let last_mention = vec![0; variables.len()];
+        Self { functions: Vec::new(), mentions: Vec::with_capacity(32), last_mention, wanted }
+    }
+
+    /// How many of `words` are left at the first that may be a wanted variable.
     #[inline]
-    fn mention(&mut self, variable: u32) {
+    fn left_at_candidate(&self, words: &[u32]) -> usize {
+        let Some(last) = self.wanted.len().checked_sub(1) else { return 0 };
+        words.iter().position(|&word| self.wanted[(word as usize).min(last)]).map_or(0, |at| words.len() - at)
+    }
+
+    fn set_wanted(&mut self, id: u32, is_wanted: bool) {
+        if (id as usize) < self.wanted.len() - 1 {
+            self.wanted[id as usize] = is_wanted;
+        }
+    }
+
+    fn mention(&mut self, variable: u32, id: u32) {
         let function = self.functions.len() as u32;
         if std::mem::replace(&mut self.last_mention[variable as usize], function) != function {
             self.mentions.push(Mention::Variable(variable));
+            self.set_wanted(id, false);
+        }
+    }
+
+    /// Ends the last function, whose mentions begin at `start`.
+    fn close(&mut self, start: usize, variables: &[VariableData]) {
+        for at in start..self.mentions.len() {
+            if let Mention::Variable(variable) = self.mentions[at] {
+                self.set_wanted(variables[variable as usize].id.0, true);
+            }
+        }
+        if let Some(function) = self.functions.last_mut() {
+            function.mentions = Span::new(start, self.mentions.len());
+        }
+    }
+}
+
+/// Goes to the end of a function, if it has one. Returns whether it compares depths.
+#[inline]
+fn read_calls(rest: &mut Instructions<'_>, mentions: &mut Vec<Mention>) -> Option<bool> {
+    let mut compares = false;
+    loop {
+        let instruction = rest.next()?;
+        match (instruction.opcode, instruction.operands) {
+            (FUNCTION_END, _) => return Some(compares),
+            (CALL, &[_, _, callee, ..]) => mentions.push(Mention::Callee(callee)),
+            (opcode, _) => compares |= comparison::compares_depth(opcode),
         }
     }
 }
 
 impl<'m> Reader<'m> {
     pub fn read_code(&mut self, code: Instructions<'m>) -> Result<(), Error> {
-        const FUNCTION: u16 = Op::Function as u16;
-        const FUNCTION_END: u16 = Op::FunctionEnd as u16;
-        const CALL: u16 = Op::FunctionCall as u16;
-        let last_mention = vec![0; self.reflection.variables.len()];
-        let mut graph = CallGraph { functions: Vec::new(), mentions: Vec::with_capacity(32), last_mention };
-        let (mut open, mut compares) = (None, false);
-        for instruction in code.clone() {
-            match (instruction.opcode, instruction.operands) {
-                (FUNCTION, &[_, id, _, ty]) if open.is_none() => {
-                    let meaning = Meaning::Function(graph.functions.len() as u32);
-                    self.define(id, meaning).map_err(|kind| instruction.error(kind))?;
-                    graph.functions.push(Function { ty: self.type_of(ty).ok(), mentions: Span::default() });
-                    open = Some((instruction, graph.mentions.len()));
-                }
-                (FUNCTION_END, _) => {
-                    if let Some(((_, start), function)) = open.take().zip(graph.functions.last_mut()) {
-                        function.mentions = Span::new(start, graph.mentions.len());
-                    }
-                }
-                (CALL, &[_, _, callee, ..]) => graph.mentions.push(Mention::Callee(callee)),
-                (opcode, _) => compares |= comparison::compares_depth(opcode),
+        let mut graph = CallGraph::new(&self.reflection.variables, code.words());
+        let (mut rest, mut compares) = (code.clone(), false);
+        while let Some(instruction) = rest.next() {
+            if let (FUNCTION, &[_, id, _, ty]) = (instruction.opcode, instruction.operands) {
+                let meaning = Meaning::Function(graph.functions.len() as u32);
+                self.define(id, meaning).map_err(|error| error.at(instruction.location()))?;
+                graph.functions.push(Function { ty: self.type_of(ty).ok(), mentions: Span::default() });
+                let start = graph.mentions.len();
+                let words = rest.words();
+                let Some(has_comparison) = read_calls(&mut rest, &mut graph.mentions) else {
+                    return Err(instruction.error(ErrorKind::UnterminatedFunction));
+                };
+                compares |= has_comparison;
+                self.read_variables(&words[..words.len() - rest.words().len()], &mut graph);
+                graph.close(start, &self.reflection.variables);
             }
-            if open.is_some() {
-                self.find_variables(&instruction, &mut graph);
-            }
-        }
-        if let Some((function, _)) = open {
-            return Err(function.error(ErrorKind::UnterminatedFunction));
         }
         if compares {
             for id in comparison::compared(code) {
@@ -87,31 +130,39 @@ impl<'m> Reader<'m> {
         if let Meaning::Variable(index) = self.ids.get(id).meaning { Some(index) } else { None }
     }
 
-    #[inline]
-    fn find_variables(&self, instruction: &Instruction<'m>, graph: &mut CallGraph) {
-        let Some(position) = instruction.operands.iter().position(|&word| self.variable(word).is_some())
-        else {
-            return;
-        };
-        let mut mention = |id| self.variable(id).into_iter().for_each(|variable| graph.mention(variable));
-        let Some(entry) = instruction.grammar() else {
-            // A binding that is wrongly kept costs little, and one that is wrongly dropped crashes.
-            return instruction.operands.iter().copied().for_each(mention);
-        };
-        let candidates = &instruction.operands[position..];
-        if instruction.operands.len() <= entry.leading_ids() {
-            return candidates.iter().copied().for_each(mention);
+    /// Searches a function's words without regard to instructions, and frames one only around a candidate.
+    fn read_variables(&self, mut body: &[u32], graph: &mut CallGraph) {
+        while let left @ 1.. = graph.left_at_candidate(body) {
+            while let Some((instruction, rest)) =
+                body.first().and_then(|first| body.split_at_checked((first >> 16) as usize))
+            {
+                body = rest;
+                if rest.len() < left {
+                    let (opcode, operands) = (instruction[0] as u16, &instruction[1..]);
+                    self.read_operands(&Instruction { opcode, operands, offset: 0, index: 0 }, graph);
+                    break;
+                }
+            }
         }
+    }
+
+    fn read_operands(&self, instruction: &Instruction<'_>, graph: &mut CallGraph) {
+        let mut mention = |id| self.variable(id).into_iter().for_each(|variable| graph.mention(variable, id));
+        let is_all_ids =
+            instruction.grammar().is_some_and(|entry| instruction.operands.len() <= entry.leading_ids());
         // A switch has only labels and literals after its selector.
-        if instruction.opcode != Op::Switch as u16
-            && self.decoder.for_each_id(instruction, |_, Id(id)| mention(id)).is_err()
-        {
-            candidates.iter().copied().for_each(mention);
+        if instruction.opcode == Op::Switch as u16 {
+            return;
+        }
+        // Of what the grammar cannot tell, all counts: a binding wrongly kept costs little, and one wrongly
+        // dropped crashes.
+        if is_all_ids || self.decoder.for_each_id(instruction, |_, Id(id)| mention(id)).is_err() {
+            instruction.operands.iter().copied().for_each(mention);
         }
     }
 
     fn walk_call_trees(&mut self, graph: CallGraph) -> Result<(), Error> {
-        let CallGraph { functions, mentions, last_mention: mut listed_by } = graph;
+        let CallGraph { functions, mentions, last_mention: mut listed_by, .. } = graph;
         listed_by.fill(0);
         let (mut visited_by, mut named_by) = (vec![0; functions.len()], listed_by.clone());
         let mut pending = Vec::new();

@@ -8,7 +8,7 @@ use spirv::{Decoration, StorageClass};
 
 use super::Variable;
 use crate::{
-    ErrorKind, Type,
+    Error, ErrorKind, Type,
     budget::Budget,
     types::{Decorations, TypeKind},
 };
@@ -46,24 +46,27 @@ pub(super) fn add(
     variable: Variable<'_>,
     interface: &mut Interface,
     budget: &mut Budget,
-) -> Result<(), ErrorKind> {
+) -> Result<(), Error> {
     let is_input = variable.storage_class() == StorageClass::Input;
     let Some(ty) = variable.ty().filter(|_| is_input || variable.storage_class() == StorageClass::Output)
     else {
         return Ok(());
     };
     let decorations = variable.decorations();
-    budget.spend(4 * (decorations.iter().count() + ty.innermost().members().len()))?;
     let mut qualifiers = Qualifiers::default().and(decorations);
     let is_per_vertex = match (interface.stage, is_input) {
         (Stage::Hull, _) | (Stage::Domain | Stage::Geometry, true) | (Stage::Mesh, false) => {
             let is_level =
                 matches!(qualifiers.builtin, Some(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER));
             qualifiers.patch |= is_level;
+            budget.spend(4 * ty.innermost().members().len())?;
             !qualifiers.patch
                 && !ty.innermost().members().any(|member| member.decorations().has(Decoration::Patch))
         }
-        (Stage::Pixel, true) => decorations.has(Decoration::PerVertexKHR),
+        (Stage::Pixel, true) if ty.is_array() => {
+            budget.spend(4 * decorations.iter().count())?;
+            decorations.has(Decoration::PerVertexKHR)
+        }
         _ => false,
     };
     let mut flattener = Flattener {
@@ -84,7 +87,7 @@ struct Flattener<'a> {
 }
 
 impl Flattener<'_> {
-    fn add(&mut self, ty: Type<'_>, name: Option<&str>, qualifiers: Qualifiers) -> Result<(), ErrorKind> {
+    fn add(&mut self, ty: Type<'_>, name: Option<&str>, qualifiers: Qualifiers) -> Result<(), Error> {
         self.budget.spend(size_of::<Varying>() + name.map_or(0, str::len))?;
         if ty.is_struct() {
             return ty.members().try_for_each(|member| {
@@ -94,12 +97,13 @@ impl Flattener<'_> {
             });
         }
         let is_whole = ty.is_vector() || (qualifiers.builtin.is_some() && !ty.innermost().is_struct());
-        match ty.element_type(0) {
-            Some(part) if !is_whole && (ty.is_matrix() || ty.array_element().is_some()) => {
-                (0..count(ty)?).try_for_each(|_| self.add(part, name, qualifiers))
-            }
-            _ => self.add_entry(ty, name, qualifiers),
+        if !is_whole
+            && (ty.is_matrix() || ty.array_element().is_some())
+            && let Some(part) = ty.element_type(0)
+        {
+            return (0..count(ty)?).try_for_each(|_| self.add(part, name, qualifiers));
         }
+        self.add_entry(ty, name, qualifiers)
     }
 
     fn add_entry(
@@ -107,11 +111,14 @@ impl Flattener<'_> {
         mut ty: Type<'_>,
         name: Option<&str>,
         qualifiers: Qualifiers,
-    ) -> Result<(), ErrorKind> {
+    ) -> Result<(), Error> {
         let mut components = 1u32;
-        while let Some(part) = ty.element_type(0).filter(|_| ty.is_composite() || ty.is_runtime_array()) {
+        while (ty.is_composite() || ty.is_runtime_array())
+            && let Some(part) = ty.element_type(0)
+        {
             let product = components.checked_mul(count(ty)?);
-            (components, ty) = (product.ok_or(ErrorKind::TooLarge("an input or output"))?, part);
+            (components, ty) =
+                (product.ok_or_else(|| Error::from(ErrorKind::TooLarge("an input or output")))?, part);
         }
         // An image or a sampler here is a 64-bit handle.
         let scalar = ty.shared_scalar().unwrap_or(shader_common::ScalarType::U64);
@@ -140,7 +147,7 @@ impl Flattener<'_> {
 }
 
 /// How many parts a vector, a matrix or an array has. Of a runtime array, one is shown.
-fn count(ty: Type<'_>) -> Result<u32, ErrorKind> {
+fn count(ty: Type<'_>) -> Result<u32, Error> {
     let what = "the length of an input or output";
     let count = match ty.kind() {
         TypeKind::Array { length, .. } => {
@@ -148,5 +155,5 @@ fn count(ty: Type<'_>) -> Result<u32, ErrorKind> {
         }
         _ => ty.element_count().unwrap_or(1),
     };
-    u32::try_from(count).map_err(|_| ErrorKind::TooLarge(what))
+    u32::try_from(count).map_err(|_| ErrorKind::TooLarge(what).into())
 }

@@ -43,7 +43,7 @@ impl Types {
 
     fn add_node(&mut self, node: Node) -> Result<TypeId, Error> {
         self.layouts = Default::default();
-        Ok(self.push(node)?)
+        self.push(node)
     }
 
     /// Adds the void type.

@@ -128,6 +128,7 @@ pub enum TypeKind {
 
 impl TypeKind {
     /// The one type that this is made of or leads to.
+    #[inline]
     pub(super) fn inner(&self) -> Option<TypeId> {
         match *self {
             Self::Vector { component: inner, .. }

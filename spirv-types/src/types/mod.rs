@@ -33,7 +33,7 @@ pub use kind::{Image, Length, TypeKind, Unevaluated};
 pub use query::{Member, Type};
 use shader_common::{Limit, Limits, Location};
 
-use crate::{ErrorKind, Id, layout};
+use crate::{Error, ErrorKind, Id, layout};
 
 /// Names a type within the [`Types`] that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -159,6 +159,7 @@ impl Types {
         (0..self.nodes.len() as u32).map(|index| self.at(TypeId(index)))
     }
 
+    #[inline]
     pub(crate) fn at(&self, handle: TypeId) -> Type<'_> {
         Type::new(self, handle)
     }
@@ -174,11 +175,13 @@ impl Types {
     }
 
     /// Adds a type whose members are already in `self.members`.
-    pub(crate) fn push(&mut self, mut node: Node) -> Result<TypeId, ErrorKind> {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, mut node: Node) -> Result<TypeId, Error> {
         let members = self.members[node.members.range()].iter().map(|member| member.ty);
         for part in members.chain(node.kind.inner()) {
-            let part = self.nodes.get(part.0 as usize);
-            let part = part.ok_or(ErrorKind::InvalidType("it names a type from another set"))?;
+            let Some(part) = self.nodes.get(part.0 as usize) else {
+                return Err(ErrorKind::InvalidType("it names a type from another set").into());
+            };
             node.depth = node.depth.max(part.depth + 1);
         }
         // Nothing that recurses goes through a pointer, so a chain of them may be long.
@@ -188,7 +191,7 @@ impl Types {
         self.limits.check(Limit::TypeDepth, node.depth as usize)?;
         self.limits.check(Limit::Types, self.members.len().max(self.nodes.len() + 1))?;
         if let Some(fault) = self.fault_in(node.kind) {
-            return Err(ErrorKind::InvalidType(fault));
+            return Err(ErrorKind::InvalidType(fault).into());
         }
         node.struct_row = self.struct_count;
         self.struct_count += u32::from(matches!(node.kind, TypeKind::Struct));
@@ -196,6 +199,7 @@ impl Types {
         Ok(TypeId(self.nodes.len() as u32 - 1))
     }
 
+    #[inline]
     fn fault_in(&self, kind: TypeKind) -> Option<&'static str> {
         match kind {
             TypeKind::Int { width: 0, .. } | TypeKind::Float { width: 0, .. } => Some("a number has no bits"),

@@ -157,3 +157,14 @@ fn products_of_counts_meet_a_limit() {
     let group = format!("{decorations} %group = OpDecorationGroup OpGroupDecorate %group {targets}");
     assert_eq!(limit(small(&shader(&group, "")).reflect()), Limit::OutputBytes);
 }
+
+#[test]
+fn a_variable_with_a_huge_id_is_still_seen_in_the_code() {
+    let text = crate::module("pipeline.spvasm").disassemble().unwrap();
+    let original = crate::reflect("pipeline.spvasm");
+    let id = original.block("read").unwrap().id();
+    let text = text.replace('\n', " \n").replace(&format!("{id} "), "%4000000000 ");
+    let renumbered = Module::assemble(&text).unwrap().reflect().unwrap();
+    assert_eq!(renumbered.block("read").unwrap().id().0, 4_000_000_000);
+    assert_eq!(renumbered.interfaces(), original.interfaces());
+}
