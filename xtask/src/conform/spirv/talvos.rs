@@ -30,7 +30,7 @@ pub fn run(corpus: &Path) -> Result<Tally> {
         }
     }
     tally.note(format_args!(
-        "{excepted} sizes differ because Talvos ends a struct at its last member, not its highest"
+        "{excepted} rows differ because Talvos ends a struct at its last member, not its highest"
     ));
     Ok(tally)
 }
@@ -40,21 +40,29 @@ fn compare(reflection: &Reflection, row: &Row) -> Result<bool> {
     let ty = reflection.types().find(Id(row.id)).context("no such type")?;
     same("the printed form", &ty.to_string(), &row.printed)?;
     same("the element count", ty.element_count().unwrap_or(1), row.element_count)?;
+    let mut is_excepted = false;
+    let mut number = |what, ours: Option<u64>, theirs: u64| {
+        if ours > Some(theirs) && holds_unordered_struct(ty) {
+            is_excepted = true;
+            return Ok(());
+        }
+        same(what, ours, Some(theirs))
+    };
     for (index, expected) in (0..).zip(row.offsets_or_stride.split(',').filter(|text| !text.is_empty())) {
         let ours = match ty.is_composite() && !ty.is_array() {
             true => ty.element_offset(index),
-            // An array of one has no second element.
+            // The row has a stride, and an array of one has no second element.
             false => ty.element_offset(1).or(ty.size()),
         };
-        same("an offset or stride", ours, Some(expected.parse()?))?;
+        number("an offset or stride", ours, expected.parse()?)?;
     }
-    let is_excepted = is_unordered(ty) && ty.size() > Some(row.size);
-    if !is_excepted {
-        same("the size", ty.size(), Some(row.size))?;
-    }
+    number("the size", ty.size(), row.size)?;
     Ok(is_excepted)
 }
 
-fn is_unordered(ty: Type<'_>) -> bool {
+/// Talvos has no forward pointers, so this ends.
+fn holds_unordered_struct(ty: Type<'_>) -> bool {
     !ty.members().map(|member| member.decorations().value(Decoration::Offset)).is_sorted()
+        || ty.members().any(|member| holds_unordered_struct(member.ty()))
+        || (!ty.is_struct() && ty.element_type(0).is_some_and(holds_unordered_struct))
 }
