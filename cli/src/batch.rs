@@ -5,12 +5,15 @@ use std::{num::NonZeroUsize, path::PathBuf, sync::Mutex};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
+use shader_common::{Limits, text::Printable};
 
 use crate::{
-    input::display_name,
+    input::Input,
+    kind::Kind,
     output,
     problem::Problem,
-    stop::{Result, Stop},
+    stop::{About, Result, Stop},
+    table::TITLE,
     tally::Tally,
     walk::{self, Entry},
 };
@@ -90,6 +93,30 @@ impl Batch {
         }
     }
 
+    /// Calls `work` for each named file, and for each file in a folder that the verb `takes`.
+    pub fn each(
+        &self,
+        done: &str,
+        takes: impl Fn(Kind) -> bool + Sync,
+        work: impl Fn(&Input) -> Result<Said> + Sync,
+    ) -> Result {
+        let work = |(): &mut (), entry: &Entry| {
+            let input = entry.read(&Limits::DEFAULT, |kind, _| takes(kind))?;
+            input.map(|input| work(&input).about(&input)).transpose()
+        };
+        self.run(&walk::list(&self.inputs), done, || (), work)
+    }
+
+    /// Puts the file's name above a text of several lines, if there can be more than one file.
+    pub fn titled(&self, input: &Input, text: String) -> Said {
+        let name = input.name();
+        Said::from(if self.is_many() {
+            format!("{TITLE}{}{TITLE:#}\n{text}\n", Printable(&name))
+        } else {
+            text
+        })
+    }
+
     fn progress_bar(&self, files: usize) -> ProgressBar {
         match ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left") {
             Ok(style) if self.is_many() => ProgressBar::new(files as u64).with_style(style),
@@ -123,8 +150,11 @@ impl Batch {
 
     fn failure(&self, entry: &Entry, problem: Problem) -> Result<Said> {
         let error = json!({ "message": problem.message, "location": problem.location });
-        let line = json!({ "file": display_name(&entry.path), "error": error });
-        let stdout = if self.json { output::json_line(&line)? } else { String::new() };
+        let stdout = if self.json {
+            output::json_line(&entry.path, &json!({ "error": error }))?
+        } else {
+            String::new()
+        };
         Ok(Said { stdout, stderr: problem.render(), failure: Some(problem.message) })
     }
 }

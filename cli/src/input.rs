@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dxcontainer::rootsig::{self, RootSignature};
 use serde::de::DeserializeOwned;
 use shader_common::{Limit, LimitExceeded, Limits, text};
 
@@ -80,12 +79,4 @@ impl Input {
         }
         serde_json::from_str(&text).about(self)
     }
-}
-
-/// A valid root signature from text, a container or bare `RTS0` data.
-pub fn read_root_signature(path: &Path) -> Result<RootSignature> {
-    let input = Input::read(path)?;
-    rootsig::load(&input.bytes, &rootsig::Options::default())
-        .and_then(rootsig::Loaded::into_valid)
-        .about(&input)
 }

@@ -5,6 +5,8 @@ use shader_common::text;
 use spirv_types::Module;
 use vsir::{ErrorKind, Foreign};
 
+use crate::problem::Problem;
+
 /// The words that an element of a root signature can start with.
 const ROOT_ELEMENTS: [&str; 7] =
     ["RootFlags", "RootConstants", "CBV", "SRV", "UAV", "DescriptorTable", "StaticSampler"];
@@ -18,6 +20,8 @@ pub enum Kind {
     /// Text or tokens, of either era.
     Tgsi,
     Spirv,
+    /// SPIR-V assembly.
+    SpirvText,
     /// Text or bare `RTS0` data.
     RootSignature,
     /// A shader, though not one that any verb reads.
@@ -35,10 +39,47 @@ impl Kind {
             _ if tgsi::recognize(bytes).is_some() => Self::Tgsi,
             _ if sm4::is_listing(bytes) => Self::Listing,
             _ if is_direct3d9(bytes) => Self::Direct3d9,
+            _ if is_spirv_text(bytes) => Self::SpirvText,
             _ if is_root_signature_text(bytes) => Self::RootSignature,
             _ => return None,
         })
     }
+
+    /// The kind of a file that the user has named. Faulty HLSL around a root signature counts as one, so
+    /// that the fault is shown.
+    pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
+        let kind = Self::evident(bytes)
+            .or_else(|| mentions_root_element(&text::decode(bytes)).then_some(Self::RootSignature));
+        match kind {
+            Some(Self::Direct3d9) => Err(Problem::new(Foreign::Direct3d9)),
+            Some(kind) => Ok(kind),
+            None => Err(match vsir::Format::of(bytes) {
+                Err(error) if !matches!(error.kind(), ErrorKind::Unrecognised) => error.into(),
+                _ => Problem::new("this is not DXBC, DXIL, a root signature, SPIR-V or TGSI")
+                    .with_help("`shaderlith scan` finds shaders inside other files"),
+            }),
+        }
+    }
+
+    /// The problem of having this where `wanted` is needed.
+    pub fn is_not(self, wanted: &str) -> Problem {
+        let found = match self {
+            Self::Container => "a Direct3D container",
+            Self::Listing => "shader model 4 or 5 assembly",
+            Self::Tgsi => "TGSI",
+            Self::Spirv => "a SPIR-V module",
+            Self::SpirvText => "SPIR-V assembly",
+            Self::RootSignature => "a root signature",
+            Self::Direct3d9 => "Direct3D 9 bytecode",
+        };
+        Problem::new(format_args!("this is {found}, not {wanted}"))
+    }
+}
+
+fn is_spirv_text(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    let mut code = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';'));
+    code.next().is_some_and(|first| first.starts_with("OpCapability") || first.starts_with("OpMemoryModel"))
 }
 
 fn is_direct3d9(bytes: &[u8]) -> bool {

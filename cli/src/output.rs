@@ -10,7 +10,7 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::{
-    input::is_standard,
+    input::{display_name, is_standard},
     problem::Problem,
     stop::{Result, Stop},
 };
@@ -51,8 +51,15 @@ fn stdout_failed(error: io::Error) -> Stop {
     }
 }
 
-pub fn json_line(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value)? + "\n")
+/// One line of `--json`: the key `file`, and then those of `facts`.
+pub fn json_line(file: &Path, facts: &impl Serialize) -> Result<String> {
+    #[derive(Serialize)]
+    struct Line<'a, T> {
+        file: String,
+        #[serde(flatten)]
+        facts: &'a T,
+    }
+    Ok(serde_json::to_string(&Line { file: display_name(file), facts })? + "\n")
 }
 
 pub fn json_file(value: &impl Serialize) -> Result<String> {
@@ -65,6 +72,10 @@ pub fn write_binary(path: &Path, bytes: &[u8]) -> Result {
         return Err(Stop::Usage("binary output is not written to a terminal: redirect it, or use `-o FILE`"));
     }
     write_together(&[(path, bytes)])
+}
+
+pub fn write_text(path: &Path, text: &str) -> Result {
+    write_together(&[(path, text.as_bytes())])
 }
 
 /// Replaces no file until the contents of all are on the disk.

@@ -3,10 +3,12 @@
 use std::{fmt::Display, io, path::Path};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use dxcontainer::sm4::{AssembleError, DisassembleError};
 use shader_common::{
     Code, Diagnostic, LimitExceeded, Location, Severity,
     text::{self, Printable},
 };
+use spirv_types::builtins;
 
 use crate::input::{Input, display_name};
 
@@ -38,6 +40,10 @@ impl Problem {
         Self::new(format_args!("cannot be read: {error}")).in_file(path)
     }
 
+    pub fn warning(message: impl Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::new(message) }
+    }
+
     pub fn with_help(self, help: &'static str) -> Self {
         Self { help: Some(help), ..self }
     }
@@ -50,8 +56,14 @@ impl Problem {
         Self::all_within(vec![self], input).swap_remove(0)
     }
 
+    /// The text for standard error of all that was found in one input.
+    pub fn render_all(diagnostics: &[Diagnostic], input: &Input) -> String {
+        let problems = diagnostics.iter().cloned().map(Self::from).collect();
+        Self::all_within(problems, input).iter().map(Self::render).collect()
+    }
+
     /// Gives each problem the file's name and its source line, in one pass over the text.
-    pub fn all_within(mut problems: Vec<Self>, input: &Input) -> Vec<Self> {
+    fn all_within(mut problems: Vec<Self>, input: &Input) -> Vec<Self> {
         problems.iter_mut().for_each(|problem| problem.file = Some(input.name()));
         let mut in_text: Vec<_> = problems.iter_mut().filter_map(|it| Some((it.line()?, it))).collect();
         if !in_text.is_empty() {
@@ -64,6 +76,11 @@ impl Problem {
             }
         }
         problems
+    }
+
+    /// The same finding as a diagnostic with this code.
+    pub fn into_diagnostic(self, code: Code) -> Diagnostic {
+        Diagnostic { code, severity: self.severity, location: self.location, message: self.message }
     }
 
     fn line(&self) -> Option<u32> {
@@ -134,9 +151,18 @@ impl From<dxcontainer::Error> for Problem {
     }
 }
 
-impl From<dxcontainer::sm4::AssembleError> for Problem {
-    fn from(error: dxcontainer::sm4::AssembleError) -> Self {
+impl From<AssembleError> for Problem {
+    fn from(error: AssembleError) -> Self {
         Self::at(error.location(), error.kind())
+    }
+}
+
+impl From<DisassembleError> for Problem {
+    fn from(error: DisassembleError) -> Self {
+        match error {
+            DisassembleError::Decode(error) => Self::at(error.location(), error.kind()),
+            other => Self::new(other),
+        }
     }
 }
 
@@ -160,6 +186,18 @@ impl From<serde_json::Error> for Problem {
                 Self::at(Location::Text { line: line as u32, column: column.max(1) as u32 }, cause)
             }
             None => Self::new(message),
+        }
+    }
+}
+
+impl From<builtins::Error> for Problem {
+    fn from(error: builtins::Error) -> Self {
+        match error {
+            builtins::Error::Module(error) => error.into(),
+            builtins::Error::Call { name, reason, location } => {
+                Self::at(location, format_args!("cannot lower `{name}`: {reason}"))
+            }
+            other => Self::new(other),
         }
     }
 }

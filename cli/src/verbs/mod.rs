@@ -1,5 +1,17 @@
 //! The verbs. Each module has its arguments, and a `run` that calls a library and writes the result.
 
+mod asm;
+mod build;
+mod builtins;
+mod check;
+mod completions;
+mod disasm;
+mod dump;
+mod inspect;
+mod layout;
+mod parts;
+mod rootsig;
+mod scan;
 mod translate;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,13 +20,37 @@ use crate::stop::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    Inspect(inspect::Args),
     Translate(translate::Args),
+    Disasm(disasm::Args),
+    Asm(asm::Args),
+    Check(check::Args),
+    Dump(dump::Args),
+    Build(build::Args),
+    Scan(scan::Args),
+    Parts(parts::Args),
+    Rootsig(rootsig::Args),
+    Layout(layout::Args),
+    Builtins(builtins::Args),
+    Completions(completions::Args),
 }
 
 impl Verb {
     pub fn run(self) -> Result {
         match self {
+            Self::Inspect(args) => args.run(),
             Self::Translate(args) => args.run(),
+            Self::Disasm(args) => args.run(),
+            Self::Asm(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Dump(args) => args.run(),
+            Self::Build(args) => args.run(),
+            Self::Scan(args) => args.run(),
+            Self::Parts(args) => args.run(),
+            Self::Rootsig(args) => args.run(),
+            Self::Layout(args) => args.run(),
+            Self::Builtins(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

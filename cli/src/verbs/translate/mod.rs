@@ -4,7 +4,7 @@ mod options;
 use std::path::{Path, PathBuf, is_separator};
 
 use dxcontainer::{Container, Format};
-use serde_json::json;
+use shader_common::Interface;
 use vsir::{Translation, Translator};
 
 use self::names::{Clashes, with_suffix};
@@ -39,6 +39,12 @@ pub struct Args {
     interface: bool,
     #[command(flatten)]
     flags: options::Flags,
+}
+
+#[derive(serde::Serialize)]
+struct Written<'a> {
+    output: &'a str,
+    interface: &'a Interface,
 }
 
 impl Args {
@@ -99,9 +105,8 @@ impl Args {
         if !self.batch.json {
             return Ok(Said::default());
         }
-        let (file, interface) = (input.name(), &translation.interface);
-        let line = json!({ "file": file, "output": path.to_string_lossy(), "interface": interface });
-        output::json_line(&line).map(Said::from)
+        let written = Written { output: &path.to_string_lossy(), interface: &translation.interface };
+        output::json_line(&input.path, &written).map(Said::from)
     }
 }
 
@@ -111,6 +116,6 @@ fn is_translated(kind: Kind, bytes: &[u8]) -> bool {
     match kind {
         Kind::Container => !Container::parse(bytes).is_ok_and(|it| it.format() == Format::RootSignature),
         Kind::Listing | Kind::Tgsi | Kind::Direct3d9 => true,
-        Kind::Spirv | Kind::RootSignature => false,
+        Kind::Spirv | Kind::SpirvText | Kind::RootSignature => false,
     }
 }

@@ -6,7 +6,7 @@ use shader_common::Interface;
 use vsir::{Options, Target};
 
 use crate::{
-    input::{Input, read_root_signature},
+    input::Input,
     stop::{About, Result},
     verbs::one_of,
 };
@@ -52,7 +52,7 @@ impl Flags {
         options.ignore_checksum |= self.ignore_checksum;
         options.strip |= self.strip;
         if let Some(path) = &self.root_signature {
-            options.root_signature = Some(read_root_signature(path)?);
+            options.root_signature = Some(Input::read(path)?.valid_root_signature(&Default::default())?);
         }
         if let Some(path) = &self.next_stage {
             options.next_stage = None;

@@ -1,0 +1,63 @@
+use std::path::{Path, PathBuf};
+
+use dxcontainer::ContainerBuf;
+use tgsi::Form;
+
+use crate::{
+    input::Input,
+    kind::Kind,
+    output,
+    stop::{About, Result},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  shaderlith asm ps.asm -o ps.dxbc
+  shaderlith asm edited.asm --into ps.dxbc -o new.dxbc";
+
+/// Assemble shader model 4 or 5 assembly, TGSI text or SPIR-V assembly
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The text, or `-` for standard input
+    #[arg(value_name = "TEXT")]
+    input: PathBuf,
+    /// The output file
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Take every part but the code from this container
+    #[arg(long, value_name = "CONTAINER")]
+    into: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        let input = Input::read(&self.input)?;
+        let bytes = match &self.into {
+            Some(container) => replace_code(&input, container),
+            None => assemble(&input),
+        };
+        output::write_binary(&self.output, &bytes.about(&input)?)
+    }
+}
+
+fn assemble(input: &Input) -> Result<Vec<u8>> {
+    let is_tgsi_text = matches!(tgsi::recognize(&input.bytes), Some(Form::Text | Form::LegacyText));
+    Ok(match Kind::evident(&input.bytes) {
+        Some(Kind::Tgsi) if is_tgsi_text => input.tgsi()?.to_bytes()?,
+        Some(Kind::SpirvText) => input.module()?.to_bytes(),
+        // The assembler can tell what a text of no known kind lacks.
+        Some(Kind::Listing) | None => input.assembly()?.to_container()?.to_bytes()?,
+        Some(other) => return Err(other.is_not("assembly text").into()),
+    })
+}
+
+fn replace_code(input: &Input, container: &Path) -> Result<Vec<u8>> {
+    if let Some(other) = Kind::evident(&input.bytes).filter(|&kind| kind != Kind::Listing) {
+        return Err(other.is_not("the shader model 4 or 5 assembly that `--into` needs").into());
+    }
+    let (assembly, original) = (input.assembly()?, Input::read(container)?);
+    let mut container = ContainerBuf::parse(&original.bytes).about(&original)?;
+    assembly.replace_code(&mut container).about(&original)?;
+    Ok(container.to_bytes()?)
+}

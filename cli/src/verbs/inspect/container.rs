@@ -1,0 +1,137 @@
+//! What `inspect` says of containers and root signatures.
+
+use std::fmt::{self, Display, Formatter};
+
+use dxcontainer::{
+    BufferLayout, Format, Part, PartSummary, Summary, Tag,
+    parts::rdat::{Subobject, SubobjectValue},
+    rootsig::RootSignature,
+};
+use serde::Serialize;
+use shader_common::Interface;
+
+use super::interface;
+use crate::table::{Table, cell, facts, joined};
+
+#[derive(Serialize)]
+pub struct ContainerFacts {
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// The container was assembled from text, so its parts and its checksum say nothing of the file.
+    #[serde(skip)]
+    pub is_assembly: bool,
+}
+
+#[derive(Serialize)]
+pub struct RootSignatureFacts {
+    pub format: Format,
+    pub interfaces: [Interface; 0],
+    pub root_signature: RootSignature,
+}
+
+impl Display for ContainerFacts {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let it = &self.summary;
+        let hash =
+            it.hash.as_ref().map(|hash| joined(hash.digest.0.iter().map(|byte| format!("{byte:02x}")), ""));
+        let overview = [
+            ("format", format!("{}{}", it.format, if self.is_assembly { ", as assembly text" } else { "" })),
+            ("model", cell(it.profile.as_ref())),
+            ("checksum", cell((!self.is_assembly).then_some(it.checksum))),
+            ("compiler", cell(it.compiler.as_ref())),
+            ("hash", cell(hash)),
+            ("debug name", cell(it.debug_name.as_ref())),
+            (
+                "needs",
+                joined(
+                    it.features.iter().map(|flag| feature_name(flag.iter_names().next(), flag.bits())),
+                    ", ",
+                ),
+            ),
+        ];
+        write!(f, "{}", facts("", overview))?;
+        if !self.is_assembly {
+            write!(f, "{}", parts("Parts", &it.parts))?;
+        }
+        interface::write_all(f, &it.interfaces)?;
+        it.buffers.iter().try_for_each(|layout| write!(f, "{}", buffer(layout)))?;
+        it.root_signature.iter().try_for_each(|signature| write!(f, "{}", root_signature(signature)))?;
+        write!(f, "{}", Table::plain("Subobjects", it.subobjects.iter().map(subobject)))
+    }
+}
+
+impl Display for RootSignatureFacts {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            facts("", [("format", self.format.to_string())]),
+            root_signature(&self.root_signature)
+        )
+    }
+}
+
+fn feature_name<T>(known: Option<(&str, T)>, bits: u64) -> String {
+    known.map_or_else(|| format!("{bits:#x}"), |(name, _)| name.to_owned())
+}
+
+pub fn parts(heading: &str, parts: &[PartSummary]) -> Table<4> {
+    let row = |it: &PartSummary| {
+        [it.tag.to_string(), format!("{:#x}", it.offset), it.size.to_string(), cell(it.tag.description())]
+    };
+    Table::new(heading, ["tag", ">offset", ">size", "holds"], parts.iter().map(row))
+}
+
+pub fn buffer(layout: &BufferLayout) -> Table<5> {
+    let rows = layout.fields.iter().map(|it| {
+        let name = "  ".repeat(it.depth as usize) + &it.name;
+        let ty = it.type_name.clone() + &cell(it.elements.map(|count| format!("[{count}]")));
+        [it.offset.to_string(), it.size.to_string(), name, ty, cell((!it.used).then_some("unused"))]
+    });
+    let heading = format!("Layout of {} {}, {} bytes", layout.kind, layout.name, layout.size);
+    Table::new(&heading, [">offset", ">size", "member", "type", "notes"], rows)
+}
+
+fn root_signature(signature: &RootSignature) -> Table<1> {
+    let (cost, most) = (signature.cost_in_dwords(), RootSignature::MAX_COST_IN_DWORDS);
+    let heading = format!("Root signature {}, {cost} of {most} dwords", signature.version);
+    Table::plain(&heading, signature.to_hlsl("RS").lines().skip(1).map(|line| [line.to_owned()]))
+}
+
+fn subobject(it: &Subobject) -> [String; 2] {
+    let root_signature = |data: &[u8]| match RootSignature::parse(Part::new(Tag::RTS0, data)) {
+        Ok(signature) => cell(signature.to_string().lines().next_back()),
+        Err(error) => error.to_string(),
+    };
+    let value = match &it.value {
+        SubobjectValue::GlobalRootSignature(data) => {
+            format!("global root signature: {}", root_signature(&data.0))
+        }
+        SubobjectValue::LocalRootSignature(data) => {
+            format!("local root signature: {}", root_signature(&data.0))
+        }
+        SubobjectValue::StateObjectConfig { flags } => {
+            format!("state object configuration: flags {flags:#x}")
+        }
+        SubobjectValue::Association { subobject, exports } => {
+            format!("association of {subobject} with [{}]", exports.join(", "))
+        }
+        SubobjectValue::ShaderConfig { max_payload_bytes: payload, max_attribute_bytes: attributes } => {
+            format!("shader configuration: {payload} bytes of payload, {attributes} of attributes")
+        }
+        SubobjectValue::PipelineConfig { max_recursion_depth: depth, flags } => {
+            format!("pipeline configuration: recursion depth {depth}, flags {:#x}", flags.unwrap_or(0))
+        }
+        SubobjectValue::HitGroup { geometry, any_hit, closest_hit, intersection } => {
+            let shaders =
+                [("any hit", any_hit), ("closest hit", closest_hit), ("intersection", intersection)];
+            let named = shaders.into_iter().filter(|(_, name)| !name.is_empty());
+            format!(
+                "hit group of {geometry}: {}",
+                joined(named.map(|(role, name)| format!("{role} {name}")), ", ")
+            )
+        }
+        _ => "of an unknown kind".to_owned(),
+    };
+    [it.name.clone(), value]
+}
