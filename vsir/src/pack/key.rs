@@ -1,0 +1,37 @@
+//! What a translation was made from.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use super::file;
+use crate::Options;
+
+/// The SHA-256 of all that decides a translation: the source, the options and this crate's version.
+///
+/// The hash is a strong one so that a shader's author cannot make it take another's place in a cache.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub [u8; 32]);
+
+impl Key {
+    /// The key of this source, translated with these options by this release.
+    pub fn new(source: &[u8], options: &Options) -> Self {
+        // The options go through their derived `Serialize`, so that a new field cannot be forgotten. Which
+        // fields there are depends on the version and on one feature.
+        let recipe = file::encode(&(env!("CARGO_PKG_VERSION"), cfg!(feature = "sm4"), options));
+        Self(Sha256::new().chain_update(recipe).chain_update(source).finalize().into())
+    }
+}
+
+/// 64 hexadecimal digits.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Key({self})")
+    }
+}
