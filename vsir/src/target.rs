@@ -29,6 +29,8 @@ pub(crate) struct Profile {
     pub any_constants: bool,
     /// `OpUMulExtended` and `OpSMulExtended`.
     pub extended_multiply: bool,
+    /// `OpLogicalAnd` and `OpLogicalOr` on vectors.
+    pub vector_logic: bool,
     /// `OpDemoteToHelperInvocation`.
     pub demote: bool,
     /// The opcode alone gives an atomic minimum or maximum its sign.
@@ -55,6 +57,7 @@ const VULKAN: Profile = Profile {
     nan_operations: true,
     any_constants: true,
     extended_multiply: true,
+    vector_logic: true,
     demote: true,
     untyped_atomics: true,
     draw_parameters: true,
@@ -72,6 +75,7 @@ const WGPU: Profile = Profile {
     nan_operations: false,
     any_constants: false,
     extended_multiply: false,
+    vector_logic: false,
     demote: false,
     untyped_atomics: false,
     draw_parameters: false,

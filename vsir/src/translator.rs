@@ -3,13 +3,13 @@
 use shader_common::{Interface, Limit, Location, Stage};
 
 use crate::{
-    Bounds, Error, Format, Options, Result,
+    Bounds, Error, Format, Options, Result, Target,
     back::spirv::Backend,
     front::Frontends,
     ir::{self, BlockProgram, Builder, Program},
     pass::{
         flatten::{Flattener, Names},
-        link,
+        link, wgpu,
     },
 };
 
@@ -141,6 +141,9 @@ impl Default for Compiler {
 
 impl Compiler {
     fn run(&mut self, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Translation> {
+        if options.target == Target::Wgpu {
+            wgpu::adapt(program);
+        }
         link::link(&mut program.declarations, options)?;
         let names = if options.block_names { Names::Given } else { Names::Omitted };
         self.flattener.run(program, &mut self.blocks, names, &options.limits)?;

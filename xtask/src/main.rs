@@ -7,6 +7,8 @@ mod naga;
 mod snapshots;
 mod workspace;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -25,8 +27,18 @@ enum Task {
     Naga(naga::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    run(Task::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
         Task::Test => snapshots::test_everything(),
         Task::Snapshots(arguments) => snapshots::run(&arguments),
         Task::Conform(arguments) => conform::run(&arguments),

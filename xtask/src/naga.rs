@@ -9,6 +9,9 @@ use naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
+/// Unoptimised, naga needs this much to recurse through a long expression.
+pub const STACK_BYTES: usize = 256 << 20;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     input: PathBuf,

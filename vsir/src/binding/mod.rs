@@ -12,6 +12,8 @@ use crate::{
 
 /// Vulkan promises only four sets, so the domain stage shares the hull stage's, from this binding on.
 const DOMAIN_OFFSET: u32 = 512;
+/// The second bindings of registers that need two are numbered from here, in the set of the first.
+const TWIN_BASE: u32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot {
@@ -99,9 +101,16 @@ impl Binder {
             .root_signature
             .as_ref()
             .map(|signature| root_signature::Layout::new(signature, all.stage, options));
+        let mut twins = 0;
         for (at, resource) in all.resources.iter().enumerate() {
             let register = resource.register;
             let placement = match chosen_slot(register, all.stage, options) {
+                _ if let Some(Placement::Descriptor(first)) =
+                    resource.twin_of.map(|first| self.placements[first.index()]) =>
+                {
+                    twins += 1;
+                    Placement::Descriptor(Slot { binding: TWIN_BASE + twins - 1, ..first })
+                }
                 Some(slot) => Placement::Descriptor(slot),
                 #[cfg(feature = "sm4")]
                 None if let Some(root) = &root => root.place(resource, is_used(at))?,

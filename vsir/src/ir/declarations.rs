@@ -5,7 +5,7 @@ use shader_common::{
     named_enum,
 };
 
-use super::{Mask, Span};
+use super::{Mask, ResourceId, Span};
 
 /// A program, apart from its code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -242,6 +242,8 @@ pub struct Resource {
     pub count: Option<u32>,
     /// Other workgroups see its writes after a barrier.
     pub coherent: bool,
+    /// An earlier resource for the same register, if the caller must bind that register twice.
+    pub twin_of: Option<ResourceId>,
     /// What it is.
     pub kind: ResourceKind,
 }
@@ -249,7 +251,7 @@ pub struct Resource {
 impl Resource {
     /// One resource with no name.
     pub const fn new(register: Register, kind: ResourceKind) -> Self {
-        Self { name: None, register, count: Some(1), coherent: false, kind }
+        Self { name: None, register, count: Some(1), coherent: false, twin_of: None, kind }
     }
 
     /// Whether its class is one that can be written.

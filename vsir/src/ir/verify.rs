@@ -83,7 +83,8 @@ fn declarations(all: &Declarations) -> Check {
         ensure(lanes_exist, "a varying's lanes are outside its register")?;
         ensure(is_word(varying.scalar), "a varying is not of f32, i32 or u32")?;
     }
-    for resource in &all.resources {
+    for (at, resource) in all.resources.iter().enumerate() {
+        ensure(resource.twin_of.is_none_or(|first| first.index() < at), "a twin comes before its resource")?;
         ensure(resource.count != Some(0), "an array of resources is empty")?;
         match resource.kind {
             ResourceKind::Buffer(buffer) => {

@@ -2,5 +2,6 @@
 
 pub mod flatten;
 pub(crate) mod link;
+pub(crate) mod wgpu;
 
 pub use flatten::flatten;

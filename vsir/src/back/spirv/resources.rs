@@ -118,12 +118,6 @@ impl<'a> Writer<'a> {
     fn declare_resource(&mut self, at: usize, resource: &'a Resource, slot: Slot) -> Result<()> {
         let (declared, how, name) =
             (self.resources[at], self.scan.resources[at].how, resource.name.as_deref());
-        if how.contains(Use::COMPARED | Use::FILTERED) && !self.profile.all_images {
-            return Err(self
-                .options
-                .target
-                .lacks(format!("using {} both with and without a comparison", resource.register)));
-        }
         let ty = match declared.form {
             Form::Rows(rows) => {
                 let rows = self.constant_rows_type(rows);

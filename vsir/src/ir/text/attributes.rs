@@ -9,7 +9,8 @@ use shader_common::{
 
 use crate::ir::{
     Array, Buffer, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes, Numbering,
-    Place, Primitive, Resource, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying, Winding,
+    Place, Primitive, Resource, ResourceId, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying,
+    Winding,
 };
 
 /// What stands after the `=`. It holds no white space.
@@ -34,6 +35,7 @@ macro_rules! values {
 
 values!(|text: &str| text.parse().ok() => u8, u32, bool);
 values!(|text: &str| Self::from_name(text).or(text.parse().ok().map(Self)) => ImageFormat);
+values!(|text: &str| text.strip_prefix(Self::PREFIX)?.parse().ok().map(Self) => ResourceId);
 values!(Self::from_name => Dimension, DriverValueKind, Interpolation, Sampling, ScalarType, Numbering);
 values!(Self::from_name => DepthBound, Domain, Primitive, Spacing, Topology, Winding);
 
@@ -170,7 +172,7 @@ attributes! {
     Varying = Self::new(Place::Nowhere, ScalarType::F32, 4), [place component components element scalar
         per_vertex patch stream interpolation sampling invariant semantic semantic_index];
     Resource = Self::new(Register::new(RegisterClass::Driver, 0), ResourceKind::Sampler(Sampler::blank())),
-        [register count coherent name] and kind;
+        [register count coherent twin_of name] and kind;
     ConstantBuffer = Self::default(), [rows];
     Buffer = Self::default(), [stride];
     Image = Self::new(Dimension::D2, ScalarType::F32), [dimension arrayed multisampled scalar format channels];

@@ -37,7 +37,9 @@ pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally
         .collect::<Result<Vec<_>>>()?
         .concat();
     let options = Options { ignore_checksum: true, ..Options::new(target) };
-    let outcomes: Vec<_> = files.par_iter().map(|path| judge(&fs::read(path)?, &options)).collect();
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(naga::STACK_BYTES).build()?;
+    let outcomes: Vec<_> =
+        pool.install(|| files.par_iter().map(|path| judge(&fs::read(path)?, &options)).collect());
 
     let (mut tally, mut valid, mut reasons) = (Tally::default(), 0, BTreeMap::<String, usize>::new());
     for (path, outcome) in files.iter().zip(outcomes) {

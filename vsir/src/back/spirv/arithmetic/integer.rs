@@ -106,8 +106,14 @@ impl Writer<'_> {
             (false, true) if step.op == Op::And => return self.keep_if(&b, &a),
             _ => (bitwise, integer_type(step, a.scalar().or(b.scalar()))),
         };
-        let operands = [self.assemble(&a, scalar), self.assemble(&b, scalar)];
-        self.apply(op, operands).lanes()
+        let (a, b) = (self.assemble(&a, scalar), self.assemble(&b, scalar));
+        let chooses = a.width > 1 && !self.profile.vector_logic;
+        match op {
+            Spv::LogicalAnd if chooses => self.select(a, b, a),
+            Spv::LogicalOr if chooses => self.select(a, a, b),
+            _ => self.apply(op, [a, b]),
+        }
+        .lanes()
     }
 
     fn keep_if(&mut self, condition: &Lanes, bits: &Lanes) -> Lanes {
