@@ -202,7 +202,7 @@ pub struct DriverValue {
     pub offset: u32,
     /// The resource that it describes.
     pub register: Option<Register>,
-    /// The class interface slot that it describes.
+    /// The class interface slot or the clip plane that it describes.
     pub slot: Option<u32>,
 }
 
@@ -225,6 +225,10 @@ crate::named_enum! {
         ClassInstance = "class_instance",
         /// u32: the function table of the class instance in `slot`.
         FunctionTable = "function_table",
+        /// f32: the render target's width in pixels.
+        TargetWidth = "target_width",
+        /// Four f32: the user clip plane with the number `slot`.
+        ClipPlane = "clip_plane",
     }
 }
 

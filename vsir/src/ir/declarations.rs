@@ -367,6 +367,6 @@ pub struct SharedMemory {
 pub struct DriverValue {
     /// Which value.
     pub kind: DriverValueKind,
-    /// For the values of class instances, how many slots there are; the operand's index picks one.
+    /// For class instances and clip planes, how many slots there are; the operand's index picks one.
     pub slots: u32,
 }

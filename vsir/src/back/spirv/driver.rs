@@ -63,7 +63,8 @@ impl Writer<'_> {
 
     pub(super) fn read_driver_value(&mut self, id: DriverId, slot: Index) -> [Lane; 4] {
         let value = self.program.declarations.driver_values[id.index()];
-        if !matches!(value.kind, DriverValueKind::ClassInstance | DriverValueKind::FunctionTable) {
+        use DriverValueKind::{ClassInstance, ClipPlane, FunctionTable};
+        if !matches!(value.kind, ClassInstance | FunctionTable | ClipPlane) {
             return [self.driver_word(value.kind, None), Lane::ZERO, Lane::ZERO, Lane::ZERO];
         }
         let (first, slot) =
