@@ -21,7 +21,7 @@ use crate::{
         version::CompilerVersion,
     },
     rootsig::{Coverage, Loaded, RootSignature},
-    sm4::Program,
+    sm4,
 };
 
 const BITCODE_MAGIC: [u8; 4] = [b'B', b'C', 0xc0, 0xde];
@@ -60,6 +60,7 @@ pub fn check(file: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
             is_readable = false;
         }
     }
+    is_readable &= checker.sm4_code();
     if is_readable && let Err(error) = checker.shaders(options.root_signature) {
         checker.found.push(unreadable(&error));
     }
@@ -130,7 +131,6 @@ impl Checker<'_> {
 
     fn part(&mut self, part: Part<'_>) -> Result<()> {
         match part.tag {
-            Tag::SHDR | Tag::SHEX => self.sm4_code(part),
             Tag::DXIL | Tag::ILDB => self.dxil_code(part),
             Tag::STAT if DxilProgram::is_in(part) => self.dxil_code(part),
             Tag::STAT => Statistics::parse(part).map(drop),
@@ -152,20 +152,17 @@ impl Checker<'_> {
         }
     }
 
-    fn sm4_code(&mut self, part: Part<'_>) -> Result<()> {
-        for (index, instruction) in Program::parse(part.data, part.offset)?.instructions().enumerate() {
-            self.limits.check(Limit::Instructions, index + 1)?;
-            let instruction = instruction?;
-            let opcode = instruction.opcode()?;
-            if opcode.is_declaration() {
-                instruction.declaration()?;
-            } else {
-                instruction.extensions()?;
-                let mut operands = instruction.operands();
-                opcode.operand_types().try_for_each(|_| operands.read().map(drop))?;
-            }
+    /// Checks the code, and tells whether it can be decoded.
+    fn sm4_code(&mut self) -> bool {
+        let mut found = sm4::check(&self.container, self.limits);
+        // A library function has parameters in the place of signatures.
+        if self.container.part(Tag::LFS0).is_some() {
+            found.retain(|finding| finding.code.as_str() != "signature-mismatch");
         }
-        Ok(())
+        let is_readable =
+            !found.iter().any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit"));
+        self.found.extend(found);
+        is_readable
     }
 
     fn dxil_code(&mut self, part: Part<'_>) -> Result<()> {

@@ -76,6 +76,8 @@ pub fn load(file: &[u8], options: &Options<'_>) -> Result<Loaded> {
 pub fn compile(source: &str, options: &Options<'_>) -> Result<Loaded> {
     options.limits.check(Limit::InputBytes, source.len())?;
     let source = source.trim_start_matches('\u{feff}').trim_end_matches('\0');
+    // A carriage return ends a line even without a line feed, and so ends a `//` comment.
+    let source = &source.replace("\r\n", " \n").replace('\r', "\n");
     let found = hlsl::extract(source, options)?;
     let version = options.version.or(found.version).unwrap_or_default();
     let (mut signature, offsets) = text::parse(&found.text, version, &options.limits)

@@ -11,6 +11,7 @@ fn each_saved_form_gives_the_same_result_and_places() {
         let forms = [
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', " \t\n").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
             format!("\u{feff}{text}\0").into_bytes(),
             text.trim_end().into(),
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -81,6 +82,10 @@ fn a_fault_is_named_and_placed() {
         (
             "#define RS RS \"CBV(b0)\"",
             "`RS` is no string and no macro of this file (`#include` is not followed) (at line 1, column 12)",
+        ),
+        (
+            "/* #define RS \"CBV(b0)\"",
+            "found no root signature: the text is nothing but comments (at line 1, column 1)",
         ),
         ("#if 1 +\n#endif", "this condition is not an integer expression (at line 1, column 2)"),
         (

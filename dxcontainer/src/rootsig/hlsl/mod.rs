@@ -88,6 +88,8 @@ pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
     let outline = lex::outline(&text);
     let found = if outline.is_hlsl {
         search(&text, options)
+    } else if outline.code_start == text.len() && outline.version.is_none() && !text.trim().is_empty() {
+        Err(Fault::new(0, "found no root signature: the text is nothing but comments"))
     } else {
         let pieces = vec![Piece { start: 0, at: outline.code_start, is_verbatim: true }];
         Ok(Found { text: text[outline.code_start..].to_owned(), pieces, ..Found::default() })
