@@ -101,7 +101,7 @@ impl<'m> Annotations<'m> {
         described
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_name(&mut self, words: &[u32]) -> Span {
         const HIGH_BITS: u32 = 0x8080_8080;
         let (start, mut all_bits, mut unused) = (self.names.len(), 0, 0);

@@ -20,7 +20,7 @@ pub(super) struct EntryPointData {
     pub ty: Option<TypeId>,
     /// The variables in `OpEntryPoint`'s list, by index, in its order.
     pub listed: Vec<u32>,
-    /// The variables that the call tree names, by index, sorted.
+    /// The variables that the call tree names, by index, sorted. Some that are also listed may be missing.
     pub named: Vec<u32>,
     pub workgroup_size: Option<Result<[u32; 3], Unevaluated>>,
     pub has_local_size_id: bool,
@@ -94,17 +94,20 @@ impl<'r> EntryPoint<'r> {
 
     /// The variables that `OpEntryPoint` lists: before SPIR-V 1.4, only inputs and outputs.
     pub fn listed_variables(self) -> impl ExactSizeIterator<Item = Variable<'r>> {
-        self.variables(&self.data.listed)
-    }
-
-    /// The variables that are an operand of some instruction in its call tree, reachable or not.
-    pub fn variables_in_code(self) -> impl ExactSizeIterator<Item = Variable<'r>> {
-        self.variables(&self.data.named)
-    }
-
-    fn variables(self, indexes: &'r [u32]) -> impl ExactSizeIterator<Item = Variable<'r>> {
         let Reflection { types, variables, .. } = self.reflection;
-        indexes.iter().map(move |&index| Variable { types, data: &variables[index as usize] })
+        self.data.listed.iter().map(move |&index| Variable { types, data: &variables[index as usize] })
+    }
+
+    /// Vulkan's static use: the variables that it lists or that its call tree names, in order of declaration.
+    pub fn used_variables(self) -> impl Iterator<Item = Variable<'r>> {
+        self.reflection.variables().zip(self.usage()).filter_map(|(variable, used)| used.then_some(variable))
+    }
+
+    /// Whether it uses each of the module's variables.
+    fn usage(self) -> Vec<bool> {
+        let mut is_used = vec![false; self.reflection.variables.len()];
+        self.data.listed.iter().chain(&self.data.named).for_each(|&index| is_used[index as usize] = true);
+        is_used
     }
 
     /// Invocations along x, y and z, if the stage has workgroups and the module gives their size.
@@ -128,6 +131,10 @@ impl<'r> EntryPoint<'r> {
         let mut interface = Interface::new(stage, self.name());
         interface.workgroup_size = self.workgroup_size()?;
         self.add_resources(&mut interface, budget)?;
+        let count =
+            |class| self.listed_variables().filter(|variable| variable.storage_class() == class).count();
+        interface.inputs.reserve(count(StorageClass::Input));
+        interface.outputs.reserve(count(StorageClass::Output));
         for variable in self.listed_variables() {
             varyings::add(variable, &mut interface, budget).map_err(|error| error.at(variable.location()))?;
         }
@@ -144,10 +151,8 @@ impl<'r> EntryPoint<'r> {
     }
 
     fn add_resources(self, interface: &mut Interface, budget: &mut Budget) -> Result<(), Error> {
-        let mut is_used = vec![false; self.reflection.variables.len()];
-        budget.spend(4 * is_used.len())?;
-        self.data.listed.iter().chain(&self.data.named).for_each(|&index| is_used[index as usize] = true);
-        for (variable, used) in self.reflection.variables().zip(is_used) {
+        budget.spend(4 * self.reflection.variables.len())?;
+        for (variable, used) in self.reflection.variables().zip(self.usage()) {
             let is_push_block = used && variable.storage_class() == StorageClass::PushConstant;
             if !is_push_block && variable.binding().is_none() {
                 continue;

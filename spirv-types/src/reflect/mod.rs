@@ -23,10 +23,11 @@ use entry_point::EntryPointData;
 pub use pipeline::{PipelineBinding, PipelineLayout, PushConstantRange};
 use shader_common::{Interface, SpecializationConstant};
 use spirv::Capability;
+use usage::Search;
 pub use variable::Variable;
 use variable::VariableData;
 
-use crate::{Error, ErrorKind, Module, Types, Value, Version, budget::Budget, grammar::Open};
+use crate::{Error, ErrorKind, Id, Module, Types, Value, Version, budget::Budget, grammar::Open};
 
 /// Values for specialization constants, by `SpecId`. As in Vulkan, an id that the module lacks is ignored.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,7 +57,17 @@ impl Module<'_> {
     ///
     /// Offsets do not move, so a longer array may run into the next member: [`Reflection::check`] says so.
     pub fn reflect_specialized(&self, overrides: &Specialization) -> Result<Reflection, Error> {
-        reader::read(self, overrides)
+        reader::read(self, overrides, Search::Unlisted)
+    }
+
+    /// For each entry point, the global variables that are an operand somewhere in its call tree. This
+    /// leaves out what it only lists, which [`EntryPoint::used_variables`] has too.
+    pub fn variables_in_code(&self) -> Result<Vec<Vec<Id>>, Error> {
+        let Reflection { entry_points, variables, .. } =
+            reader::read(self, &Specialization::new(), Search::All)?;
+        let ids =
+            |entry: &EntryPointData| entry.named.iter().map(|&index| variables[index as usize].id).collect();
+        Ok(entry_points.iter().map(ids).collect())
     }
 }
 

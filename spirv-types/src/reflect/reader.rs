@@ -8,6 +8,7 @@ use super::{
     annotations::{Annotations, Described},
     constants::Constant,
     ids::{Ids, Meaning},
+    usage::Search,
 };
 use crate::{
     Error, ErrorKind, Id, Instruction, Instructions, Module, Types,
@@ -36,13 +37,17 @@ pub(super) struct Reader<'m> {
     pub interface_lists: Vec<&'m [u32]>,
 }
 
-pub(super) fn read(module: &Module<'_>, overrides: &Specialization) -> Result<Reflection, Error> {
+pub(super) fn read(
+    module: &Module<'_>,
+    overrides: &Specialization,
+    search: Search,
+) -> Result<Reflection, Error> {
     let mut reader = Reader::new(module, overrides);
     let (mut globals, code) = reader.read_preamble(module)?;
     while let Some(instruction) = globals.next().filter(|next| next.opcode != Op::Function as u16) {
         reader.read_global(&instruction, &globals).map_err(|error| error.at(instruction.location()))?;
     }
-    reader.read_code(code)?;
+    reader.read_code(code, search)?;
     reader.find_workgroup_sizes();
     reader.reflection.types.names = reader.annotations.into_names();
 
@@ -56,7 +61,7 @@ pub(super) fn read(module: &Module<'_>, overrides: &Specialization) -> Result<Re
 impl<'m> Reader<'m> {
     fn new(module: &'m Module<'m>, overrides: &'m Specialization) -> Self {
         // A guess at how many things are declared, which spares most modules all regrowth.
-        let guess = (module.words().len() / 8).min(128);
+        let guess = (module.words().len() / 4).min(128);
         let mut types = Types::new();
         types.limits = *module.limits();
         types.nodes.reserve(guess / 2);
@@ -96,6 +101,11 @@ impl<'m> Reader<'m> {
             let Some(instruction) = rest.next().filter(|next| next.opcode != Op::Function as u16) else {
                 break here;
             };
+            // Types, constants and variables: one test that rarely changes its answer is quicker than a jump.
+            if (Op::TypeVoid as u16..=Op::Variable as u16).contains(&instruction.opcode) {
+                globals.get_or_insert(here);
+                continue;
+            }
             let mut annotate = |target, member, is_name, words| {
                 self.annotations.add(&mut self.ids, target, member, is_name, words);
             };

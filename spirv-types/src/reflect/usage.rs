@@ -15,6 +15,14 @@ const FUNCTION: u16 = Op::Function as u16;
 const FUNCTION_END: u16 = Op::FunctionEnd as u16;
 const CALL: u16 = Op::FunctionCall as u16;
 
+/// Which variables the code is searched for.
+#[derive(Clone, Copy)]
+pub(super) enum Search {
+    All,
+    /// Those that a lone entry point lists are used whatever the code says, so they may be missed.
+    Unlisted,
+}
+
 struct Function {
     ty: Option<TypeId>,
     /// Its stretch of [`CallGraph::mentions`].
@@ -37,6 +45,8 @@ struct CallGraph {
     /// By id, the variables that the function in hand has yet to mention. The last entry stands for all
     /// higher ids.
     wanted: Vec<bool>,
+    /// How many entries of `wanted` are set.
+    wanted_count: usize,
 }
 
 impl CallGraph {
@@ -44,21 +54,31 @@ impl CallGraph {
         let ids = || variables.iter().map(|variable| variable.id.0 as usize);
         let last = ids().max().unwrap_or(0).min(4 * code.len()) + 1;
         let mut wanted = vec![false; last + 1];
-        ids().for_each(|id| wanted[id.min(last)] = true);
-        let last_mention = vec![0; variables.len()];
-        Self { functions: Vec::new(), mentions: Vec::with_capacity(32), last_mention, wanted }
+        let wanted_count = ids().filter(|&id| !std::mem::replace(&mut wanted[id.min(last)], true)).count();
+        // With room for what `walk_call_trees` keeps there next.
+        let mut last_mention = Vec::with_capacity(2 * variables.len() + 8);
+        last_mention.resize(variables.len(), 0);
+        Self { functions: Vec::new(), mentions: Vec::with_capacity(32), last_mention, wanted, wanted_count }
     }
 
     /// How many of `words` are left at the first that may be a wanted variable.
     #[inline]
     fn left_at_candidate(&self, words: &[u32]) -> usize {
-        let Some(last) = self.wanted.len().checked_sub(1) else { return 0 };
-        words.iter().position(|&word| self.wanted[(word as usize).min(last)]).map_or(0, |at| words.len() - at)
+        let Some(last) = self.wanted.len().checked_sub(1).filter(|_| self.wanted_count > 0) else { return 0 };
+        let is_wanted = |word: &u32| self.wanted[(*word as usize).min(last)];
+        let clear = words
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .take_while(|chunk| !chunk.iter().fold(false, |any, word| any | is_wanted(word)));
+        let words = &words[8 * clear.count()..];
+        words.iter().position(is_wanted).map_or(0, |at| words.len() - at)
     }
 
     fn set_wanted(&mut self, id: u32, is_wanted: bool) {
         if (id as usize) < self.wanted.len() - 1 {
-            self.wanted[id as usize] = is_wanted;
+            let was_wanted = std::mem::replace(&mut self.wanted[id as usize], is_wanted);
+            self.wanted_count = self.wanted_count + usize::from(is_wanted) - usize::from(was_wanted);
         }
     }
 
@@ -98,8 +118,11 @@ fn read_calls(rest: &mut Instructions<'_>, mentions: &mut Vec<Mention>) -> Optio
 }
 
 impl<'m> Reader<'m> {
-    pub fn read_code(&mut self, code: Instructions<'m>) -> Result<(), Error> {
+    pub fn read_code(&mut self, code: Instructions<'m>, search: Search) -> Result<(), Error> {
         let mut graph = CallGraph::new(&self.reflection.variables, code.words());
+        if let (Search::Unlisted, [listed]) = (search, &self.interface_lists[..]) {
+            listed.iter().for_each(|&id| graph.set_wanted(id, false));
+        }
         let (mut rest, mut compares) = (code.clone(), false);
         while let Some(instruction) = rest.next() {
             if let (FUNCTION, &[_, id, _, ty]) = (instruction.opcode, instruction.operands) {
@@ -162,9 +185,13 @@ impl<'m> Reader<'m> {
     }
 
     fn walk_call_trees(&mut self, graph: CallGraph) -> Result<(), Error> {
-        let CallGraph { functions, mentions, last_mention: mut listed_by, .. } = graph;
-        listed_by.fill(0);
-        let (mut visited_by, mut named_by) = (vec![0; functions.len()], listed_by.clone());
+        let CallGraph { functions, mentions, last_mention: mut stamps, .. } = graph;
+        // For each variable and function, the number of the last entry point that came to it.
+        let variables = stamps.len();
+        stamps.clear();
+        stamps.resize(2 * variables + functions.len(), 0);
+        let (listed_by, rest) = stamps.split_at_mut(variables);
+        let (named_by, visited_by) = rest.split_at_mut(variables);
         let mut pending = Vec::new();
         for (index, stamp) in (0..self.reflection.entry_points.len()).zip(1u32..) {
             let is_new =
@@ -175,18 +202,18 @@ impl<'m> Reader<'m> {
             };
             let listed = self.interface_lists[index].iter().filter_map(|&id| self.variable(id));
             let mut listed_once = Vec::with_capacity(self.interface_lists[index].len());
-            listed_once.extend(listed.filter(|&variable| is_new(&mut listed_by, variable)));
+            listed_once.extend(listed.filter(|&variable| is_new(listed_by, variable)));
 
             let mut named = Vec::with_capacity(named_by.len().min(32));
-            let mut next = Some(root).filter(|&root| is_new(&mut visited_by, root));
+            let mut next = Some(root).filter(|&root| is_new(visited_by, root));
             while let Some(function) = next {
                 let mentions = &mentions[functions[function as usize].mentions.range()];
                 self.budget.spend(size_of_val(mentions))?;
                 for &mention in mentions {
                     match mention {
-                        Mention::Variable(at) => named.extend(is_new(&mut named_by, at).then_some(at)),
+                        Mention::Variable(at) => named.extend(is_new(named_by, at).then_some(at)),
                         Mention::Callee(id) => match self.ids.get(id).meaning {
-                            Meaning::Function(at) if is_new(&mut visited_by, at) => pending.push(at),
+                            Meaning::Function(at) if is_new(visited_by, at) => pending.push(at),
                             _ => {}
                         },
                     }

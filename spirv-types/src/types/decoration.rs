@@ -2,7 +2,6 @@
 
 use spirv::Decoration;
 
-use super::Span;
 use crate::grammar::Open;
 
 /// Two chains through a [`DecorationStore`]. The first holds each decoration below 64 at most once, so
@@ -14,19 +13,10 @@ pub(crate) struct DecorationList {
     others: u32,
 }
 
-#[derive(Clone, Debug)]
-struct Link {
-    kind: u32,
-    operands: Span,
-    /// One more than the next link's index; 0 ends the chain.
-    next: u32,
-}
-
+/// Each decoration is its link, its number, its operands' count and its operands. A link is one more than
+/// the position of the chain's next decoration, or 0 at the end.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct DecorationStore {
-    links: Vec<Link>,
-    operands: Vec<u32>,
-}
+pub(crate) struct DecorationStore(Vec<u32>);
 
 fn core_bit(kind: u32) -> u64 {
     1u64.checked_shl(kind).unwrap_or(0)
@@ -34,16 +24,18 @@ fn core_bit(kind: u32) -> u64 {
 
 impl DecorationStore {
     pub fn with_capacity(decorations: usize) -> Self {
-        Self { links: Vec::with_capacity(decorations), operands: Vec::with_capacity(decorations) }
+        Self(Vec::with_capacity(4 * decorations))
     }
 
     #[inline]
     pub fn add(&mut self, list: &mut DecorationList, kind: u32, operands: &[u32]) {
         let head = if core_bit(kind) & !list.in_core != 0 { &mut list.core } else { &mut list.others };
-        let start = self.operands.len();
-        operands.iter().for_each(|&word| self.operands.push(word));
-        self.links.push(Link { kind, operands: Span::new(start, self.operands.len()), next: *head });
-        *head = self.links.len() as u32;
+        let (link, count) = (std::mem::replace(head, self.0.len() as u32 + 1), operands.len() as u32);
+        match *operands {
+            [] => self.0.extend([link, kind, count]),
+            [only] => self.0.extend([link, kind, count, only]),
+            _ => self.0.extend([link, kind, count].iter().chain(operands)),
+        }
         list.in_core |= core_bit(kind);
     }
 
@@ -51,11 +43,13 @@ impl DecorationStore {
         Decorations { store: self, list }
     }
 
-    fn chain(&self, head: u32) -> impl Iterator<Item = Decorated<'_>> {
-        let link = |at: u32| self.links.get((at as usize).wrapping_sub(1));
-        std::iter::successors(link(head), move |previous| link(previous.next)).map(|link| Decorated {
-            kind: Open::new(link.kind),
-            operands: &self.operands[link.operands.range()],
+    #[inline]
+    fn chain(&self, mut next: u32) -> impl Iterator<Item = Decorated<'_>> {
+        std::iter::from_fn(move || {
+            let (&[link, kind, count], rest) =
+                self.0.get((next as usize).wrapping_sub(1)..)?.split_first_chunk()?;
+            next = link;
+            Some(Decorated { kind: Open::new(kind), operands: rest.get(..count as usize)? })
         })
     }
 }

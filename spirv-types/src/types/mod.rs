@@ -199,7 +199,7 @@ impl Types {
         Ok(TypeId(self.nodes.len() as u32 - 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fault_in(&self, kind: TypeKind) -> Option<&'static str> {
         match kind {
             TypeKind::Int { width: 0, .. } | TypeKind::Float { width: 0, .. } => Some("a number has no bits"),

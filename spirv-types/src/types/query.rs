@@ -64,11 +64,13 @@ impl<'t> Type<'t> {
     }
 
     /// Its name, if it has one that is not empty.
+    #[inline]
     pub fn name(self) -> Option<&'t str> {
         self.types.name(self.node.name)
     }
 
     /// The decorations of the type itself.
+    #[inline]
     pub fn decorations(self) -> Decorations<'t> {
         self.types.decorations.view(self.node.decorations)
     }
@@ -111,6 +113,7 @@ impl<'t> Type<'t> {
     }
 
     /// The width of an integer or a float.
+    #[inline]
     pub fn bit_width(self) -> Option<u32> {
         match self.kind() {
             TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => Some(width),
@@ -217,6 +220,7 @@ impl<'t> Type<'t> {
     }
 
     /// The elements of either kind of array.
+    #[inline]
     pub(crate) fn array_element(self) -> Option<Self> {
         match self.kind() {
             TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
@@ -227,8 +231,12 @@ impl<'t> Type<'t> {
     }
 
     /// What is left when every level of array is taken off.
-    pub(crate) fn innermost(self) -> Self {
-        self.array_element().map_or(self, Self::innermost)
+    #[inline]
+    pub(crate) fn innermost(mut self) -> Self {
+        while let Some(element) = self.array_element() {
+            self = element;
+        }
+        self
     }
 
     /// The shared name of a scalar. What has none there is given as the unsigned integer that holds its bits.
@@ -260,6 +268,7 @@ impl<'t> Member<'t> {
     }
 
     /// Its name, if it has one that is not empty.
+    #[inline]
     pub fn name(self) -> Option<&'t str> {
         self.types.name(self.node.name)
     }
@@ -270,11 +279,13 @@ impl<'t> Member<'t> {
     }
 
     /// Its type.
+    #[inline]
     pub fn ty(self) -> Type<'t> {
         self.types.at(self.node.ty)
     }
 
     /// Its decorations.
+    #[inline]
     pub fn decorations(self) -> Decorations<'t> {
         self.types.decorations.view(self.node.decorations)
     }

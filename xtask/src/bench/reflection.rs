@@ -11,7 +11,8 @@ use crate::workspace;
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[Benchmark { name: "reflection", run }];
 
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 60;
+const BATCH: usize = 32;
 
 fn ours(bytes: &[u8]) -> bool {
     black_box(Module::parse(bytes).and_then(|module| module.reflect()?.interfaces())).is_ok()
@@ -39,13 +40,17 @@ fn run(corpus: &Path) -> Result<()> {
         paths.len(),
         modules.len()
     );
-    // Taking turns spreads the machine's moods over both.
-    let mut best = [Duration::MAX; 2];
+    // Each batch keeps its own best time, since a short run is more often left undisturbed. A round goes
+    // through all the modules, so that none is timed while it is still in the caches and the predictor.
+    let mut times = [(); 2].map(|()| vec![Duration::MAX; modules.len().div_ceil(BATCH)]);
     for _ in 0..ROUNDS {
-        for (best, reflect) in best.iter_mut().zip([ours, spirq]) {
-            *best = best_of(2, || modules.iter().filter(|bytes| reflect(bytes)).count()).min(*best);
+        for (times, reflect) in times.iter_mut().zip([ours, spirq]) {
+            for (time, batch) in times.iter_mut().zip(modules.chunks(BATCH)) {
+                *time = best_of(1, || batch.iter().filter(|bytes| reflect(bytes)).count()).min(*time);
+            }
         }
     }
+    let best = times.map(|times| times.into_iter().sum::<Duration>());
     for (name, time) in ["spirv-types", "spirq"].into_iter().zip(best) {
         let seconds = time.as_secs_f64();
         println!(

@@ -56,7 +56,11 @@ pub fn run(corpus: &Path) -> Result<Tally> {
 }
 
 fn module(path: &Path, expected: &Expected) -> Result<()> {
-    let reflection = read_module(path)?.reflect()?;
+    let module = read_module(path)?;
+    let reflection = module.reflect()?;
+    for (ours, wanted) in module.variables_in_code()?.iter().zip(&expected.entry_points) {
+        same("named_in_code", &ours.iter().map(|id| id.0).collect(), &wanted.named_in_code)?;
+    }
     let is_resource = |variable: &Variable<'_>| {
         variable.binding().and(variable.descriptor_kind()).is_some()
             || variable.storage_class() == StorageClass::PushConstant
@@ -99,9 +103,9 @@ fn entry_point(
     same("the name", &interface.entry_point, &expected.name)?;
     same("the model", &entry.model().to_string(), &expected.model)?;
     same(
-        "named_in_code",
-        &entry.variables_in_code().map(|variable| variable.id().0).collect(),
-        &expected.named_in_code,
+        "the static use",
+        entry.used_variables().map(|variable| variable.id().0).collect(),
+        &expected.named_in_code | &expected.interface,
     )?;
     same(
         "the interface",
