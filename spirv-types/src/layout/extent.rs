@@ -80,7 +80,7 @@ impl Table {
         };
         types.layouts.0[slot].get_or_init(|| {
             let structs = Vec::with_capacity(types.struct_count as usize);
-            let mut table = Self { mode, structs, offsets: vec![0; types.members.len()] };
+            let mut table = Self { mode, structs, offsets: types.members.iter().map(|_| 0).collect() };
             for ty in types.iter().filter(|ty| ty.is_struct()) {
                 let extent = table.place_members(ty);
                 table.structs.push(extent);

@@ -42,7 +42,7 @@ impl<'m> Annotations<'m> {
         self.all.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, ids: &mut Ids, target: u32, member: Option<u32>, is_name: bool, words: &'m [u32]) {
         let head = &mut ids.get_mut(target).annotations;
         self.all.push(Annotation { words, is_name, member, previous: *head });

@@ -19,6 +19,7 @@ use crate::{
 /// The longest vector that is evaluated.
 const MOST_LANES: u64 = 16;
 
+#[derive(Clone)]
 pub(super) struct Constant<'m> {
     ty: TypeId,
     is_plain: bool,
@@ -40,7 +41,6 @@ enum Contents<'m> {
 }
 
 impl<'m> Reader<'m> {
-    #[inline(always)]
     pub fn read_constant(&mut self, op: Option<Op>, instruction: &Instruction<'m>) -> Result<(), Error> {
         let &[ty, id, ref operands @ ..] = instruction.operands else {
             return Err(missing_operand(instruction));
@@ -94,9 +94,20 @@ impl<'m> Reader<'m> {
         Ok(())
     }
 
-    fn constant(&self, id: u32) -> Evaluated<&Constant<'m>> {
+    fn constant(&self, id: u32) -> Evaluated<Constant<'m>> {
         match self.ids.get(id).meaning {
-            Meaning::Constant(index) => Ok(&self.constants[index as usize]),
+            Meaning::Constant(index) => Ok(self.constants[index as usize].clone()),
+            Meaning::Literal(at) => {
+                let [ty, bits] = [1, 3].map(|operand| self.words[at as usize + operand]);
+                let Meaning::Type(ty) = self.ids.get(ty).meaning else {
+                    return Err(Unevaluated::NotConstant);
+                };
+                Ok(Constant {
+                    ty,
+                    is_plain: true,
+                    value: Ok(Contents::Bits(truncate(bits.into(), self.width(ty)))),
+                })
+            }
             _ => Err(Unevaluated::NotConstant),
         }
     }
@@ -169,7 +180,7 @@ impl<'m> Reader<'m> {
             }
             (Op::Select, &[condition, yes, no]) => match &self.lanes(condition)?[..] {
                 // The side that is not chosen may divide by zero.
-                &[condition] => return self.constant(if condition != 0 { yes } else { no })?.value.clone(),
+                &[condition] => return self.constant(if condition != 0 { yes } else { no })?.value,
                 conditions => {
                     let sides = self.lanes(yes)?.into_iter().zip(self.lanes(no)?);
                     conditions
@@ -191,17 +202,15 @@ impl<'m> Reader<'m> {
     }
 
     fn extract(&self, composite: u32, path: &[u32]) -> Evaluated<Contents<'m>> {
-        path.iter().try_fold(self.constant(composite)?.value.clone()?, |contents, &index| {
+        path.iter().try_fold(self.constant(composite)?.value?, |contents, &index| {
             let missing = Unevaluated::NotConstant;
             match contents {
                 Contents::Bits(bits) => Ok(Contents::Bits(bits)),
                 Contents::Lanes(lanes) => {
                     lanes.get(index as usize).copied().map(Contents::Bits).ok_or(missing)
                 }
-                Contents::Parts(parts) => {
-                    self.constant(*parts.get(index as usize).ok_or(missing)?)?.value.clone()
-                }
-                Contents::Replicated(part) => self.constant(part)?.value.clone(),
+                Contents::Parts(parts) => self.constant(*parts.get(index as usize).ok_or(missing)?)?.value,
+                Contents::Replicated(part) => self.constant(part)?.value,
             }
         })
     }

@@ -105,7 +105,7 @@ impl<'r> EntryPoint<'r> {
 
     /// Whether it uses each of the module's variables.
     fn usage(self) -> Vec<bool> {
-        let mut is_used = vec![false; self.reflection.variables.len()];
+        let mut is_used: Vec<_> = self.reflection.variables.iter().map(|_| false).collect();
         self.data.listed.iter().chain(&self.data.named).for_each(|&index| is_used[index as usize] = true);
         is_used
     }

@@ -28,7 +28,9 @@ impl<'m> Reader<'m> {
     ) -> Result<(), Error> {
         match instruction.op() {
             Some(op @ (Op::Variable | Op::UntypedVariableKHR)) => self.read_variable(op, instruction),
-            Some(Op::Constant) => self.read_constant(Some(Op::Constant), instruction),
+            Some(Op::Constant) if let &[_, id, _] = instruction.operands => {
+                self.define(id, Meaning::Literal(instruction.offset / 4))
+            }
             Some(Op::TypePointer) => self.read_pointer(instruction),
             Some(Op::TypeForwardPointer) => self.read_forward_pointer(instruction),
             Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => Ok(()),

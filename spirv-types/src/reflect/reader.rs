@@ -21,6 +21,7 @@ const GLSL: [u32; 4] =
     [u32::from_le_bytes(*b"GLSL"), u32::from_le_bytes(*b".std"), u32::from_le_bytes(*b".450"), 0];
 
 pub(super) struct Reader<'m> {
+    pub words: &'m [u32],
     pub reflection: Reflection,
     pub overrides: &'m Specialization,
     pub ids: Ids,
@@ -76,11 +77,12 @@ impl<'m> Reader<'m> {
             extensions: Vec::new(),
         };
         Self {
+            words: module.words(),
             reflection,
             overrides,
             ids: Ids::new(module),
             annotations: Annotations::with_capacity(guess),
-            constants: Vec::with_capacity(guess / 4),
+            constants: Vec::with_capacity(guess / 8),
             workgroup_size: None,
             decoder: Decoder::default(),
             budget: Budget::new(module.limits()),

@@ -53,12 +53,12 @@ impl CallGraph {
     fn new(variables: &[VariableData], code: &[u32]) -> Self {
         let ids = || variables.iter().map(|variable| variable.id.0 as usize);
         let last = ids().max().unwrap_or(0).min(4 * code.len()) + 1;
-        let mut wanted = vec![false; last + 1];
+        let mut wanted: Vec<_> = (0..last + 1).map(|_| false).collect();
         let wanted_count = ids().filter(|&id| !std::mem::replace(&mut wanted[id.min(last)], true)).count();
         // With room for what `walk_call_trees` keeps there next.
         let mut last_mention = Vec::with_capacity(2 * variables.len() + 8);
         last_mention.resize(variables.len(), 0);
-        Self { functions: Vec::new(), mentions: Vec::with_capacity(32), last_mention, wanted, wanted_count }
+        Self { functions: Vec::new(), mentions: Vec::new(), last_mention, wanted, wanted_count }
     }
 
     /// How many of `words` are left at the first that may be a wanted variable.
@@ -204,7 +204,7 @@ impl<'m> Reader<'m> {
             let mut listed_once = Vec::with_capacity(self.interface_lists[index].len());
             listed_once.extend(listed.filter(|&variable| is_new(listed_by, variable)));
 
-            let mut named = Vec::with_capacity(named_by.len().min(32));
+            let mut named = Vec::new();
             let mut next = Some(root).filter(|&root| is_new(visited_by, root));
             while let Some(function) = next {
                 let mentions = &mentions[functions[function as usize].mentions.range()];

@@ -27,7 +27,7 @@ impl DecorationStore {
         Self(Vec::with_capacity(4 * decorations))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, list: &mut DecorationList, kind: u32, operands: &[u32]) {
         let head = if core_bit(kind) & !list.in_core != 0 { &mut list.core } else { &mut list.others };
         let (link, count) = (std::mem::replace(head, self.0.len() as u32 + 1), operands.len() as u32);
