@@ -192,6 +192,6 @@ impl fmt::Display for Explanation {
         if !needs.is_empty() {
             writeln!(f, "; needs: {}", needs.join(", "))?;
         }
-        Ok(())
+        f.write_str(&self.module.disassemble().map_err(|_| fmt::Error)?)
     }
 }

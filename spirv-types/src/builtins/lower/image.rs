@@ -37,7 +37,7 @@ impl Emitter<'_> {
                 &[image, coordinate, mask(ImageOperands::NONE, texel)],
             ),
             [image, coordinate, sample] => {
-                // Khronos' translator gives these reads no bit for the sign, and drivers follow it.
+                // Neither LLVM nor Khronos' translator gives these reads a bit for the sign.
                 let mask = Operand::literal(ImageOperands::SAMPLE.bits());
                 self.instruction(Op::ImageRead, result, &[image, coordinate, mask, sample])
             }

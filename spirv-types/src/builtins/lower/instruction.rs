@@ -7,7 +7,7 @@ use spirv::{Capability, GroupOperation, ImageOperands, Op};
 use super::emitter::{Emitter, Operand, Outcome, Pending, Typed};
 use crate::{
     Version,
-    builtins::{Number, Reason, suffix::Modifiers},
+    builtins::{Number, Reason, Value, suffix::Modifiers},
     grammar::{self, Entry, Kind},
 };
 
@@ -72,6 +72,12 @@ fn literal_name(kind: Kind) -> &'static str {
 
 fn is_among(op: Op, first: Op, last: Op) -> bool {
     (first..=last).contains(&op)
+}
+
+/// Flags apart, which have no value.
+fn is_atomic(op: Op) -> bool {
+    is_among(op, Op::AtomicLoad, Op::AtomicXor)
+        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
 }
 
 fn is_logical_group_op(op: Op) -> bool {
@@ -150,6 +156,15 @@ impl Emitter<'_> {
         if let Some(at) = image_operands_position(op) {
             self.settle_image_operands(&mut operands, at);
         }
+        if is_atomic(op) {
+            // The value tells the pointee where no mangled name does.
+            let value = if op == Op::AtomicStore { operands.last().map(|it| it.typed) } else { Some(result) };
+            if let (Some(pointer), Some(number)) =
+                (operands.first_mut(), value.and_then(|it| it.ty.as_number()))
+            {
+                *pointer = self.point_at(*pointer, Value::Number(number))?;
+            }
+        }
         if gives_bool(op) {
             result = self.typed(Number::new(ScalarType::Bool, result.ty.as_number().map_or(1, |n| n.width)));
         }
@@ -214,10 +229,7 @@ impl Emitter<'_> {
                 });
             }
             [factor, ..] if is_among(op, SDot, SUDotAccSat) => self.require_for_dot(factor.number()?),
-            [pointer, ..]
-                if is_among(op, AtomicLoad, AtomicXor)
-                    || matches!(op, AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT) =>
-            {
+            [pointer, ..] if is_atomic(op) => {
                 let number = pointer.pointer().ok().and(pointer.typed.ty.element());
                 self.require_for_atomic(op, number.ok_or(Reason::UnfitArgument(pointer.typed.ty))?);
             }

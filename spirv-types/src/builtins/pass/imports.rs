@@ -97,7 +97,7 @@ fn classify(symbol: &str, mut declared: Vec<Type>) -> ImportKind {
     // An unmangled `sin` is C's, and tells nothing of signs. But these names need no mangling, and
     // C++ templates give `__spirv_` names one that is not read here: the declaration has their types.
     if (is_reserved || symbol == "printf") && name.len() <= MAX_SYMBOL_BYTES {
-        // The rest of `printf`'s declaration is what some one call passed.
+        // The rest of `printf`'s declaration only mirrors the arguments of a call.
         if let (true, Some(Type::Pointer(format))) = (name.ends_with("printf"), declared.first_mut()) {
             format.pointee = Value::number(ScalarType::I8, 1);
             declared.truncate(1);

@@ -30,12 +30,12 @@ pub fn lower(module: &Module<'_>) -> Result<Module<'static>, Error> {
         ImportKind::Foreign => false,
     });
     let words = if builtins.is_empty() { module.words().to_vec() } else { rewrite(&index, &builtins)? };
-    // What is larger than its input may be, can still be read back.
+    // The limits on input do not bind the result, which may be larger.
     let limits = shader_common::Limits { input_bytes: u32::MAX, instructions: u32::MAX, ..*module.limits() };
     Ok(Module::new(words.into(), &limits)?.with_byte_order(module.byte_order()))
 }
 
-/// Each retry gives up something that few modules need given up, so there are at most two.
+/// Few modules need a higher version or copies, so the first attempt has neither. There are at most three.
 fn rewrite(index: &Index<'_>, builtins: &[Import]) -> Result<Vec<u32>, Error> {
     let mut attempt = Attempt { version: index.module.version(), copies_values: false };
     loop {
