@@ -12,6 +12,8 @@ pub enum Format {
     Container,
     /// Shader model 4 or 5 assembly text.
     Assembly,
+    /// TGSI, as text or as tokens, of today or of 2009.
+    Tgsi,
 }
 
 /// An input that is recognised, and that is not translated.
@@ -44,6 +46,10 @@ impl Format {
             [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..] => return Err(Foreign::Spirv.into()),
             [0..=4 | 0xff, 1..=3, 0xfe | 0xff, 0xff, ..] => return Err(Foreign::Direct3d9.into()),
             _ => {}
+        }
+        #[cfg(feature = "tgsi")]
+        if tgsi::recognize(bytes).is_some() {
+            return Ok(Self::Tgsi);
         }
         #[cfg(feature = "sm4")]
         if dxcontainer::sm4::is_listing(bytes) {

@@ -1,6 +1,6 @@
 //! What the caller knows, and the shader does not say.
 
-use shader_common::{ImageFormat, Interface, Limits, Register, Stage};
+use shader_common::{ImageFormat, Interface, Limits, Register, ScalarType, Stage};
 
 use crate::Target;
 
@@ -33,7 +33,7 @@ pub struct Options {
     pub flip_y: bool,
     /// Whether a vertex or domain shader is the last stage before rasterising. It is by default.
     pub rasterized: bool,
-    /// Write a point size of 1 where a Direct3D shader is that last stage. Vulkan needs it to draw points.
+    /// Write a point size of 1 where that last stage writes none. Vulkan needs it to draw points.
     pub point_size: bool,
     /// Make the pixel shader's targets 0 and 1 the two sources of one blend.
     pub dual_source_blending: bool,
@@ -50,6 +50,8 @@ pub struct Options {
     pub next_stage: Option<Interface>,
     /// Pack the Locations of the inputs from 0. The stage before must then have this one as its `next_stage`.
     pub linked: bool,
+    /// The draw state that a TGSI shader depends on.
+    pub tgsi: TgsiOptions,
     /// The bounds on what the input may ask for.
     pub limits: Limits,
 }
@@ -81,6 +83,7 @@ impl Options {
             push_constant_bytes: 128,
             next_stage: None,
             linked: false,
+            tgsi: TgsiOptions::default(),
             limits: Limits::DEFAULT,
         }
     }
@@ -94,6 +97,63 @@ impl Options {
             }
             _ => false,
         }
+    }
+}
+
+/// The Gallium state that changes a TGSI shader's translation. The defaults are those of a new OpenGL context.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+pub struct TgsiOptions {
+    /// The type of each vertex attribute, by register: `f32`, `i32` or `u32`. Those past the end are `f32`.
+    pub attribute_types: Vec<ScalarType>,
+    /// The type of each colour target, likewise.
+    pub target_types: Vec<ScalarType>,
+    /// How many colour targets a shader with `FS_COLOR0_WRITES_ALL_CBUFS` writes. The default is 1.
+    pub color_targets: u32,
+    /// Inputs whose interpolation mode is `COLOR` are flat.
+    pub flat_shading: bool,
+    /// On back faces, a fragment shader's `COLOR` inputs read `BCOLOR`.
+    pub two_sided_color: bool,
+    /// The range of z that the shader's positions have.
+    pub depth_range: DepthRange,
+    /// The enabled clip planes, one bit each. A shader that writes no distances is clipped against the
+    /// `clip_plane` driver values. With `None`, the distances that the shader writes are the enabled ones.
+    pub clip_planes: Option<u8>,
+    /// The size of shared memory. The default, 32 KiB, is all that OpenGL promises a program.
+    pub shared_memory_bytes: u32,
+    /// The workgroup's size, for a compute shader that does not fix it.
+    pub workgroup_size: Option<[u32; 3]>,
+}
+
+impl Default for TgsiOptions {
+    fn default() -> Self {
+        Self {
+            attribute_types: Vec::new(),
+            target_types: Vec::new(),
+            color_targets: 1,
+            flat_shading: false,
+            two_sided_color: false,
+            depth_range: DepthRange::default(),
+            clip_planes: None,
+            shared_memory_bytes: 32 << 10,
+            workgroup_size: None,
+        }
+    }
+}
+
+shader_common::named_enum! {
+    /// The range of z in clip space, as multiples of w.
+    #[derive(Default)]
+    pub enum DepthRange {
+        /// OpenGL's. The translation moves z to Vulkan's range.
+        #[default]
+        MinusOneToOne = "minus_one_to_one",
+        /// Vulkan's, and Gallium's under `clip_halfz`.
+        ZeroToOne = "zero_to_one",
     }
 }
 

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "sm4")]
 mod sm4;
+#[cfg(feature = "tgsi")]
+mod tgsi;
 
 use shader_common::Location;
 
@@ -17,6 +19,8 @@ pub(crate) struct Frontends {
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,
+    #[cfg(feature = "tgsi")]
+    tgsi: tgsi::Buffers,
 }
 
 impl Frontends {
@@ -40,6 +44,8 @@ impl Frontends {
                 let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
                 lifted.map_err(|error| crate::translator::relocate(error, |at| assembly.locate(at)))
             }
+            #[cfg(feature = "tgsi")]
+            Format::Tgsi => tgsi::lift(bytes, options, &mut self.tgsi, out),
             _ => Err(ErrorKind::Unrecognised.into()),
         }
     }
