@@ -45,6 +45,8 @@ pub(crate) struct Profile {
     pub oversized_blocks: bool,
     /// A case may fall through into the next.
     pub fall_through: bool,
+    /// `OpUnreachable` ends a case. naga takes such a case to fall through.
+    pub unreachable: bool,
     /// The Locations between stages are below this.
     pub locations: u32,
     /// Every capability of Vulkan, and not only those that naga lists.
@@ -65,6 +67,7 @@ const VULKAN: Profile = Profile {
     all_images: true,
     oversized_blocks: true,
     fall_through: true,
+    unreachable: true,
     locations: 32,
     all_capabilities: true,
 };
@@ -83,6 +86,7 @@ const WGPU: Profile = Profile {
     all_images: false,
     oversized_blocks: false,
     fall_through: false,
+    unreachable: false,
     locations: 16,
     all_capabilities: false,
 };

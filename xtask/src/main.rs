@@ -4,6 +4,7 @@ mod bench;
 mod conform;
 #[cfg(feature = "vsir")]
 mod naga;
+mod package;
 mod snapshots;
 mod workspace;
 
@@ -22,6 +23,8 @@ enum Task {
     Conform(conform::Arguments),
     /// Measures our speed beside the peers'.
     Bench(bench::Arguments),
+    /// Checks each feature alone, and builds each crate from its own archive.
+    Package,
     /// Rewrites a SPIR-V module as wgpu does, so that the result can be run.
     #[cfg(feature = "vsir")]
     Naga(naga::Arguments),
@@ -43,6 +46,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Snapshots(arguments) => snapshots::run(&arguments),
         Task::Conform(arguments) => conform::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Package => package::run(),
         #[cfg(feature = "vsir")]
         Task::Naga(arguments) => naga::run(&arguments),
     }

@@ -1,12 +1,6 @@
 //! Bindings that follow a root signature, so that all stages agree on one set.
 //!
-//! | Bindings, in this order | For |
-//! |---|---|
-//! | one per register | each bounded entry, in the signature's order; pushed constants take none |
-//! | one each | each unbounded range, for what starts at its first register |
-//! | five | the driver values of vertex (or compute), pixel, geometry, hull and domain shaders |
-//! | as many as the first two rows | the counter of the UAV with that binding |
-//! | two per register, taking the ranges in turn | what starts later in an unbounded range, and its counter |
+//! The numbering is a promise: `docs/translating.md` gives it.
 
 use dxcontainer::rootsig::{Entry, RootSignature, Site};
 use shader_common::{Register, RegisterClass, Stage};

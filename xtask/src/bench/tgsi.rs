@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use tgsi::{FloatStyle, Limits, Program};
 
 use super::{Benchmark, best_of};
+use crate::workspace;
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[Benchmark { name: "tgsi-text", run }];
 
-const COMPILER_MADE: [&str; 3] = ["softpipe-18.3", "softpipe-22.3", "virgl-22.3"];
 const RUNS: usize = 15;
 
 fn run(corpus: &Path) -> Result<()> {
-    let texts = texts(&corpus.join("tgsi"))?;
+    let texts = texts(corpus)?;
     let limits = Limits::default();
     let programs = texts.iter().map(|text| tgsi::parse_text(text, &limits)).collect::<Result<Vec<_>, _>>()?;
     let bytes: usize = texts.iter().map(String::len).sum();
@@ -42,14 +42,13 @@ fn run(corpus: &Path) -> Result<()> {
     Ok(())
 }
 
-fn texts(folder: &Path) -> Result<Vec<String>> {
+fn texts(corpus: &Path) -> Result<Vec<String>> {
     let mut texts = Vec::new();
-    for entry in COMPILER_MADE.iter().flat_map(|name| walkdir::WalkDir::new(folder.join(name))) {
-        let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "tgsi") {
+    for folder in workspace::COMPILED_TGSI {
+        for path in workspace::files(&corpus.join(folder), "tgsi")? {
             texts.push(std::fs::read_to_string(&path).with_context(|| path.display().to_string())?);
         }
     }
-    ensure!(!texts.is_empty(), "no TGSI text under {}", folder.display());
+    ensure!(!texts.is_empty(), "no TGSI text under {}", corpus.display());
     Ok(texts)
 }

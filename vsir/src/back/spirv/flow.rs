@@ -97,8 +97,8 @@ impl Writer<'_> {
                 );
             }
             Terminator::Switch { cases, default, .. } => self.switch(operand, cases, default, block.merge)?,
-            Terminator::Return => self.code(Spv::Return, &[]),
-            Terminator::Unreachable => self.code(Spv::Unreachable, &[]),
+            Terminator::Unreachable if self.profile.unreachable => self.code(Spv::Unreachable, &[]),
+            Terminator::Return | Terminator::Unreachable => self.code(Spv::Return, &[]),
         }
         self.failure.take().map_or(Ok(()), Err)
     }

@@ -1,0 +1,45 @@
+//! Tests of the whole translator that need Rust alone: naga validates, and a small interpreter runs.
+#![cfg(feature = "sm4")]
+
+mod control_flow;
+mod interpreter;
+mod mutations;
+mod options;
+mod refusals;
+mod snapshots;
+mod values;
+
+use vsir::{Options, Translation};
+
+fn translate(text: &str, options: &Options) -> Translation {
+    vsir::translate(text.as_bytes(), options).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// The module must be one that wgpu takes.
+fn validate_with_naga(translation: &Translation) -> Result<(), String> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let options = naga::front::spv::Options {
+        strict_capabilities: true,
+        adjust_coordinate_space: false,
+        ..Default::default()
+    };
+    let module = naga::front::spv::parse_u8_slice(&translation.spirv_bytes(), &options)
+        .map_err(|error| error.to_string())?;
+    Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .map(drop)
+        .map_err(|error| format!("{error:?}"))
+}
+
+/// Each file of one folder of `tests/inputs`: its name and its text.
+fn inputs(folder: &str) -> Vec<(String, String)> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(folder);
+    let read = |entry: std::io::Result<std::fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())
+    };
+    let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(read).collect();
+    files.sort();
+    assert!(!files.is_empty());
+    files
+}

@@ -1,0 +1,106 @@
+//! What cannot be translated is named, with its place.
+
+use shader_common::Limits;
+use vsir::{Options, Target};
+
+fn refusal(bytes: impl AsRef<[u8]>, options: &Options) -> String {
+    vsir::translate(bytes.as_ref(), options).unwrap_err().to_string()
+}
+
+#[test]
+fn other_inputs_are_named() {
+    let cases: [(&[u8], &str); 6] = [
+        (b" \r\n", "the input is empty"),
+        (b"\x00\x03\xff\xff\xff\xff\x00\x00", "Direct3D 9 bytecode"),
+        (b"float4 main() : SV_Target { return 1; }", "HLSL source"),
+        (b"\x03\x02\x23\x07", "SPIR-V already"),
+        (b"\x89PNG", "not Direct3D 10-12 bytecode"),
+        (b"DXBC", "at byte"),
+    ];
+    for (bytes, expected) in cases {
+        let message = refusal(bytes, &Options::default());
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_wrong_checksum_is_refused_unless_it_is_ignored_or_zero() {
+    let mut bytes = dxcontainer::sm4::assemble("ps_4_0\nret").unwrap();
+    bytes[4] ^= 1;
+    assert!(refusal(&bytes, &Options::default()).contains("checksum is wrong"));
+    assert!(vsir::translate(&bytes, &Options { ignore_checksum: true, ..Options::default() }).is_ok());
+    bytes[4..20].fill(0);
+    assert!(vsir::translate(&bytes, &Options::default()).is_ok());
+}
+
+#[test]
+fn faults_in_code_have_their_line() {
+    let cases = [
+        ("endif", "`endif` has no `if` to belong to (at line 3"),
+        ("loop\nelse", "`else` has no `if` to belong to (at line 4"),
+        ("if_nz r0.x", "`if` is never closed (at line 3"),
+        ("if_nz r0.x\nelse\nelse", "`else` comes twice (at line 5"),
+        ("break", "`break` is outside every loop and switch (at line 3"),
+        ("switch r0.x\ncase l(1)\ncontinue", "`continue` has no `loop` to belong to (at line 5"),
+        ("switch r0.x\ncase l(1)\ncase l(1)\nendswitch", "the switch has the case 1 twice (at line 3"),
+        ("mov r1.x, r0.x", "r1 is not declared (at line 3"),
+        ("call l0", "routine 0 is called, but has no label (at line 3"),
+        ("call l0\nret\nlabel l0\ncall l0", "a function calls itself (at line 6"),
+        ("emit", "a pixel shader cannot use `emit_vertex` (at line 3"),
+        ("abort", "`abort` cannot be translated (at line 3"),
+        (
+            "dcl_resource_raw t0\nld r0.x, r0.xxxx, t0.xxxx",
+            "`fetch` does not suit what t0 is declared as (at line 4",
+        ),
+    ];
+    for (code, expected) in cases {
+        let message = refusal(format!("ps_5_0\ndcl_temps 1\n{code}"), &Options::default());
+        assert!(message.starts_with(expected), "{code}: {message}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_container_has_its_byte_and_instruction() {
+    let bytes = dxcontainer::sm4::assemble("ps_5_0\nnop\nabort").unwrap();
+    assert_eq!(
+        refusal(&bytes, &Options::default()),
+        format!("`abort` cannot be translated (at byte {:#x}, instruction 1)", bytes.len() - 4)
+    );
+}
+
+#[test]
+fn wgpu_says_which_option_a_typed_buffer_needs() {
+    let text = "ps_4_0\ndcl_resource_buffer (float,float,float,float) t2\ndcl_output o0.xyzw\nld o0.xyzw, l(0), t2.xyzw";
+    let expected = "wgpu has no typed buffers, so the format of t2 must be known: set the option `formats`";
+    assert_eq!(refusal(text, &Options::new(Target::Wgpu)), expected);
+}
+
+#[test]
+fn each_limit_takes_what_is_at_it_and_names_itself_past_it() {
+    type Case = (&'static str, fn(usize) -> String, Limits);
+    let default = Limits::default();
+    let cases: [Case; 4] = [
+        ("nesting", |n| "loop\n".repeat(n) + &"endloop\n".repeat(n), Limits { nesting: 20, ..default }),
+        ("registers", |n| format!("dcl_indexableTemp x0[{n}], 4"), Limits { registers: 20, ..default }),
+        (
+            "resources",
+            |n| (0..n).map(|n| format!("dcl_resource_raw t{n}\n")).collect(),
+            Limits { resources: 20, ..default },
+        ),
+        ("instructions", |n| "sync_uglobal\n".repeat(n - 1) + "ret", Limits { instructions: 20, ..default }),
+    ];
+    for (name, code, limits) in cases {
+        let (options, shader) = (Options { limits, ..Options::default() }, |n| {
+            dxcontainer::sm4::assemble(format!("ps_5_0\n{}", code(n))).unwrap()
+        });
+        assert!(vsir::translate(&shader(20), &options).is_ok(), "{name}");
+        assert!(refusal(shader(21), &options).contains(&format!("the limit `{name}`")), "{name}");
+    }
+    for (name, limits) in [
+        ("input_bytes", Limits { input_bytes: 9, ..default }),
+        ("output_bytes", Limits { output_bytes: 9, ..default }),
+    ] {
+        let bytes = dxcontainer::sm4::assemble("ps_5_0\nret").unwrap();
+        assert!(refusal(bytes, &Options { limits, ..Options::default() }).contains(name));
+    }
+}

@@ -1,0 +1,152 @@
+//! Direct3D's results where translators have been reported to go wrong, and where SPIR-V has none of its own.
+
+use shader_common::BuiltIn;
+use vsir::{Options, Target};
+
+use crate::{interpreter, translate};
+
+const NAN: u32 = f32::NAN.to_bits();
+const ONE: u32 = 1_f32.to_bits();
+
+/// Runs code that finds rows of constants in `cb0` and leaves its result in `r0`.
+fn run_on(target: Target, code: &str, constants: &[u32]) -> [u32; 4] {
+    let head = "cs_5_0\ndcl_constantbuffer CB0[4], dynamicIndexed\ndcl_uav_raw u0\ndcl_temps 3\ndcl_thread_group 1, 1, 1";
+    let translation =
+        translate(&format!("{head}\n{code}\nstore_raw u0.xyzw, l(0), r0.xyzw\nret"), &Options::new(target));
+    let padded: Vec<u32> = constants.iter().copied().chain([0; 16]).collect();
+    interpreter::run(&translation.spirv, &padded, &[99; 4]).try_into().unwrap()
+}
+
+fn run(code: &str, constants: &[u32]) -> [u32; 4] {
+    let result = run_on(Target::Vulkan11, code, constants);
+    assert_eq!(run_on(Target::Wgpu, code, constants), result, "the targets disagree");
+    result
+}
+
+#[test]
+fn a_case_falls_through_and_can_leave_on_a_condition() {
+    let code = "switch cb0[0].x
+        case l(0)
+          iadd r0.x, r0.x, l(30)
+          breakc_nz cb0[0].y
+          retc_nz cb0[0].z
+        case l(1)
+          iadd r0.x, r0.x, l(2)
+          break
+        endswitch";
+    let results = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [2, 0, 0]]
+        .map(|row| run_on(Target::Vulkan11, code, &row)[0]);
+    assert_eq!(results, [32, 2, 30, 99, 0]);
+}
+
+#[test]
+fn a_break_in_a_switch_stays_in_its_loop() {
+    let code = "loop
+          ult r1.x, r0.y, l(3)
+          breakc_z r1.x
+          iadd r0.y, r0.y, l(1)
+          switch r0.y
+            case l(1)
+              breakc_nz r0.y
+              break
+            case l(2)
+              continue
+          endswitch
+          iadd r0.x, r0.x, r0.y
+        endloop";
+    assert_eq!(run(code, &[]), [4, 3, 0, 0]);
+}
+
+#[test]
+fn constants_past_the_declared_size_are_the_bound_data() {
+    let rows: Vec<u32> = [7].into_iter().chain(1..32).collect();
+    for code in ["mov r1.x, cb0[0].x\nmov r0.xyzw, cb0[r1.x + 0].xyzw", "mov r0.xyzw, cb0[7].xyzw"] {
+        assert_eq!(run_on(Target::Vulkan11, code, &rows), [28, 29, 30, 31]);
+        assert_eq!(run_on(Target::Wgpu, code, &rows), [0; 4]);
+    }
+}
+
+#[test]
+fn a_stray_write_to_an_indexable_temporary_is_dropped() {
+    let code = "dcl_indexableTemp x0[2], 4
+        mov x0[0].x, l(1)
+        mov x0[1].x, l(2)
+        mov r1.x, cb0[0].x
+        mov x0[r1.x + 0].x, l(9)
+        mov r0.x, x0[0].x
+        mov r0.y, x0[1].x
+        mov r0.z, x0[r1.x + 0].x";
+    assert_eq!(run(code, &[1]), [1, 9, 9, 0]);
+    for stray in [2, 3, 1000, u32::MAX] {
+        assert_eq!(run(code, &[stray]), [1, 2, 0, 0]);
+    }
+}
+
+#[test]
+fn code_after_a_jump_is_left_out() {
+    let code = "loop
+          if_nz cb0[0].x
+            mov r0.x, l(1)
+            break
+            mov r0.x, l(7)
+          else
+            ret
+            ret
+          endif
+          mov r0.x, l(8)
+        endloop";
+    assert_eq!([1, 0].map(|taken| run(code, &[taken])[0]), [1, 99]);
+}
+
+#[test]
+fn extremes_ignore_nan_and_saturation_makes_it_zero() {
+    let code = "min r0.x, cb0[0].x, cb0[0].y\nmax r0.y, cb0[0].y, cb0[0].x\nmov_sat r0.z, cb0[0].x\nmin r0.w, cb0[0].x, l(1.0)";
+    assert_eq!(run(code, &[NAN, ONE]), [ONE, ONE, 0, ONE]);
+}
+
+#[test]
+fn conversions_to_integers_clamp() {
+    let floats = [f32::NAN, -3e9, 3e9, 5e9].map(f32::to_bits);
+    assert_eq!(
+        run("ftoi r0.xyzw, cb0[0].xyzw", &floats),
+        [0, i32::MIN, i32::MAX, i32::MAX].map(i32::cast_unsigned)
+    );
+    assert_eq!(run("ftou r0.xyzw, cb0[0].xyzw", &floats), [0, 0, 3_000_000_000, u32::MAX]);
+}
+
+#[test]
+fn division_by_zero_and_long_shifts_have_results() {
+    assert_eq!(run("udiv r0.xy, r0.zw, cb0[0].xxxx, cb0[0].yzyz", &[7, 0, 2]), [u32::MAX, 3, u32::MAX, 1]);
+    assert_eq!(
+        run("ishl r0.x, cb0[0].x, cb0[0].y\nishr r0.y, cb0[0].z, l(63)", &[3, 33, 1 << 31]),
+        [6, u32::MAX, 0, 0]
+    );
+}
+
+#[test]
+fn bit_fields_are_cut_short_at_the_top() {
+    let code = |op| format!("{op} r0.xyzw, cb0[0].xyzw, cb0[1].xyzw, l(0xf0f0f0f0)");
+    let fields = [0, 36, 8, 8, 4, 4, 28, 12];
+    assert_eq!(run(&code("ubfe"), &fields), [0, 15, 15, 15]);
+    assert_eq!(run(&code("ibfe"), &fields), [0, u32::MAX, u32::MAX, 15]);
+}
+
+#[test]
+fn guarded_stores_keep_the_words_that_fit() {
+    let code = "store_raw u0.xy, cb0[0].x, l(1, 2, 0, 0)\nld_raw r0.xyzw, l(8), u0.xyzw";
+    assert_eq!(run_on(Target::Wgpu, code, &[12]), [99, 1, 0, 0]);
+}
+
+#[test]
+fn a_hull_shaders_distances_are_one_array_per_control_point() {
+    let (_, text) = crate::inputs("sm4").into_iter().find(|(name, _)| name == "hull_distances").unwrap();
+    let bytes = translate(&text, &Options::default()).spirv_bytes();
+    let reflection = spirv_types::Module::parse(&bytes).unwrap().reflect().unwrap();
+    let interface = reflection.interface("main").unwrap();
+    for varyings in [interface.inputs, interface.outputs] {
+        let count = |builtin| varyings.iter().filter(|varying| varying.builtin == Some(builtin)).count();
+        assert_eq!([BuiltIn::CLIP_DISTANCE, BuiltIn::CULL_DISTANCE].map(count), [1, 1]);
+    }
+    let lengths = |text: String| text.lines().filter(|line| line.contains("OpTypeArray")).count();
+    assert!(lengths(crate::snapshots::disassemble(&bytes)) >= 4);
+}
