@@ -39,12 +39,12 @@ pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
 fn pack(varyings: &mut [Varying]) {
     let location =
         |varying: &Varying| if let Place::Location(location) = varying.place { Some(location) } else { None };
-    let mut used: Vec<u32> = varyings.iter().filter_map(location).collect();
-    used.sort_unstable();
-    used.dedup();
+    // No source has a Location of 128 or more; one that is built so stays where it is.
+    let bit = |varying: &Varying| 1_u128.checked_shl(location(varying)?);
+    let used = varyings.iter().filter_map(bit).fold(0, |all, bit| all | bit);
     for varying in varyings {
-        if let Some(old) = location(varying) {
-            varying.place = Place::Location(used.partition_point(|&other| other < old) as u32);
+        if let Some(bit) = bit(varying) {
+            varying.place = Place::Location((used & (bit - 1)).count_ones());
         }
     }
 }

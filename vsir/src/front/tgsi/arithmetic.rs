@@ -118,7 +118,7 @@ impl Lifter<'_> {
         if info.dst[0].is_64_bit() || info.src.first().is_some_and(|ty| ty.is_64_bit()) {
             return self.wide(op, info, sources);
         }
-        if info.lanes == LaneRule::Broadcast {
+        if info.lanes == LaneRule::Broadcast && !matches!(op, Op::Dot2 | Op::Dot3 | Op::Dot4) {
             let value = self.out.compute_with(op, self.flags, Mask::X, sources);
             self.out.emit(Op::Mov, &[self.result, value.splat(0)]);
         } else {

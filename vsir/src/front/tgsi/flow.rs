@@ -139,13 +139,11 @@ impl Lifter<'_> {
             let scope = if bits & WITHIN_WORKGROUP != 0 { Flags::GROUP } else { Flags::DEVICE };
             flags |= if bits & ORDERS_RESOURCES != 0 { scope } else { Flags::empty() };
             flags |= if bits & ORDERS_SHARED != 0 { Flags::SHARED } else { Flags::empty() };
-            let next = self.program.instruction(number + 1).map(|(item, _)| item.op.opcode);
-            if matches!(next, Some(Opcode::MEMBAR | Opcode::BARRIER)) {
-                self.pending_barrier = flags;
-                return;
-            }
         }
-        self.out.emit_with(Op::Barrier, flags, &[]);
+        match self.program.instruction(number + 1).map(|(item, _)| item.op.opcode) {
+            Some(Opcode::MEMBAR | Opcode::BARRIER) => self.pending_barrier = flags,
+            _ => self.out.emit_with(Op::Barrier, flags, &[]),
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Loads, stores and atomics on buffers, counters, shared memory and images.
 
+use shader_common::ImageFormat;
 use tgsi::{Dst, File, Instruction, Opcode, Target};
 
 use super::{
     Lifter, Sources,
     operands::{own_index, undeclared},
-    resources::{Resources, is_same_shape, misplaced},
+    resources::{IMAGES, is_same_shape, misplaced},
 };
 use crate::{
     Error, Result,
@@ -106,14 +107,7 @@ impl Lifter<'_> {
             File::BUFFER | File::IMAGE | File::CONSTBUF => address,
             _ => return Err(misplaced(item.op.opcode, register)),
         };
-        // An instruction that leaves its target out reads as one for a buffer, so the declaration decides.
-        let first = self.tables.resources.get(file, register.index.cast_unsigned()).map(|first| first.target);
-        let target =
-            if memory.target == Target::BUFFER { first.unwrap_or(memory.target) } else { memory.target };
-        let suits = |all: &Resources, number| {
-            file != File::IMAGE
-                || all.get(file, number).is_some_and(|image| is_same_shape(image.target, target))
-        };
+        let suits = |this: &Self, number| file != File::IMAGE || this.image_suits(item, register, number);
         self.each_resource(register, suits, |this, number| {
             let declared = this.resource(file, number)?;
             this.out.declarations_mut().resources[declared.id.index()].coherent |=
@@ -129,6 +123,26 @@ impl Lifter<'_> {
             };
             body(this, place)
         })
+    }
+
+    /// Whether an indirect index can mean this image. Mesa counts it from `IMAGE[0]`, whatever that is.
+    fn image_suits(&self, item: &Instruction<'_>, register: &tgsi::Register, number: u16) -> bool {
+        let memory = item.op.memory.unwrap_or_default();
+        let target_at = |number| Some(self.tables.resources.get(File::IMAGE, number)?.target);
+        // A target that is left out reads as `BUFFER`.
+        let is_stated = memory.target != Target::BUFFER
+            || (0..IMAGES).any(|number| target_at(number) == Some(Target::BUFFER));
+        let wanted = if is_stated { Some(memory.target) } else { target_at(register.index.cast_unsigned()) };
+        let format = self.image_at(File::IMAGE, number).and_then(|image| image.format);
+        let format_suits = |format| match memory.format.image_format() {
+            Some(stated) => stated == format,
+            None => {
+                atomic(item.op.opcode).is_none()
+                    || matches!(format, ImageFormat::R32UI | ImageFormat::R32I | ImageFormat::R32F)
+            }
+        };
+        wanted.zip(target_at(number)).is_none_or(|(a, b)| is_same_shape(a, b))
+            && format.is_none_or(format_suits)
     }
 
     /// A counter is found by its register. Mesa repeats its offset in the address operand, which is not added.

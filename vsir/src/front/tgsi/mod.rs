@@ -75,7 +75,7 @@ struct Lifter<'a> {
     properties: Properties,
     immediate_table: Option<ArrayId>,
     shared_memory: Option<SharedId>,
-    /// What the `MEMBAR`s just before this instruction order.
+    /// What the barriers just before this instruction do.
     pending_barrier: Flags,
     /// The destination and the flags of the instruction being read.
     result: Operand,
@@ -177,8 +177,11 @@ impl Lifter<'_> {
     /// A register whose lanes are those positions of four sources.
     fn vector(&mut self, lanes: [Operand; 4]) -> Operand {
         let vector = Operand::temp(self.out.scratch());
-        for (lane, source) in (0..).zip(lanes) {
-            self.out.emit(Op::Mov, &[vector.masked(Mask::lane(lane)), source]);
+        let mut first = 0;
+        for run in lanes.chunk_by(PartialEq::eq) {
+            let count = run.len() as u8;
+            self.out.emit(Op::Mov, &[vector.masked(Mask::run(first, count)), run[0]]);
+            first += count;
         }
         vector
     }

@@ -2,7 +2,7 @@
 
 use tgsi::{Dst, File, Processor, Src};
 
-use super::{Lifter, inputs::Input};
+use super::{Lifter, inputs::Input, resources::Declared};
 use crate::{
     Error, Result,
     ir::{Index, Mask, Modifiers, Op, Operand, Register},
@@ -105,7 +105,9 @@ impl Lifter<'_> {
     fn constant(&mut self, register: &tgsi::Register) -> Result<Operand> {
         let (buffer, row) = (register.dimension.unwrap_or_default(), self.index(own_index(register))?);
         if buffer.indirect.is_some() {
-            let choices = self.choices_in(register, |_| true)?;
+            let has_row = |found: Declared| row.relative.is_some() || row.offset < found.rows;
+            let suits = |number| self.tables.resources.get(File::CONST, number).is_some_and(has_row);
+            let choices = self.choices_in(register, suits)?;
             return self.select_among(buffer, choices, |this, number| this.constant_row(number, row));
         }
         let found = self.tables.resources.get(File::CONST, buffer.index.cast_unsigned());

@@ -9,7 +9,7 @@ use super::{
     ports::{self, Port},
 };
 use crate::{
-    DepthRange, Error, Result,
+    DepthRange, Error, Result, Target,
     ir::{Flags, Index, Mask, Op, Operand, OutputId, Place, Register, Varying},
 };
 
@@ -319,7 +319,9 @@ impl Lifter<'_> {
         let size = self.vector([width, height, width, height]);
         let fraction = self.step(Op::FDiv, Mask::XY, &[window, size]);
         let centred = self.step(Op::FMad, Mask::XY, &[fraction, Operand::f32(2.0), Operand::f32(-1.0)]);
-        let y = if self.options.flip_y { centred.negated() } else { centred };
+        // wgpu's viewport turns y over, and so does the back end under `flip_y`.
+        let is_turned = self.options.flip_y != (self.options.target == Target::Wgpu);
+        let y = if is_turned { centred.negated() } else { centred };
         let divided = self.vector([centred, y, window, Operand::f32(1.0)]);
         self.step(Op::FDiv, Mask::ALL, &[divided, window.splat(3)])
     }

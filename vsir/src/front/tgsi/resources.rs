@@ -12,12 +12,14 @@ use crate::{
     ir::{Buffer, ConstantBuffer, Image, Resource, ResourceId, ResourceKind, Sampler},
 };
 
+pub(super) const IMAGES: u16 = 32;
+
 /// The files of resources, and how many of each fit between the default bindings.
 const FILES: [(File, u16); 6] = [
     (File::CONST, 32),
     (File::SAMP, 32),
     (File::SVIEW, Choices::END),
-    (File::IMAGE, 32),
+    (File::IMAGE, IMAGES),
     (File::BUFFER, 32),
     (File::HWATOMIC, 64),
 ];
@@ -179,6 +181,15 @@ impl Lifter<'_> {
         found.ok_or_else(|| undeclared(&tgsi::Register::new(file, number.cast_signed())))
     }
 
+    /// What a declared view or image is.
+    pub(super) fn image_at(&self, file: File, number: u16) -> Option<Image> {
+        let declared = self.tables.resources.get(file, number)?;
+        match self.out.declarations().resources[declared.id.index()].kind {
+            ResourceKind::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
     /// The view that goes with a sampler. Older programs declare none, and drivers go by the instruction.
     pub(super) fn view_as(&mut self, number: u16, target: Target) -> Result<ResourceId> {
         if self.tables.resources.get(File::SVIEW, number).is_none() {
@@ -188,8 +199,8 @@ impl Lifter<'_> {
         let view = self.resource(File::SVIEW, number)?;
         if !is_same_shape(view.target, target) {
             if view.is_used {
-                return Err(Error::invalid(format!(
-                    "SVIEW[{number}] is used as {} and as {target}",
+                return Err(Error::unsupported(format!(
+                    "using SVIEW[{number}] both as {} and as {target}",
                     view.target
                 )));
             }
@@ -219,7 +230,7 @@ impl Lifter<'_> {
     pub(super) fn each_resource(
         &mut self,
         register: &tgsi::Register,
-        suits: impl Fn(&Resources, u16) -> bool,
+        suits: impl Fn(&Self, u16) -> bool,
         mut body: impl FnMut(&mut Self, u16) -> Result<()>,
     ) -> Result<()> {
         let number = match register.file {
@@ -229,7 +240,7 @@ impl Lifter<'_> {
         if number.indirect.is_none() {
             return body(self, number.index.cast_unsigned());
         }
-        let choices = self.choices_in(register, |number| suits(&self.tables.resources, number))?;
+        let choices = self.choices_in(register, |number| suits(self, number))?;
         let index = self.index(number)?;
         let selector = self.out.index_value(index);
         self.switch_among(selector, choices, body)

@@ -9,7 +9,7 @@ use tgsi::{File, Instruction, Opcode, OpcodeInfo, OperandType, Src, Target};
 use super::{
     Lifter, Sources,
     operands::{Choices, as_read},
-    resources::{Resources, is_same_shape, misplaced},
+    resources::{Declared, is_same_shape, misplaced},
 };
 use crate::{
     Error, Result,
@@ -99,12 +99,22 @@ impl Lifter<'_> {
         if !matches!(sampler.register.file, File::SAMP | File::SVIEW) {
             return Err(misplaced(opcode, &sampler.register));
         }
-        let request = self.packed_request(opcode, target, sources)?;
-        let suits = |all: &Resources, number| {
-            all.get(File::SVIEW, number).is_none_or(|view| {
+        let mut request = self.packed_request(opcode, target, sources)?;
+        // Some drivers have Mesa leave the channel's operand empty, and put it in the sampler's swizzle.
+        if opcode == Opcode::TG4 && item.src[1].register.file == File::NULL {
+            request.channel = channel_of(sampler);
+        }
+        // An indirect sampler is one of an array, whose views are like the one that the index counts from.
+        let scalar_at = |this: &Self, number| Some(this.image_at(File::SVIEW, number)?.scalar);
+        let suits = |this: &Self, number| {
+            let first = sampler.register.index.cast_unsigned();
+            let has_shape = |view: Declared| {
                 is_same_shape(view.target, target)
                     && (view.target.is_shadow() == target.is_shadow() || !request.needs_sampler())
-            })
+            };
+            let [first_view, view] = [first, number].map(|at| this.tables.resources.get(File::SVIEW, at));
+            view.is_none_or(has_shape)
+                && (!first_view.is_some_and(has_shape) || scalar_at(this, first) == scalar_at(this, number))
         };
         self.each_resource(&sampler.register, suits, |this, number| {
             let view = Operand::resource(this.view_as(number, target)?);
@@ -168,8 +178,9 @@ impl Lifter<'_> {
         }
         // An indirect view has the shape of the one that the index counts from.
         let first = self.tables.resources.get(File::SVIEW, view.register.index.cast_unsigned());
-        let suits = |all: &Resources, number| {
-            first.zip(all.get(File::SVIEW, number)).is_none_or(|(a, b)| is_same_shape(a.target, b.target))
+        let suits = |this: &Self, number| {
+            let view = this.tables.resources.get(File::SVIEW, number);
+            first.zip(view).is_none_or(|(a, b)| is_same_shape(a.target, b.target))
         };
         self.each_resource(&view.register, suits, |this, number| {
             let target = this.resource(File::SVIEW, number)?.target;
@@ -261,6 +272,10 @@ impl Lifter<'_> {
     }
 }
 
+fn channel_of(sampler: &Src) -> Operand {
+    Operand::u32(sampler.swizzle.get(tgsi::Lane::X) as u32)
+}
+
 fn spelt_out_request(
     opcode: Opcode,
     target: Target,
@@ -280,8 +295,8 @@ fn spelt_out_request(
         Opcode::SAMPLE_I => fetch.at_level(target, a.splat(3)),
         Opcode::SAMPLE_I_MS => fetch.with(Role::Sample, number),
         Opcode::GATHER4 => {
-            let channel = sampler.map_or(0, |sampler| sampler.swizzle.get(tgsi::Lane::X) as u32);
-            Request { channel: Operand::u32(channel), ..Request::new(Op::Gather, a) }
+            let gather = Request::new(Op::Gather, a);
+            Request { channel: sampler.map_or(gather.channel, channel_of), ..gather }
         }
         Opcode::SVIEWINFO => Request::new(Op::ImageSize, a).at_level(target, a),
         Opcode::SAMPLE_INFO => Request::new(Op::ImageSamples, a),
