@@ -3,6 +3,8 @@
 mod bench;
 mod conform;
 #[cfg(feature = "vsir")]
+mod fuzz;
+#[cfg(feature = "vsir")]
 mod naga;
 mod package;
 mod snapshots;
@@ -21,6 +23,10 @@ enum Task {
     Snapshots(snapshots::Arguments),
     /// Runs the conformance suites over the corpora.
     Conform(conform::Arguments),
+    /// Makes seeds for the fuzz targets, or replays an input.
+    #[cfg(feature = "vsir")]
+    #[command(subcommand)]
+    Fuzz(fuzz::Task),
     /// Measures our speed beside the peers'.
     Bench(bench::Arguments),
     /// Checks each feature alone, and builds each crate from its own archive.
@@ -45,6 +51,8 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => snapshots::test_everything(),
         Task::Snapshots(arguments) => snapshots::run(&arguments),
         Task::Conform(arguments) => conform::run(&arguments),
+        #[cfg(feature = "vsir")]
+        Task::Fuzz(task) => fuzz::run(&task),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Package => package::run(),
         #[cfg(feature = "vsir")]

@@ -5,6 +5,8 @@ mod builtins;
 #[cfg(feature = "dxcontainer")]
 mod container;
 #[cfg(feature = "vsir")]
+pub mod mutations;
+#[cfg(feature = "vsir")]
 mod packs;
 #[cfg(feature = "vsir")]
 mod pipelines;
@@ -49,6 +51,8 @@ const SUITES: &[&[Suite]] = &[
     pipelines::SUITES,
     #[cfg(feature = "vsir")]
     packs::SUITES,
+    #[cfg(feature = "vsir")]
+    mutations::SUITES,
 ];
 
 #[derive(clap::Args)]

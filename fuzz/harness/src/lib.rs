@@ -1,0 +1,68 @@
+//! Takes any bytes through all that the libraries can do with them.
+//!
+//! An error from a library is a fine outcome. A panic is a finding, and so a broken round trip panics too.
+
+#![forbid(unsafe_code)]
+
+mod exercise;
+mod mutate;
+mod seeds;
+
+use std::fmt;
+
+pub use mutate::mutate;
+use vsir::{Options, Translation};
+
+/// A family of inputs. Each has one fuzz target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Containers with all their parts, archives to scan, and root signatures in both forms.
+    Container,
+    /// Shader model 4 and 5 code in a container, and its assembly text.
+    Sm4,
+    /// Modules, their assembly text, and mangled names.
+    Spirv,
+    /// Text and tokens of both eras.
+    Tgsi,
+    /// The text of the structured form.
+    Vsir,
+    /// Shader packs.
+    Pack,
+    /// The three kinds of dump, and the options of a translation.
+    Json,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A translation that succeeded, for the caller to validate.
+pub struct Translated {
+    /// What it was made with.
+    pub options: Options,
+    /// What it gave.
+    pub translation: Translation,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 7] =
+        [Self::Container, Self::Sm4, Self::Spirv, Self::Tgsi, Self::Vsir, Self::Pack, Self::Json];
+
+    /// Runs everything that takes this format. What happens depends on the bytes alone.
+    pub fn exercise(self, bytes: &[u8]) -> Vec<Translated> {
+        let mut translated = Vec::new();
+        match self {
+            Self::Container => exercise::container::run(bytes),
+            Self::Sm4 => exercise::sm4::run(bytes, &mut translated),
+            Self::Spirv => exercise::spirv::run(bytes),
+            Self::Tgsi => exercise::tgsi::run(bytes, &mut translated),
+            Self::Vsir => exercise::translation::vsir_text(bytes, &mut translated),
+            Self::Pack => exercise::pack::run(bytes),
+            Self::Json => exercise::json::run(bytes, &mut translated),
+        }
+        translated
+    }
+}

@@ -1,0 +1,121 @@
+//! Runs one input under the caps, and validates what it translates to.
+
+use std::{
+    cell::Cell,
+    collections::HashSet,
+    hash::{BuildHasher, RandomState},
+    panic,
+    sync::{Arc, Mutex, Once, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow};
+use harness::{Format, Translated};
+use vsir::Target;
+
+use crate::{conform::tools, naga};
+
+pub const TIME_CAP: Duration = Duration::from_secs(5);
+pub const MEMORY_CAP: u64 = 1 << 30;
+
+/// A thread cannot be stopped, so one that runs for this long ends the whole run.
+const HANG: Duration = Duration::from_secs(20);
+
+/// What Rust gives a new thread.
+const STACK_BYTES: usize = 2 << 20;
+
+/// How the fault of a panic starts. Its place follows.
+pub(super) const PANIC: &str = "panic at ";
+
+pub fn format_named(name: &str) -> Result<Format> {
+    let names = || Format::ALL.map(|format| format.to_string()).join(", ");
+    Format::ALL
+        .into_iter()
+        .find(|format| format.to_string() == name)
+        .with_context(|| format!("the formats are: {}", names()))
+}
+
+pub struct Verdict {
+    pub fault: Option<String>,
+    pub is_translated: bool,
+    pub input_bytes: usize,
+    pub time: Duration,
+    pub peak_bytes: u64,
+}
+
+pub struct Judge {
+    hasher: RandomState,
+    seen: Mutex<HashSet<u64>>,
+}
+
+thread_local! {
+    /// Where this thread's panics go in place of the terminal.
+    static LAST_PANIC: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+impl Judge {
+    pub fn new() -> Self {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let usual = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                let (place, message) = (info.location().expect("always known"), info.payload_as_str());
+                match LAST_PANIC.take() {
+                    Some(_) if std::env::var_os("RUST_BACKTRACE").is_none() => {}
+                    _ => usual(info),
+                }
+                LAST_PANIC.set(Some(format!("{PANIC}{place}: {:.300}", message.unwrap_or_default())));
+            }));
+        });
+        Self { hasher: RandomState::new(), seen: Mutex::default() }
+    }
+
+    /// How many different modules have been validated.
+    pub fn validated(&self) -> usize {
+        self.seen.lock().expect("no holder panics").len()
+    }
+
+    /// Fails only if the run cannot go on.
+    pub fn run(&self, format: Format, input: Arc<[u8]>) -> Result<Verdict> {
+        let (input_bytes, (sender, receiver)) = (input.len(), mpsc::channel());
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            LAST_PANIC.set(Some(String::new()));
+            let (start, mut outcome) = (Instant::now(), None);
+            let memory = allocation_counter::measure(|| {
+                outcome = panic::catch_unwind(|| format.exercise(&input)).ok();
+            });
+            let outcome = outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_default());
+            sender.send((outcome, start.elapsed(), memory.bytes_max))
+        })?;
+        let (outcome, time, peak_bytes) = receiver.recv_timeout(HANG).context("it hangs")?;
+
+        let is_translated = outcome.as_ref().is_ok_and(|all| !all.is_empty());
+        let fault = match outcome {
+            Err(panic) => Some(panic),
+            Ok(_) if time > TIME_CAP => Some(format!("it takes {time:.1?}")),
+            Ok(_) if peak_bytes > MEMORY_CAP => Some(format!("it needs {} MiB", peak_bytes >> 20)),
+            Ok(all) => all.iter().find_map(|it| {
+                self.validate(it).err().map(|error| format!("{}: {error:#}", it.options.target))
+            }),
+        };
+        Ok(Verdict { fault, is_translated, input_bytes, time, peak_bytes })
+    }
+
+    fn validate(&self, Translated { options, translation }: &Translated) -> Result<()> {
+        let hash = self.hasher.hash_one((options.target, &translation.spirv));
+        if !self.seen.lock().expect("no holder panics").insert(hash) {
+            return Ok(());
+        }
+        let environment = if options.target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" };
+        tools::spirv_val(&translation.spirv, environment)?;
+        if options.target != Target::Wgpu {
+            return Ok(());
+        }
+        let bytes = translation.spirv_bytes();
+        let naga = thread::Builder::new()
+            .stack_size(naga::STACK_BYTES)
+            .spawn(move || naga::accept(&bytes).map(drop));
+        naga?.join().map_err(|_| anyhow!("naga panicked"))?.context("naga refuses it")
+    }
+}
