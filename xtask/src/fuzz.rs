@@ -59,7 +59,7 @@ fn replay(format: Format, files: &[PathBuf]) -> Result<()> {
     for path in files {
         let name = || path.display().to_string();
         let verdict =
-            Judge::new().run(format, fs::read(path).with_context(name)?.into()).with_context(name)?;
+            Judge::default().run(format, fs::read(path).with_context(name)?.into()).with_context(name)?;
         failed += usize::from(verdict.fault.is_some());
         println!("{}: {}", name(), verdict.fault.as_deref().unwrap_or("ok"));
     }

@@ -5,7 +5,7 @@ use std::{
     collections::HashSet,
     hash::{BuildHasher, RandomState},
     panic,
-    sync::{Arc, Mutex, Once, mpsc},
+    sync::{Arc, Mutex, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -44,33 +44,29 @@ pub struct Verdict {
     pub peak_bytes: u64,
 }
 
+#[derive(Default)]
 pub struct Judge {
     hasher: RandomState,
     seen: Mutex<HashSet<u64>>,
 }
 
-thread_local! {
-    /// Where this thread's panics go in place of the terminal.
-    static LAST_PANIC: Cell<Option<String>> = const { Cell::new(None) };
+const THREAD_NAME: &str = "harness";
+
+thread_local!(static LAST_PANIC: Cell<Option<String>> = const { Cell::new(None) });
+
+/// From now on a panic in the harness goes into its verdict, and not to the terminal.
+pub fn capture_panics() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |info| match info.location() {
+        Some(place) if thread::current().name() == Some(THREAD_NAME) => {
+            LAST_PANIC
+                .set(Some(format!("{PANIC}{place}: {:.300}", info.payload_as_str().unwrap_or_default())));
+        }
+        _ => usual(info),
+    }));
 }
 
 impl Judge {
-    pub fn new() -> Self {
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                let (place, message) = (info.location().expect("always known"), info.payload_as_str());
-                match LAST_PANIC.take() {
-                    Some(_) if std::env::var_os("RUST_BACKTRACE").is_none() => {}
-                    _ => usual(info),
-                }
-                LAST_PANIC.set(Some(format!("{PANIC}{place}: {:.300}", message.unwrap_or_default())));
-            }));
-        });
-        Self { hasher: RandomState::new(), seen: Mutex::default() }
-    }
-
     /// How many different modules have been validated.
     pub fn validated(&self) -> usize {
         self.seen.lock().expect("no holder panics").len()
@@ -79,13 +75,12 @@ impl Judge {
     /// Fails only if the run cannot go on.
     pub fn run(&self, format: Format, input: Arc<[u8]>) -> Result<Verdict> {
         let (input_bytes, (sender, receiver)) = (input.len(), mpsc::channel());
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            LAST_PANIC.set(Some(String::new()));
+        thread::Builder::new().name(THREAD_NAME.to_owned()).stack_size(STACK_BYTES).spawn(move || {
             let (start, mut outcome) = (Instant::now(), None);
             let memory = allocation_counter::measure(|| {
                 outcome = panic::catch_unwind(|| format.exercise(&input)).ok();
             });
-            let outcome = outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_default());
+            let outcome = outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_else(|| "it panics".to_owned()));
             sender.send((outcome, start.elapsed(), memory.bytes_max))
         })?;
         let (outcome, time, peak_bytes) = receiver.recv_timeout(HANG).context("it hangs")?;

@@ -44,7 +44,8 @@ fn run(corpus: &Path) -> Result<Tally> {
     let folder = workspace::root().join("target/mutations");
     fs::create_dir_all(&folder)?;
 
-    let (mut tally, judge) = (Tally::default(), Judge::new());
+    judge::capture_panics();
+    let (mut tally, judge) = (Tally::default(), Judge::default());
     for format in formats {
         let cases = Cases::new(corpus, format, seed)?;
         let one = |number| {
