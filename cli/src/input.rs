@@ -16,6 +16,8 @@ use crate::{
 
 /// How much is read of a file that is past the limit: enough to tell whether it is a shader at all.
 const PROBE_BYTES: u64 = 64 << 10;
+/// The limit is for one shader, and a pack holds any number of them.
+const LARGEST_PACK: u32 = u32::MAX;
 
 pub struct Input {
     pub path: PathBuf,
@@ -60,6 +62,9 @@ impl Input {
         let most = if stated.is_ok() { u64::from(limits.input_bytes) + 1 } else { PROBE_BYTES };
         let mut bytes = Vec::with_capacity(length.min(most) as usize);
         stream.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
+        if stated.is_err() && bytes.starts_with(&vsir::pack::MAGIC) && limits.input_bytes < LARGEST_PACK {
+            return Self::read_start(path, &Limits { input_bytes: LARGEST_PACK, ..*limits });
+        }
         let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
         Ok((Self { path: path.to_owned(), bytes }, size))
     }

@@ -1,6 +1,6 @@
 //! Tells from the bytes which library an input belongs to.
 
-use dxcontainer::{Container, rootsig, sm4};
+use dxcontainer::{Container, sm4};
 use shader_common::text;
 use spirv_types::Module;
 use vsir::{ErrorKind, Foreign};
@@ -24,6 +24,7 @@ pub enum Kind {
     SpirvText,
     /// Text or bare `RTS0` data.
     RootSignature,
+    Pack,
     /// A shader, though not one that any verb reads.
     Direct3d9,
 }
@@ -34,6 +35,7 @@ impl Kind {
         Some(match bytes {
             _ if bytes.starts_with(&Container::MAGIC) => Self::Container,
             _ if Module::has_magic(bytes) => Self::Spirv,
+            _ if bytes.starts_with(&vsir::pack::MAGIC) => Self::Pack,
             // A version, a count, and the offset of parameters that follow the header.
             [1..=3, 0, 0, 0, _, _, 0, 0, 24, 0, 0, 0, ..] => Self::RootSignature,
             _ if tgsi::recognize(bytes).is_some() => Self::Tgsi,
@@ -45,8 +47,7 @@ impl Kind {
         })
     }
 
-    /// The kind of a file that the user has named. Faulty HLSL around a root signature counts as one, so
-    /// that the fault is shown.
+    /// The kind of a file that the user has named. HLSL or faulty text around a root signature counts as one.
     pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
         let kind = Self::evident(bytes)
             .or_else(|| mentions_root_element(&text::decode(bytes)).then_some(Self::RootSignature));
@@ -70,6 +71,7 @@ impl Kind {
             Self::Spirv => "a SPIR-V module",
             Self::SpirvText => "SPIR-V assembly",
             Self::RootSignature => "a root signature",
+            Self::Pack => "a shader pack",
             Self::Direct3d9 => "Direct3D 9 bytecode",
         };
         Problem::new(format_args!("this is {found}, not {wanted}"))
@@ -78,19 +80,25 @@ impl Kind {
 
 fn is_spirv_text(bytes: &[u8]) -> bool {
     let text = text::decode(bytes);
-    let mut code = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';'));
-    code.next().is_some_and(|first| first.starts_with("OpCapability") || first.starts_with("OpMemoryModel"))
+    first_statement(&text, ";")
+        .is_some_and(|first| first.starts_with("OpCapability") || first.starts_with("OpMemoryModel"))
 }
 
 fn is_direct3d9(bytes: &[u8]) -> bool {
     vsir::Format::of(bytes).is_err_and(|error| matches!(error.kind(), ErrorKind::Foreign(Foreign::Direct3d9)))
 }
 
+/// Whether the text is a root signature and nothing else: bare, or in macros. HLSL with code is not.
 fn is_root_signature_text(bytes: &[u8]) -> bool {
     let text = text::decode(bytes);
-    let first_word = text.split_once('(').map_or("", |(before, _)| before.trim());
-    is_root_element(first_word)
-        || mentions_root_element(&text) && rootsig::compile(&text, &rootsig::Options::default()).is_ok()
+    let Some(first) = first_statement(&text, "//") else { return false };
+    let first_word = first.split('(').next().unwrap_or(first).trim_end();
+    (is_root_element(first_word) || first.starts_with("#define") && !text.contains([';', '{']))
+        && mentions_root_element(&text)
+}
+
+fn first_statement<'a>(text: &'a str, comment: &str) -> Option<&'a str> {
+    text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(comment))
 }
 
 fn mentions_root_element(text: &str) -> bool {

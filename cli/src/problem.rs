@@ -145,6 +145,18 @@ impl From<vsir::Error> for Problem {
     }
 }
 
+impl From<vsir::pack::Error> for Problem {
+    fn from(error: vsir::pack::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<vsir::WgslError> for Problem {
+    fn from(error: vsir::WgslError) -> Self {
+        Self::new(error)
+    }
+}
+
 impl From<dxcontainer::Error> for Problem {
     fn from(error: dxcontainer::Error) -> Self {
         Self::at(error.location(), error.kind())

@@ -7,6 +7,7 @@ use dxcontainer::{
 };
 use serde::Serialize;
 use shader_common::{Code, Diagnostic, Limits, Location, text::Printable};
+use vsir::pack::Pack;
 
 use crate::{
     batch::{Batch, Said},
@@ -21,6 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   shaderlith check broken.dxbc
   shaderlith check vs.cso ps.cso --root-signature rs.hlsl";
+
+const UNREADABLE: Code = Code::new("unreadable");
 
 /// List everything that is wrong with a file
 #[derive(clap::Args)]
@@ -45,9 +48,7 @@ impl Args {
         let root_signature = self.root_signature.as_deref().map(load).transpose()?;
         let work = |input: &Input| match findings(input, root_signature.as_ref()) {
             Ok(diagnostics) => self.say(input, &diagnostics),
-            Err(Stop::Problem(problem)) => {
-                self.say(input, &[problem.into_diagnostic(Code::new("unreadable"))])
-            }
+            Err(Stop::Problem(problem)) => self.say(input, &[problem.into_diagnostic(UNREADABLE)]),
             Err(stop) => Err(stop),
         };
         let takes = |kind| root_signature.is_none() || matches!(kind, Kind::Container | Kind::Listing);
@@ -91,6 +92,11 @@ fn findings(input: &Input, root_signature: Option<&RootSignature>) -> Result<Vec
             return Err(other.is_not("a Direct3D shader that a root signature could cover").into());
         }
         Kind::Tgsi => tgsi::check(&input.bytes, &Limits::DEFAULT),
+        Kind::Pack => {
+            let pack = Pack::open(&input.bytes)?;
+            let faults = pack.entries().filter_map(|entry| entry.translation().err());
+            faults.map(|fault| Problem::from(fault).into_diagnostic(UNREADABLE)).collect()
+        }
         Kind::SpirvText => {
             // A byte of the assembled module is no place in the text.
             let found = input.module()?.check().into_iter();

@@ -1,5 +1,6 @@
 pub mod container;
 mod interface;
+mod pack;
 mod spirv;
 mod tgsi;
 
@@ -41,6 +42,7 @@ impl Args {
         match input.kind()? {
             Kind::Spirv | Kind::SpirvText => self.say(&input.path, &spirv::Facts::of(&input.module()?)?),
             Kind::Tgsi => self.say(&input.path, &tgsi::Facts::of(input)?),
+            Kind::Pack => self.say(&input.path, &pack::Facts::of(&input.bytes)?),
             Kind::RootSignature => {
                 let root_signature = rootsig::load(&input.bytes, &rootsig::Options::default())?.signature;
                 let format = Format::RootSignature;

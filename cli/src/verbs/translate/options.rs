@@ -41,12 +41,12 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn resolve(&self) -> Result<Options> {
+    pub fn resolve(&self, implied_target: Option<Target>) -> Result<Options> {
         let mut options: Options = match &self.options {
             Some(path) => Input::read(path)?.json()?,
             None => Options::default(),
         };
-        options.target = self.target.unwrap_or(options.target);
+        options.target = self.target.or(implied_target).unwrap_or(options.target);
         options.linked |= self.linked;
         options.flip_y |= self.flip_y;
         options.ignore_checksum |= self.ignore_checksum;
