@@ -6,7 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
-use shader_common::{Limit, Limits};
+use shader_common::{Limit, Limits, text::without_log};
 
 use super::token::{Token, Tokens};
 use crate::{
@@ -34,7 +34,7 @@ impl Module<'static> {
     /// and floats in decimal.
     ///
     /// An id that is a number keeps it. The header comes from comments such as `; Version: 1.3` above the
-    /// first instruction; without one the version is 1.6.
+    /// first instruction; without one the version is 1.6. A log above the comment `; SPIR-V` is passed over.
     pub fn assemble(text: &str) -> Result<Self, Error> {
         Self::assemble_with_limits(text, &Limits::DEFAULT)
     }
@@ -45,6 +45,9 @@ impl Module<'static> {
         if text.trim().is_empty() {
             return Err(ErrorKind::Empty.into());
         }
+        // Only above the header, where no mistyped instruction can be taken for a log.
+        let is_log = |line: &str| !line.starts_with([';', '%']) && !line.starts_with("Op");
+        let text = &*without_log(text, |line| line == "; SPIR-V", is_log);
         let comments = text
             .lines()
             .map(str::trim)

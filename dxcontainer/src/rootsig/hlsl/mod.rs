@@ -13,7 +13,7 @@ use std::collections::HashSet;
 
 use expand::Macros;
 use lex::{Kind, Spliced, Token};
-use shader_common::Location;
+use shader_common::{Location, text::without_log};
 
 use super::{Options, Version, text::looks_like_one};
 use crate::{Error, ErrorKind, Result, error::quoted};
@@ -85,6 +85,7 @@ fn not_a_string(token: &Token<'_>) -> Fault {
 
 pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
     let Spliced { text, splices } = Spliced::new(source);
+    let text = without_log(&text, looks_like_one, is_log_line);
     let outline = lex::outline(&text);
     let found = if outline.is_hlsl {
         search(&text, options)
@@ -98,6 +99,17 @@ pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
         Ok(found) => Ok(Found { version: outline.version, splices, ..found }),
         Err(Fault(at, kind)) => Err(Error::new(kind, Location::in_text(source, lex::unsplice(&splices, at)))),
     }
+}
+
+/// Whether a line above the bare language is neither HLSL nor a mistyped element.
+fn is_log_line(line: &str) -> bool {
+    let after_word = line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
+    !(after_word.starts_with('(')
+        || line.split_whitespace().next().is_some_and(|word| looks_like_one(&format!("{word}(")))
+        || line.starts_with(['#', '"'])
+        || line.ends_with([',', '(', ';', '{', '}'])
+        || line.contains("/*")
+        || line.contains("RootSignature"))
 }
 
 /// Something in the file that may be the root signature.
