@@ -21,6 +21,8 @@ shader_common::named_enum! {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
     pub version: Version,
+    /// The header's generator word. Its low half, a tool's own to use, tells a module for wgpu from others.
+    pub generator: u32,
     /// The device gives 0 outside buffers and images. wgpu clamps the address instead.
     pub robust_access: bool,
     /// `NMin`, `NMax`, `NClamp`, `OpIsNan` and `OpFUnordNotEqual` keep their meaning for NaN.
@@ -55,6 +57,7 @@ pub(crate) struct Profile {
 
 const VULKAN: Profile = Profile {
     version: Version::new(1, 3),
+    generator: 0,
     robust_access: true,
     nan_operations: true,
     any_constants: true,
@@ -74,6 +77,7 @@ const VULKAN: Profile = Profile {
 
 const WGPU: Profile = Profile {
     version: Version::new(1, 3),
+    generator: 1,
     robust_access: false,
     nan_operations: false,
     any_constants: false,

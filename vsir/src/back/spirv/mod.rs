@@ -166,6 +166,7 @@ impl Backend {
     ) -> (Writer<'a>, &'a Binder) {
         let (all, profile) = (&program.declarations, options.target.profile());
         self.out.reset(profile.version);
+        self.out.set_generator(profile.generator);
         self.temps.reset(all.temps);
         for (variables, count) in [(&mut self.arrays, all.arrays.len()), (&mut self.shared, all.shared.len())]
         {
