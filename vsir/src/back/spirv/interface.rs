@@ -92,7 +92,9 @@ impl Writer<'_> {
             (_, Form::Image(image, _)) => {
                 let is_depth = how.contains(Use::COMPARED) && !how.contains(Use::FILTERED);
                 binding.dimension = Some(image.dimension);
-                (binding.arrayed, binding.multisampled) = (Some(image.arrayed), Some(image.multisampled));
+                if image.dimension != Dimension::Buffer {
+                    (binding.arrayed, binding.multisampled) = (Some(image.arrayed), Some(image.multisampled));
+                }
                 binding.sample_type = Some(match image.scalar {
                     ScalarType::I32 => SampleType::Sint,
                     ScalarType::U32 => SampleType::Uint,

@@ -42,8 +42,10 @@ impl Writer<'_> {
             _ if step.sources.len() == 2 => return Ok(self.float_binary(step)),
             _ => return self.float_unary(step),
         };
+        // Unless told otherwise, a driver may fold these as if there were no NaN.
         let a = self.argument(step, 0);
-        Ok(self.glsl(function, [a]))
+        let result = self.glsl(function, [a]);
+        Ok(self.exact(result))
     }
 
     /// A negated source makes a subtraction.
