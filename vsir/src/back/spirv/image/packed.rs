@@ -1,13 +1,14 @@
 //! Texel buffers on a target that has none: storage buffers whose format the code itself decodes.
 
 use shader_common::ScalarType::{F32, I32, U32};
-use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
+use spirv_types::spirv::{GlslStd450Op as Glsl, LoopControl, Op as Spv, Scope};
 
 use super::formats::{Channels, Encoding};
 use crate::{
     Result,
     back::spirv::{
         Writer,
+        memory::Memory,
         values::{Lane, Lanes, Value},
     },
     ir::{Image, Mask, Op, Operand},
@@ -105,12 +106,6 @@ impl Writer<'_> {
         texel: Value,
         lanes: &Lanes,
     ) -> Result<()> {
-        if channels.texel_bits() < 32 || channels.bits[0] == 11 {
-            return Err(self
-                .options
-                .target
-                .lacks("writing a typed buffer of 11-bit floats, or of texels smaller than a word"));
-        }
         let memory = self.memory(Op::WriteTexel, object)?;
         let (mut words, mut position) = ([Lane::ZERO; 4], 0);
         for (&lane, &bits) in lanes.iter().zip(channels.bits) {
@@ -129,6 +124,10 @@ impl Writer<'_> {
             };
             position += bits;
         }
+        if channels.texel_bits() < 32 {
+            self.store_in_word(&memory, texel, channels.texel_bits(), words[0]);
+            return Ok(());
+        }
         let count = memory.layout.stride as usize;
         self.store_words(
             &memory,
@@ -140,11 +139,48 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Other invocations may be writing the rest of the word, so it is swapped until it holds the texel.
+    fn store_in_word(&mut self, memory: &Memory, texel: Value, bits: u32, field: Lane) {
+        let per_word = u64::from(32 / bits);
+        let element = self.apply_constant(Spv::UDiv, texel, per_word);
+        let Some(address) = self.address(memory, element.lane(0), Lane::ZERO, false) else { return };
+        let place = self.apply_constant(Spv::UMod, texel, per_word);
+        let offset = self.apply_constant(Spv::IMul, place, bits.into());
+        let (field, bits) = (self.assemble_lane(field, U32), self.uint(bits));
+        let (scope, relaxed) = (self.uint(Scope::Device as u32).word(), self.uint(0).word());
+        self.only_if(address.is_inside, |this| {
+            let pointer = this.memory_pointer(memory, &address.path, 1).0;
+            let [header, test, swap, done] = [(); 4].map(|()| this.out.id());
+            this.code(Spv::Branch, &[header.0]);
+            this.begin_block(header);
+            this.code(Spv::LoopMerge, &[done.0, swap.0, LoopControl::NONE.bits()]);
+            this.code(Spv::Branch, &[test.0]);
+            this.begin_block(test);
+            let old = this.op(Spv::AtomicLoad, U32, 1, &[pointer, scope, relaxed]);
+            let new = this.apply(Spv::BitFieldInsert, [old, field, offset, bits]);
+            // WGSL's swap may fail for no reason, so its result proves nothing.
+            let is_there = this.compare(Spv::IEqual, old, new);
+            this.code(Spv::BranchConditional, &[is_there.word(), done.0, swap.0]);
+            this.begin_block(swap);
+            let operands = [pointer, scope, relaxed, relaxed, new.word(), old.word()];
+            this.op(Spv::AtomicCompareExchange, U32, 1, &operands);
+            this.code(Spv::Branch, &[header.0]);
+            this.begin_block(done);
+        });
+    }
+
     /// A channel's bits. Values outside its range are clamped, as Direct3D does.
     fn encode_channel(&mut self, lane: Lane, bits: u32, encoding: Encoding) -> Value {
         let half_range = 1_i64 << (bits - 1);
         match encoding {
-            Encoding::Float => self.pack_halves(lane, Lane::ZERO),
+            Encoding::Float if bits == 16 => self.pack_halves(lane, Lane::ZERO),
+            Encoding::Float => {
+                let (value, half) = (self.assemble_lane(lane, F32), self.pack_halves(lane, Lane::ZERO));
+                let is_negative = self.compare_constant(Spv::FOrdLessThan, value, 0);
+                let (zero, field) =
+                    (self.uint(0), self.apply_constant(Spv::ShiftRightLogical, half, (15 - bits).into()));
+                self.select(is_negative, zero, field)
+            }
             Encoding::Uint => self.clamp_index(lane, (1 << bits) - 1),
             Encoding::Sint => {
                 let value = self.assemble_lane(lane, I32);
