@@ -61,14 +61,14 @@ impl Batch {
         &self,
         entries: &[Entry],
         done: &str,
-        state: impl Fn() -> S,
+        state: impl Fn() -> Result<S>,
         work: impl Fn(&mut S, &Entry) -> Result<Option<Said>> + Sync,
     ) -> Result {
         let wanted = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let threads = wanted.min(entries.len()).clamp(1, ROUND);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
         let pool = pool.map_err(|error| Problem::new(format_args!("cannot start threads: {error}")))?;
-        let states: Vec<_> = (0..threads).map(|_| Mutex::new(state())).collect();
+        let states = (0..threads).map(|_| state().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
         let progress = self.progress_bar(entries.len());
         let work = |entry: &Entry| {
             let state = &states[rayon::current_thread_index().unwrap_or(0)];
@@ -104,7 +104,7 @@ impl Batch {
             let input = entry.read(&Limits::DEFAULT, |kind, _| takes(kind))?;
             input.map(|input| work(&input).about(&input)).transpose()
         };
-        self.run(&walk::list(&self.inputs), done, || (), work)
+        self.run(&walk::list(&self.inputs), done, || Ok(()), work)
     }
 
     /// Puts the file's name above a text of several lines, if there can be more than one file.

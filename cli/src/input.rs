@@ -1,6 +1,7 @@
 //! Reading a file or standard input, within the size limit.
 
 use std::{
+    borrow::Cow,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -74,14 +75,24 @@ impl Input {
     }
 
     pub fn is_json(&self) -> bool {
-        text::decode(&self.bytes).trim_start().starts_with('{')
+        json_text(&text::decode(&self.bytes)).trim_start().starts_with('{')
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let text = text::decode(&self.bytes);
-        if text.trim().is_empty() {
-            return Err(Problem::new("the input is empty")).about(self);
+        match json_text(&text) {
+            text if text.trim().is_empty() => Err(Problem::new("the input is empty")).about(self),
+            text if text.trim_start().starts_with('{') => serde_json::from_str(&text).about(self),
+            _ => Err(Problem::new("this is not a JSON object: it does not start with `{`")).about(self),
         }
-        serde_json::from_str(&text).about(self)
     }
+}
+
+/// A line that starts with a quote is no log: it is a key whose brace was lost.
+fn json_text(text: &str) -> Cow<'_, str> {
+    text::without_log(
+        text,
+        |line| line.starts_with('{'),
+        |line| !line.starts_with('"') && !line.contains('\0'),
+    )
 }

@@ -1,6 +1,6 @@
 //! Tells from the bytes which library an input belongs to.
 
-use dxcontainer::{Container, sm4};
+use dxcontainer::{Container, rootsig, sm4};
 use shader_common::text;
 use spirv_types::Module;
 use vsir::{ErrorKind, Foreign};
@@ -47,11 +47,9 @@ impl Kind {
         })
     }
 
-    /// The kind of a file that the user has named. HLSL or faulty text around a root signature counts as one.
+    /// The kind of a file that the user has named.
     pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
-        let kind = Self::evident(bytes)
-            .or_else(|| mentions_root_element(&text::decode(bytes)).then_some(Self::RootSignature));
-        match kind {
+        match Self::evident(bytes).or_else(|| Self::likely(bytes)) {
             Some(Self::Direct3d9) => Err(Problem::new(Foreign::Direct3d9)),
             Some(kind) => Ok(kind),
             None => Err(match vsir::Format::of(bytes) {
@@ -60,6 +58,16 @@ impl Kind {
                     .with_help("`shaderlith scan` finds shaders inside other files"),
             }),
         }
+    }
+
+    /// The reader that can best tell what is wrong with a file, or can find a root signature in its HLSL.
+    fn likely(bytes: &[u8]) -> Option<Self> {
+        let text = text::decode(bytes);
+        if text.lines().any(|line| line.trim_start().starts_with("OpMemoryModel")) {
+            return Some(Self::SpirvText);
+        }
+        let is_macro = || text.contains("#define") && rootsig::load(bytes, &Default::default()).is_ok();
+        (mentions_root_element(&text) || is_macro()).then_some(Self::RootSignature)
     }
 
     /// The problem of having this where `wanted` is needed.
@@ -78,8 +86,14 @@ impl Kind {
     }
 }
 
+/// Whether a root signature is bare `RTS0` data. That starts with its version, a small word, as no text does.
+pub fn is_rts0(bytes: &[u8]) -> bool {
+    matches!(bytes, [_, 0, 0, 0, ..])
+}
+
 fn is_spirv_text(bytes: &[u8]) -> bool {
     let text = text::decode(bytes);
+    let text = text::without_log(&text, |line| line == "; SPIR-V", |line| !line.starts_with("Op"));
     first_statement(&text, ";")
         .is_some_and(|first| first.starts_with("OpCapability") || first.starts_with("OpMemoryModel"))
 }

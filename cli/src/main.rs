@@ -19,7 +19,7 @@ use clap::Parser;
 
 /// Inspects, checks, edits and translates compiled shaders: DXBC, DXIL, root signatures, SPIR-V and TGSI.
 #[derive(Parser)]
-#[command(version, after_help = HABITS)]
+#[command(version, bin_name = "shaderlith", after_help = HABITS)]
 struct Command {
     #[command(subcommand)]
     verb: verbs::Verb,

@@ -40,6 +40,10 @@ impl Problem {
         Self::new(format_args!("cannot be read: {error}")).in_file(path)
     }
 
+    pub fn unwritable(path: &Path, error: &io::Error) -> Self {
+        Self::new(format_args!("cannot be written: {error}")).in_file(path)
+    }
+
     pub fn warning(message: impl Display) -> Self {
         Self { severity: Severity::Warning, ..Self::new(message) }
     }
@@ -112,7 +116,7 @@ impl Problem {
 
 /// The line with one harmless character for each that could steer a terminal, so that columns hold.
 fn quotable(line: &str) -> Option<String> {
-    let harmless = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    let harmless = |c: char| if text::is_hidden(c) && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
     (line.len() <= LONGEST_QUOTED_LINE).then(|| line.chars().map(harmless).collect())
 }
 

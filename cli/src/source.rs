@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use dxcontainer::{
-    rootsig::{self, RootSignature},
+    Container, ContainerBuf,
+    rootsig::{self, Loaded, RootSignature},
     sm4::Assembly,
 };
 use shader_common::{Diagnostic, Limits, text};
@@ -27,11 +28,30 @@ impl Input {
         Ok(match self.kind()? {
             Kind::Container => Cow::Borrowed(&self.bytes[..]),
             Kind::Listing => self.assembly()?.to_container()?.to_bytes()?.into(),
-            Kind::RootSignature => {
-                rootsig::load(&self.bytes, &rootsig::Options::default())?.signature.to_container()?.into()
-            }
+            Kind::RootSignature => self.root_signature(&Default::default())?.signature.to_container()?.into(),
             other => return Err(other.is_not("a Direct3D container").into()),
         })
+    }
+
+    /// A container as it was saved, for verbs that keep its bytes.
+    pub fn saved_container(&self) -> Result<Container<'_>> {
+        match self.kind()? {
+            Kind::Container => Ok(Container::parse(&self.bytes)?),
+            other => Err(other.is_not("a Direct3D container").into()),
+        }
+    }
+
+    pub fn editable_container(&self) -> Result<ContainerBuf> {
+        self.saved_container()?;
+        Ok(ContainerBuf::parse(&self.bytes)?)
+    }
+
+    /// The root signature in text, in a container or in bare data, and every rule that it breaks.
+    pub fn root_signature(&self, options: &rootsig::Options) -> Result<Loaded> {
+        match Kind::evident(&self.bytes) {
+            None | Some(Kind::Container | Kind::RootSignature) => Ok(rootsig::load(&self.bytes, options)?),
+            Some(other) => Err(other.is_not("a root signature").into()),
+        }
     }
 
     pub fn assembly(&self) -> Result<Assembly> {
@@ -50,9 +70,9 @@ impl Input {
         Ok(tgsi::Shader::read(&self.bytes, &Limits::DEFAULT)?)
     }
 
-    /// The root signature in text, in a container or in bare data. Every rule that it breaks is reported.
+    /// The root signature, once every rule that it breaks is reported.
     pub fn valid_root_signature(&self, options: &rootsig::Options) -> Result<RootSignature> {
-        let loaded = rootsig::load(&self.bytes, options).about(self)?;
+        let loaded = self.root_signature(options).about(self)?;
         self.report(&loaded.diagnostics)?;
         Ok(loaded.signature)
     }

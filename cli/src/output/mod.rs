@@ -1,16 +1,19 @@
-//! Standard output, standard error, and files that appear whole or not at all.
+//! Standard output, standard error, and the JSON that goes to them or to a file.
+
+mod file;
+mod interrupt;
 
 use std::{
-    fs,
-    io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
+    io::{self, Write},
+    path::Path,
 };
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
+use shader_common::text::is_hidden;
 
+pub use self::file::{Writer, create_folder, refuse_terminal, write_binary, write_text};
 use crate::{
-    input::{display_name, is_standard},
+    input::display_name,
     problem::Problem,
     stop::{Result, Stop},
 };
@@ -47,7 +50,7 @@ fn write_styled<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite
 fn stdout_failed(error: io::Error) -> Stop {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::PipeClosed,
-        _ => unwritable(Path::new("<stdout>"), &error),
+        _ => Problem::unwritable(Path::new("<stdout>"), &error).into(),
     }
 }
 
@@ -59,73 +62,19 @@ pub fn json_line(file: &Path, facts: &impl Serialize) -> Result<String> {
         #[serde(flatten)]
         facts: &'a T,
     }
-    Ok(serde_json::to_string(&Line { file: display_name(file), facts })? + "\n")
+    Ok(finish_json(serde_json::to_string(&Line { file: display_name(file), facts })?))
 }
 
 pub fn json_file(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value)? + "\n")
+    Ok(finish_json(serde_json::to_string_pretty(value)?))
 }
 
-/// Writes bytes that are no text to a file, or to standard output unless that is a terminal.
-pub fn write_binary(path: &Path, bytes: &[u8]) -> Result {
-    if is_standard(path) && io::stdout().is_terminal() {
-        return Err(Stop::Usage("binary output is not written to a terminal: redirect it, or use `-o FILE`"));
+/// JSON must escape only the first 32 control characters, but the others can steer a terminal too.
+fn finish_json(json: String) -> String {
+    let is_raw = |c: char| c >= '\x7f' && is_hidden(c);
+    if !json.contains(is_raw) {
+        return json + "\n";
     }
-    write_together(&[(path, bytes)])
-}
-
-pub fn write_text(path: &Path, text: &str) -> Result {
-    write_together(&[(path, text.as_bytes())])
-}
-
-/// Replaces no file until the contents of all are on the disk.
-pub fn write_together(files: &[(&Path, &[u8])]) -> Result {
-    let staged = files.iter().map(|&(path, bytes)| stage(path, bytes).map_err(|it| unwritable(path, &it)));
-    for (staged, &(path, bytes)) in staged.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
-        match staged {
-            Staged::Stdout => print(bytes)?,
-            Staged::Device => fs::write(path, bytes).map_err(|error| unwritable(path, &error))?,
-            Staged::File(file, target) => {
-                drop(file.persist(target).map_err(|it| unwritable(path, &it.error))?)
-            }
-        }
-    }
-    Ok(())
-}
-
-pub fn create_folder(path: &Path) -> Result {
-    if path.is_dir() { Ok(()) } else { fs::create_dir_all(path).map_err(|error| unwritable(path, &error)) }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Stop {
-    Problem::new(format_args!("cannot be written: {error}")).in_file(path).into()
-}
-
-enum Staged {
-    Stdout,
-    /// `/dev/null`, a pipe or the like, which must not be replaced.
-    Device,
-    /// The contents under a temporary name, and the name that they are to have.
-    File(NamedTempFile, PathBuf),
-}
-
-/// A file that is replaced keeps its permissions, and a link to it stays a link.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
-    if is_standard(path) {
-        return Ok(Staged::Stdout);
-    }
-    let (target, permissions) = match fs::metadata(path) {
-        Ok(old) if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
-        Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Ok(_) => return Ok(Staged::Device),
-        Err(_) => (path.to_owned(), None),
-    };
-    let folder = target.parent().unwrap_or(Path::new(""));
-    // Opened as any new file is, so the umask decides the permissions rather than tempfile's 0600.
-    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-    }
-    file.as_file_mut().write_all(bytes)?;
-    Ok(Staged::File(file, target))
+    let escaped = |c| if is_raw(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+    json.chars().map(escaped).collect::<String>() + "\n"
 }

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use shader_common::{Limits, Location};
 
+use super::dump::Rts0Dump;
 use crate::{
     input::Input,
     output,
@@ -10,13 +11,11 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Example:
-  shaderlith build ps.json -o ps.dxbc";
+const EXAMPLES: [&str; 1] = ["build ps.json -o ps.dxbc"];
 
 /// Make a file from the JSON that `dump` printed
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     /// The model, or `-` for standard input
     #[arg(value_name = "MODEL.json")]
@@ -28,17 +27,17 @@ pub struct Args {
 
 /// The one key that every dump has. It says which model the rest is.
 #[derive(Deserialize)]
-#[serde(expecting = "the object that `dump` prints")]
 struct Head {
     format: Format,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Format {
+pub enum Format {
     Dxbc,
     Dxil,
     RootSignature,
+    Rts0,
     Spirv,
     Tgsi,
 }
@@ -55,6 +54,7 @@ fn build(input: &Input) -> Result<Vec<u8>> {
         Format::Dxbc | Format::Dxil | Format::RootSignature => {
             input.json::<dxcontainer::dump::Dump>()?.build(&Limits::DEFAULT)?
         }
+        Format::Rts0 => input.json::<Rts0Dump>()?.build()?,
         Format::Spirv => input.json::<spirv_types::Dump>()?.build().map_err(in_instructions)?.to_bytes(),
         Format::Tgsi => input.json::<tgsi::Dump>()?.shader.to_bytes()?,
     })

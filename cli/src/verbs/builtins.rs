@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use spirv_types::builtins::{self, Import, ImportKind};
 
+use super::examples;
 use crate::{
     batch::{Batch, Said},
     input::Input,
@@ -11,15 +12,12 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith builtins explain _Z3maxDv4_jj
-  shaderlith builtins list kernel.spv
-  shaderlith builtins lower kernel.spv -o lowered.spv";
+const EXAMPLES: [&str; 3] =
+    ["builtins explain _Z3maxDv4_jj", "builtins list kernel.spv", "builtins lower kernel.spv -o lowered.spv"];
 
 /// Turn calls of OpenCL's builtin functions into SPIR-V instructions
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples(&EXAMPLES))]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -28,13 +26,16 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show what a builtin's name means, and the SPIR-V for a call of it
+    #[command(after_help = examples(&[EXAMPLES[0]]))]
     Explain {
         /// A mangled name such as _Z3sinf, or a plain one such as printf
         name: String,
     },
     /// List the functions that a module imports, and which are builtins
+    #[command(after_help = examples(&[EXAMPLES[1]]))]
     List(Batch),
     /// Replace the calls of imported builtins
+    #[command(after_help = examples(&[EXAMPLES[2]]))]
     Lower {
         /// A module, or `-` for standard input
         #[arg(value_name = "IN")]

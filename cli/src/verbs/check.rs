@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use dxcontainer::{
-    CheckOptions, Container,
+    CheckOptions,
     rootsig::{self, RootSignature},
-    sm4,
 };
 use serde::Serialize;
 use shader_common::{Code, Diagnostic, Limits, Location, text::Printable};
@@ -18,16 +17,13 @@ use crate::{
     stop::{Result, Stop},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith check broken.dxbc
-  shaderlith check vs.cso ps.cso --root-signature rs.hlsl";
+const EXAMPLES: [&str; 2] = ["check broken.dxbc", "check vs.cso ps.cso --root-signature rs.hlsl"];
 
 const UNREADABLE: Code = Code::new("unreadable");
 
 /// List everything that is wrong with a file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -79,15 +75,16 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn findings(input: &Input, root_signature: Option<&RootSignature>) -> Result<Vec<Diagnostic>> {
+    let options = CheckOptions { root_signature, ..CheckOptions::default() };
     Ok(match input.kind()? {
-        Kind::Container => in_container(&input.bytes, root_signature),
+        Kind::Container => dxcontainer::check(&input.bytes, &options),
         Kind::Listing => {
             let assembly = input.assembly()?;
-            let mut found = in_container(&assembly.to_container()?.to_bytes()?, root_signature);
+            let mut found = dxcontainer::check(&assembly.to_container()?.to_bytes()?, &options);
             found.iter_mut().for_each(|it| it.location = assembly.locate(it.location));
             found
         }
-        Kind::RootSignature => rootsig::load(&input.bytes, &rootsig::Options::default())?.diagnostics,
+        Kind::RootSignature => input.root_signature(&Default::default())?.diagnostics,
         other if root_signature.is_some() => {
             return Err(other.is_not("a Direct3D shader that a root signature could cover").into());
         }
@@ -104,16 +101,4 @@ fn findings(input: &Input, root_signature: Option<&RootSignature>) -> Result<Vec
         }
         _ => input.module()?.check(),
     })
-}
-
-fn in_container(bytes: &[u8], root_signature: Option<&RootSignature>) -> Vec<Diagnostic> {
-    let mut found = dxcontainer::check(bytes, &CheckOptions { root_signature, ..CheckOptions::default() });
-    if let Ok(container) = Container::parse(bytes) {
-        // Both checks decode the code, so both can report one fault.
-        let known: std::collections::HashSet<_> =
-            found.iter().map(|it| (it.location, it.message.clone())).collect();
-        let in_code = sm4::check(&container, &Limits::DEFAULT).into_iter();
-        found.extend(in_code.filter(|it| !known.contains(&(it.location, it.message.clone()))));
-    }
-    found
 }

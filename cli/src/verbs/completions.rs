@@ -3,13 +3,11 @@ use clap_complete::Shell;
 
 use crate::{Command, output, stop::Result};
 
-const EXAMPLES: &str = "\
-Example:
-  shaderlith completions bash > ~/.local/share/bash-completion/completions/shaderlith";
+const EXAMPLES: [&str; 1] = ["completions bash > ~/.local/share/bash-completion/completions/shaderlith"];
 
 /// Print a script that completes verbs and flags in a shell
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     /// The shell
     #[arg(ignore_case = true)]

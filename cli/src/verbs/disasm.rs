@@ -18,14 +18,11 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith disasm ps.dxbc > ps.asm
-  shaderlith disasm ps.dxbc --as dot | dot -Tsvg > ps.svg";
+const EXAMPLES: [&str; 2] = ["disasm ps.dxbc > ps.asm", "disasm ps.dxbc --as dot | dot -Tsvg > ps.svg"];
 
 /// Print DXBC, TGSI or SPIR-V as text, or show the steps of a translation
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     /// A shader, or `-` for standard input
     #[arg(value_name = "IN")]

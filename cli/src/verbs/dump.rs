@@ -1,23 +1,23 @@
 use std::path::PathBuf;
 
-use dxcontainer::{Container, Format};
-use serde::Serialize;
+use dxcontainer::{Container, rootsig::RootSignature};
+use serde::{Deserialize, Serialize};
 use shader_common::Limits;
 
+use super::build;
 use crate::{
     input::Input,
-    kind::Kind,
+    kind::{Kind, is_rts0},
     output,
+    problem::Problem,
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Example:
-  shaderlith dump ps.dxbc > ps.json";
+const EXAMPLES: [&str; 1] = ["dump ps.dxbc > ps.json"];
 
 /// Print a file's whole model as JSON that `build` takes back
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     /// A shader or a root signature, or `-` for standard input
     #[arg(value_name = "IN")]
@@ -30,9 +30,30 @@ pub struct Args {
 /// A module's dump with the key by which `build` tells the formats apart. The others have their own.
 #[derive(Serialize)]
 struct SpirvDump {
-    format: Format,
+    format: build::Format,
     #[serde(flatten)]
     dump: spirv_types::Dump,
+}
+
+/// Bare `RTS0` data, which is built bare again.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rts0Dump {
+    version: u32,
+    format: build::Format,
+    root_signature: RootSignature,
+}
+
+impl Rts0Dump {
+    const VERSION: u32 = 1;
+
+    pub fn build(&self) -> Result<Vec<u8>> {
+        if self.version != Self::VERSION {
+            let (found, known) = (self.version, Self::VERSION);
+            return Err(Problem::new(format_args!("this dump has version {found}, not {known}")).into());
+        }
+        Ok(self.root_signature.to_bytes()?)
+    }
 }
 
 impl Args {
@@ -46,8 +67,13 @@ fn dump(input: &Input) -> Result<String> {
     match input.kind()? {
         Kind::Tgsi => output::json_file(&tgsi::Dump::new(input.tgsi()?)),
         Kind::Spirv | Kind::SpirvText => {
-            output::json_file(&SpirvDump { format: Format::Spirv, dump: input.module()?.dump()? })
+            output::json_file(&SpirvDump { format: build::Format::Spirv, dump: input.module()?.dump()? })
         }
+        Kind::RootSignature if is_rts0(&input.bytes) => output::json_file(&Rts0Dump {
+            version: Rts0Dump::VERSION,
+            format: build::Format::Rts0,
+            root_signature: input.root_signature(&Default::default())?.signature,
+        }),
         _ => {
             let bytes = input.container()?;
             output::json_file(&dxcontainer::dump::Dump::new(&Container::parse(&bytes)?, &Limits::DEFAULT)?)

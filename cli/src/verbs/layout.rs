@@ -15,15 +15,15 @@ use crate::{
     stop::{About, Result, Stop},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith layout mesh.spv
-  shaderlith layout mesh.spv --rule scalar --rust > blocks.rs
-  shaderlith layout mesh.spv --block Scene --read scene.bin";
+const EXAMPLES: [&str; 3] = [
+    "layout mesh.spv",
+    "layout mesh.spv --rule scalar --rust > blocks.rs",
+    "layout mesh.spv --block Scene --read scene.bin",
+];
 
 /// Show the offsets, sizes and padding of buffers, or write Rust structs for them
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -58,10 +58,15 @@ impl Args {
             return Err(Stop::Usage("`--rust` and `--read` take one module"));
         }
         let needs_spirv = self.rule.is_some() || self.rust || self.read.is_some();
-        let is_container = |kind| kind == Kind::Container && !needs_spirv;
-        let takes = |kind| matches!(kind, Kind::Spirv | Kind::SpirvText) || is_container(kind);
-        self.batch.each("laid out", takes, |input| {
-            if is_container(input.kind()?) { self.container(input) } else { self.module(input) }
+        let takes =
+            |kind| matches!(kind, Kind::Spirv | Kind::SpirvText) || kind == Kind::Container && !needs_spirv;
+        self.batch.each("laid out", takes, |input| match input.kind()? {
+            Kind::Container if !needs_spirv => self.container(input),
+            kind @ (Kind::Container | Kind::Listing | Kind::Tgsi) => {
+                let help = "`shaderlith translate IN -o -` gives a module, which `layout -` reads";
+                Err(kind.is_not("SPIR-V").with_help(help).into())
+            }
+            _ => self.module(input),
         })
     }
 

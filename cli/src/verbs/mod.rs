@@ -55,6 +55,12 @@ impl Verb {
     }
 }
 
+/// The end of a verb's help.
+fn examples(calls: &[&str]) -> String {
+    let lines: String = calls.iter().map(|call| format!("\n  shaderlith {call}")).collect();
+    format!("Example{}:{lines}", if calls.len() == 1 { "" } else { "s" })
+}
+
 /// Parses a library's enum by its own spellings, which help and completions then list.
 fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],

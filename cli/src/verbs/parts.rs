@@ -3,27 +3,27 @@ use std::path::{Path, PathBuf};
 use dxcontainer::{Container, ContainerBuf, ErrorKind, PartSummary, Tag};
 use serde::Serialize;
 
-use super::inspect;
+use super::{examples, inspect};
 use crate::{
     batch::{Batch, Said},
     input::Input,
-    kind::Kind,
+    kind::{Kind, is_rts0},
     output,
     problem::Problem,
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith parts list shader.cso
-  shaderlith parts extract shader.cso RTS0 -o rs.rts0
-  shaderlith parts set shader.cso RTS0 rs.hlsl -o new.cso
-  shaderlith parts strip shader.cso ILDB STAT -o ship.cso
-  shaderlith parts rehash edited.cso -o edited.cso";
+const EXAMPLES: [&str; 5] = [
+    "parts list shader.cso",
+    "parts extract shader.cso RTS0 -o rs.rts0",
+    "parts set shader.cso RTS0 rs.hlsl -o new.cso",
+    "parts strip shader.cso ILDB STAT -o ship.cso",
+    "parts rehash edited.cso -o edited.cso",
+];
 
 /// List, extract, replace or strip a container's parts, or recompute its checksum
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples(&EXAMPLES))]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -32,8 +32,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the parts
+    #[command(after_help = examples(&[EXAMPLES[0]]))]
     List(Batch),
     /// Write the data of one part
+    #[command(after_help = examples(&[EXAMPLES[1]]))]
     Extract {
         #[command(flatten)]
         files: Files,
@@ -41,6 +43,7 @@ enum Action {
         tag: Tag,
     },
     /// Replace a part, or add it at the end
+    #[command(after_help = examples(&[EXAMPLES[2]]))]
     Set {
         #[command(flatten)]
         files: Files,
@@ -50,6 +53,7 @@ enum Action {
         data: PathBuf,
     },
     /// Remove parts
+    #[command(after_help = examples(&[EXAMPLES[3]]))]
     Strip {
         #[command(flatten)]
         files: Files,
@@ -58,6 +62,7 @@ enum Action {
         tags: Vec<Tag>,
     },
     /// Compute the checksum, also in place of a zero or a bypass value
+    #[command(after_help = examples(&[EXAMPLES[4]]))]
     Rehash(Files),
 }
 
@@ -84,7 +89,7 @@ impl Args {
             }
             Action::Extract { files, tag } => {
                 let input = Input::read(&files.input)?;
-                let part = Container::parse(&input.bytes).and_then(|it| it.require(tag)).about(&input)?;
+                let part = input.saved_container().about(&input)?.require(tag).about(&input)?;
                 output::write_binary(&files.output, part.data)
             }
             Action::Set { files, tag, data } => files.edit(|container| {
@@ -105,14 +110,14 @@ impl Args {
 impl Files {
     fn edit(&self, change: impl FnOnce(&mut ContainerBuf) -> Result) -> Result {
         let input = Input::read(&self.input)?;
-        let mut container = ContainerBuf::parse(&input.bytes).about(&input)?;
+        let mut container = input.editable_container().about(&input)?;
         change(&mut container).about(&input)?;
         output::write_binary(&self.output, &container.to_bytes().about(&input)?)
     }
 }
 
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
-    let parts = Container::parse(&input.bytes)?.parts();
+    let parts = input.saved_container()?.parts();
     let parts: Vec<_> =
         parts.map(|it| PartSummary { tag: it.tag, offset: it.offset, size: it.data.len() }).collect();
     if batch.json {
@@ -124,13 +129,12 @@ fn list(input: &Input, batch: &Batch) -> Result<Said> {
 /// A binary root signature keeps its bytes, and text is compiled.
 fn part_data(tag: Tag, path: &Path) -> Result<Vec<u8>> {
     let input = Input::read(path)?;
-    match input.bytes[..] {
-        _ if tag != Tag::RTS0 => Ok(input.bytes),
-        [_, 0, 0, 0, ..] => Ok(input.bytes),
-        _ if input.bytes.starts_with(&Container::MAGIC) => {
-            Ok(Container::parse(&input.bytes).and_then(|it| it.require(tag)).about(&input)?.data.to_vec())
-        }
-        _ => input.valid_root_signature(&Default::default())?.to_bytes().about(&input),
+    if tag != Tag::RTS0 || is_rts0(&input.bytes) {
+        Ok(input.bytes)
+    } else if input.bytes.starts_with(&Container::MAGIC) {
+        Ok(Container::parse(&input.bytes).and_then(|it| it.require(tag)).about(&input)?.data.to_vec())
+    } else {
+        input.valid_root_signature(&Default::default())?.to_bytes().about(&input)
     }
 }
 

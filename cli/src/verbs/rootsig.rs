@@ -2,21 +2,22 @@ use std::path::PathBuf;
 
 use dxcontainer::rootsig::{Options, RootSignature, Version};
 
+use super::examples;
 use crate::{
     input::Input,
     output,
     stop::{About, Result},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith rootsig compile rs.hlsl --version 1.1 -o rs.bin
-  shaderlith rootsig print shader.cso
-  shaderlith rootsig convert rs.bin --version 1.0 -o old.bin";
+const EXAMPLES: [&str; 3] = [
+    "rootsig compile rs.hlsl --version 1.1 -o rs.bin",
+    "rootsig print shader.cso",
+    "rootsig convert rs.bin --version 1.0 -o old.bin",
+];
 
 /// Compile, print and convert Direct3D 12 root signatures
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples(&EXAMPLES))]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -25,6 +26,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Compile text, bare or in an HLSL macro
+    #[command(after_help = examples(&[EXAMPLES[0]]))]
     Compile {
         #[command(flatten)]
         source: Source,
@@ -35,6 +37,7 @@ enum Action {
         destination: Destination,
     },
     /// Print an HLSL `#define` that compiles to the same bytes
+    #[command(after_help = examples(&[EXAMPLES[1]]))]
     Print {
         #[command(flatten)]
         source: Source,
@@ -43,6 +46,7 @@ enum Action {
         output: PathBuf,
     },
     /// Write a root signature in another version
+    #[command(after_help = examples(&[EXAMPLES[2]]))]
     Convert {
         #[command(flatten)]
         source: Source,

@@ -22,14 +22,11 @@ use crate::{
     walk::{self, Entry},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith scan cache.bin
-  shaderlith scan game/ --extract shaders/";
+const EXAMPLES: [&str; 2] = ["scan cache.bin", "scan game/ --extract shaders/"];
 
 /// Find containers and SPIR-V modules inside any file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("json", |arg| arg.help("Print one line of JSON for each find")))]
+#[command(after_help = super::examples(&EXAMPLES), mut_arg("json", |arg| arg.help("Print one line of JSON for each find")))]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -58,7 +55,7 @@ impl Args {
         let entries = walk::list(&self.batch.inputs);
         self.extract.as_deref().map(output::create_folder).transpose()?;
         let work = |(): &mut (), entry: &Entry| entry.is_file()?.then(|| self.scan(&entry.path)).transpose();
-        self.batch.run(&entries, "scanned", || (), work)
+        self.batch.run(&entries, "scanned", || Ok(()), work)
     }
 
     fn scan(&self, path: &Path) -> Result<Said> {

@@ -82,14 +82,25 @@ pub fn parts(heading: &str, parts: &[PartSummary]) -> Table<4> {
     Table::new(heading, ["tag", ">offset", ">size", "holds"], parts.iter().map(row))
 }
 
-pub fn buffer(layout: &BufferLayout) -> Table<5> {
-    let rows = layout.fields.iter().map(|it| {
-        let name = "  ".repeat(it.depth as usize) + &it.name;
+pub fn buffer(layout: &BufferLayout) -> Table<6> {
+    let gap = |from: u64, to: u64, indent: &str| {
+        let cells = || [from.to_string(), String::new(), (to - from).to_string(), format!("{indent}~~~~")];
+        (from < to).then(cells).map(|[a, b, c, d]| [a, b, c, d, String::new(), String::new()])
+    };
+    // For each open struct, where its last member so far ends.
+    let (mut rows, mut ends) = (Vec::new(), vec![0]);
+    for it in &layout.fields {
+        let (depth, indent) = (it.depth as usize, "  ".repeat(it.depth as usize));
+        ends.resize(depth + 1, it.offset);
+        rows.extend(gap(ends[depth], it.offset, &indent));
+        ends[depth] = ends[depth].max(it.offset.saturating_add(it.size));
         let ty = it.type_name.clone() + &cell(it.elements.map(|count| format!("[{count}]")));
-        [it.offset.to_string(), it.size.to_string(), name, ty, cell((!it.used).then_some("unused"))]
-    });
+        let note = cell((!it.used).then_some("unused"));
+        rows.push([it.offset.to_string(), it.size.to_string(), String::new(), indent + &it.name, ty, note]);
+    }
+    rows.extend(gap(ends[0], layout.size.into(), ""));
     let heading = format!("Layout of {} {}, {} bytes", layout.kind, layout.name, layout.size);
-    Table::new(&heading, [">offset", ">size", "member", "type", "notes"], rows)
+    Table::new(&heading, [">offset", ">size", ">padding", "member", "type", "notes"], rows)
 }
 
 fn root_signature(signature: &RootSignature) -> Table<1> {

@@ -86,7 +86,10 @@ fn constant(it: &SpecializationConstant) -> [String; 4] {
         ScalarType::F32 => format!("{:?}", f32::from_bits(it.default as u32)),
         ScalarType::F64 => format!("{:?}", f64::from_bits(it.default)),
         ScalarType::I32 => (it.default as i32).to_string(),
-        ScalarType::U32 => it.default.to_string(),
+        ScalarType::I8 => (it.default as i8).to_string(),
+        ScalarType::I16 => (it.default as i16).to_string(),
+        ScalarType::I64 => (it.default as i64).to_string(),
+        ScalarType::U8 | ScalarType::U16 | ScalarType::U32 | ScalarType::U64 => it.default.to_string(),
         _ => format!("bits {:#x}", it.default),
     };
     [cell(it.name.as_ref()), it.id.to_string(), it.scalar.to_string(), default]

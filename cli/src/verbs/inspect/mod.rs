@@ -6,7 +6,7 @@ mod tgsi;
 
 use std::{fmt::Display, path::Path};
 
-use dxcontainer::{Container, Format, rootsig};
+use dxcontainer::{Container, Format};
 use serde::Serialize;
 use shader_common::{Limits, text::Printable};
 
@@ -20,14 +20,11 @@ use crate::{
     table::TITLE,
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith inspect ps.dxbc
-  shaderlith inspect shaders/ --json";
+const EXAMPLES: [&str; 2] = ["inspect ps.dxbc", "inspect shaders/ --json"];
 
 /// Show what a file is: stage, inputs, outputs, bindings, layouts, root signature
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -44,7 +41,7 @@ impl Args {
             Kind::Tgsi => self.say(&input.path, &tgsi::Facts::of(input)?),
             Kind::Pack => self.say(&input.path, &pack::Facts::of(&input.bytes)?),
             Kind::RootSignature => {
-                let root_signature = rootsig::load(&input.bytes, &rootsig::Options::default())?.signature;
+                let root_signature = input.root_signature(&Default::default())?.signature;
                 let format = Format::RootSignature;
                 self.say(&input.path, &RootSignatureFacts { format, interfaces: [], root_signature })
             }

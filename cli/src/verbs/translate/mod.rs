@@ -18,23 +18,23 @@ use crate::{
     batch::{Batch, Said},
     input::{Input, is_standard},
     kind::Kind,
-    output,
+    output::{self, Writer},
     problem::Problem,
     stop::{About, Result, Stop},
     walk::{self, Entry},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  shaderlith translate ps.dxbc -o ps.spv
-  shaderlith translate vs.dxbc --next-stage ps.dxbc --to wgsl -o vs.wgsl
-  shaderlith translate dump/ -o out/ --interface";
+const EXAMPLES: [&str; 3] = [
+    "translate ps.dxbc -o ps.spv",
+    "translate vs.dxbc --next-stage ps.dxbc --to wgsl -o vs.wgsl",
+    "translate dump/ -o out/ --interface",
+];
 
 const INTERFACE_SUFFIX: &str = ".json";
 
 /// Translate DXBC, its assembly text, or TGSI to SPIR-V or WGSL
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -86,7 +86,7 @@ impl Args {
         } else if self.batch.is_many() || names_folder {
             job.write_folder()
         } else {
-            job.each(|_, _, translation| self.write(translation, self.output.clone()))
+            job.each(None, |writer, _, _, translation| self.write(writer, translation, self.output.clone()))
         }
     }
 
@@ -103,19 +103,17 @@ impl Args {
         mistakes.into_iter().find_map(|(is_made, message)| is_made.then_some(message))
     }
 
-    fn write(&self, translation: &Translation, path: PathBuf) -> Result<PathBuf> {
+    fn write(&self, writer: &Writer, translation: &Translation, path: PathBuf) -> Result<PathBuf> {
         let code = match self.to {
-            Language::Spirv => translation.spirv_bytes(),
+            Language::Spirv => output::refuse_terminal(&path).map(|()| translation.spirv_bytes())?,
             Language::Wgsl => translation.to_wgsl()?.into_bytes(),
         };
         if self.interface {
             let beside = with_suffix(path.clone(), INTERFACE_SUFFIX);
             let interface = output::json_file(&translation.interface)?;
-            output::write_together(&[(&beside, interface.as_bytes()), (&path, &code)])?;
-        } else if self.to == Language::Wgsl {
-            output::write_together(&[(&path, &code)])?;
+            writer.write_together(&[(&beside, interface.as_bytes()), (&path, &code)])?;
         } else {
-            output::write_binary(&path, &code)?;
+            writer.write_together(&[(&path, &code)])?;
         }
         Ok(path)
     }
@@ -130,13 +128,17 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Hands each translation to `keep`, which tells the file that it goes to.
-    fn each(&self, keep: impl Fn(&Entry, &Input, &Translation) -> Result<PathBuf> + Sync) -> Result {
+    fn each(
+        &self,
+        empty_folder: Option<&Path>,
+        keep: impl Fn(&Writer, &Entry, &Input, &Translation) -> Result<PathBuf> + Sync,
+    ) -> Result {
         let batch = &self.args.batch;
-        let work = |translator: &mut Translator, entry: &Entry| {
+        let work = |(translator, writer): &mut (Translator, Writer), entry: &Entry| {
             let Some(input) = entry.read(&self.options.limits, is_translated)? else { return Ok(None) };
             self.clashes.check(entry).about(&input)?;
             let translation = translator.translate(&input.bytes).about(&input)?;
-            let path = keep(entry, &input, &translation).about(&input)?;
+            let path = keep(writer, entry, &input, &translation).about(&input)?;
             let written = Written { output: &path.to_string_lossy(), interface: &translation.interface };
             Ok(Some(if batch.json {
                 output::json_line(&input.path, &written)?.into()
@@ -144,7 +146,11 @@ impl Job<'_> {
                 Said::default()
             }))
         };
-        batch.run(self.entries, "translated", || Translator::new(self.options.clone()), work)
+        let state = || {
+            let writer = empty_folder.map(Writer::for_empty).transpose()?.unwrap_or_default();
+            Ok((Translator::new(self.options.clone()), writer))
+        };
+        batch.run(self.entries, "translated", state, work)
     }
 
     fn write_folder(mut self) -> Result {
@@ -153,19 +159,20 @@ impl Job<'_> {
         let suffixes = [suffix, &(suffix.to_owned() + INTERFACE_SUFFIX)];
         self.clashes.protect_inputs(self.entries, folder, &suffixes, &self.options.limits);
         output::create_folder(folder)?;
-        self.each(|entry, _, translation| {
+        let is_empty = folder.read_dir().is_ok_and(|mut files| files.next().is_none());
+        self.each(is_empty.then_some(folder), |writer, entry, _, translation| {
             let path = with_suffix(folder.join(entry.relative()), suffix);
             if let Some(subfolder) = path.parent().filter(|&parent| parent != folder) {
                 output::create_folder(subfolder)?;
             }
-            self.args.write(translation, path)
+            self.args.write(writer, translation, path)
         })
     }
 
     /// After failures the shaders that did translate make a pack, but that never replaces an earlier one.
     fn write_pack(self) -> Result {
         let (path, pack) = (&self.args.output, Mutex::new(Pack::new()));
-        let ended = self.each(|entry, input, translation| {
+        let ended = self.each(None, |_, entry, input, translation| {
             let (name, key) = (name_in_pack(entry.relative())?, Key::new(&input.bytes, &self.options));
             pack.lock().unwrap_or_else(PoisonError::into_inner).insert(name, Some(key), translation);
             Ok(path.clone())

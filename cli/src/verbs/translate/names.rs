@@ -1,7 +1,9 @@
 //! Keeps the outputs of a batch from overwriting one another, or a shader that is among the inputs.
 
 use std::{
+    borrow::Cow,
     collections::HashMap,
+    ffi::OsStr,
     path::{Path, PathBuf},
 };
 
@@ -19,7 +21,7 @@ impl<'a> Clashes<'a> {
     pub fn among(entries: &'a [Entry], limits: &Limits) -> Self {
         let (mut owners, mut clashes) = (HashMap::with_capacity(entries.len()), Self::default());
         for entry in entries {
-            let owner: &mut &Entry = owners.entry(entry.relative().as_os_str()).or_insert(entry);
+            let owner: &mut &Entry = owners.entry(name_on_disk(entry.relative())).or_insert(entry);
             if std::ptr::eq(*owner, entry) || is_same_file(&owner.path, &entry.path) {
             } else if is_shader(owner, limits) {
                 clashes.0.insert(&entry.path, &owner.path);
@@ -61,7 +63,7 @@ impl<'a> Clashes<'a> {
 
     pub fn check(&self, entry: &Entry) -> Result {
         let Some(owner) = self.0.get(entry.path.as_path()) else { return Ok(()) };
-        let message = format!("its output would overwrite `{}` or the output of that", display_name(owner));
+        let message = format!("its output would overwrite `{}`, or that file's output", display_name(owner));
         Err(Problem::new(message).with_help("translate them into different folders").into())
     }
 }
@@ -69,6 +71,15 @@ impl<'a> Clashes<'a> {
 pub fn with_suffix(mut path: PathBuf, suffix: &str) -> PathBuf {
     path.as_mut_os_string().push(suffix);
     path
+}
+
+/// On Windows and macOS, names that differ only in letter case are usually one file.
+fn name_on_disk(path: &Path) -> Cow<'_, OsStr> {
+    if cfg!(any(windows, target_os = "macos")) {
+        Cow::Owned(path.to_string_lossy().to_lowercase().into())
+    } else {
+        Cow::Borrowed(path.as_os_str())
+    }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -7,6 +7,7 @@ use vsir::{Options, Target};
 
 use crate::{
     input::Input,
+    kind::Kind,
     stop::{About, Result},
     verbs::one_of,
 };
@@ -64,7 +65,7 @@ impl Flags {
 
 fn interface_of(path: &Path, options: &Options) -> Result<Interface> {
     let input = Input::read_within(path, &options.limits)?;
-    if input.is_json() {
+    if Kind::evident(&input.bytes).is_none() && input.is_json() {
         return input.json();
     }
     Ok(vsir::translate(&input.bytes, options).about(&input)?.interface)

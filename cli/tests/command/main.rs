@@ -1,0 +1,11 @@
+//! Runs the built command as its users do, on the texts in `tests/inputs` and on what it makes of them.
+
+mod batches;
+mod first_minutes;
+mod habits;
+mod names;
+mod outputs;
+mod saved_forms;
+mod shell;
+mod snapshots;
+mod verbs;
