@@ -265,7 +265,15 @@ impl<'a> SignatureView<'a> {
         let records = part.table(offset as usize, count, layout.stride(), "the element table")?;
         Limits::DEFAULT.check(Limit::Registers, count as usize)?;
         let view = Self { part, kind, layout, records };
-        records.chunks_exact(layout.stride()).try_for_each(|record| view.element(record).map(drop))?;
+        // In a part too short for an overlong name, every name that starts before the last NUL is sound.
+        let last_nul =
+            part.data.iter().rposition(|&byte| byte == 0).filter(|_| part.data.len() <= Name::MAX_LEN);
+        for record in records.chunks_exact(layout.stride()) {
+            let [name] = padded_words(view.split_stream(record).0);
+            if last_nul.is_none_or(|last| name as usize > last) {
+                part.name(name)?;
+            }
+        }
         Ok(view)
     }
 
@@ -310,11 +318,16 @@ impl<'a> SignatureView<'a> {
     }
 
     #[inline]
+    fn split_stream<'r>(&self, record: &'r [u8]) -> (&'r [u8], u32) {
+        match words(record) {
+            Ok((rest, [stream])) if self.layout != Layout::Basic => (rest, stream),
+            _ => (record, 0),
+        }
+    }
+
+    #[inline]
     fn element(&self, record: &[u8]) -> Result<Element<Name<'a>>> {
-        let (record, [stream]) = match words(record) {
-            Ok(split) if self.layout != Layout::Basic => split,
-            _ => (record, [0]),
-        };
+        let (record, stream) = self.split_stream(record);
         let [name, semantic_index, system_value, component_type, register, masks, precision] =
             padded_words(record);
         Ok(Element {

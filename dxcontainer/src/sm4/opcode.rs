@@ -74,12 +74,12 @@ macro_rules! opcodes {
             pub const ALL: &'static [Self] = &[$(Self::$name),*];
 
             /// The opcode with this number.
-            #[inline]
+            #[inline(always)]
             pub const fn from_code(code: u32) -> Option<Self> {
                 match code { $($code => Some(Self::$name),)* _ => None }
             }
 
-            #[inline]
+            #[inline(always)]
             const fn row(self) -> &'static Row {
                 match self {
                     $(Self::$name => &Row {

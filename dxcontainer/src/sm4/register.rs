@@ -18,7 +18,7 @@ macro_rules! operand_kinds {
             pub const ALL: &'static [Self] = &[$(Self::$name),*];
 
             /// The kind with this number in bits 19:12 of an operand word.
-            #[inline]
+            #[inline(always)]
             pub const fn from_code(code: u32) -> Option<Self> {
                 match code { $($code => Some(Self::$name),)* _ => None }
             }

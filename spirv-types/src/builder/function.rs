@@ -33,6 +33,9 @@ impl Locals {
     }
 
     pub(super) fn splice(&self, code: &[u32], into: &mut Vec<u32>) {
+        if self.words.is_empty() {
+            return into.extend_from_slice(code);
+        }
         let mut copied = 0;
         for (index, mark) in self.marks.iter().enumerate() {
             let end = self.marks.get(index + 1).map_or(self.words.len(), |next| next.locals);
@@ -87,14 +90,17 @@ impl Builder {
     /// A variable outside functions.
     pub fn global_variable(&mut self, class: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
         let (pointer, id) = (self.type_pointer(class, pointee), self.id());
-        let initializer = initializer.map(|value| value.0);
-        let head = [pointer.0, id.0, class as u32];
-        self.emit_parts(Section::Globals, Op::Variable as u16, &head, initializer.as_slice());
+        match initializer {
+            Some(value) => {
+                self.emit(Section::Globals, Op::Variable, &[pointer.0, id.0, class as u32, value.0])
+            }
+            None => self.emit(Section::Globals, Op::Variable, &[pointer.0, id.0, class as u32]),
+        }
         id
     }
 
     /// Appends to the code an instruction that has a result type and a result, and gives the result.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, op: Op, result_type: Id, operands: &[u32]) -> Id {
         let id = self.id();
         self.emit_parts(Section::Code, op as u16, &[result_type.0, id.0], operands);
@@ -102,7 +108,7 @@ impl Builder {
     }
 
     /// Appends to the code an instruction of an extended set, and gives its result.
-    #[inline]
+    #[inline(always)]
     pub fn extended(&mut self, set: Id, instruction: u32, result_type: Id, operands: &[u32]) -> Id {
         let id = self.id();
         let head = [result_type.0, id.0, set.0, instruction];

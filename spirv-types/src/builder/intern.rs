@@ -44,7 +44,7 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, op: u16, result_type: Option<Id>, operands: &[u32]) -> u32 {
         let mix = |state: u64, word: u64| {
             let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
@@ -54,22 +54,7 @@ impl Table {
         operands.iter().fold(start, |state, &word| mix(state, word.into())) as u32
     }
 
-    #[inline]
-    fn find(&self, hash: u32, mut matches: impl FnMut(usize) -> Option<Id>) -> Option<Id> {
-        let mask = self.slots.len() - 1;
-        let mut index = hash as usize & mask;
-        while self.slots[index].generation == self.generation {
-            if self.slots[index].hash == hash
-                && let Some(id) = matches(self.slots[index].at as usize)
-            {
-                return Some(id);
-            }
-            index = (index + 1) & mask;
-        }
-        None
-    }
-
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, hash: u32, at: usize) {
         self.count += 1;
         if self.count * 2 > self.slots.len() {
@@ -78,7 +63,7 @@ impl Table {
         self.place(Slot { generation: self.generation, hash, at: at as u32 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, slot: Slot) {
         let mask = self.slots.len() - 1;
         let mut index = slot.hash as usize & mask;
@@ -89,6 +74,7 @@ impl Table {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&mut self) {
         let larger = vec![Slot::default(); self.slots.len() * 2];
         for slot in std::mem::replace(&mut self.slots, larger) {
@@ -102,8 +88,13 @@ impl Table {
 impl Builder {
     /// The type (with no `result_type`) or constant that has these operands, written now if it is new.
     /// `operands` are the words after the result id.
-    #[inline]
     pub fn intern(&mut self, op: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
+        self.intern_unrolled(op, result_type, operands)
+    }
+
+    /// For the frequent callers whose number of operands is fixed.
+    #[inline(always)]
+    pub(super) fn intern_unrolled(&mut self, op: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let hash = self.interned.hash(op as u16, result_type, operands);
         if let Some(id) = self.find(hash, op as u16, result_type, operands) {
             return id;
@@ -117,7 +108,7 @@ impl Builder {
     }
 
     /// A type or constant that is distinct from all others, as one with decorations must be.
-    #[inline]
+    #[inline(always)]
     pub fn unique(&mut self, op: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let id = self.id();
         match result_type {
@@ -129,16 +120,26 @@ impl Builder {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: u32, op: u16, result_type: Option<Id>, operands: &[u32]) -> Option<Id> {
-        let globals = &self.sections[Section::Globals as usize];
+        let globals = self.sections[Section::Globals as usize].words();
         let head = 2 + usize::from(result_type.is_some());
         let first = ((head + operands.len()) as u32) << 16 | u32::from(op);
-        self.interned.find(hash, |at| {
-            let words = globals.get(at..at + head + operands.len())?;
-            let same_type = result_type.is_none_or(|id| id.0 == words[1]);
-            (words[0] == first && same_type && words[head..].iter().eq(operands)).then(|| Id(words[head - 1]))
-        })
+        let Table { slots, generation, .. } = &self.interned;
+        let mut index = hash as usize;
+        loop {
+            let slot =
+                Some(slots[index & (slots.len() - 1)]).filter(|slot| slot.generation == *generation)?;
+            if slot.hash == hash
+                && let Some(words) = globals.get(slot.at as usize..slot.at as usize + head + operands.len())
+                && words[0] == first
+                && result_type.is_none_or(|id| id.0 == words[1])
+                && (0..operands.len()).all(|at| words[head + at] == operands[at])
+            {
+                return Some(Id(words[head - 1]));
+            }
+            index = index.wrapping_add(1);
+        }
     }
 
     /// Makes the copied global at `at` known, if it is of a kind that is interned.

@@ -21,6 +21,7 @@
 //! assert_eq!(builder.finish().unwrap()[0], 0x0723_0203);
 //! ```
 
+mod buffer;
 mod function;
 mod intern;
 mod preamble;
@@ -29,6 +30,8 @@ mod types;
 use std::fmt;
 
 use spirv::{Capability, Op};
+
+use self::buffer::Buffer;
 
 /// A result id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -127,7 +130,7 @@ pub struct Builder {
     version: Version,
     generator: u32,
     bound: u32,
-    sections: [Vec<u32>; SECTIONS],
+    sections: [Buffer; SECTIONS],
     capabilities: Vec<Capability>,
     interned: intern::Table,
     common: types::CommonTypes,
@@ -156,7 +159,7 @@ impl Builder {
         self.version = version;
         self.generator = 0;
         self.bound = 1;
-        self.sections.iter_mut().for_each(Vec::clear);
+        self.sections.iter_mut().for_each(Buffer::clear);
         self.capabilities.clear();
         self.interned.clear();
         self.common = types::CommonTypes::default();
@@ -194,7 +197,7 @@ impl Builder {
     }
 
     /// Appends an instruction. `operands` are all its words after the first.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, section: Section, op: Op, operands: &[u32]) {
         self.emit_parts(section, op as u16, operands, &[]);
     }
@@ -215,23 +218,22 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit_parts(&mut self, section: Section, opcode: u16, head: &[u32], tail: &[u32]) {
         let count = 1 + head.len() + tail.len();
         if count > MAX_INSTRUCTION_WORDS {
             self.error = Some(BuildError::InstructionTooLong { opcode });
             return;
         }
-        let words = &mut self.sections[section as usize];
-        words.reserve(count);
-        words.push((count as u32) << 16 | u32::from(opcode));
-        words.extend(head.iter().copied());
-        words.extend(tail.iter().copied());
+        let words = self.sections[section as usize].append(count);
+        words[0] = (count as u32) << 16 | u32::from(opcode);
+        words[1..][..head.len()].copy_from_slice(head);
+        words[1 + head.len()..].copy_from_slice(tail);
     }
 
     /// How many words the module has so far.
     pub fn word_count(&self) -> usize {
-        HEADER_WORDS + self.sections.iter().map(Vec::len).sum::<usize>() + self.locals.word_count()
+        HEADER_WORDS + self.sections.iter().map(Buffer::len).sum::<usize>() + self.locals.word_count()
     }
 
     /// The module's words.
@@ -245,8 +247,9 @@ impl Builder {
         let mut words = Vec::with_capacity(self.word_count());
         words.extend([spirv::MAGIC_NUMBER, self.version.to_word(), self.generator, self.bound, 0]);
         let [before_code @ .., code] = &self.sections;
-        before_code.iter().for_each(|section| words.extend_from_slice(section));
-        self.locals.splice(code, &mut words);
+        let written = before_code.iter().filter(|section| section.len() > 0);
+        written.for_each(|section| words.extend_from_slice(section.words()));
+        self.locals.splice(code.words(), &mut words);
         Ok(words)
     }
 }

@@ -7,12 +7,13 @@ use super::{BuildError, Builder, Id, MAX_INSTRUCTION_WORDS, Section};
 /// Longer names are cut: they only help a reader, and must not make a module fail or swell.
 const MAX_NAME_BYTES: usize = 1024;
 
-/// A literal string's words. It ends at the first NUL, as any reader would have it.
-fn string_words(text: &str) -> impl Iterator<Item = u32> + '_ {
+/// A literal string's whole words, and its last one. It ends at the first NUL, as any reader would have it.
+#[inline]
+fn string_words(text: &str) -> (impl ExactSizeIterator<Item = u32> + '_, u32) {
     let end = text.bytes().position(|byte| byte == 0).unwrap_or(text.len());
     let (whole, rest) = text.as_bytes()[..end].as_chunks::<4>();
     let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
-    whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).chain([last])
+    (whole.iter().map(|&bytes| u32::from_le_bytes(bytes)), last)
 }
 
 impl Builder {
@@ -87,41 +88,43 @@ impl Builder {
     }
 
     /// Decorates an id.
-    #[inline]
+    #[inline(always)]
     pub fn decorate(&mut self, target: Id, decoration: Decoration, literals: &[u32]) {
         self.emit_parts(Section::Annotations, Op::Decorate as u16, &[target.0, decoration as u32], literals);
     }
 
     /// Decorates a struct's member.
-    #[inline]
+    #[inline(always)]
     pub fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration, literals: &[u32]) {
         let head = [target.0, member, decoration as u32];
         self.emit_parts(Section::Annotations, Op::MemberDecorate as u16, &head, literals);
     }
 
     /// Appends an instruction that has a literal string between other operands.
+    #[inline(always)]
     pub fn emit_with_string(&mut self, section: Section, op: Op, before: &[u32], text: &str, after: &[u32]) {
-        let words = &mut self.sections[section as usize];
-        let start = words.len();
-        words.push(op as u32);
-        words.extend(before.iter().copied());
-        words.extend(string_words(text));
-        words.extend(after.iter().copied());
-        let count = words.len() - start;
+        let (whole, last) = string_words(text);
+        let (first_at, last_at) = (1 + before.len(), 1 + before.len() + whole.len());
+        let count = last_at + 1 + after.len();
         if count > MAX_INSTRUCTION_WORDS {
-            words.truncate(start);
             self.error = Some(BuildError::InstructionTooLong { opcode: op as u16 });
-        } else {
-            words[start] |= (count as u32) << 16;
+            return;
         }
+        let words = self.sections[section as usize].append(count);
+        words[0] = (count as u32) << 16 | op as u32;
+        words[1..first_at].copy_from_slice(before);
+        words[first_at..].iter_mut().zip(whole).for_each(|(place, word)| *place = word);
+        words[last_at] = last;
+        words[last_at + 1..].copy_from_slice(after);
     }
 
     /// The section's instruction whose words from `skip` on spell `text`.
     fn find_string(&self, section: Section, skip: usize, text: &str) -> Option<&[u32]> {
-        let mut rest = self.sections[section as usize].as_slice();
+        let mut rest = self.sections[section as usize].words();
         while let Some(first) = rest.first() {
             let (instruction, after) = rest.split_at((first >> 16) as usize);
-            if instruction.iter().skip(skip).copied().eq(string_words(text)) {
+            let (whole, last) = string_words(text);
+            if instruction.iter().skip(skip).copied().eq(whole.chain([last])) {
                 return Some(instruction);
             }
             rest = after;

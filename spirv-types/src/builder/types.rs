@@ -18,7 +18,7 @@ pub(super) struct CommonTypes {
 impl Builder {
     /// `void`.
     pub fn type_void(&mut self) -> Id {
-        self.intern(Op::TypeVoid, None, &[])
+        self.intern_unrolled(Op::TypeVoid, None, &[])
     }
 
     /// A scalar type. Its capability is the caller's to declare.
@@ -28,7 +28,7 @@ impl Builder {
     }
 
     /// A vector type, or for a `width` of 1 the scalar type.
-    #[inline]
+    #[inline(always)]
     pub fn type_vector(&mut self, scalar: ScalarType, width: u32) -> Id {
         match self.common.vectors[scalar as usize].get(width.wrapping_sub(1) as usize) {
             Some(&id) if id.0 != 0 => id,
@@ -39,11 +39,11 @@ impl Builder {
     fn write_vector(&mut self, scalar: ScalarType, width: u32) -> Id {
         let id = match (width, scalar.bits()) {
             (1, None) => self.intern(Op::TypeBool, None, &[]),
-            (1, Some(bits)) if scalar.is_float() => self.intern(Op::TypeFloat, None, &[bits]),
-            (1, Some(bits)) => self.intern(Op::TypeInt, None, &[bits, scalar.is_signed().into()]),
+            (1, Some(bits)) if scalar.is_float() => self.intern_unrolled(Op::TypeFloat, None, &[bits]),
+            (1, Some(bits)) => self.intern_unrolled(Op::TypeInt, None, &[bits, scalar.is_signed().into()]),
             _ => {
                 let component = self.type_scalar(scalar);
-                self.intern(Op::TypeVector, None, &[component.0, width])
+                self.intern_unrolled(Op::TypeVector, None, &[component.0, width])
             }
         };
         if let Some(slot) = self.common.vectors[scalar as usize].get_mut(width.wrapping_sub(1) as usize) {
@@ -53,9 +53,8 @@ impl Builder {
     }
 
     /// A pointer type.
-    #[inline]
     pub fn type_pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.intern(Op::TypePointer, None, &[class as u32, pointee.0])
+        self.intern_unrolled(Op::TypePointer, None, &[class as u32, pointee.0])
     }
 
     /// An array type with no layout. One that gets an `ArrayStride` must come from [`Builder::unique`].
@@ -67,7 +66,7 @@ impl Builder {
     /// A function type.
     pub fn type_function(&mut self, returns: Id, parameters: &[Id]) -> Id {
         if parameters.is_empty() {
-            return self.intern(Op::TypeFunction, None, &[returns.0]);
+            return self.intern_unrolled(Op::TypeFunction, None, &[returns.0]);
         }
         let operands: Vec<u32> = [returns].iter().chain(parameters).map(|id| id.0).collect();
         self.intern(Op::TypeFunction, None, &operands)
@@ -94,13 +93,16 @@ impl Builder {
         match scalar.bits() {
             None => self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
             Some(64) => self.intern(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32]),
-            Some(_) => self.intern(Op::Constant, ty, &[bits as u32]),
+            Some(_) => self.intern_unrolled(Op::Constant, ty, &[bits as u32]),
         }
     }
 
     /// A vector, array or struct of constants, given as their ids' words.
     pub fn constant_composite(&mut self, ty: Id, members: &[u32]) -> Id {
-        self.intern(Op::ConstantComposite, Some(ty), members)
+        match *members {
+            [x, y, z, w] => self.intern_unrolled(Op::ConstantComposite, Some(ty), &[x, y, z, w]),
+            _ => self.intern(Op::ConstantComposite, Some(ty), members),
+        }
     }
 
     /// The zero of a type.

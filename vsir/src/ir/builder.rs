@@ -179,9 +179,26 @@ impl Builder {
     /// Appends an instruction that has flags.
     #[inline]
     pub fn emit_with(&mut self, op: Op, flags: Flags, operands: &[Operand]) {
-        let start = self.program.operands.len();
+        let start = self.operand_count();
         self.program.operands.extend_from_slice(operands);
-        let operands = Span::new(start, self.program.operands.len());
+        self.emit_pushed(op, flags, start);
+    }
+
+    #[inline]
+    pub(crate) fn operand_count(&self) -> usize {
+        self.program.operands.len()
+    }
+
+    /// The pool, for a front end that writes operands in place.
+    #[inline]
+    pub(crate) fn operands_mut(&mut self) -> &mut Vec<Operand> {
+        &mut self.program.operands
+    }
+
+    /// Appends an instruction whose operands are those of the pool from `start` on.
+    #[inline]
+    pub(crate) fn emit_pushed(&mut self, op: Op, flags: Flags, start: usize) {
+        let operands = Span::new(start, self.operand_count());
         self.program.instructions.push(Instruction { op, flags, operands, location: self.location });
     }
 
@@ -191,13 +208,12 @@ impl Builder {
     }
 
     /// As [`Builder::compute`], with flags.
+    #[inline]
     pub fn compute_with(&mut self, op: Op, flags: Flags, mask: Mask, sources: &[Operand]) -> Operand {
-        let result = Operand::temp(self.scratch());
-        self.emit_with(op, flags, &[result.masked(mask)]);
-        self.program.operands.extend_from_slice(sources);
-        if let Some(instruction) = self.program.instructions.last_mut() {
-            instruction.operands.end = self.program.operands.len() as u32;
-        }
+        let (result, start) = (Operand::temp(self.scratch()), self.operand_count());
+        self.operands_mut().push(result.masked(mask));
+        self.operands_mut().extend_from_slice(sources);
+        self.emit_pushed(op, flags, start);
         result
     }
 

@@ -5,7 +5,7 @@ use shader_common::{
     named_enum,
 };
 
-use super::{Mask, ResourceId, Span};
+use super::{Mask, ResourceId, RowNames, Span};
 
 /// A program, apart from its code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Declarations {
     pub outputs: Vec<Varying>,
     /// What the caller binds.
     pub resources: Vec<Resource>,
+    /// What the source calls the rows of its constant buffers.
+    pub row_names: RowNames,
     /// The indexable registers.
     pub arrays: Vec<Array>,
     /// The contents of the arrays that are tables.
@@ -46,6 +48,7 @@ impl Declarations {
             inputs: Vec::new(),
             outputs: Vec::new(),
             resources: Vec::new(),
+            row_names: RowNames::default(),
             arrays: Vec::new(),
             table_rows: Vec::new(),
             shared: Vec::new(),
@@ -61,6 +64,7 @@ impl Declarations {
         self.inputs.clear();
         self.outputs.clear();
         self.resources.clear();
+        self.row_names.clear();
         self.arrays.clear();
         self.table_rows.clear();
         self.shared.clear();

@@ -163,10 +163,36 @@ impl Swizzle {
     /// The lanes that are read at these positions.
     #[inline]
     pub fn lanes_at(self, positions: Mask) -> Mask {
-        let read = |position: u8| (positions.0 >> position & 1) << self.at(position);
-        Mask(read(0) | read(1) | read(2) | read(3))
+        Mask(SELECTIONS[usize::from(positions.bits())][usize::from(self.0)].1)
+    }
+
+    /// The lanes at these positions, moved to the front. The first of them fills the rest.
+    #[inline]
+    pub(crate) fn packed(self, positions: Mask) -> Self {
+        Self(SELECTIONS[usize::from(positions.bits())][usize::from(self.0)].0)
     }
 }
+
+/// By positions and by swizzle: the packed swizzle, and the lanes that it reads. Every source needs them.
+static SELECTIONS: [[(u8, u8); 256]; 16] = {
+    let mut table = [[(0, 0); 256]; 16];
+    let mut at = 256;
+    while at < 16 * 256 {
+        let (positions, swizzle) = (Mask((at / 256) as u8), Swizzle(at as u8));
+        let mut packed = [swizzle.at(positions.0.trailing_zeros() as u8); 4];
+        let (mut position, mut count, mut read) = (0, 0, 0);
+        while position < 4 {
+            if positions.has(position) {
+                packed[count] = swizzle.at(position);
+                (count, read) = (count + 1, read | 1 << swizzle.at(position));
+            }
+            position += 1;
+        }
+        table[at / 256][at % 256] = (Swizzle::new(packed).0, read);
+        at += 1;
+    }
+    table
+};
 
 impl fmt::Display for Swizzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

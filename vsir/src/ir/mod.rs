@@ -31,6 +31,7 @@ mod lanes;
 mod op;
 mod operand;
 mod program;
+mod row_names;
 mod text;
 mod verify;
 
@@ -47,5 +48,6 @@ pub use lanes::{Mask, Swizzle};
 pub use op::{Kind, Op, OpInfo, Role, Widths};
 pub use operand::{Index, Modifiers, Operand, Register, TempLane};
 pub use program::{Flags, Instruction, Program};
+pub use row_names::RowNames;
 pub use text::Dot;
 pub use verify::{verify, verify_blocks};

@@ -442,6 +442,12 @@ impl Op {
         (Self::AtomicAdd as u8..=Self::AtomicCompareExchange as u8).contains(&(self as u8))
     }
 
+    /// Whether this is one of the `ddx` and `ddy` operations.
+    #[inline]
+    pub fn is_derivative(self) -> bool {
+        (Self::Ddx as u8..=Self::DdyFine as u8).contains(&(self as u8))
+    }
+
     /// Whether the result is a function of the sources' values alone, or of their derivatives.
     #[inline]
     pub fn is_arithmetic(self) -> bool {

@@ -13,6 +13,7 @@ pub type DeclarationView<'a> = Declaration<Operand<'a>, Words<'a>>;
 
 impl<'a> Instruction<'a> {
     /// The fields of an instruction whose opcode [is a declaration](Opcode::is_declaration).
+    #[inline(always)]
     pub fn declaration(&self) -> Result<DeclarationView<'a>, DecodeError> {
         Reader { opcode: self.opcode()?, token: self.token, operands: self.operands() }.declaration()
     }
@@ -27,7 +28,7 @@ struct Reader<'a> {
 type Decoded<'a> = Result<DeclarationView<'a>, DecodeError>;
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     fn declaration(&mut self) -> Decoded<'a> {
         use Declaration as D;
         use Opcode::*;
@@ -87,16 +88,18 @@ impl<'a> Reader<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> Result<u32, DecodeError> {
         self.operands.word()
     }
 
     /// The lowest `width` bits of the controls.
+    #[inline(always)]
     fn field(&self, width: u32) -> u8 {
         bits(self.token, 11, width) as u8
     }
 
+    #[inline(always)]
     fn system_value(&mut self) -> Result<Option<SystemValue>, DecodeError> {
         use Opcode::*;
         Ok(match self.opcode {
@@ -106,12 +109,13 @@ impl<'a> Reader<'a> {
         })
     }
 
+    #[inline(always)]
     fn system_name(&mut self) -> Result<SystemName, DecodeError> {
         Ok(SystemName(bits(self.word()?, 0, 16)))
     }
 
     /// An operand of this kind, with constant indices as many as one of `index_counts`.
-    #[inline]
+    #[inline(always)]
     fn register(&mut self, kind: OperandKind, index_counts: [usize; 2]) -> Result<Operand<'a>, DecodeError> {
         let operand = self.operands.read()?;
         if operand.kind() != kind || operand.has_relative() || !index_counts.contains(&operand.index_count())
@@ -126,7 +130,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The range of `operand`. Model 5.1 gives it three indices, and ends the declaration with the space.
-    #[inline]
+    #[inline(always)]
     fn range(&mut self, operand: &Operand<'_>) -> Result<RegisterRange, DecodeError> {
         let id = operand.index(0);
         if operand.index_count() < 3 {
@@ -135,6 +139,7 @@ impl<'a> Reader<'a> {
         Ok(RegisterRange { id, first: operand.index(1), last: operand.index(2), space: self.word()? })
     }
 
+    #[inline(always)]
     fn constant_buffer(&mut self) -> Decoded<'a> {
         let operand = self.register(OperandKind::ConstantBuffer, [2, 3])?;
         let size = if operand.index_count() == 3 { self.word()? } else { operand.index(1) };
@@ -146,6 +151,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A sampler, a resource or a UAV.
+    #[inline(always)]
     fn bound(&mut self, kind: OperandKind) -> Decoded<'a> {
         use Declaration as D;
         use Opcode::*;

@@ -31,7 +31,7 @@ impl<'a> Instructions<'a> {
 }
 
 /// Whether the second word holds the length, which may then be more than the 127 that fit the first.
-#[inline]
+#[inline(always)]
 fn has_length_word(token: u32) -> bool {
     let code = bits(token, 0, 11);
     code == Opcode::CustomData.code()
@@ -82,7 +82,7 @@ impl<'a> Instruction<'a> {
     }
 
     /// The opcode. An unknown one is an error here, but does not stop the walk over the instructions.
-    #[inline]
+    #[inline(always)]
     pub fn opcode(&self) -> Result<Opcode, DecodeError> {
         Opcode::from_code(self.code()).ok_or_else(|| self.error(DecodeErrorKind::UnknownOpcode(self.code())))
     }
@@ -127,14 +127,14 @@ impl<'a> Instruction<'a> {
 
     /// A reader of the operands, destinations first. The [`Opcode`] tells how many to read: compilers
     /// leave spare words at the end of some instructions.
-    #[inline]
+    #[inline(always)]
     pub fn operands(&self) -> Operands<'a> {
         let call_site = usize::from(self.code() == Opcode::InterfaceCall.code());
         Operands::new(self.words.skip(self.header_length() + call_site), self.offset, self.index)
     }
 
     /// The number of words before the operands.
-    #[inline]
+    #[inline(always)]
     fn header_length(&self) -> usize {
         if has_length_word(self.token) {
             2

@@ -14,6 +14,10 @@ use crate::sm4::{
 /// How deeply relative indices may nest. `cb0[r0.x]` has depth 1; compilers go to 2.
 pub const MAX_INDEX_DEPTH: usize = 8;
 
+/// Bits 3:0 of most destinations, and of most sources.
+const FOUR_BY_MASK: u32 = 0b0010;
+const FOUR_BY_SWIZZLE: u32 = 0b0110;
+
 /// A register or an immediate.
 #[derive(Clone, Copy, Debug)]
 pub struct Operand<'a> {
@@ -48,15 +52,21 @@ impl<'a> Operand<'a> {
     }
 
     /// The components that a destination writes or a declaration covers. See [`Components::mask`].
-    #[inline]
+    #[inline(always)]
     pub fn mask(&self) -> Mask {
-        self.components().mask()
+        match self.token & 15 {
+            FOUR_BY_MASK => Mask(bits(self.token, 4, 4) as u8),
+            _ => self.components().mask(),
+        }
     }
 
     /// The component that a source gives at each position. See [`Components::swizzle`].
-    #[inline]
+    #[inline(always)]
     pub fn swizzle(&self) -> Swizzle {
-        self.components().swizzle()
+        match self.token & 15 {
+            FOUR_BY_SWIZZLE => Swizzle(bits(self.token, 4, 8) as u8),
+            _ => self.components().swizzle(),
+        }
     }
 
     /// Negation and absolute value.
@@ -134,15 +144,38 @@ impl<'a> Operands<'a> {
     }
 
     /// The next operand.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self) -> Result<Operand<'a>, DecodeError> {
-        match read_common(self.rest) {
-            Some((operand, rest)) => {
-                self.rest = rest;
-                Ok(operand)
-            }
+        match self.read_plain() {
+            Some(operand) => Ok(operand),
             None => self.read_any(),
         }
+    }
+
+    /// The next operand, if it is like those that make up most code: 32-bit values, or a register with one
+    /// or two constant indices. Otherwise nothing is read. This is the quick part of [`Operands::read`].
+    #[inline(always)]
+    pub fn read_plain(&mut self) -> Option<Operand<'a>> {
+        let mut words = self.rest;
+        let [token] = words.take()?;
+        let mut extension = 0;
+        if token & EXTENDED != 0 {
+            let [word] = words.take().filter(|[word]| word & (EXTENDED | 0x3f3f) == 1)?;
+            extension = bits(word, 6, 12) as u16;
+        }
+        let (kind, values) = match bits(token, 20, 11) {
+            _ if is_malformed(token) => return None,
+            1 if bits(token, 12, 8) == 0 => {
+                (OperandKind::Temp, words.take().map(|[first]| [first, 0, 0, 0])?)
+            }
+            1 => (register_kind(token)?, words.take().map(|[first]| [first, 0, 0, 0])?),
+            2 => (register_kind(token)?, words.take().map(|[first, second]| [first, second, 0, 0])?),
+            _ if token == 0x4001 => (OperandKind::Immediate32, words.take().map(|[all]| [all; 4])?),
+            _ if token == 0x4002 => (OperandKind::Immediate32, words.take()?),
+            _ => return None,
+        };
+        self.rest = words;
+        Some(Operand { token, extension, kind, values, index_words: Words::default() })
     }
 
     /// The words that have not been read.
@@ -175,24 +208,7 @@ impl<'a> Operands<'a> {
     }
 }
 
-/// The operands that make up most code: no extension word, and one or two constant indices or 32-bit values.
-#[inline]
-fn read_common(mut words: Words<'_>) -> Option<(Operand<'_>, Words<'_>)> {
-    let [token, first] = words.take()?;
-    if is_malformed(token) {
-        return None;
-    }
-    let (kind, values) = match token >> 20 {
-        1 => (register_kind(token)?, [first, 0, 0, 0]),
-        2 => (register_kind(token)?, [first, words.take::<1>()?[0], 0, 0]),
-        _ if token == 0x4001 => (OperandKind::Immediate32, [first; 4]),
-        _ if token == 0x4002 => (OperandKind::Immediate32, words.take().map(|[y, z, w]| [first, y, z, w])?),
-        _ => return None,
-    };
-    Some((Operand { token, extension: 0, kind, values, index_words: Words::default() }, words))
-}
-
-#[inline]
+#[inline(always)]
 fn register_kind(token: u32) -> Option<OperandKind> {
     OperandKind::from_code(bits(token, 12, 8)).filter(|kind| !kind.is_immediate())
 }

@@ -5,20 +5,20 @@ use shader_common::{
     ScalarType::{F32, U32},
 };
 use spirv_types::{
-    builder::Id,
+    builder::{Id, Section},
     spirv::{Decoration, Op, StorageClass},
 };
 
 use super::{
     Writer,
     emit::Path,
-    resources::Form,
+    resources::{Descriptor, Form},
     scan::{Usage, Use},
-    values::{Lane, Value},
+    values::{Key, Lane, Value},
 };
 use crate::{
     binding::Placement,
-    ir::{ConstantBuffer, Index, Mask, ResourceId},
+    ir::{ConstantBuffer, Index, Mask, ResourceId, Span},
 };
 
 impl Writer<'_> {
@@ -33,14 +33,44 @@ impl Writer<'_> {
         rows.clamp(1, ConstantBuffer::MAX_ROWS)
     }
 
-    pub(super) fn constant_rows_type(&mut self, rows: u32) -> Id {
+    /// A buffer's block. Where every row is picked by a constant, each name that the source has is a member.
+    pub(super) fn constant_block(&mut self, id: ResourceId, rows: u32, name: Option<&str>) -> Id {
         if !self.guards {
             self.rely_on_robustness(Feature::RobustBufferAccess2);
         }
-        let row = self.ty(F32, 4);
-        self.laid_out_array(row, Some(rows), 16)
+        let (row, all) = (self.ty(F32, 4), &self.program.declarations);
+        let mut names = all.row_names.of(id).filter(|(span, _)| span.start < span.end.min(rows)).peekable();
+        if self.options.strip
+            || self.scan.resources[id.index()].how.contains(Use::INDEXED)
+            || names.peek().is_none()
+        {
+            let rows = self.laid_out_array(row, Some(rows), 16);
+            return self.block_of(rows, name);
+        }
+        let (block, first, mut start) = (self.out.id(), self.members.len(), 0);
+        self.words.clear();
+        self.words.push(block.0);
+        self.out.name(block, name.unwrap_or_default());
+        while start < rows {
+            let member = (self.members.len() - first) as u32;
+            let (end, name) = match names.next_if(|(span, _)| span.start <= start) {
+                Some((span, name)) => (span.end.clamp(start + 1, rows), name),
+                None => (names.peek().map_or(rows, |(next, _)| next.start), "unused"),
+            };
+            let ty = if end - start > 1 { self.laid_out_array(row, Some(end - start), 16) } else { row };
+            self.words.push(ty.0);
+            self.members.push(Span { start, end });
+            self.out.decorate_member(block, member, Decoration::Offset, &[16 * start]);
+            self.out.member_name(block, member, name);
+            start = end;
+        }
+        self.out.emit(Section::Globals, Op::TypeStruct, self.words);
+        self.out.decorate(block, Decoration::Block, &[]);
+        self.resources[id.index()].form = Form::Rows(rows, Span::new(first, self.members.len()));
+        block
     }
 
+    #[inline]
     pub(super) fn constant_row(
         &mut self,
         id: ResourceId,
@@ -50,29 +80,63 @@ impl Writer<'_> {
         wanted: Mask,
     ) -> [Lane; 4] {
         let row = self.index(row);
-        let rows = match self.resources[id.index()].form {
-            Form::Rows(rows) if row.as_immediate().is_none_or(|row| row < rows) => rows,
+        let value = match self.resources[id.index()].form {
+            Form::Rows(rows, _) if row.as_immediate().is_some_and(|row| row >= rows) => {
+                return [Lane::ZERO; 4];
+            }
+            Form::Rows(rows, members) => match (row.as_immediate(), element.relative) {
+                (Some(number), None) => {
+                    let key = Key::new(Op::AccessChain, 0, [id.0, element.offset, number, 0]);
+                    let load = |this: &mut Self| this.load_row(id, element, row, (rows, members), false).id;
+                    Value::new(self.cached(key, load), F32, 4)
+                }
+                _ => self.load_row(id, element, row, (rows, members), non_uniform),
+            },
             Form::Pushed { member, words } => return self.pushed_row(id, member, words, row, wanted),
             _ => return [Lane::ZERO; 4],
         };
-        let descriptor = match self.descriptor(id, element, non_uniform) {
+        [value.lane(0), value.lane(1), value.lane(2), value.lane(3)]
+    }
+
+    #[inline(always)]
+    fn load_row(
+        &mut self,
+        id: ResourceId,
+        element: Index,
+        row: Lane,
+        (rows, members): (u32, Span),
+        non_uniform: bool,
+    ) -> Value {
+        let Descriptor { mut path, non_uniform } = match self.descriptor(id, element, non_uniform) {
             Ok(descriptor) => descriptor,
-            Err(error) => return [self.fail(error); 4],
+            Err(error) => {
+                self.fail(error);
+                return self.constant(F32, 0, 4);
+            }
         };
-        let (index, is_inside) = self.row_index(row, rows, self.guards);
-        let path = self.step(descriptor.path, 0).then(index.id);
-        let mut value = if descriptor.non_uniform {
+        let (members, mut is_inside) = (members.of(self.members), None);
+        if let (Some(row), false) = (row.as_immediate(), members.is_empty()) {
+            let member = members.partition_point(|member| member.end <= row);
+            let Span { start, end } = members[member];
+            path.push(self.uint(member as u32).id);
+            if end - start > 1 {
+                path.push(self.uint(row - start).id);
+            }
+        } else {
+            let index;
+            (index, is_inside) = self.row_index(row, rows, self.guards);
+            path.push(self.uint(0).id);
+            path.push(index.id);
+        }
+        let value = if row.as_immediate().is_some() || non_uniform {
             let ty = self.ty(F32, 4);
             let pointer = self.pointer(StorageClass::Uniform, ty, &path);
-            let pointer = self.derived_from(true, pointer);
+            let pointer = self.derived_from(non_uniform, pointer);
             self.load(pointer, F32, 4)
         } else {
             self.load_fixed(StorageClass::Uniform, &path, F32, 4)
         };
-        if let Some(is_inside) = is_inside {
-            value = self.select_or_zero(is_inside, value);
-        }
-        [0, 1, 2, 3].map(|index| value.lane(index))
+        is_inside.map_or(value, |is_inside| self.select_or_zero(is_inside, value))
     }
 
     /// An index that is safe to use, and, if it had to be guarded, whether it is the one asked for.

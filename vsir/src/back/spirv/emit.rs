@@ -14,18 +14,25 @@ use super::{
 /// From this version on, an entry point lists all its global variables, and not only inputs and outputs.
 const LISTS_ALL_GLOBALS: Version = Version::new(1, 4);
 
+#[inline(always)]
+fn words_of<const N: usize>(values: [Value; N]) -> [u32; N] {
+    let mut words = [0; N];
+    words.iter_mut().zip(&values).for_each(|(word, value)| *word = value.word());
+    words
+}
+
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, scalar: ScalarType, width: u8) -> Id {
         self.out.type_vector(scalar, width.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn code(&mut self, op: Op, operands: &[u32]) {
         self.out.emit(Section::Code, op, operands);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn op(&mut self, op: Op, scalar: ScalarType, width: u8, operands: &[u32]) -> Value {
         let ty = self.ty(scalar, width);
         Value::new(self.out.value(op, ty, operands), scalar, width)
@@ -34,7 +41,7 @@ impl Writer<'_> {
     /// An operation whose result has the type of its first operand.
     #[inline]
     pub(super) fn apply<const N: usize>(&mut self, op: Op, operands: [Value; N]) -> Value {
-        self.op(op, operands[0].scalar, operands[0].width, &operands.map(Value::word))
+        self.op(op, operands[0].scalar, operands[0].width, &words_of(operands))
     }
 
     #[inline]
@@ -76,10 +83,10 @@ impl Writer<'_> {
     /// A function of GLSL.std.450 whose result has the type of its first operand.
     #[inline]
     pub(super) fn glsl<const N: usize>(&mut self, function: Glsl, operands: [Value; N]) -> Value {
-        self.glsl_as(function, operands[0].scalar, operands[0].width, &operands.map(Value::word))
+        self.glsl_as(function, operands[0].scalar, operands[0].width, &words_of(operands))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn glsl_as(
         &mut self,
         function: Glsl,
@@ -91,7 +98,7 @@ impl Writer<'_> {
         Value::new(self.glsl_id(function, ty, operands), scalar, width)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn glsl_id(&mut self, function: Glsl, ty: Id, operands: &[u32]) -> Id {
         let set = *self.glsl_set.get_or_insert_with(|| self.out.import("GLSL.std.450"));
         self.out.extended(set, function as u32, ty, operands)
@@ -123,7 +130,10 @@ impl Writer<'_> {
             return Id(variable);
         }
         let ty = self.out.type_pointer(class, pointee);
-        self.out.value(Op::AccessChain, ty, path)
+        match **path {
+            [variable, a, b] => self.out.value(Op::AccessChain, ty, &[variable, a, b]),
+            _ => self.out.value(Op::AccessChain, ty, path),
+        }
     }
 
     #[inline]
@@ -244,9 +254,14 @@ impl Path {
     }
 
     #[inline]
-    pub(super) fn then(mut self, index: Id) -> Self {
+    pub(super) fn push(&mut self, index: Id) {
         self.steps[self.count] = index.0;
         self.count += 1;
+    }
+
+    #[inline]
+    pub(super) fn then(mut self, index: Id) -> Self {
+        self.push(index);
         self
     }
 }

@@ -146,11 +146,13 @@ impl Features {
     }
 
     pub(super) fn to_vec(self) -> Vec<F> {
-        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
-        let mut features = Vec::with_capacity(self.0.count_ones() as usize);
-        features
-            .extend(rests.take_while(|&rest| rest != 0).map(|rest| F::ALL[rest.trailing_zeros() as usize]));
-        features
+        let mut rest = self.0;
+        let next = |_| {
+            let feature = F::ALL[rest.trailing_zeros() as usize];
+            rest &= rest - 1;
+            feature
+        };
+        (0..self.0.count_ones()).map(next).collect()
     }
 }
 

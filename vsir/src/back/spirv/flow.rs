@@ -47,7 +47,7 @@ impl Writer<'_> {
         let label = Id(self.label_id(block.label));
         self.begin_block(label);
         if let (Some(name), false) = (block.name, self.options.strip) {
-            self.name(label, format_args!("{name}"));
+            self.out.name(label, &name.to_string());
         }
         if !self.scan.continues_run(block, self.position) {
             self.forget_values();

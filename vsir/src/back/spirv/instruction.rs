@@ -22,8 +22,14 @@ impl Writer<'_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction, operands: &[Operand]) -> Result<()> {
         let Instruction { op, flags, .. } = *instruction;
         if op.is_arithmetic() {
-            return self.arithmetic(instruction, operands);
+            self.arithmetic(instruction, operands);
+            return Ok(());
         }
+        self.access(op, flags, operands)
+    }
+
+    #[inline(never)]
+    fn access(&mut self, op: Op, flags: Flags, operands: &[Operand]) -> Result<()> {
         let (Some(_), [destination, sources @ ..]) = (op.info().result, operands) else {
             return self.effect(op, flags, operands);
         };

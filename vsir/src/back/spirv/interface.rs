@@ -41,8 +41,9 @@ impl Writer<'_> {
     pub(super) fn interface(&mut self, driver_slot: Option<Slot>) -> Interface {
         let all = &self.program.declarations;
         let mut bindings = Vec::with_capacity(all.resources.len() + usize::from(driver_slot.is_some()));
-        bindings
-            .extend(all.resources.iter().enumerate().filter_map(|(at, resource)| self.binding(at, resource)));
+        let described =
+            all.resources.iter().enumerate().filter_map(|(at, resource)| self.binding(at, resource));
+        described.for_each(|binding| bindings.push(binding));
         bindings.extend(driver_slot.map(|slot| Binding {
             register: Some(DriverBuffer::REGISTER),
             set: Some(slot.set),
@@ -53,7 +54,7 @@ impl Writer<'_> {
         let entries = |varyings: &[ir::Varying], variables: &[Variable], is_input| {
             let mut entries = Vec::with_capacity(varyings.len());
             let listed = varyings.iter().zip(variables).filter(|(varying, _)| is_listed(varying));
-            entries.extend(listed.map(|(varying, variable)| self.entry(varying, variable, is_input)));
+            listed.for_each(|(varying, variable)| entries.push(self.entry(varying, variable, is_input)));
             entries
         };
         Interface {
@@ -68,6 +69,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(always)]
     fn binding(&self, at: usize, resource: &Resource) -> Option<Binding> {
         let slot = match self.placements[at] {
             Placement::Descriptor(slot) => Some(slot),
@@ -121,6 +123,7 @@ impl Writer<'_> {
         Some(binding)
     }
 
+    #[inline(always)]
     fn entry(&self, varying: &ir::Varying, variable: &Variable, is_input: bool) -> shader_common::Varying {
         let mut entry = shader_common::Varying {
             semantic_index: varying.semantic.as_ref().map(|_| varying.semantic_index),

@@ -21,8 +21,6 @@ mod synchronise;
 mod values;
 mod varyings;
 
-use std::fmt::{self, Write};
-
 use shader_common::{Limit, PushConstants, Stage};
 use spirv_types::{
     Builder,
@@ -41,7 +39,7 @@ use self::{
 use crate::{
     Error, Options, Result, Translation,
     binding::{Binder, Placement},
-    ir::{BlockProgram, ConstantBuffer, FunctionId},
+    ir::{BlockProgram, ConstantBuffer, FunctionId, Span},
     target::Profile,
 };
 
@@ -62,6 +60,7 @@ pub(crate) struct Backend {
     inputs: Vec<Variable>,
     outputs: Vec<Variable>,
     resources: Vec<Declared>,
+    members: Vec<Span>,
     arrays: Vec<Id>,
     shared: Vec<Id>,
     array_types: Vec<(ArrayKey, Id)>,
@@ -81,6 +80,7 @@ impl Default for Backend {
             inputs: Vec::new(),
             outputs: Vec::new(),
             resources: Vec::new(),
+            members: Vec::new(),
             arrays: Vec::new(),
             shared: Vec::new(),
             array_types: Vec::new(),
@@ -108,6 +108,8 @@ struct Writer<'a> {
     inputs: &'a mut Vec<Variable>,
     outputs: &'a mut Vec<Variable>,
     resources: &'a mut Vec<Declared>,
+    /// The rows of each member of the constant buffers that have names.
+    members: &'a mut Vec<Span>,
     /// The variables of arrays and of shared memory; zero until they are needed.
     arrays: &'a mut Vec<Id>,
     shared: &'a mut Vec<Id>,
@@ -191,6 +193,7 @@ impl Backend {
             inputs: &mut self.inputs,
             outputs: &mut self.outputs,
             resources: &mut self.resources,
+            members: &mut self.members,
             arrays: &mut self.arrays,
             shared: &mut self.shared,
             array_types: &mut self.array_types,
@@ -256,11 +259,14 @@ impl Writer<'_> {
         Ok(Translation { spirv: self.out.finish()?, interface: self.interface(driver_slot) })
     }
 
-    fn name(&mut self, target: Id, name: fmt::Arguments<'_>) {
+    /// Names an id with some text and a number. `format!` would be a tenth of a small shader's time.
+    #[inline(always)]
+    fn name(&mut self, target: Id, [prefix, stem]: [&str; 2], number: u32) {
         self.text.clear();
-        if self.text.write_fmt(name).is_ok() {
-            self.out.name(target, self.text);
-        }
+        self.text.push_str(prefix);
+        self.text.push_str(stem);
+        self.text.extend(itoa::Buffer::new().format(number).chars());
+        self.out.name(target, self.text);
     }
 
     #[cold]

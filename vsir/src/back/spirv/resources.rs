@@ -10,7 +10,7 @@ use super::{Writer, emit::Path, memory::Layout, scan::Use};
 use crate::{
     Error, Result,
     binding::{Placement, Slot},
-    ir::{Image, Index, Resource, ResourceId, ResourceKind},
+    ir::{Image, Index, Resource, ResourceId, ResourceKind, Span},
 };
 
 /// How many of the latest array types are searched for one to share. Repeating one is legal.
@@ -30,8 +30,8 @@ pub(super) struct Declared {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Form {
-    /// A uniform buffer of this many rows.
-    Rows(u32),
+    /// A uniform buffer of this many rows. They are one array, unless they are these of the named members.
+    Rows(u32, Span),
     /// This many words of the push constants, in this member of their block.
     Pushed {
         member: u32,
@@ -61,6 +61,7 @@ pub(super) fn access_of(how: Use) -> Access {
 impl<'a> Writer<'a> {
     pub(super) fn declare_resources(&mut self) -> Result<()> {
         self.resources.clear();
+        self.members.clear();
         for (at, resource) in self.program.declarations.resources.iter().enumerate() {
             let declared = self.describe_resource(ResourceId(at as u32), resource)?;
             self.resources.push(declared);
@@ -88,7 +89,7 @@ impl<'a> Writer<'a> {
             (ResourceKind::ConstantBuffer(buffer), _) => (
                 StorageClass::Uniform,
                 BindingKind::UniformBuffer,
-                Form::Rows(self.declared_rows(buffer, usage)),
+                Form::Rows(self.declared_rows(buffer, usage), Span::default()),
             ),
             (ResourceKind::Buffer(buffer), _) => (
                 StorageClass::StorageBuffer,
@@ -119,10 +120,7 @@ impl<'a> Writer<'a> {
         let (declared, how, name) =
             (self.resources[at], self.scan.resources[at].how, resource.name.as_deref());
         let ty = match declared.form {
-            Form::Rows(rows) => {
-                let rows = self.constant_rows_type(rows);
-                self.block_of(rows, name)
-            }
+            Form::Rows(rows, _) => self.constant_block(ResourceId(at as u32), rows, name),
             Form::Words(layout) | Form::Image(_, Some(layout)) => {
                 let elements = self.elements_type(layout, None);
                 self.block_of(elements, name)
@@ -142,15 +140,13 @@ impl<'a> Writer<'a> {
             }
         };
         let variable = self.global(declared.class, whole, None);
-        self.resources[at] = Declared { variable, ty, ..declared };
+        (self.resources[at].variable, self.resources[at].ty) = (variable, ty);
         self.decorate_slot(variable, slot);
         self.decorate_access(variable, resource, declared.kind, how);
         match name {
             _ if self.options.strip => {}
             Some(name) => self.out.name(variable, name),
-            None => {
-                self.name(variable, format_args!("{}{}", resource.register.class, resource.register.index))
-            }
+            None => self.name(variable, ["", resource.register.class.name()], resource.register.index),
         }
         Ok(())
     }
@@ -221,7 +217,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Finds a resource within its array.
-    #[inline]
+    #[inline(always)]
     pub(super) fn descriptor(
         &mut self,
         id: ResourceId,
@@ -235,6 +231,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline(never)]
     fn descriptor_in_array(
         &mut self,
         id: ResourceId,

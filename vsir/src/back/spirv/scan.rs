@@ -88,6 +88,8 @@ pub(super) struct Scan {
     run: u32,
     /// The position up to which a value read now must have been kept.
     horizon: u32,
+    /// There is more than one block. Otherwise no temporary needs a variable, and none is followed.
+    has_joins: bool,
     has_discard: bool,
     has_derivative: bool,
 }
@@ -106,7 +108,7 @@ impl Scan {
         refill(&mut self.arrays, declarations.arrays.len(), Use::empty());
         (self.needs_helpers, self.orders_resources, self.has_discard, self.has_derivative) =
             Default::default();
-        self.run = 0;
+        (self.run, self.has_joins) = (0, program.blocks.len() > 1);
         self.find_called_functions(program)?;
         self.count_predecessors(program);
         let mut has_loop = false;
@@ -178,6 +180,7 @@ impl Scan {
         }
     }
 
+    #[inline(never)]
     fn block(&mut self, program: &BlockProgram, block: &Block) {
         for instruction in block.instructions.of(&program.instructions) {
             self.instruction(instruction, instruction.operands.of(&program.operands));
@@ -187,41 +190,50 @@ impl Scan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction, operands: &[Operand]) {
         let (op, info) = (instruction.op, instruction.op.info());
-        let (destination, sources) = operands.split_at(info.result.is_some().into());
-        let lanes = match destination.first() {
-            Some(destination) if !instruction.flags.intersects(Flags::WIDE) => destination.mask,
-            Some(destination) => {
-                super::arithmetic::elements(destination.mask).fold(Mask::NONE, |all, pair| all | pair)
+        let (destination, sources, lanes) = match operands {
+            [first, rest @ ..] if info.result.is_some() => {
+                let is_wide = instruction.flags.intersects(Flags::WIDE);
+                let pairs =
+                    || super::arithmetic::elements(first.mask).fold(Mask::NONE, |all, pair| all | pair);
+                (Some(first), rest, if is_wide { pairs() } else { first.mask })
             }
-            None => Mask::ALL,
+            _ => (None, operands, Mask::ALL),
         };
-        for (source, &kind) in sources.iter().zip(info.sources) {
-            let positions = match (kind, op) {
-                (Kind::Scalar, _) => Mask::X,
-                (Kind::Floats, Op::Dot2) => Mask::XY,
-                (Kind::Floats, Op::Dot3) => Mask::XYZ,
-                (Kind::Words, Op::Store) => sources[0].mask,
-                (Kind::Floats | Kind::Words, _) => Mask::ALL,
-                _ => lanes,
-            };
-            self.source(source, positions, kind);
+        for (source, &kind) in std::iter::zip(sources, info.sources) {
+            match source.register {
+                Register::Immediate(_) => {}
+                Register::Temp(_) if !self.has_joins => {}
+                Register::Temp(temp) => {
+                    let positions = match (kind, op) {
+                        (Kind::Scalar, _) => Mask::X,
+                        (Kind::Floats, Op::Dot2) => Mask::XY,
+                        (Kind::Floats, Op::Dot3) => Mask::XYZ,
+                        (Kind::Words, Op::Store) => sources[0].mask,
+                        (Kind::Floats | Kind::Words, _) => Mask::ALL,
+                        _ => lanes,
+                    };
+                    self.read(temp, source.swizzle.lanes_at(positions), kind);
+                }
+                _ => self.other_source(source),
+            }
         }
         if op.is_arithmetic() {
-            if matches!(op, Op::Ddx | Op::Ddy | Op::DdxCoarse | Op::DdyCoarse | Op::DdxFine | Op::DdyFine) {
+            if op.is_derivative() {
                 self.derivative();
             }
         } else {
             self.effects(instruction, sources);
         }
-        if let Some(destination) = destination.first() {
+        if let Some(destination) = destination {
             self.destination(destination);
         }
     }
 
     /// All that an instruction does apart from reading its fixed sources and writing its result.
+    #[inline(never)]
     fn effects(&mut self, instruction: &Instruction, sources: &[Operand]) {
         let optional = &sources[instruction.op.info().sources.len()..];
         let has = |role| optional.iter().any(|operand| operand.role == role);
@@ -279,8 +291,13 @@ impl Scan {
     #[inline]
     fn source(&mut self, operand: &Operand, positions: Mask, kind: Kind) {
         match operand.register {
-            Register::Temp(temp) => return self.read(temp, operand.swizzle.lanes_at(positions), kind),
-            Register::Immediate(_) => return,
+            Register::Temp(temp) => self.read(temp, operand.swizzle.lanes_at(positions), kind),
+            _ => self.other_source(operand),
+        }
+    }
+
+    fn other_source(&mut self, operand: &Operand) {
+        match operand.register {
             Register::Constant { buffer, row, .. } => {
                 let usage = &mut self.resources[buffer.index()];
                 usage.how |= Use::NAMED;
@@ -295,7 +312,7 @@ impl Scan {
         self.indices(&operand.register);
     }
 
-    #[inline]
+    #[inline(always)]
     fn indices(&mut self, register: &Register) {
         for index in register.indices() {
             if let Some(lane) = index.relative {
@@ -304,7 +321,7 @@ impl Scan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, temp: TempId, lanes: Mask, kind: Kind) {
         let usage = &mut self.temps[temp.index()];
         let exposed = if usage.run == self.run { lanes & !usage.written_in_run } else { lanes };
@@ -319,9 +336,10 @@ impl Scan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn destination(&mut self, operand: &Operand) {
         match operand.register {
+            Register::Temp(_) if !self.has_joins => return,
             Register::Temp(temp) => {
                 let usage = &mut self.temps[temp.index()];
                 let before = if usage.run == self.run { usage.written_in_run } else { Mask::NONE };

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The operation that takes the same operands in the same order, and its widths.
-#[inline]
+#[inline(always)]
 pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
     let narrow = match opcode {
         Opcode::Mov => Op::Mov,
@@ -84,6 +84,18 @@ pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
         _ => return None,
     };
     Some((narrow, Flags::empty()))
+}
+
+/// The operation that gives the first or the second of an opcode's two results from the same sources.
+fn single(opcode: Opcode, is_first: bool) -> Option<Op> {
+    let [first, second] = match opcode {
+        Opcode::SinCos => [Op::Sin, Op::Cos],
+        Opcode::IMul => [Op::IMulHigh, Op::IMul],
+        Opcode::UMul => [Op::UMulHigh, Op::IMul],
+        Opcode::UDiv => [Op::UDiv, Op::URem],
+        _ => return None,
+    };
+    Some(if is_first { first } else { second })
 }
 
 /// Puts the values for two doubles where VSIR has them: in x and z.
@@ -241,6 +253,12 @@ impl Lifter<'_> {
         for source in &mut sources[..opcode.sources().len()] {
             *source = self.source(operands)?;
         }
+        let is_unused = destinations.map(|destination| destination.mask.is_empty());
+        if let Some(op) = single(opcode, is_unused[1]).filter(|_| is_unused[0] != is_unused[1]) {
+            let operands = [destinations[usize::from(is_unused[0])], sources[0], sources[1]];
+            self.finish(op, &operands[..op.info().fixed_operands()]);
+            return Ok(());
+        }
         let mut results = [None; 2];
         for (which, destination) in
             destinations.iter().enumerate().filter(|(_, destination)| !destination.mask.is_empty())
@@ -256,13 +274,7 @@ impl Lifter<'_> {
     fn one_of_two(&mut self, opcode: Opcode, is_first: bool, mask: Mask, [a, b, c]: [Operand; 3]) -> Operand {
         let mut compute = |op, sources: &[Operand]| self.out.compute(op, mask, sources);
         match (opcode, is_first) {
-            (Opcode::SinCos, true) => compute(Op::Sin, &[a]),
-            (Opcode::SinCos, false) => compute(Op::Cos, &[a]),
-            (Opcode::IMul, true) => compute(Op::IMulHigh, &[a, b]),
-            (Opcode::UMul, true) => compute(Op::UMulHigh, &[a, b]),
-            (Opcode::IMul | Opcode::UMul, false) => compute(Op::IMul, &[a, b]),
-            (Opcode::UDiv, true) => compute(Op::UDiv, &[a, b]),
-            (Opcode::UDiv, false) => compute(Op::URem, &[a, b]),
+            _ if let Some(op) = single(opcode, is_first) => compute(op, &[a, b][..op.info().sources.len()]),
             (Opcode::UAddC, true) => compute(Op::IAdd, &[a, b]),
             (Opcode::USubB, true) => compute(Op::IAdd, &[a, b.negated()]),
             (Opcode::UAddC | Opcode::USubB, false) => {

@@ -1,9 +1,9 @@
 //! Reads declarations.
 
 use dxcontainer::sm4::{
-    Declaration, DeclarationView, GlobalFlags, InputPrimitive, OperandKind as Kind, OutputTopology,
-    RegisterRange, ResourceDimension, ReturnType, SamplerMode, TessDomain, TessOutputPrimitive,
-    TessPartitioning, UavFlags, Words,
+    Declaration, DeclarationView, GlobalFlags, InputPrimitive, Instruction, OperandKind as Kind,
+    OutputTopology, RegisterRange, ResourceDimension, ReturnType, SamplerMode, TessDomain,
+    TessOutputPrimitive, TessPartitioning, UavFlags, Words,
 };
 use shader_common::{Dimension, Limit, Register, RegisterClass, ScalarType, Stage};
 
@@ -54,8 +54,9 @@ pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
 pub(super) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
 
 impl Lifter<'_> {
-    pub(super) fn declare(&mut self, declaration: DeclarationView<'_>) -> Result<()> {
-        let limits = &self.options.limits;
+    #[inline(never)]
+    pub(super) fn declare(&mut self, instruction: &Instruction<'_>) -> Result<()> {
+        let (declaration, limits) = (instruction.declaration()?, &self.options.limits);
         match declaration {
             Declaration::GlobalFlags(flags) => {
                 self.global_flags.set(Flags::PRECISE, !flags.contains(GlobalFlags::REFACTORING_ALLOWED));

@@ -14,6 +14,7 @@ mod memory;
 mod names;
 mod operands;
 mod outputs;
+mod plain;
 mod signature;
 mod table;
 
@@ -155,11 +156,11 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self, instruction: &Instruction<'_>) -> Result<()> {
         let opcode = instruction.opcode()?;
         if opcode.is_declaration() {
-            return self.declare(instruction.declaration()?);
+            return self.declare(instruction);
         }
         let controls = instruction.controls();
         self.flags = self.global_flags;
@@ -175,12 +176,14 @@ impl Lifter<'_> {
         if self.tables.linkage.is_used() {
             self.note_shapes(opcode, instruction)?;
         }
-        self.instruction(opcode, instruction)?;
+        if !self.plain(opcode, instruction) {
+            self.instruction(opcode, instruction)?;
+        }
         self.has_returned = opcode == Opcode::Ret;
         Ok(self.options.limits.check(Limit::Instructions, self.out.instruction_count())?)
     }
 
-    #[inline]
+    #[inline(never)]
     fn instruction(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
         if let Some((op, width)) = arithmetic::direct(opcode) {
             self.direct(op, width, instruction)?;

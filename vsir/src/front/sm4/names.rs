@@ -1,15 +1,19 @@
 //! What RDEF adds to the declarations: names, and how many channels a texel has.
 
 use dxcontainer::{
-    parts::rdef::{BindingFlags, InputType, RdefView},
+    parts::rdef::{BindingFlags, BufferKind, InputType, RdefView, VariableFlags},
     sm4::OperandKind as Kind,
 };
 
 use super::{Lifter, operands::range_class};
-use crate::ir::ResourceKind;
+use crate::ir::{Declarations, ResourceId, ResourceKind, Span};
 
 /// Before model 5.1 an array is as many resources, and no class has more slots than this.
 const MAX_SLOTS: u32 = 128;
+
+/// Layouts can share their variables, so the search for the names of rows is bounded.
+const MAX_LAYOUTS: usize = 32;
+const MAX_VARIABLES: usize = 1024;
 
 fn kind_of(input_type: InputType) -> Kind {
     match input_type {
@@ -45,13 +49,42 @@ impl Lifter<'_> {
                         + has(BindingFlags::TEXTURE_COMPONENT_0)
                         + 2 * has(BindingFlags::TEXTURE_COMPONENT_1);
                 }
-                resource.name =
-                    Some(if count == 1 { name.into_owned() } else { format!("{name}[{element}]") });
+                resource.name = Some(if count == 1 {
+                    name.into_owned()
+                } else {
+                    [&name, "[", itoa::Buffer::new().format(element), "]"].concat()
+                });
             }
         }
         for (owner, counter) in self.tables.counters.iter() {
             resources[counter.index()].name =
                 resources[owner as usize].name.as_ref().map(|name| [name, "_counter"].concat());
+        }
+        if !self.options.strip {
+            name_rows(&rdef, self.out.declarations_mut());
+        }
+    }
+}
+
+/// Names the rows that hold the variables that the compiler marked as used.
+fn name_rows(rdef: &RdefView<'_>, all: &mut Declarations) {
+    let buffers = (0..).map(ResourceId).zip(&all.resources).filter_map(|(id, resource)| {
+        resource
+            .name
+            .as_ref()
+            .filter(|_| matches!(resource.kind, ResourceKind::ConstantBuffer(_)))
+            .map(|name| (id, name))
+    });
+    for (id, name) in buffers.take(MAX_LAYOUTS) {
+        let mut layouts = rdef.buffers().take(MAX_LAYOUTS).flatten();
+        let layout =
+            layouts.find(|it| it.kind == BufferKind::CBUFFER && it.name.as_bytes() == name.as_bytes());
+        let Some(layout) = layout else { continue };
+        for variable in rdef.variables(&layout).take(MAX_VARIABLES).flatten() {
+            if variable.flags.contains(VariableFlags::USED) {
+                let end = variable.offset.saturating_add(variable.size).div_ceil(16);
+                all.row_names.add(id, Span { start: variable.offset / 16, end }, &variable.name.to_str());
+            }
         }
     }
 }

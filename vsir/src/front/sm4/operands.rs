@@ -19,7 +19,7 @@ fn undeclared(operand: &sm4::Operand<'_>) -> Error {
 }
 
 /// An operand's swizzle, mask and modifiers, on another register.
-#[inline]
+#[inline(always)]
 pub(super) fn dressed(register: Register, operand: &sm4::Operand<'_>) -> Operand {
     let mut modifiers = match operand.modifier() {
         Modifier::None => Modifiers::empty(),
@@ -49,7 +49,7 @@ impl Lifter<'_> {
         Ok(self.out.index(value, operand.index(n)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn temp(&self, operand: &sm4::Operand<'_>) -> Result<Register> {
         let ((first, count), number) = (self.temps, operand.index(0));
         if number < count && !operand.has_relative() {
@@ -65,7 +65,6 @@ impl Lifter<'_> {
     }
 
     /// Reads the next operand as a source.
-    #[inline]
     pub(super) fn source(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
         self.value(&operands.read()?)
     }
@@ -78,7 +77,7 @@ impl Lifter<'_> {
         Ok(sources)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, operand: &sm4::Operand<'_>) -> Result<Operand> {
         let register = match operand.kind() {
             Kind::Temp => self.temp(operand)?,
@@ -114,7 +113,6 @@ impl Lifter<'_> {
     }
 
     /// Reads the next operand as a destination.
-    #[inline]
     pub(super) fn destination(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
         let operand = operands.read()?;
         let register = match operand.kind() {

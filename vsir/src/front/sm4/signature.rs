@@ -219,14 +219,15 @@ impl Lifter<'_> {
         // The next stage may read any output, but an unwritten render target must stay as it is.
         // Distances are all there or none is, so that their array is the same in every stage.
         let is_always_there = is_distance && builtin.is_some() || !is_input && self.stage != Stage::Pixel;
+        let component = lanes.lanes().next().unwrap_or(0);
         let varying = Varying {
             semantic: Some(element.semantic.to_str().into_owned()),
             semantic_index: element.semantic_index,
-            component: lanes.lanes().next().unwrap_or(0),
-            element: if is_distance {
-                distance_offset(signature, element)
-            } else {
-                builtin.map_or(0, |(_, at)| at)
+            component,
+            element: match system_value {
+                _ if is_distance => distance_offset(signature, element),
+                SystemValue::POSITION => component,
+                _ => builtin.map_or(0, |(_, at)| at),
             },
             per_vertex: has_vertices && bank != Bank::Patch && element.register.is_some(),
             patch: bank == Bank::Patch,

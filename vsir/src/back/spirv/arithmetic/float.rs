@@ -13,7 +13,7 @@ use crate::{
         Writer,
         values::{Lanes, Value},
     },
-    ir::{Mask, Modifiers, Op},
+    ir::{Mask, Op},
 };
 
 impl Writer<'_> {
@@ -23,7 +23,7 @@ impl Writer<'_> {
             Op::FAdd => return Ok(self.add(step)),
             Op::FMul => return Ok(self.multiply(step)),
             Op::FMad => {
-                let operands = [0, 1, 2].map(|at| self.argument(step, at));
+                let operands = [self.argument(step, 0), self.argument(step, 1), self.argument(step, 2)];
                 let result = self.glsl(Glsl::Fma, operands);
                 return Ok(self.exact(result));
             }
@@ -48,34 +48,27 @@ impl Writer<'_> {
         Ok(self.exact(result))
     }
 
-    /// A negated source makes a subtraction.
     fn add(&mut self, step: &Step<'_>) -> Value {
-        let mut sources = [step.sources[0], step.sources[1]];
-        let negated = sources.map(|source| source.modifiers.contains(Modifiers::NEGATE));
-        if negated == [true, false] {
-            sources.swap(0, 1);
-        }
-        let subtracts = negated != [false, false];
-        if subtracts {
-            sources[1] = sources[1].negated();
-        }
-        let step = Step { sources: &sources, ..*step };
+        let difference = step.as_difference();
+        let (op, sources) = difference.as_ref().map_or((Spv::FAdd, step.sources), |both| (Spv::FSub, both));
+        let step = Step { sources, ..*step };
         let operands = [self.argument(&step, 0), self.argument(&step, 1)];
-        let result = self.apply(if subtracts { Spv::FSub } else { Spv::FAdd }, operands);
+        let result = self.apply(op, operands);
         self.exact(result)
     }
 
     /// A source that repeats one lane needs no vector of its own.
     fn multiply(&mut self, step: &Step<'_>) -> Value {
-        let (scalar, mut a, mut b) = (step.result_scalar(), self.lanes_of(step, 0), self.lanes_of(step, 1));
-        if a.is_splat() && !b.is_splat() {
-            (a, b) = (b, a);
-        }
-        let a = self.operand_value(&a, scalar, true);
+        let scalar = step.result_scalar();
+        let first = self.lanes_of(step, 0);
+        let second = self.lanes_of(step, 1);
+        let (a, b) =
+            if first.is_splat() && !second.is_splat() { (&second, &first) } else { (&first, &second) };
+        let a = self.first_operand(a, scalar);
         let (op, b) = if a.width > 1 && b.is_splat() {
             (Spv::VectorTimesScalar, self.assemble_lane(b[0], scalar))
         } else {
-            (Spv::FMul, self.assemble(&b, scalar))
+            (Spv::FMul, self.assemble(b, scalar))
         };
         let result = self.apply(op, [a, b]);
         self.exact(result)
@@ -83,7 +76,7 @@ impl Writer<'_> {
 
     pub(super) fn dot(&mut self, step: &Step<'_>, positions: Mask) -> Lanes {
         let inputs = Step { positions, ..*step };
-        let operands = [0, 1].map(|at| self.argument(&inputs, at).word());
+        let operands = [self.argument(&inputs, 0).word(), self.argument(&inputs, 1).word()];
         let product = self.op(Spv::Dot, F32, 1, &operands);
         Lanes::splat(self.exact(product).lane(0), step.width())
     }

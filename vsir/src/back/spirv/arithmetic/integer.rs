@@ -11,7 +11,7 @@ use crate::{
         Writer,
         values::{Lane, Lanes, Value, is_wide},
     },
-    ir::{Kind, Modifiers, Op},
+    ir::{Kind, Op},
 };
 
 impl Writer<'_> {
@@ -30,23 +30,22 @@ impl Writer<'_> {
     /// The first two sources, with one type. Where the sign does not matter, the one that they have is kept.
     #[inline]
     fn integer_pair(&mut self, step: &Step<'_>) -> [Value; 2] {
-        let (a, b) = (self.lanes_of(step, 0), self.lanes_of(step, 1));
+        let a = self.lanes_of(step, 0);
+        let b = self.lanes_of(step, 1);
         let scalar = integer_type(step, a.scalar().or(b.scalar()));
-        [self.operand_value(&a, scalar, true), self.assemble(&b, scalar)]
+        [self.first_operand(&a, scalar), self.assemble(&b, scalar)]
     }
 
     fn integer_add(&mut self, step: &Step<'_>) -> Value {
-        let (op, sources) = match [step.sources[0], step.sources[1]] {
-            [a, b] | [b, a] if b.modifiers.contains(Modifiers::NEGATE) => (Spv::ISub, [a, b.negated()]),
-            both => (Spv::IAdd, both),
-        };
-        let operands = self.integer_pair(&Step { sources: &sources, ..*step });
+        let difference = step.as_difference();
+        let (op, sources) = difference.as_ref().map_or((Spv::IAdd, step.sources), |both| (Spv::ISub, both));
+        let operands = self.integer_pair(&Step { sources, ..*step });
         self.apply(op, operands)
     }
 
     fn integer_unary(&mut self, step: &Step<'_>) -> Value {
         let lanes = self.lanes_of(step, 0);
-        let a = self.operand_value(&lanes, integer_type(step, lanes.scalar()), true);
+        let a = self.first_operand(&lanes, integer_type(step, lanes.scalar()));
         match step.op {
             Op::INeg => self.negate(a),
             Op::IAbs => self.glsl(Glsl::SAbs, [a]),
@@ -129,8 +128,9 @@ impl Writer<'_> {
     }
 
     fn shift(&mut self, step: &Step<'_>) -> Value {
-        let (a, count) = (self.lanes_of(step, 0), self.lanes_of(step, 1));
-        let a = self.operand_value(&a, integer_type(step, a.scalar()), true);
+        let a = self.lanes_of(step, 0);
+        let count = self.lanes_of(step, 1);
+        let a = self.first_operand(&a, integer_type(step, a.scalar()));
         let count = self.low_bits(&count, if is_wide(a.scalar) { 63 } else { 31 });
         let op = match step.op {
             Op::Shl => Spv::ShiftLeftLogical,
@@ -227,8 +227,10 @@ impl Writer<'_> {
 
     fn bit_field(&mut self, step: &Step<'_>) -> Lanes {
         let values = step.sources.len() - 2;
-        let (base, insert) = (self.lanes_of(step, 0), self.lanes_of(step, values - 1));
-        let (offset, width) = (self.lanes_of(step, values), self.lanes_of(step, values + 1));
+        let base = self.lanes_of(step, 0);
+        let insert = self.lanes_of(step, values - 1);
+        let offset = self.lanes_of(step, values);
+        let width = self.lanes_of(step, values + 1);
         let (Some(offsets), Some(widths)) = (offset.as_immediates(), width.as_immediates()) else {
             return self.variable_bit_field(step, &base, &insert, &offset, &width).lanes();
         };

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Result,
-    ir::{Flags, Instruction, Kind, Mask, Op, Operand},
+    ir::{Flags, Instruction, Kind, Mask, Modifiers, Op, Operand},
 };
 
 /// The 64-bit elements that a destination's mask touches.
@@ -22,6 +22,7 @@ pub(super) fn elements(mask: Mask) -> impl Iterator<Item = Mask> {
 }
 
 /// One SPIR-V operation's worth of an instruction: all its lanes, or one 64-bit element.
+#[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     op: Op,
     sources: &'a [Operand],
@@ -36,12 +37,23 @@ impl Step<'_> {
     }
 
     /// The type of source `at`, and its positions.
-    #[inline]
+    #[inline(always)]
     fn source_shape(&self, at: usize) -> (ScalarType, Mask) {
         let kind = self.op.info().sources[at];
-        let wide = self.flags.contains(Flags::WIDE_SOURCES) && !matches!(kind, Kind::Truth | Kind::Count);
-        let positions = if wide { Mask::from_bits(self.positions.bits() * 3) } else { self.positions };
-        (scalar_of(kind, wide), positions)
+        if self.flags.contains(Flags::WIDE_SOURCES) && !matches!(kind, Kind::Truth | Kind::Count) {
+            (scalar_of(kind, true), Mask::from_bits(self.positions.bits() * 3))
+        } else {
+            (scalar_of(kind, false), self.positions)
+        }
+    }
+
+    /// The two sources of a subtraction that equals this sum, if one of them is negated.
+    #[inline(always)]
+    fn as_difference(&self) -> Option<[Operand; 2]> {
+        match self.sources {
+            [a, b] | [b, a] if b.modifiers.contains(Modifiers::NEGATE) => Some([*a, b.negated()]),
+            _ => None,
+        }
     }
 
     fn result_scalar(&self) -> ScalarType {
@@ -49,7 +61,7 @@ impl Step<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn scalar_of(kind: Kind, wide: bool) -> ScalarType {
     match (kind, wide) {
         (Kind::Truth, _) => Bool,
@@ -63,19 +75,37 @@ fn scalar_of(kind: Kind, wide: bool) -> ScalarType {
 }
 
 impl Writer<'_> {
-    #[inline]
-    pub(super) fn arithmetic(&mut self, instruction: &Instruction, operands: &[Operand]) -> Result<()> {
-        let [destination, sources @ ..] = operands else { return Ok(()) };
+    #[inline(always)]
+    pub(super) fn arithmetic(&mut self, instruction: &Instruction, operands: &[Operand]) {
+        let [destination, sources @ ..] = operands else { return };
         if destination.mask.is_empty() {
-            return Ok(());
+            return;
         }
         let Instruction { op, flags, .. } = *instruction;
         self.precise = flags.contains(Flags::PRECISE);
         let step = Step { op, sources, positions: destination.mask, flags };
-        let result =
-            if flags.intersects(Flags::WIDE) { self.wide_steps(step)? } else { self.step_result(&step)? };
+        let result = if flags.intersects(Flags::WIDE | Flags::SAT) {
+            self.flagged_result(step)
+        } else {
+            self.step_result(&step)
+        };
         self.write(destination, &result);
-        Ok(())
+    }
+
+    #[inline(never)]
+    fn flagged_result(&mut self, step: Step<'_>) -> Lanes {
+        if !step.flags.intersects(Flags::WIDE) {
+            return self.saturated_result(&step);
+        }
+        self.wide_steps(step).unwrap_or_else(|error| Lanes::splat(self.fail(error), step.width()))
+    }
+
+    fn saturated_result(&mut self, step: &Step<'_>) -> Lanes {
+        let lanes = self.step_result(step);
+        if !step.flags.contains(Flags::SAT) {
+            return lanes;
+        }
+        self.saturate(&lanes, if step.flags.contains(Flags::WIDE_RESULT) { F64 } else { F32 })
     }
 
     /// Works on each 64-bit element in turn, and gives the lanes of the whole mask.
@@ -91,51 +121,51 @@ impl Writer<'_> {
         }
         let mut result = Lanes::EMPTY;
         for pair in elements(whole.positions) {
-            let lanes = self.step_result(&Step { positions: pair & (Mask::X | Mask::Z), ..whole })?;
+            let lanes = self.saturated_result(&Step { positions: pair & (Mask::X | Mask::Z), ..whole });
             let half = |lane: u8| lanes[usize::from(lane & 1).min(lanes.len() - 1)];
             (pair & whole.positions).lanes().for_each(|lane| result.push(half(lane)));
         }
         Ok(result)
     }
 
-    #[inline]
-    fn step_result(&mut self, step: &Step<'_>) -> Result<Lanes> {
-        let lanes = match step.op {
+    fn step_result(&mut self, step: &Step<'_>) -> Lanes {
+        match step.op {
             Op::Mov => self.lanes_of(step, 0),
             Op::Select => self.choose(step),
             Op::Dot2 => self.dot(step, Mask::XY),
             Op::Dot3 => self.dot(step, Mask::XYZ),
             Op::Dot4 => self.dot(step, Mask::ALL),
-            op if (op as u8) < Op::IAdd as u8 => self.float_operation(step)?.lanes(),
+            op if (op as u8) < Op::IAdd as u8 => match self.float_operation(step) {
+                Ok(value) => value.lanes(),
+                Err(error) => Lanes::splat(self.fail(error), step.width()),
+            },
             op if (op as u8) < Op::FToI as u8 => self.integer_operation(step),
             _ => self.conversion(step),
-        };
-        if !step.flags.contains(Flags::SAT) {
-            return Ok(lanes);
         }
-        Ok(self.saturate(&lanes, if step.flags.contains(Flags::WIDE_RESULT) { F64 } else { F32 }))
     }
 
     /// Source `at`, after its modifiers.
-    #[inline]
+    #[inline(always)]
     fn lanes_of(&mut self, step: &Step<'_>, at: usize) -> Lanes {
         let (scalar, positions) = step.source_shape(at);
         self.source(&step.sources[at], positions, scalar)
     }
 
     /// Source `at`, with the type that the table gives it.
-    #[inline]
+    #[inline(always)]
     fn argument(&mut self, step: &Step<'_>, at: usize) -> Value {
         let (scalar, positions) = step.source_shape(at);
+        if at > 0 || self.profile.any_constants {
+            return self.read(&step.sources[at], positions, scalar);
+        }
         let lanes = self.source(&step.sources[at], positions, scalar);
-        self.operand_value(&lanes, scalar, at == 0)
+        self.first_operand(&lanes, scalar)
     }
 
     /// WGSL refuses arithmetic on constants that overflows or gives NaN, so there the first is hidden.
     #[inline]
-    fn operand_value(&mut self, lanes: &Lanes, scalar: ScalarType, is_first: bool) -> Value {
+    fn first_operand(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
         if !self.profile.any_constants
-            && is_first
             && let Some(words) = lanes.as_immediates()
         {
             let hidden = self.opaque_constants(words, lanes.count());

@@ -12,13 +12,14 @@ fn shape(scalar: ScalarType, width: u8) -> u16 {
 
 impl Writer<'_> {
     /// The result that `make` writes, unless this run of blocks has it already.
-    #[inline]
+    #[inline(always)]
     pub(in crate::back::spirv) fn cached(&mut self, key: Key, make: impl FnOnce(&mut Self) -> Id) -> Id {
-        self.cache.get(&key).unwrap_or_else(|| {
-            let id = make(self);
-            self.cache.insert(key, id);
-            id
-        })
+        if let Some(known) = self.cache.get(&key) {
+            return known;
+        }
+        let id = make(self);
+        self.cache.insert(key, id);
+        id
     }
 
     /// As [`Writer::op`], for up to four operands, and shared with an equal instruction before it.
@@ -30,60 +31,65 @@ impl Writer<'_> {
         width: u8,
         operands: [u32; N],
     ) -> Value {
-        let key = Key::new(
-            op,
-            shape(scalar, width),
-            std::array::from_fn(|at| operands.get(at).copied().unwrap_or(0)),
-        );
+        let operand = |at: usize| operands.get(at).copied().unwrap_or(0);
+        let key = Key::new(op, shape(scalar, width), [operand(0), operand(1), operand(2), operand(3)]);
         Value::new(self.cached(key, |this| this.op(op, scalar, width, &operands).id), scalar, width)
     }
 
     /// The lanes as one value: for a 64-bit type two lanes make a scalar, and as bools they are tested.
-    #[inline]
+    #[inline(always)]
     pub(in crate::back::spirv) fn assemble(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
-        let whole = lanes.all[0].value();
-        if whole.scalar == scalar
-            && whole.width == lanes.count
-            && !is_wide(scalar)
-            && is_in_order(lanes, whole)
-        {
-            return whole;
+        match lanes.as_whole(scalar) {
+            Some(whole) if !is_wide(scalar) => whole,
+            _ => self.assemble_pieces(lanes, scalar),
         }
-        self.assemble_pieces(lanes, scalar)
     }
 
+    #[inline]
     pub(in crate::back::spirv) fn assemble_lane(&mut self, lane: Lane, scalar: ScalarType) -> Value {
-        self.assemble(&Lanes::splat(lane, 1), scalar)
+        if is_wide(scalar) || lane.needs_cast_to(scalar) {
+            return self.assemble_pieces(&Lanes::splat(lane, 1), scalar);
+        }
+        self.extract(lane, scalar)
     }
 
+    #[inline]
     fn assemble_pieces(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
         if is_wide(scalar) {
-            return self.assemble_wide(lanes, scalar);
+            self.assemble_wide(lanes, scalar)
+        } else if let Some(words) = lanes.as_immediates() {
+            self.constants(scalar, words, lanes.count)
+        } else if lanes.all.iter().any(|lane| lane.needs_cast_to(scalar)) {
+            self.assemble_cast(lanes, scalar)
+        } else if lanes.count == 1 {
+            self.extract(lanes.all[0], scalar)
+        } else {
+            self.combine(lanes, scalar)
         }
-        if let Some(words) = lanes.as_immediates() {
-            return self.constants(scalar, words, lanes.count);
-        }
-        if scalar == Bool && lanes.iter().any(|lane| lane.scalar().is_some_and(|scalar| scalar != Bool)) {
+    }
+
+    #[inline(never)]
+    fn assemble_cast(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
+        if scalar == Bool {
             let integer = self.assemble(lanes, if lanes.scalar() == Some(I32) { I32 } else { U32 });
             let zero = self.constant_like(integer, 0);
             return self.cached_op(Op::INotEqual, Bool, lanes.count, [integer.word(), zero.word()]);
         }
-        let mut typed = *lanes;
-        for lane in typed.all.iter_mut().take(lanes.count.into()) {
-            if lane.width != 0 && lane.scalar != scalar {
-                *lane = self.cast(lane.value(), scalar).lane(lane.index);
+        let (mut typed, mut latest) = (Lanes::EMPTY, None::<(u32, Value)>);
+        for &lane in lanes.iter() {
+            if lane.needs_cast_to(scalar) {
+                let known = latest.filter(|&(id, _)| id == lane.word());
+                let (_, cast) =
+                    *latest.insert(known.unwrap_or_else(|| (lane.word(), self.cast(lane.value(), scalar))));
+                typed.push(cast.lane(lane.index()));
+            } else {
+                typed.push(lane);
             }
         }
-        let first = typed.all[0].value();
-        if first.width == typed.count && is_in_order(&typed, first) {
-            first
-        } else if typed.count == 1 {
-            self.extract(typed.all[0], scalar)
-        } else {
-            self.shuffle(&typed, scalar).unwrap_or_else(|| self.construct(&typed, scalar))
-        }
+        self.assemble(&typed, scalar)
     }
 
+    #[inline(never)]
     fn assemble_wide(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
         let whole = lanes.all[0].value();
         let bits = match lanes.as_immediates() {
@@ -115,48 +121,48 @@ impl Writer<'_> {
     }
 
     /// A lane that is an immediate or of the right type already, as a scalar.
-    #[inline]
+    #[inline(always)]
     fn extract(&mut self, lane: Lane, scalar: ScalarType) -> Value {
-        match lane.width {
-            0 => self.constant(scalar, lane.word.into(), 1),
-            1 => lane.value(),
-            _ => self.cached_op(Op::CompositeExtract, scalar, 1, [lane.word, lane.index.into()]),
+        match lane.width() {
+            0 => self.constant(scalar, lane.word().into(), 1),
+            1 => Value::new(Id(lane.word()), scalar, 1),
+            _ => self.cached_op(Op::CompositeExtract, scalar, 1, [lane.word(), lane.index().into()]),
         }
     }
 
-    /// One shuffle, if the lanes come from at most two vectors.
-    #[inline]
-    fn shuffle(&mut self, lanes: &Lanes, scalar: ScalarType) -> Option<Value> {
-        let first = lanes.all[0];
-        let mut operands = [first.word, first.word, 0, 0, 0, 0];
-        let mut selectors = 0;
-        for (at, lane) in lanes.iter().enumerate() {
-            let is_second = lane.word != first.word;
-            if lane.width < 2 || is_second && operands[1] != first.word && operands[1] != lane.word {
-                return None;
-            }
-            if is_second {
-                operands[1] = lane.word;
-            }
-            let selector = u32::from(lane.index + if is_second { first.width } else { 0 });
-            operands[2 + at] = selector;
-            selectors = selectors << 4 | selector;
+    /// A vector of lanes that have its type: one shuffle, if they come from at most two vectors.
+    #[inline(never)]
+    fn combine(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
+        let (first, count) = (lanes.all[0].word(), lanes.count);
+        let second = lanes.all.iter().map(|lane| lane.word()).find(|&id| id != first).unwrap_or(first);
+        if lanes.all.iter().any(|lane| lane.width() < 2 || lane.word() != first && lane.word() != second) {
+            return self.construct(lanes, scalar);
         }
-        let key = Key::new(Op::VectorShuffle, lanes.count.into(), [operands[0], operands[1], selectors, 0]);
-        let operands = &operands[..2 + lanes.len()];
-        let id = self.cached(key, |this| this.op(Op::VectorShuffle, scalar, lanes.count, operands).id);
-        Some(Value::new(id, scalar, lanes.count))
+        let selector = |at: usize| {
+            let lane = lanes.all[at];
+            u32::from(lane.index() + if lane.word() == first { 0 } else { lanes.all[0].width() })
+        };
+        let [x, y, z, w] = [selector(0), selector(1), selector(2), selector(3)];
+        let key =
+            Key::new(Op::VectorShuffle, count.into(), [first, second, x | y << 4 | z << 8 | w << 12, 0]);
+        let id = self.cached(key, |this| match count {
+            2 => this.op(Op::VectorShuffle, scalar, 2, &[first, second, x, y]).id,
+            3 => this.op(Op::VectorShuffle, scalar, 3, &[first, second, x, y, z]).id,
+            _ => this.op(Op::VectorShuffle, scalar, 4, &[first, second, x, y, z, w]).id,
+        });
+        Value::new(id, scalar, count)
     }
 
     /// A vector of scalars, and of the vectors that are used whole.
+    #[inline(never)]
     fn construct(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
         let (mut pieces, mut count) = ([0; 4], 0);
         let mut rest = &lanes[..];
         while let Some(&lane) = rest.first() {
-            let run = rest
-                .get(..usize::from(lane.width))
-                .filter(|run| run.len() > 1 && is_in_order(run, lane.value()));
-            pieces[count] = if run.is_some() { lane.word } else { self.extract(lane, scalar).word() };
+            let run = rest.get(..usize::from(lane.width())).filter(|run| {
+                run.len() > 1 && is_in_order(run, Value::new(Id(lane.word()), scalar, lane.width()))
+            });
+            pieces[count] = if run.is_some() { lane.word() } else { self.extract(lane, scalar).word() };
             count += 1;
             rest = &rest[run.map_or(1, <[Lane]>::len)..];
         }
@@ -167,35 +173,42 @@ impl Writer<'_> {
     }
 
     /// A 32-bit scalar or vector with these bits.
-    #[inline]
+    #[inline(always)]
     pub(in crate::back::spirv) fn constants(
         &mut self,
         scalar: ScalarType,
         words: [u32; 4],
         width: u8,
     ) -> Value {
+        match (scalar, width) {
+            (U32, 1) => self.uint(words[0]),
+            (_, 1) if self.profile.any_constants => {
+                Value::new(self.out.constant(scalar, words[0].into()), scalar, 1)
+            }
+            _ => self.other_constants(scalar, words, width),
+        }
+    }
+
+    #[inline(never)]
+    fn other_constants(&mut self, scalar: ScalarType, words: [u32; 4], width: u8) -> Value {
         let used = &words[..usize::from(width)];
-        if scalar == F32
-            && !self.profile.any_constants
+        if !self.profile.any_constants
+            && scalar == F32
             && used.iter().any(|&w| !f32::from_bits(w).is_finite())
         {
             let hidden = self.opaque_constants(words, width);
             return self.cast(hidden, F32);
         }
-        let id = match (scalar, width) {
-            (U32, 1) => self.out.constant_u32(words[0]),
-            (_, 1) => self.out.constant(scalar, words[0].into()),
-            _ => self.cached(Key::new(Op::ConstantComposite, shape(scalar, width), words), |this| {
-                let mut members = [0; 4];
-                for (at, &word) in used.iter().enumerate() {
-                    let repeats = at > 0 && word == used[at - 1];
-                    members[at] =
-                        if repeats { members[at - 1] } else { this.out.constant(scalar, word.into()).0 };
-                }
-                let ty = this.ty(scalar, width);
-                this.out.constant_composite(ty, &members[..used.len()])
-            }),
-        };
+        let id = self.cached(Key::new(Op::ConstantComposite, shape(scalar, width), words), |this| {
+            let mut members = [0; 4];
+            for (at, &word) in used.iter().enumerate() {
+                let repeats = at > 0 && word == used[at - 1];
+                members[at] =
+                    if repeats { members[at - 1] } else { this.out.constant(scalar, word.into()).0 };
+            }
+            let ty = this.ty(scalar, width);
+            if width == 1 { Id(members[0]) } else { this.out.constant_composite(ty, &members[..used.len()]) }
+        });
         Value::new(id, scalar, width)
     }
 

@@ -5,29 +5,30 @@ use spirv_types::{builder::Id, spirv::Op};
 const ENTRIES: usize = 512;
 
 /// An opcode, a few bits that vary it, and up to four operands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::back::spirv) struct Key(u32, [u32; 4]);
+#[derive(Clone, Copy, Debug)]
+pub(in crate::back::spirv) struct Key(u32, [u64; 2]);
 
 impl Key {
     #[inline]
-    pub(in crate::back::spirv) fn new(op: Op, variant: u16, operands: [u32; 4]) -> Self {
-        Self(u32::from(variant) << 16 | op as u32, operands)
+    pub(in crate::back::spirv) fn new(op: Op, variant: u16, [a, b, c, d]: [u32; 4]) -> Self {
+        let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        Self(u32::from(variant) << 16 | op as u32, [pair(a, b), pair(c, d)])
     }
 
     #[inline]
     fn slot(&self) -> usize {
-        let Self(head, [a, b, c, d]) = *self;
-        let mixed =
-            head ^ a.wrapping_mul(0x85eb_ca6b) ^ b.rotate_left(11) ^ c.rotate_left(19) ^ d.rotate_left(25);
-        (mixed.wrapping_mul(0x9e37_79b1) >> (32 - ENTRIES.ilog2())) as usize
+        let Self(head, [first, second]) = *self;
+        let mixed = first ^ second.rotate_left(15) ^ u64::from(head) << 40;
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - ENTRIES.ilog2())) as usize
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    key: Key,
-    id: Id,
+    operands: [u64; 2],
+    head: u32,
     generation: u32,
+    id: Id,
 }
 
 /// Direct-mapped: a clash forgets the older result, which costs only a repeated instruction.
@@ -51,14 +52,16 @@ impl Cache {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, key: &Key) -> Option<Id> {
         let entry = &self.entries[key.slot()];
-        (entry.generation == self.generation && entry.key == *key).then_some(entry.id)
+        let Key(head, [first, second]) = *key;
+        let is_same = entry.operands[0] == first && entry.operands[1] == second && entry.head == head;
+        (entry.generation == self.generation && is_same).then_some(entry.id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, key: Key, id: Id) {
-        self.entries[key.slot()] = Entry { key, id, generation: self.generation };
+        self.entries[key.slot()] = Entry { operands: key.1, head: key.0, generation: self.generation, id };
     }
 }

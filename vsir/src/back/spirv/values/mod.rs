@@ -42,14 +42,20 @@ impl Value {
     /// One of its components; of a 64-bit scalar, one of its halves.
     #[inline]
     pub(super) fn lane(self, index: u8) -> Lane {
-        Lane { word: self.id.0, scalar: self.scalar, width: self.width, index }
+        Lane(
+            u64::from(self.id.0)
+                | (self.scalar as u64) << 32
+                | u64::from(self.width) << 40
+                | u64::from(index) << 48,
+        )
     }
 
     /// All of its 32-bit lanes.
     #[inline]
     pub(super) fn lanes(self) -> Lanes {
         let count = if is_wide(self.scalar) { 2 } else { self.width };
-        Lanes { all: [0, 1, 2, 3].map(|index| self.lane(index)), count }
+        let at = |index| self.lane(if index < count { index } else { 0 });
+        Lanes { all: [at(0), at(1), at(2), at(3)], count }
     }
 }
 
@@ -59,44 +65,64 @@ pub(super) fn is_wide(scalar: ScalarType) -> bool {
 }
 
 /// Where 32 bits are. A bool stands for all ones or zero.
+///
+/// The low half is a value's id, and the next bytes are its type, its width and the component. An immediate
+/// has its bits in the low half, and nothing else. As one integer, it is compared and copied in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Lane {
-    /// An immediate's bits, or a value's id.
-    word: u32,
-    scalar: ScalarType,
-    /// The value's width; 0 for an immediate.
-    width: u8,
-    index: u8,
-}
+pub(super) struct Lane(u64);
 
 impl Lane {
     pub(super) const ZERO: Self = Self::immediate(0);
 
     #[inline]
     pub(super) const fn immediate(word: u32) -> Self {
-        Self { word, scalar: ScalarType::U32, width: 0, index: 0 }
+        Self(word as u64)
     }
 
     #[inline]
     pub(super) fn as_immediate(self) -> Option<u32> {
-        (self.width == 0).then_some(self.word)
+        u32::try_from(self.0).ok()
     }
 
     /// The type of its value. An immediate has none until it is used.
     #[inline]
     pub(super) fn scalar(self) -> Option<ScalarType> {
-        (self.width != 0).then_some(self.scalar)
+        ScalarType::ALL.get(usize::from((self.0 >> 32) as u8)).copied().filter(|_| self.width() != 0)
+    }
+
+    /// Whether it is part of a value of another type.
+    #[inline]
+    fn needs_cast_to(self, scalar: ScalarType) -> bool {
+        (self.width() != 0) & ((self.0 >> 32) as u8 != scalar as u8)
+    }
+
+    /// An immediate's bits, or a value's id.
+    #[inline]
+    fn word(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// Its value's width; 0 for an immediate.
+    #[inline]
+    fn width(self) -> u8 {
+        (self.0 >> 40) as u8
+    }
+
+    #[inline]
+    fn index(self) -> u8 {
+        (self.0 >> 48) as u8
     }
 
     #[inline]
     fn value(self) -> Value {
-        Value::new(Id(self.word), self.scalar, self.width)
+        Value::new(Id(self.word()), self.scalar().unwrap_or(ScalarType::U32), self.width())
     }
 }
 
 /// One to four lanes, in the order in which they are used.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lanes {
+    /// After the last, the first is repeated, so that a question about all of them needs no loop.
     all: [Lane; 4],
     count: u8,
 }
@@ -111,7 +137,10 @@ impl Lanes {
 
     #[inline]
     pub(super) fn push(&mut self, lane: Lane) {
-        self.all[usize::from(self.count & 3)] = lane;
+        match self.count {
+            0 => self.all = [lane; 4],
+            count => self.all[usize::from(count & 3)] = lane,
+        }
         self.count += 1;
     }
 
@@ -120,14 +149,11 @@ impl Lanes {
         self.count
     }
 
-    /// Their bits, if all are immediates; zero after the last.
+    /// Their bits, if all are immediates. After the last, the first is repeated.
     #[inline]
     pub(super) fn as_immediates(&self) -> Option<[u32; 4]> {
-        let mut words = [0; 4];
-        for (word, lane) in words.iter_mut().zip(self.iter()) {
-            *word = lane.as_immediate()?;
-        }
-        Some(words)
+        let [x, y, z, w] = self.all;
+        Lane(x.0 | y.0 | z.0 | w.0).as_immediate().map(|_| [x.word(), y.word(), z.word(), w.word()])
     }
 
     /// The one immediate that all of them are.
@@ -138,20 +164,31 @@ impl Lanes {
 
     #[inline]
     pub(super) fn is_splat(&self) -> bool {
-        self.iter().all(|lane| *lane == self.all[0])
+        let [x, y, z, w] = self.all;
+        x == y && x == z && x == w
+    }
+
+    /// The value of this 32-bit type that they are all of, in order.
+    #[inline(always)]
+    fn as_whole(&self, scalar: ScalarType) -> Option<Value> {
+        let ([x, y, z, w], count) = (self.all, self.count);
+        let whole = Value::new(Id(x.word()), scalar, count);
+        let is_at = |lane: Lane, index: u8| count <= index || lane.0 == x.0 | u64::from(index) << 48;
+        (x == whole.lane(0) && is_at(y, 1) && is_at(z, 2) && is_at(w, 3)).then_some(whole)
     }
 
     /// The type of the first that has one.
     #[inline]
     pub(super) fn scalar(&self) -> Option<ScalarType> {
-        self.iter().find_map(|lane| lane.scalar())
+        self.all.iter().find(|lane| lane.width() != 0)?.scalar()
     }
 
     /// Whether each is known to be all ones or zero, and some are bools.
     #[inline]
     pub(super) fn are_bools(&self) -> bool {
-        let is_truth =
-            |lane: &Lane| lane.as_immediate().map_or(lane.scalar == ScalarType::Bool, |w| w == 0 || w == !0);
+        let is_truth = |lane: &Lane| {
+            lane.as_immediate().map_or(!lane.needs_cast_to(ScalarType::Bool), |w| w == 0 || w == !0)
+        };
         self.scalar() == Some(ScalarType::Bool) && self.iter().all(is_truth)
     }
 

@@ -12,23 +12,30 @@ use crate::{
 const SIGN: Modifiers = Modifiers::ABS.union(Modifiers::NEGATE);
 
 /// The lanes that a swizzle picks at some positions.
-#[inline]
+#[inline(always)]
 pub(in crate::back::spirv) fn pick(all: &[Lane; 4], swizzle: Swizzle, positions: Mask) -> Lanes {
-    positions.lanes().map(|position| all[usize::from(swizzle.at(position))]).collect()
+    let packed = swizzle.packed(positions);
+    let at = |position| all[usize::from(packed.at(position))];
+    Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() }
 }
 
 impl Writer<'_> {
     /// A source's lanes at some positions, before its modifiers.
-    #[inline]
-    pub(in crate::back::spirv) fn fetch(&mut self, source: &Operand, positions: Mask) -> Lanes {
+    #[inline(always)]
+    fn fetch(&mut self, source: &Operand, positions: Mask) -> Lanes {
         let wanted = source.swizzle.lanes_at(positions);
         match source.register {
             Register::Temp(temp) => pick(self.temp_lanes(temp, wanted), source.swizzle, positions),
-            Register::Immediate(words) => pick(&words.map(Lane::immediate), source.swizzle, positions),
+            Register::Immediate(ref words) => {
+                let packed = source.swizzle.packed(positions);
+                let at = |position| Lane::immediate(words[usize::from(packed.at(position))]);
+                Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() }
+            }
             _ => pick(&self.fetch_from_memory(source, wanted), source.swizzle, positions),
         }
     }
 
+    #[inline(never)]
     fn fetch_from_memory(&mut self, source: &Operand, wanted: Mask) -> [Lane; 4] {
         match source.register {
             Register::Constant { buffer, element, row } => self.constant_row(
@@ -47,26 +54,37 @@ impl Writer<'_> {
     }
 
     /// A source's lanes after its modifiers, which take them for `scalar`s. Immediates stay immediates.
-    #[inline]
     pub(in crate::back::spirv) fn source(
         &mut self,
         source: &Operand,
         positions: Mask,
         scalar: ScalarType,
     ) -> Lanes {
+        if source.modifiers.intersects(SIGN) {
+            self.modified(source, positions, scalar)
+        } else {
+            self.fetch(source, positions)
+        }
+    }
+
+    #[inline(never)]
+    fn modified(&mut self, source: &Operand, positions: Mask, scalar: ScalarType) -> Lanes {
         let lanes = self.fetch(source, positions);
-        if source.modifiers.intersects(SIGN) { self.modify(&lanes, source.modifiers, scalar) } else { lanes }
+        self.modify(&lanes, source.modifiers, scalar)
     }
 
     /// A source at some positions, as one value.
-    #[inline]
     pub(in crate::back::spirv) fn read(
         &mut self,
         source: &Operand,
         positions: Mask,
         scalar: ScalarType,
     ) -> Value {
-        let lanes = self.source(source, positions, scalar);
+        if source.modifiers.intersects(SIGN) {
+            let lanes = self.modified(source, positions, scalar);
+            return self.assemble(&lanes, scalar);
+        }
+        let lanes = self.fetch(source, positions);
         self.assemble(&lanes, scalar)
     }
 
@@ -147,7 +165,7 @@ impl Writer<'_> {
     }
 
     /// Writes one lane for each lane of the destination's mask.
-    #[inline]
+    #[inline(always)]
     pub(in crate::back::spirv) fn write(&mut self, destination: &Operand, lanes: &Lanes) {
         match destination.register {
             Register::Temp(temp) => self.set_temp(temp, destination.mask, lanes),

@@ -3,7 +3,7 @@
 use shader_common::ScalarType::{self, F32, U32};
 use spirv_types::{builder::Id, spirv::StorageClass};
 
-use super::Lane;
+use super::{Lane, Lanes};
 use crate::{
     back::spirv::Writer,
     ir::{Mask, TempId},
@@ -49,7 +49,7 @@ impl Temps {
 
 impl Writer<'_> {
     /// A temporary's lanes, of which those in `wanted` are right.
-    #[inline]
+    #[inline(always)]
     pub(super) fn temp_lanes(&mut self, temp: TempId, wanted: Mask) -> &[Lane; 4] {
         let missing = wanted & !self.temps.all[temp.index()].known;
         if !missing.is_empty() {
@@ -58,6 +58,7 @@ impl Writer<'_> {
         &self.temps.all[temp.index()].lanes
     }
 
+    #[inline(never)]
     fn load_temp(&mut self, temp: TempId, missing: Mask) {
         for lane in missing.lanes() {
             self.temps.all[temp.index()].lanes[usize::from(lane)] =
@@ -68,26 +69,26 @@ impl Writer<'_> {
                     Lane::ZERO
                 };
         }
-        self.mark_known(temp, missing);
-    }
-
-    #[inline]
-    fn mark_known(&mut self, temp: TempId, lanes: Mask) {
         let state = &mut self.temps.all[temp.index()];
         if state.known.is_empty() {
             self.temps.known.push(temp);
         }
-        state.known |= lanes;
+        state.known |= missing;
     }
 
-    #[inline]
-    pub(super) fn set_temp(&mut self, temp: TempId, mask: Mask, lanes: &[Lane]) {
-        self.mark_known(temp, mask);
+    #[inline(always)]
+    pub(super) fn set_temp(&mut self, temp: TempId, mask: Mask, lanes: &Lanes) {
         let state = &mut self.temps.all[temp.index()];
-        mask.lanes().zip(lanes).for_each(|(at, &lane)| state.lanes[usize::from(at)] = lane);
+        for (next, at) in mask.lanes().enumerate() {
+            state.lanes[usize::from(at)] = lanes.all[next & 3];
+        }
         if state.unsaved.is_empty() {
+            if state.known.is_empty() {
+                self.temps.known.push(temp);
+            }
             self.temps.unsaved.push(temp);
         }
+        state.known |= mask;
         state.unsaved |= mask;
     }
 

@@ -5,7 +5,7 @@ use shader_common::{
     ScalarType::{F32, I32, U32},
     Stage,
 };
-use spirv_types::spirv::{Capability, Decoration, GlslStd450Op as Glsl, StorageClass};
+use spirv_types::spirv::{Capability, Decoration, GlslStd450Op as Glsl, Op as Spv, StorageClass};
 
 use super::Variable;
 use crate::{
@@ -25,11 +25,18 @@ fn components(varying: &Varying, variable: &Variable, mask: Mask) -> impl Iterat
     (mask & varying.lanes()).lanes().map(component).filter(move |&(_, component)| component < length)
 }
 
+#[inline(always)]
 fn spread(varying: &Varying, variable: &Variable, value: Value) -> [Lane; 4] {
-    let mut lanes = [Lane::ZERO; 4];
-    components(varying, variable, Mask::ALL)
-        .for_each(|(lane, component)| lanes[usize::from(lane)] = value.lane(component));
-    lanes
+    let at = |lane: u8| {
+        let within = lane.wrapping_sub(varying.component);
+        let component = within.saturating_add(variable.first);
+        if within < varying.components && component < variable.length {
+            value.lane(component)
+        } else {
+            Lane::ZERO
+        }
+    };
+    [at(0), at(1), at(2), at(3)]
 }
 
 impl Writer<'_> {
@@ -42,6 +49,10 @@ impl Writer<'_> {
         let (varying, variable) =
             (&self.program.declarations.inputs[input.index()], self.inputs[input.index()]);
         let base = match varying.place {
+            _ if variable.is_plain() && !(wanted & varying.lanes()).is_empty() => {
+                let Variable { id, scalar, length, .. } = variable;
+                return spread(varying, &variable, self.cached_op(Spv::Load, scalar, length, [id.0]));
+            }
             _ if variable.exists() => {
                 return self.read_varying(StorageClass::Input, varying, variable, vertex, wanted);
             }
@@ -65,7 +76,6 @@ impl Writer<'_> {
         lanes
     }
 
-    #[inline]
     fn read_varying(
         &mut self,
         class: StorageClass,
@@ -100,6 +110,12 @@ impl Writer<'_> {
     pub(in crate::back::spirv) fn write_output(&mut self, output: OutputId, mask: Mask, written: &Lanes) {
         let (varying, variable) =
             (&self.program.declarations.outputs[output.index()], self.outputs[output.index()]);
+        let is_whole =
+            mask == varying.lanes() && (variable.first, variable.length) == (0, varying.components);
+        if is_whole && variable.is_plain() && !self.options.flip_y {
+            let value = self.assemble(written, variable.scalar);
+            return self.store(variable.id, value);
+        }
         let mut lanes = [Lane::ZERO; 4];
         mask.lanes().zip(written.iter()).for_each(|(at, &lane)| lanes[usize::from(at)] = lane);
         self.flip_position(varying, &mut lanes);
@@ -126,7 +142,7 @@ impl Writer<'_> {
             && varying.place == Place::BuiltIn(BuiltIn::POSITION)
             && self.options.is_rasterized(self.stage)
         {
-            let y = usize::from(varying.component + 1) & 3;
+            let y = usize::from((varying.component + 1).wrapping_sub(varying.element)) & 3;
             lanes[y] = self.modify(&Lanes::splat(lanes[y], 1), Modifiers::NEGATE, F32)[0];
         }
     }

@@ -283,7 +283,7 @@ impl<'a> Writer<'a> {
             (&varying.semantic, varying.place, self.options.strip)
         {
             let prefix = if side.is_input() { "in_" } else { "out_" };
-            self.name(id, format_args!("{prefix}{semantic}{}", varying.semantic_index));
+            self.name(id, [prefix, semantic], varying.semantic_index);
         }
         Ok(Variable { id, ..shape })
     }

@@ -26,6 +26,11 @@ impl Variable {
     const NONE: Self =
         Self { id: Id(0), scalar: ScalarType::F32, length: 0, is_array: false, first: 0, vertices: 0 };
 
+    /// Whether it is one scalar or vector.
+    fn is_plain(&self) -> bool {
+        self.exists() && !self.is_array && self.vertices == 0
+    }
+
     pub(super) fn exists(&self) -> bool {
         self.id.0 != 0
     }

@@ -1,0 +1,64 @@
+//! A quick way for most code: one operation on temporaries, immediates, inputs and fixed constants.
+//!
+//! Its operands go straight into the pool. Where it gives up, or meets a fault, the general way starts over.
+
+use dxcontainer::sm4::{Instruction, Opcode, OperandKind as Kind, Operands};
+use shader_common::Stage;
+
+use super::{Lifter, arithmetic, operands::dressed, signature::Bank};
+use crate::ir::{Index, InputId, Mask, Operand, Register, TempId};
+
+impl Lifter<'_> {
+    /// Lifts the instruction if it is plain, and says whether it was.
+    #[inline(always)]
+    pub(super) fn plain(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> bool {
+        let Some((op, width)) = arithmetic::direct(opcode) else { return false };
+        let (mut operands, start) = (instruction.operands(), self.out.operand_count());
+        let is_plain = self.push_destination(&mut operands).is_some()
+            && op.info().sources.iter().all(|_| self.push_source(&mut operands).is_some());
+        if is_plain {
+            self.out.emit_pushed(op, self.flags | width, start);
+        } else {
+            self.out.operands_mut().truncate(start);
+        }
+        is_plain
+    }
+
+    #[inline(always)]
+    fn push_destination(&mut self, operands: &mut Operands<'_>) -> Option<()> {
+        let operand = operands.read_plain()?;
+        let (first, count) = match operand.kind() {
+            Kind::Temp => self.temps,
+            Kind::Output => self.varyings[self.output_bank()].temps,
+            _ => return None,
+        };
+        let temp = (operand.index(0) < count).then(|| TempId(first.0 + operand.index(0)))?;
+        self.out.operands_mut().push(Operand::temp(temp).masked(Mask::from_bits(operand.mask().0)));
+        Some(())
+    }
+
+    #[inline(always)]
+    fn push_source(&mut self, operands: &mut Operands<'_>) -> Option<()> {
+        let operand = operands.read_plain()?;
+        let (number, pool) = (operand.index(0), self.out.operands_mut());
+        // Each arm pushes for itself, so that it writes only the fields that it has.
+        match operand.kind() {
+            Kind::Temp if number < self.temps.1 => {
+                pool.push(dressed(Register::Temp(TempId(self.temps.0.0 + number)), &operand))
+            }
+            Kind::Immediate32 => pool.push(Operand::words(operand.values())),
+            Kind::ConstantBuffer if !self.version.has_ranges() => {
+                let (buffer, row) = (self.tables.ranges[0].get(number)?, Index::at(operand.index(1)));
+                pool.push(dressed(Register::Constant { buffer, element: Index::ZERO, row }, &operand))
+            }
+            Kind::Input
+                if matches!(self.stage, Stage::Vertex | Stage::Pixel) && operand.index_count() == 1 =>
+            {
+                let input = self.varyings[Bank::Input].plain_input.get(number as usize)?.checked_sub(1)?;
+                pool.push(dressed(Register::Input(InputId(input.into()), Index::ZERO), &operand))
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,57 @@
+//! Names for the rows of constant buffers.
+
+use super::{ResourceId, Span};
+
+/// What the source calls the rows of its constant buffers. The names only help a reader, and VSIR's text
+/// leaves them out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct RowNames {
+    /// By buffer, then by row.
+    entries: Vec<Entry>,
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Entry {
+    buffer: ResourceId,
+    rows: Span,
+    name: Span,
+}
+
+impl RowNames {
+    /// A name stops growing at this many bytes.
+    const LONG_ENOUGH: usize = 128;
+
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.text.clear();
+    }
+
+    /// Names some rows. One that shares a row with the name before it is joined to that.
+    /// Names that do not come by buffer and then by row are ignored.
+    pub fn add(&mut self, buffer: ResourceId, rows: Span, name: &str) {
+        let (name, start) = (&name[..name.floor_char_boundary(Self::LONG_ENOUGH)], self.text.len());
+        match self.entries.last_mut() {
+            Some(last) if (buffer, rows.start) < (last.buffer, last.rows.start) => {}
+            Some(last) if buffer == last.buffer && rows.start < last.rows.end => {
+                if last.name.range().len() < Self::LONG_ENOUGH {
+                    self.text.extend(["_", name]);
+                }
+                (last.rows.end, last.name.end) = (last.rows.end.max(rows.end), self.text.len() as u32);
+            }
+            _ => {
+                self.text.push_str(name);
+                self.entries.push(Entry { buffer, rows, name: Span::new(start, self.text.len()) });
+            }
+        }
+    }
+
+    /// The named rows of one buffer, in order.
+    pub fn of(&self, buffer: ResourceId) -> impl Iterator<Item = (Span, &str)> {
+        let from = &self.entries[self.entries.partition_point(|entry| entry.buffer < buffer)..];
+        let own = from.iter().take_while(move |entry| entry.buffer == buffer);
+        own.map(|entry| (entry.rows, self.text.get(entry.name.range()).unwrap_or_default()))
+    }
+}
