@@ -165,7 +165,7 @@ impl<'a> Part<'a> {
     #[inline]
     pub(crate) fn name(&self, at: u32) -> Result<Name<'a>> {
         let tail = self.data.get(at as usize..).unwrap_or_default();
-        match tail.iter().take(Name::MAX_LEN + 1).position(|&byte| byte == 0) {
+        match memchr::memchr(0, &tail[..tail.len().min(Name::MAX_LEN + 1)]) {
             Some(length) => Ok(Name(&tail[..length])),
             None => Err(self.error(at as usize, ErrorKind::UnterminatedName { tag: self.tag })),
         }

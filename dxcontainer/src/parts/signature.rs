@@ -256,7 +256,7 @@ pub struct SignatureView<'a> {
 
 impl<'a> SignatureView<'a> {
     /// Reads a part with any of the seven signature tags.
-    #[inline]
+    #[inline(always)]
     pub fn parse(part: Part<'a>) -> Result<Self> {
         let Some((kind, layout)) = classify(part.tag) else {
             return Err(part.error(0, ErrorKind::WrongPart { tag: part.tag, expected: "a signature" }));
@@ -278,7 +278,7 @@ impl<'a> SignatureView<'a> {
     }
 
     /// A container's signature of this kind, under whichever tag. It is empty if there is no such part.
-    #[inline]
+    #[inline(always)]
     pub fn of(container: &Container<'a>, kind: SignatureKind) -> Result<Self> {
         match container.parts().find(|part| SignatureKind::of(part.tag) == Some(kind)) {
             Some(part) => Self::parse(part),
@@ -325,7 +325,7 @@ impl<'a> SignatureView<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn element(&self, record: &[u8]) -> Result<Element<Name<'a>>> {
         let (record, stream) = self.split_stream(record);
         let [name, semantic_index, system_value, component_type, register, masks, precision] =

@@ -48,6 +48,7 @@ pub enum Form {
     CustomData,
 }
 
+#[derive(Clone, Copy)]
 struct Row {
     mnemonic: &'static str,
     form: Form,
@@ -76,19 +77,28 @@ macro_rules! opcodes {
             /// The opcode with this number.
             #[inline(always)]
             pub const fn from_code(code: u32) -> Option<Self> {
-                match code { $($code => Some(Self::$name),)* _ => None }
+                static BY_CODE: [Option<Opcode>; 256] = {
+                    let mut table = [None; 256];
+                    $(table[$code] = Some(Opcode::$name);)*
+                    table
+                };
+                if code < 256 { BY_CODE[code as usize] } else { None }
             }
 
             #[inline(always)]
             const fn row(self) -> &'static Row {
-                match self {
-                    $(Self::$name => &Row {
+                // A `match` would become a jump, which is mispredicted at every other instruction.
+                static ROWS: [Row; 256] = {
+                    let mut table = [Row { mnemonic: "", form: Form::Plain, destinations: &[], sources: &[] }; 256];
+                    $(table[$code] = Row {
                         mnemonic: $text,
                         form: Form::$form,
                         destinations: &[$(ValueType::$dst),*],
                         sources: &[$(ValueType::$src),*],
-                    },)*
-                }
+                    };)*
+                    table
+                };
+                &ROWS[self as usize]
             }
         }
     };

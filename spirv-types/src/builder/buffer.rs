@@ -25,12 +25,12 @@ impl Buffer {
     /// Appends `count` words, each of which the caller must set.
     #[inline(always)]
     pub(super) fn append(&mut self, count: usize) -> &mut [u32] {
-        let start = self.length;
-        self.length += count;
-        if self.length > self.room.len() {
+        let (start, end) = (self.length, self.length + count);
+        self.length = end;
+        if end > self.room.len() {
             self.grow();
         }
-        &mut self.room[start..][..count]
+        &mut self.room[start..end]
     }
 
     #[cold]

@@ -10,7 +10,13 @@ const MAX_NAME_BYTES: usize = 1024;
 /// A literal string's whole words, and its last one. It ends at the first NUL, as any reader would have it.
 #[inline]
 fn string_words(text: &str) -> (impl ExactSizeIterator<Item = u32> + '_, u32) {
-    let end = text.bytes().position(|byte| byte == 0).unwrap_or(text.len());
+    // Names are short, and seldom have one: test four bytes at a time.
+    let has_no_nul = |bytes: &&[u8; 4]| {
+        let word = u32::from_le_bytes(**bytes);
+        word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 == 0
+    };
+    let clear = 4 * text.as_bytes().as_chunks().0.iter().take_while(has_no_nul).count();
+    let end = clear + text.as_bytes()[clear..].iter().take_while(|&&byte| byte != 0).count();
     let (whole, rest) = text.as_bytes()[..end].as_chunks::<4>();
     let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
     (whole.iter().map(|&bytes| u32::from_le_bytes(bytes)), last)
@@ -66,6 +72,7 @@ impl Builder {
     }
 
     /// Gives an entry point an execution mode.
+    #[inline(always)]
     pub fn execution_mode(&mut self, function: Id, mode: ExecutionMode, literals: &[u32]) {
         self.emit_parts(
             Section::ExecutionModes,

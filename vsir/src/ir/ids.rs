@@ -81,6 +81,6 @@ impl Span {
     /// The items; none if the span does not fit the array.
     #[inline]
     pub fn of<T>(self, items: &[T]) -> &[T] {
-        items.get(self.range()).unwrap_or_default()
+        items.get(self.range()).unwrap_or(&[])
     }
 }

@@ -136,10 +136,10 @@ impl<'a> Instruction<'a> {
     /// The number of words before the operands.
     #[inline(always)]
     fn header_length(&self) -> usize {
-        if has_length_word(self.token) {
+        if self.token & EXTENDED == 0 {
+            1 + usize::from(self.code() == Opcode::CustomData.code())
+        } else if has_length_word(self.token) {
             2
-        } else if self.token & EXTENDED == 0 {
-            1
         } else {
             1 + self.words.iter().take_while(|word| word & EXTENDED != 0).count()
         }

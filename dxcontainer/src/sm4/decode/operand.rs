@@ -113,7 +113,13 @@ impl<'a> Operand<'a> {
     /// The register that is added to index `n`.
     #[inline]
     pub fn relative(&self, n: usize) -> Option<Operand<'a>> {
-        if self.has_relative() && n < self.index_count() { self.decode_relative(n) } else { None }
+        if self.is_relative(n) { self.decode_relative(n) } else { None }
+    }
+
+    /// Whether index `n` has a relative part.
+    #[inline]
+    pub fn is_relative(&self, n: usize) -> bool {
+        n < self.index_count() && matches!(index_form(self.token, n), 2 | 3)
     }
 
     /// The four words of an immediate. One 32-bit value fills all four; one double, low word first, fills
@@ -125,7 +131,10 @@ impl<'a> Operand<'a> {
 
     fn decode_relative(&self, n: usize) -> Option<Operand<'a>> {
         let mut words = self.index_words;
-        (0..=n).map(|at| read_index(&mut words, index_form(self.token, at), 0)).last()?.ok()?.1
+        for before in 0..n {
+            read_index(&mut words, index_form(self.token, before), 0).ok()?;
+        }
+        read_index(&mut words, index_form(self.token, n), 0).ok()?.1
     }
 }
 
@@ -152,30 +161,11 @@ impl<'a> Operands<'a> {
         }
     }
 
-    /// The next operand, if it is like those that make up most code: 32-bit values, or a register with one
-    /// or two constant indices. Otherwise nothing is read. This is the quick part of [`Operands::read`].
+    /// The next operand, if it is like those that make up most code: 32-bit values, or a register with up
+    /// to two constant indices. Otherwise nothing is read. This is the quick part of [`Operands::read`].
     #[inline(always)]
     pub fn read_plain(&mut self) -> Option<Operand<'a>> {
-        let mut words = self.rest;
-        let [token] = words.take()?;
-        let mut extension = 0;
-        if token & EXTENDED != 0 {
-            let [word] = words.take().filter(|[word]| word & (EXTENDED | 0x3f3f) == 1)?;
-            extension = bits(word, 6, 12) as u16;
-        }
-        let (kind, values) = match bits(token, 20, 11) {
-            _ if is_malformed(token) => return None,
-            1 if bits(token, 12, 8) == 0 => {
-                (OperandKind::Temp, words.take().map(|[first]| [first, 0, 0, 0])?)
-            }
-            1 => (register_kind(token)?, words.take().map(|[first]| [first, 0, 0, 0])?),
-            2 => (register_kind(token)?, words.take().map(|[first, second]| [first, second, 0, 0])?),
-            _ if token == 0x4001 => (OperandKind::Immediate32, words.take().map(|[all]| [all; 4])?),
-            _ if token == 0x4002 => (OperandKind::Immediate32, words.take()?),
-            _ => return None,
-        };
-        self.rest = words;
-        Some(Operand { token, extension, kind, values, index_words: Words::default() })
+        read_plain(&mut self.rest)
     }
 
     /// The words that have not been read.
@@ -206,6 +196,29 @@ impl<'a> Operands<'a> {
     pub(super) fn error(&self, kind: DecodeErrorKind) -> DecodeError {
         DecodeError::new(Location::Instruction { offset: self.offset, index: self.index }, kind)
     }
+}
+
+#[inline(always)]
+fn read_plain<'a>(rest: &mut Words<'a>) -> Option<Operand<'a>> {
+    let mut words = *rest;
+    let [token] = words.take()?;
+    let mut extension = 0;
+    if token & EXTENDED != 0 {
+        let [word] = words.take().filter(|[word]| word & (EXTENDED | 0x3f3f) == 1)?;
+        extension = bits(word, 6, 12) as u16;
+    }
+    let (kind, values) = match bits(token, 20, 11) {
+        _ if is_malformed(token) => return None,
+        1 if bits(token, 12, 8) == 0 => (OperandKind::Temp, words.take().map(|[first]| [first, 0, 0, 0])?),
+        1 => (register_kind(token)?, words.take().map(|[first]| [first, 0, 0, 0])?),
+        2 => (register_kind(token)?, words.take().map(|[first, second]| [first, second, 0, 0])?),
+        _ if token == 0x4001 => (OperandKind::Immediate32, words.take().map(|[all]| [all; 4])?),
+        _ if token == 0x4002 => (OperandKind::Immediate32, words.take()?),
+        0 => (register_kind(token)?, [0; 4]),
+        _ => return None,
+    };
+    *rest = words;
+    Some(Operand { token, extension, kind, values, index_words: Words::default() })
 }
 
 #[inline(always)]
@@ -271,7 +284,7 @@ fn read_extension(words: &mut Words<'_>, mut last: u32) -> Result<u16, DecodeErr
     Ok(extension)
 }
 
-#[inline]
+#[inline(always)]
 fn read_index<'a>(
     words: &mut Words<'a>,
     form: u32,
@@ -280,8 +293,10 @@ fn read_index<'a>(
     match form {
         0 => Ok((take::<1>(words)?[0], None)),
         2 | 3 if depth >= MAX_INDEX_DEPTH => Err(DecodeErrorKind::IndexTooDeep),
-        2 => Ok((0, Some(read_operand(words, depth + 1)?))),
-        3 => Ok((take::<1>(words)?[0], Some(read_operand(words, depth + 1)?))),
+        2 | 3 => {
+            let [constant] = if form == 3 { take(words)? } else { [0] };
+            Ok((constant, Some(read_plain(words).map_or_else(|| read_operand(words, depth + 1), Ok)?)))
+        }
         _ => Err(DecodeErrorKind::WideIndex),
     }
 }

@@ -131,6 +131,7 @@ impl Writer<'_> {
         }
         let ty = self.out.type_pointer(class, pointee);
         match **path {
+            [variable, a] => self.out.value(Op::AccessChain, ty, &[variable, a]),
             [variable, a, b] => self.out.value(Op::AccessChain, ty, &[variable, a, b]),
             _ => self.out.value(Op::AccessChain, ty, path),
         }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    ir::{Flags, Instruction, Mask, Op, Operand, Register},
+    ir::{Flags, FunctionId, Instruction, Mask, Op, Operand, Register},
 };
 
 const STREAMS: u32 = 4;
@@ -89,6 +89,9 @@ impl Writer<'_> {
             (Op::DiscardIf, _) => self.discard(flags, &sources[0]),
             (Op::EmitVertex | Op::EndPrimitive, _) => {
                 self.geometry_output(op, sources[0].as_u32().unwrap_or(0))
+            }
+            (Op::Call, Some(Register::Function(FunctionId::MAIN))) => {
+                Err(Error::invalid("a function calls itself"))
             }
             (Op::Call, Some(Register::Function(function))) => {
                 self.save_temps(self.position);

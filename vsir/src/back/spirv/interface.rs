@@ -54,7 +54,7 @@ impl Writer<'_> {
         let entries = |varyings: &[ir::Varying], variables: &[Variable], is_input| {
             let mut entries = Vec::with_capacity(varyings.len());
             let listed = varyings.iter().zip(variables).filter(|(varying, _)| is_listed(varying));
-            listed.for_each(|(varying, variable)| entries.push(self.entry(varying, variable, is_input)));
+            listed.for_each(|(varying, variable)| self.add_entry(&mut entries, varying, variable, is_input));
             entries
         };
         Interface {
@@ -124,8 +124,14 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn entry(&self, varying: &ir::Varying, variable: &Variable, is_input: bool) -> shader_common::Varying {
-        let mut entry = shader_common::Varying {
+    fn add_entry(
+        &self,
+        entries: &mut Vec<shader_common::Varying>,
+        varying: &ir::Varying,
+        variable: &Variable,
+        is_input: bool,
+    ) {
+        let entry = entries.push_mut(shader_common::Varying {
             semantic_index: varying.semantic.as_ref().map(|_| varying.semantic_index),
             patch: varying.patch,
             stream: varying.stream.into(),
@@ -133,7 +139,7 @@ impl Writer<'_> {
                 if variable.exists() { variable.scalar } else { varying.scalar },
                 varying.components.into(),
             )
-        };
+        });
         match varying.place {
             Place::Nowhere => {}
             Place::BuiltIn(builtin) => entry.builtin = Some(builtin),
@@ -156,6 +162,5 @@ impl Writer<'_> {
                 }
             }
         }
-        entry
     }
 }

@@ -265,7 +265,10 @@ impl Writer<'_> {
         self.text.clear();
         self.text.push_str(prefix);
         self.text.push_str(stem);
-        self.text.extend(itoa::Buffer::new().format(number).chars());
+        match char::from_digit(number, 10) {
+            Some(digit) => self.text.push(digit),
+            None => self.text.push_str(itoa::Buffer::new().format(number)),
+        }
         self.out.name(target, self.text);
     }
 

@@ -149,6 +149,11 @@ impl Scan {
     fn find_called_functions(&mut self, program: &BlockProgram) -> Result<()> {
         refill(&mut self.functions, program.functions.len(), Visit::Unseen);
         self.has_calls = false;
+        // The writer refuses a call of the entry point, which is the only one possible here.
+        if let [only] = &mut self.functions[..] {
+            *only = Visit::Done;
+            return Ok(());
+        }
         self.call_stack.clear();
         self.call_stack.push((FunctionId::MAIN, 0, 0));
         while let Some((function, block, skip)) = self.call_stack.pop() {
@@ -183,7 +188,16 @@ impl Scan {
     #[inline(never)]
     fn block(&mut self, program: &BlockProgram, block: &Block) {
         for instruction in block.instructions.of(&program.instructions) {
-            self.instruction(instruction, instruction.operands.of(&program.operands));
+            let operands = instruction.operands.of(&program.operands);
+            if self.has_joins || !instruction.op.is_arithmetic() || instruction.op.is_derivative() {
+                self.instruction(instruction, operands);
+            } else if let [destination, sources @ ..] = operands {
+                let others = sources
+                    .iter()
+                    .filter(|it| !matches!(it.register, Register::Temp(_) | Register::Immediate(_)));
+                others.for_each(|source| self.other_source(source));
+                self.destination(destination);
+            }
         }
         if let Some(operand) = block.terminator.operand() {
             self.source(&program.operands[operand.index()], Mask::X, Kind::Scalar);
@@ -205,7 +219,6 @@ impl Scan {
         for (source, &kind) in std::iter::zip(sources, info.sources) {
             match source.register {
                 Register::Immediate(_) => {}
-                Register::Temp(_) if !self.has_joins => {}
                 Register::Temp(temp) => {
                     let positions = match (kind, op) {
                         (Kind::Scalar, _) => Mask::X,

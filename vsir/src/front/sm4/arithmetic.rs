@@ -8,9 +8,34 @@ use crate::{
     ir::{Flags, Mask, Op, Operand, Register},
 };
 
-/// The operation that takes the same operands in the same order, and its widths.
+/// An opcode that is one operation on the same operands.
+#[derive(Clone, Copy)]
+pub(super) struct Direct {
+    pub op: Op,
+    pub flags: Flags,
+    /// The operation has the sources in the opposite order.
+    pub is_reversed: bool,
+}
+
 #[inline(always)]
-pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
+pub(super) fn direct(opcode: Opcode) -> Option<Direct> {
+    // A table, since a `match` becomes a jump that is often mispredicted.
+    static TABLE: [Option<Direct>; 256] = {
+        let (mut table, mut at) = ([None; 256], 0);
+        while at < Opcode::ALL.len() {
+            let opcode = Opcode::ALL[at];
+            if let Some((op, flags)) = operation(opcode) {
+                let is_reversed = matches!(op, Op::UExtract | Op::IExtract | Op::Insert);
+                table[opcode as usize] = Some(Direct { op, flags, is_reversed });
+            }
+            at += 1;
+        }
+        table
+    };
+    TABLE[opcode as usize]
+}
+
+const fn operation(opcode: Opcode) -> Option<(Op, Flags)> {
     let narrow = match opcode {
         Opcode::Mov => Op::Mov,
         Opcode::MovC => Op::Select,
@@ -63,6 +88,9 @@ pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
         Opcode::IShl => Op::Shl,
         Opcode::IShr => Op::IShr,
         Opcode::UShr => Op::UShr,
+        Opcode::UBfe => Op::UExtract,
+        Opcode::IBfe => Op::IExtract,
+        Opcode::Bfi => Op::Insert,
         Opcode::CountBits => Op::BitCount,
         Opcode::BfRev => Op::BitReverse,
         Opcode::FirstBitLo => Op::LowestBit,
@@ -80,7 +108,7 @@ pub(super) fn direct(opcode: Opcode) -> Option<(Op, Flags)> {
         Opcode::DMin => return Some((Op::FMin, Flags::WIDE)),
         Opcode::DMax => return Some((Op::FMax, Flags::WIDE)),
         Opcode::DRcp => return Some((Op::Rcp, Flags::WIDE)),
-        Opcode::DFma => return Some((Op::FMad, Flags::WIDE | Flags::PRECISE)),
+        Opcode::DFma => return Some((Op::FMad, Flags::WIDE.union(Flags::PRECISE))),
         _ => return None,
     };
     Some((narrow, Flags::empty()))
@@ -102,14 +130,16 @@ fn single(opcode: Opcode, is_first: bool) -> Option<Op> {
 const SPREAD: [u8; 4] = [0, 0, 1, 1];
 
 impl Lifter<'_> {
-    #[inline]
-    pub(super) fn direct(&mut self, op: Op, width: Flags, instruction: &Instruction<'_>) -> Result<()> {
-        let (mut operands, count) = (instruction.operands(), 1 + op.info().sources.len());
-        let mut all = [self.destination(&mut operands)?; 4];
+    pub(super) fn direct(&mut self, direct: Direct, instruction: &Instruction<'_>) -> Result<()> {
+        let (mut operands, count) = (instruction.operands(), direct.op.info().fixed_operands());
+        let mut all = [self.destination(&mut operands)?; 5];
         for source in &mut all[1..count] {
             *source = self.source(&mut operands)?;
         }
-        self.out.emit_with(op, self.flags | width, &all[..count]);
+        if direct.is_reversed {
+            all[1..count].reverse();
+        }
+        self.out.emit_with(direct.op, self.flags | direct.flags, &all[..count]);
         Ok(())
     }
 
@@ -125,17 +155,6 @@ impl Lifter<'_> {
         }
         let destination = self.destination(operands)?;
         match opcode {
-            Opcode::UBfe | Opcode::IBfe => {
-                let [width, offset, value] = self.sources(operands)?;
-                self.finish(
-                    if opcode == Opcode::UBfe { Op::UExtract } else { Op::IExtract },
-                    &[destination, value, offset, width],
-                );
-            }
-            Opcode::Bfi => {
-                let [width, offset, insert, base] = self.sources(operands)?;
-                self.finish(Op::Insert, &[destination, base, insert, offset, width]);
-            }
             Opcode::FirstBitHi | Opcode::FirstBitShi => {
                 let (op, value) = (
                     if opcode == Opcode::FirstBitHi { Op::UHighestBit } else { Op::IHighestBit },

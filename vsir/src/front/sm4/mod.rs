@@ -164,11 +164,11 @@ impl Lifter<'_> {
         }
         let controls = instruction.controls();
         self.flags = self.global_flags;
-        if controls.precise() != sm4::Mask::NONE {
-            self.flags |= Flags::PRECISE;
-        }
-        if opcode.form() == sm4::Form::Plain && controls.saturate() {
-            self.flags |= Flags::SAT;
+        if controls != sm4::Controls::default() {
+            self.flags.set(Flags::SAT, opcode.form() == sm4::Form::Plain && controls.saturate());
+            if controls.precise() != sm4::Mask::NONE {
+                self.flags |= Flags::PRECISE;
+            }
         }
         if self.section == flow::Section::HullDeclarations && !hull::is_phase(opcode) {
             return Err(Error::invalid("a hull shader has code outside its phases"));
@@ -185,8 +185,8 @@ impl Lifter<'_> {
 
     #[inline(never)]
     fn instruction(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
-        if let Some((op, width)) = arithmetic::direct(opcode) {
-            self.direct(op, width, instruction)?;
+        if let Some(direct) = arithmetic::direct(opcode) {
+            self.direct(direct, instruction)?;
         } else if let Some(form) = images::sampling_form(opcode) {
             self.sample(opcode, form, instruction)?;
         } else if opcode.destinations().is_empty() {

@@ -40,7 +40,7 @@ impl Lifter<'_> {
     /// Index `n` of an operand.
     #[inline]
     pub(super) fn index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
-        if operand.has_relative() { self.relative_index(operand, n) } else { Ok(Index::at(operand.index(n))) }
+        if operand.is_relative(n) { self.relative_index(operand, n) } else { Ok(Index::at(operand.index(n))) }
     }
 
     fn relative_index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
@@ -89,7 +89,7 @@ impl Lifter<'_> {
 
     fn other_value(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
         match operand.kind() {
-            Kind::ConstantBuffer if !self.version.has_ranges() && operand.relative(0).is_some() => {
+            Kind::ConstantBuffer if !self.version.has_ranges() && operand.is_relative(0) => {
                 self.instance_constants(operand)
             }
             Kind::ConstantBuffer => {
@@ -130,7 +130,7 @@ impl Lifter<'_> {
     pub(super) fn resource(&mut self, operand: &sm4::Operand<'_>) -> Result<(ResourceId, Index)> {
         let class = range_class(operand.kind())
             .ok_or_else(|| Error::invalid(format!("{} is no resource", operand.kind())))?;
-        if operand.relative(0).is_some() {
+        if operand.is_relative(0) {
             return self.instance_resource(operand);
         }
         let id = self.tables.ranges[class].get(operand.index(0)).ok_or_else(|| undeclared(operand))?;

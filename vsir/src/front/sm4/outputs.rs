@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    ir::{DepthBound, Mask, Op, Operand, Place, Register, TempId, Varying},
+    ir::{DepthBound, Flags, Mask, Op, Operand, Place, Register, TempId, Varying},
 };
 
 /// A result that is still to be copied to the output register with a computed number.
@@ -125,7 +125,10 @@ impl Lifter<'_> {
                 element.register.map(|register| self.output_temp(bank, register.into())).or(element.temp)
             {
                 let value = self.limit_tessellation(&element, Operand::temp(temp));
-                self.out.emit(Op::Mov, &[Operand::output(element.output()).masked(element.lanes), value]);
+                let start = self.out.operand_count();
+                self.out.operands_mut().push(Operand::output(element.output()).masked(element.lanes));
+                self.out.operands_mut().push(value);
+                self.out.emit_pushed(Op::Mov, Flags::empty(), start);
             }
         }
         if let (Some(point_size), 0) = (self.varyings.point_size, stream) {

@@ -5,23 +5,40 @@
 use dxcontainer::sm4::{Instruction, Opcode, OperandKind as Kind, Operands};
 use shader_common::Stage;
 
-use super::{Lifter, arithmetic, operands::dressed, signature::Bank};
-use crate::ir::{Index, InputId, Mask, Operand, Register, TempId};
+use super::{
+    Lifter,
+    arithmetic::{self, Direct},
+    operands::dressed,
+    signature::Bank,
+};
+use crate::ir::{Flags, Index, InputId, Mask, Op, Operand, Register, TempId};
 
 impl Lifter<'_> {
     /// Lifts the instruction if it is plain, and says whether it was.
     #[inline(always)]
     pub(super) fn plain(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> bool {
-        let Some((op, width)) = arithmetic::direct(opcode) else { return false };
         let (mut operands, start) = (instruction.operands(), self.out.operand_count());
-        let is_plain = self.push_destination(&mut operands).is_some()
-            && op.info().sources.iter().all(|_| self.push_source(&mut operands).is_some());
-        if is_plain {
-            self.out.emit_pushed(op, self.flags | width, start);
-        } else {
+        let Direct { op, flags, is_reversed } = match arithmetic::direct(opcode) {
+            Some(direct) => direct,
+            // Compilers seldom want a product's high half.
+            None if opcode == Opcode::IMul
+                && operands.read_plain().is_some_and(|high| high.kind() == Kind::Null) =>
+            {
+                Direct { op: Op::IMul, flags: Flags::empty(), is_reversed: false }
+            }
+            None => return false,
+        };
+        if self.push_destination(&mut operands).is_none()
+            || op.info().sources.iter().any(|_| self.push_source(&mut operands).is_none())
+        {
             self.out.operands_mut().truncate(start);
+            return false;
         }
-        is_plain
+        if is_reversed {
+            self.out.operands_mut()[start + 1..].reverse();
+        }
+        self.out.emit_pushed(op, self.flags | flags, start);
+        true
     }
 
     #[inline(always)]

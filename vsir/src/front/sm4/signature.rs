@@ -64,7 +64,7 @@ pub(super) struct Registers {
     pub indexed: u32,
     /// For a register that is just one plain input, that input's position plus 1.
     pub plain_input: [u8; REGISTERS],
-    /// For outputs, the temporary that is register 0, and how many registers there are.
+    /// The temporary that is register 0 of an output bank, and how many registers there are.
     pub temps: (TempId, u32),
 }
 
@@ -121,14 +121,15 @@ fn distance_offset(signature: &SignatureView<'_>, element: &Source<'_>) -> u8 {
 
 impl Lifter<'_> {
     pub(super) fn read_signatures(&mut self) -> Result<()> {
-        let inputs = SignatureView::of(&self.container, SignatureKind::Input)?;
-        let outputs = SignatureView::of(&self.container, SignatureKind::Output)?;
-        self.read_signature(Bank::Input, &inputs, 0)?;
-        self.read_signature(Bank::Output, &outputs, 0)?;
+        self.read_signature(Bank::Input, SignatureKind::Input, 0)?;
+        self.read_signature(Bank::Output, SignatureKind::Output, 0)?;
         if matches!(self.stage, Stage::Hull | Stage::Domain) {
-            let control_points = if self.stage == Stage::Hull { &outputs } else { &inputs };
-            let patch = SignatureView::of(&self.container, SignatureKind::PatchConstant)?;
-            self.read_signature(Bank::Patch, &patch, register_count(control_points, 0))?;
+            let control_points = if self.stage == Stage::Hull { Bank::Output } else { Bank::Input };
+            self.read_signature(
+                Bank::Patch,
+                SignatureKind::PatchConstant,
+                self.varyings[control_points].temps.1,
+            )?;
         }
         if self.options.point_size && self.options.is_rasterized(self.stage) {
             self.varyings.point_size =
@@ -141,12 +142,8 @@ impl Lifter<'_> {
         bank == Bank::Input || bank == Bank::Patch && self.stage == Stage::Domain
     }
 
-    fn read_signature(
-        &mut self,
-        bank: Bank,
-        signature: &SignatureView<'_>,
-        first_location: u32,
-    ) -> Result<()> {
+    fn read_signature(&mut self, bank: Bank, kind: SignatureKind, first_location: u32) -> Result<()> {
+        let signature = &SignatureView::of(&self.container, kind)?;
         if signature.len() > MAX_ELEMENTS {
             return Err(Error::invalid(format!(
                 "the {} signature has more than {MAX_ELEMENTS} elements",
@@ -169,9 +166,8 @@ impl Lifter<'_> {
             self.add_element(bank, signature, &element, first_location + earlier_streams)?;
         }
         self.varyings[bank].elements = start..self.tables.elements.len();
-        if !self.is_input(bank) {
-            self.varyings[bank].temps = (self.out.temps(registers), registers);
-        }
+        let temps = self.out.temps(if self.is_input(bank) { 0 } else { registers });
+        self.varyings[bank].temps = (temps, registers);
         Ok(())
     }
 
@@ -220,34 +216,49 @@ impl Lifter<'_> {
         // Distances are all there or none is, so that their array is the same in every stage.
         let is_always_there = is_distance && builtin.is_some() || !is_input && self.stage != Stage::Pixel;
         let component = lanes.lanes().next().unwrap_or(0);
-        let varying = Varying {
-            semantic: Some(element.semantic.to_str().into_owned()),
+        let first_element = match system_value {
+            _ if is_distance => distance_offset(signature, element),
+            SystemValue::POSITION => component,
+            _ => builtin.map_or(0, |(_, at)| at),
+        };
+        let is_also_plain =
+            is_distance && builtin.is_some() && !is_input && self.is_read_at_a_location(element);
+        let (semantic, all) = (element.semantic.to_str().into_owned(), self.out.declarations_mut());
+        let varyings = if is_input { &mut all.inputs } else { &mut all.outputs };
+        let (varying, register) = (varyings.len() as u32, element.register.map(|register| register as u8));
+        varyings.push(Varying {
+            semantic: Some(semantic),
             semantic_index: element.semantic_index,
             component,
-            element: match system_value {
-                _ if is_distance => distance_offset(signature, element),
-                SystemValue::POSITION => component,
-                _ => builtin.map_or(0, |(_, at)| at),
-            },
+            element: first_element,
             per_vertex: has_vertices && bank != Bank::Patch && element.register.is_some(),
             patch: bank == Bank::Patch,
             stream,
             invariant: place == Place::BuiltIn(BuiltIn::POSITION) && self.stage != Stage::Hull,
             ..Varying::new(if is_always_there { place } else { Place::Nowhere }, scalar, lanes.count())
-        };
-        let register = element.register.map(|register| register as u8);
-        let mut entry =
-            Element { bank, register, lanes, stream, system_value, varying: 0, place, temp: None };
-        if let (true, false, Some(register)) = (is_distance && builtin.is_some(), is_input, element.register)
-            && self.is_read_at_a_location(element)
-        {
-            let place = Place::Location(first_location + register);
-            let copy = self.out.output(Varying { place, ..varying.clone() });
-            self.tables.elements.push(Element { varying: copy.0, place, ..entry });
+        });
+        self.tables.elements.push(Element {
+            bank,
+            register,
+            lanes,
+            stream,
+            system_value,
+            varying,
+            place,
+            temp: None,
+        });
+        if let (true, Some(register)) = (is_also_plain, element.register) {
+            self.copy_last_output(Place::Location(first_location + register));
         }
-        entry.varying = if is_input { self.out.input(varying).0 } else { self.out.output(varying).0 };
-        self.tables.elements.push(entry);
         Ok(())
+    }
+
+    /// Gives the latest element a second output, in another place.
+    fn copy_last_output(&mut self, place: Place) {
+        if let Some(&last) = self.tables.elements.last() {
+            let copy = Varying { place, ..self.out.declarations().outputs[last.output().index()].clone() };
+            self.tables.elements.push(Element { varying: self.out.output(copy).0, place, ..last });
+        }
     }
 
     /// Whether the next stage takes this element as an ordinary varying, as wgpu's pixel shaders take distances.

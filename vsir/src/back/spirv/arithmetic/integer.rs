@@ -11,24 +11,26 @@ use crate::{
         Writer,
         values::{Lane, Lanes, Value, is_wide},
     },
-    ir::{Kind, Op},
+    ir::{Flags, Kind, Op},
 };
 
 impl Writer<'_> {
+    #[inline(always)]
     pub(super) fn integer_operation(&mut self, step: &Step<'_>) -> Lanes {
-        match step.op {
-            Op::And | Op::Or | Op::Xor | Op::Not => self.bitwise(step),
-            Op::UExtract | Op::IExtract | Op::Insert => self.bit_field(step),
-            Op::Shl | Op::IShr | Op::UShr => self.shift(step).lanes(),
-            Op::UDiv | Op::URem | Op::IDiv | Op::IRem => self.divide(step).lanes(),
-            Op::IAdd => self.integer_add(step).lanes(),
-            _ if step.sources.len() == 1 => self.integer_unary(step).lanes(),
-            _ => self.integer_binary(step).lanes(),
-        }
+        let value = match step.op {
+            Op::And | Op::Or | Op::Xor | Op::Not => return self.bitwise(step),
+            Op::UExtract | Op::IExtract | Op::Insert => return self.bit_field(step),
+            Op::Shl | Op::IShr | Op::UShr => self.shift(step),
+            Op::UDiv | Op::URem | Op::IDiv | Op::IRem => self.divide(step),
+            Op::IAdd => self.integer_add(step),
+            _ if step.sources.len() == 1 => self.integer_unary(step),
+            _ => self.integer_binary(step),
+        };
+        value.lanes()
     }
 
     /// The first two sources, with one type. Where the sign does not matter, the one that they have is kept.
-    #[inline]
+    #[inline(always)]
     fn integer_pair(&mut self, step: &Step<'_>) -> [Value; 2] {
         let a = self.lanes_of(step, 0);
         let b = self.lanes_of(step, 1);
@@ -36,6 +38,7 @@ impl Writer<'_> {
         [self.first_operand(&a, scalar), self.assemble(&b, scalar)]
     }
 
+    #[inline(never)]
     fn integer_add(&mut self, step: &Step<'_>) -> Value {
         let difference = step.as_difference();
         let (op, sources) = difference.as_ref().map_or((Spv::IAdd, step.sources), |both| (Spv::ISub, both));
@@ -43,6 +46,7 @@ impl Writer<'_> {
         self.apply(op, operands)
     }
 
+    #[inline(never)]
     fn integer_unary(&mut self, step: &Step<'_>) -> Value {
         let lanes = self.lanes_of(step, 0);
         let a = self.first_operand(&lanes, integer_type(step, lanes.scalar()));
@@ -58,6 +62,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn integer_binary(&mut self, step: &Step<'_>) -> Value {
         let [a, b] = self.integer_pair(step);
         match step.op {
@@ -82,6 +87,7 @@ impl Writer<'_> {
     }
 
     /// Results of comparisons stay bools, and `and` with one is a choice.
+    #[inline(never)]
     fn bitwise(&mut self, step: &Step<'_>) -> Lanes {
         let a = self.lanes_of(step, 0);
         if step.op == Op::Not {
@@ -127,6 +133,7 @@ impl Writer<'_> {
         self.select_or_zero(condition, value).lanes()
     }
 
+    #[inline(never)]
     fn shift(&mut self, step: &Step<'_>) -> Value {
         let a = self.lanes_of(step, 0);
         let count = self.lanes_of(step, 1);
@@ -148,6 +155,7 @@ impl Writer<'_> {
         self.apply_constant(Spv::BitwiseAnd, value, mask.into())
     }
 
+    #[inline(never)]
     fn divide(&mut self, step: &Step<'_>) -> Value {
         let (a, divisor) = (self.argument(step, 0), self.lanes_of(step, 1));
         let b = self.assemble(&divisor, a.scalar);
@@ -225,6 +233,7 @@ impl Writer<'_> {
         self.apply(Spv::IAdd, [top, carry])
     }
 
+    #[inline(never)]
     fn bit_field(&mut self, step: &Step<'_>) -> Lanes {
         let values = step.sources.len() - 2;
         let base = self.lanes_of(step, 0);
@@ -309,9 +318,10 @@ impl Writer<'_> {
 /// The type for an operation's first source, which has the type `present` so far.
 #[inline]
 fn integer_type(step: &Step<'_>, present: Option<ScalarType>) -> ScalarType {
-    match (step.source_shape(0).0, present) {
-        (U32, Some(I32)) if step.op.info().sources[0] == Kind::Integer => I32,
-        (U64, Some(I64)) if step.op.info().sources[0] == Kind::Integer => I64,
-        (stated, _) => stated,
+    match (step.op.info().sources[0], step.flags.contains(Flags::WIDE_SOURCES), present) {
+        (Kind::Int, false, _) | (Kind::Integer, false, Some(I32)) => I32,
+        (Kind::Int, true, _) | (Kind::Integer, true, Some(I64)) => I64,
+        (_, false, _) => U32,
+        (_, true, _) => U64,
     }
 }

@@ -163,15 +163,19 @@ impl Writer<'_> {
     }
 
     /// WGSL refuses arithmetic on constants that overflows or gives NaN, so there the first is hidden.
-    #[inline]
+    #[inline(always)]
     fn first_operand(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
-        if !self.profile.any_constants
-            && let Some(words) = lanes.as_immediates()
-        {
-            let hidden = self.opaque_constants(words, lanes.count());
-            return self.assemble(&hidden.lanes(), scalar);
+        if self.profile.any_constants {
+            self.assemble(lanes, scalar)
+        } else {
+            self.assemble_opaque(lanes, scalar)
         }
-        self.assemble(lanes, scalar)
+    }
+
+    #[inline(never)]
+    fn assemble_opaque(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
+        let hidden = lanes.as_immediates().map(|words| self.opaque_constants(words, lanes.count()).lanes());
+        self.assemble(hidden.as_ref().unwrap_or(lanes), scalar)
     }
 
     fn choose(&mut self, step: &Step<'_>) -> Lanes {

@@ -156,20 +156,23 @@ impl Writer<'_> {
     /// A vector of scalars, and of the vectors that are used whole.
     #[inline(never)]
     fn construct(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
-        let (mut pieces, mut count) = ([0; 4], 0);
-        let mut rest = &lanes[..];
-        while let Some(&lane) = rest.first() {
-            let run = rest.get(..usize::from(lane.width())).filter(|run| {
-                run.len() > 1 && is_in_order(run, Value::new(Id(lane.word()), scalar, lane.width()))
-            });
-            pieces[count] = if run.is_some() { lane.word() } else { self.extract(lane, scalar).word() };
-            count += 1;
-            rest = &rest[run.map_or(1, <[Lane]>::len)..];
+        let (mut pieces, mut count, mut at) = ([0; 4], 0, 0);
+        while let Some(&lane) = lanes.get(at) {
+            let width = usize::from(lane.width());
+            let is_whole = width == 1
+                || width > 1
+                    && lane.index() == 0
+                    && lanes.get(at..at + width).is_some_and(|run| is_in_order(run, lane.value()));
+            pieces[count & 3] = if is_whole { lane.word() } else { self.extract(lane, scalar).word() };
+            (count, at) = (count + 1, at + if is_whole { width } else { 1 });
         }
-        let key = Key::new(Op::CompositeConstruct, 0, pieces);
-        let id = self
-            .cached(key, |this| this.op(Op::CompositeConstruct, scalar, lanes.count, &pieces[..count]).id);
-        Value::new(id, scalar, lanes.count)
+        let ([a, b, c, d], width) = (pieces, lanes.count);
+        let id = self.cached(Key::new(Op::CompositeConstruct, 0, pieces), |this| match count {
+            2 => this.op(Op::CompositeConstruct, scalar, width, &[a, b]).id,
+            3 => this.op(Op::CompositeConstruct, scalar, width, &[a, b, c]).id,
+            _ => this.op(Op::CompositeConstruct, scalar, width, &[a, b, c, d]).id,
+        });
+        Value::new(id, scalar, width)
     }
 
     /// A 32-bit scalar or vector with these bits.

@@ -20,24 +20,40 @@ pub(in crate::back::spirv) fn pick(all: &[Lane; 4], swizzle: Swizzle, positions:
 }
 
 impl Writer<'_> {
-    /// A source's lanes at some positions, before its modifiers.
+    /// A source's lanes at some positions, if they are at hand and it has no modifier.
     #[inline(always)]
-    fn fetch(&mut self, source: &Operand, positions: Mask) -> Lanes {
-        let wanted = source.swizzle.lanes_at(positions);
+    fn at_hand(&self, source: &Operand, positions: Mask) -> Option<Lanes> {
         match source.register {
-            Register::Temp(temp) => pick(self.temp_lanes(temp, wanted), source.swizzle, positions),
+            _ if source.modifiers.intersects(SIGN) => None,
+            Register::Temp(temp) => Some(pick(
+                self.temps.known(temp, source.swizzle.lanes_at(positions))?,
+                source.swizzle,
+                positions,
+            )),
             Register::Immediate(ref words) => {
                 let packed = source.swizzle.packed(positions);
                 let at = |position| Lane::immediate(words[usize::from(packed.at(position))]);
-                Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() }
+                Some(Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() })
             }
-            _ => pick(&self.fetch_from_memory(source, wanted), source.swizzle, positions),
+            _ => None,
         }
     }
 
+    /// As [`Writer::source`], for one that may need instructions.
     #[inline(never)]
-    fn fetch_from_memory(&mut self, source: &Operand, wanted: Mask) -> [Lane; 4] {
+    fn fetch(&mut self, source: &Operand, positions: Mask, scalar: ScalarType) -> Lanes {
+        let all = self.register_lanes(source, source.swizzle.lanes_at(positions));
+        if source.modifiers.intersects(SIGN) {
+            return self.modify(&pick(&all, source.swizzle, positions), source.modifiers, scalar);
+        }
+        pick(&all, source.swizzle, positions)
+    }
+
+    #[inline(always)]
+    fn register_lanes(&mut self, source: &Operand, wanted: Mask) -> [Lane; 4] {
         match source.register {
+            Register::Temp(temp) => *self.temp_lanes(temp, wanted),
+            Register::Immediate(words) => words.map(Lane::immediate),
             Register::Constant { buffer, element, row } => self.constant_row(
                 buffer,
                 element,
@@ -60,17 +76,10 @@ impl Writer<'_> {
         positions: Mask,
         scalar: ScalarType,
     ) -> Lanes {
-        if source.modifiers.intersects(SIGN) {
-            self.modified(source, positions, scalar)
-        } else {
-            self.fetch(source, positions)
+        match self.at_hand(source, positions) {
+            Some(lanes) => lanes,
+            None => self.fetch(source, positions, scalar),
         }
-    }
-
-    #[inline(never)]
-    fn modified(&mut self, source: &Operand, positions: Mask, scalar: ScalarType) -> Lanes {
-        let lanes = self.fetch(source, positions);
-        self.modify(&lanes, source.modifiers, scalar)
     }
 
     /// A source at some positions, as one value.
@@ -80,12 +89,13 @@ impl Writer<'_> {
         positions: Mask,
         scalar: ScalarType,
     ) -> Value {
-        if source.modifiers.intersects(SIGN) {
-            let lanes = self.modified(source, positions, scalar);
-            return self.assemble(&lanes, scalar);
+        match self.at_hand(source, positions) {
+            Some(lanes) => self.assemble(&lanes, scalar),
+            None => {
+                let lanes = self.fetch(source, positions, scalar);
+                self.assemble(&lanes, scalar)
+            }
         }
-        let lanes = self.fetch(source, positions);
-        self.assemble(&lanes, scalar)
     }
 
     pub(in crate::back::spirv) fn modify(

@@ -39,6 +39,15 @@ pub(in crate::back::spirv) struct Temps {
 }
 
 impl Temps {
+    /// A temporary's lanes, if those in `wanted` need no loading.
+    #[inline(always)]
+    pub(super) fn known(&self, temp: TempId, wanted: Mask) -> Option<&[Lane; 4]> {
+        self.all
+            .get(temp.index())
+            .filter(|state| (wanted & !state.known).is_empty())
+            .map(|state| &state.lanes)
+    }
+
     pub(in crate::back::spirv) fn reset(&mut self, count: u32) {
         self.all.clear();
         self.all.resize(count as usize, BLANK);
@@ -63,7 +72,7 @@ impl Writer<'_> {
         for lane in missing.lanes() {
             self.temps.all[temp.index()].lanes[usize::from(lane)] =
                 if self.scan.temps[temp.index()].written.has(lane) {
-                    let (variable, scalar) = self.temp_variable(temp, lane, None);
+                    let (variable, scalar) = self.temp_variable(temp, lane, Lane::ZERO);
                     self.load(variable, scalar, 1).lane(0)
                 } else {
                     Lane::ZERO
@@ -93,12 +102,17 @@ impl Writer<'_> {
     }
 
     /// A lane's variable. Its type is the one that its readers want, else that of the first value stored.
-    fn temp_variable(&mut self, temp: TempId, lane: u8, first: Option<ScalarType>) -> (Id, ScalarType) {
+    #[inline(always)]
+    fn temp_variable(&mut self, temp: TempId, lane: u8, first: Lane) -> (Id, ScalarType) {
         let state = &self.temps.all[temp.index()];
-        let known = state.variables[usize::from(lane)];
-        if known.0 != 0 {
-            return (known, if state.saved_as_float.has(lane) { F32 } else { U32 });
+        match state.variables[usize::from(lane)] {
+            Id(0) => self.declare_temp(temp, lane, first.scalar()),
+            known => (known, if state.saved_as_float.has(lane) { F32 } else { U32 }),
         }
+    }
+
+    #[inline(never)]
+    fn declare_temp(&mut self, temp: TempId, lane: u8, first: Option<ScalarType>) -> (Id, ScalarType) {
         let usage = &self.scan.temps[temp.index()];
         let is_float = match (usage.wanted_as_float.has(lane), usage.wanted_as_integer.has(lane)) {
             (float, integer) if float != integer => float,
@@ -124,7 +138,7 @@ impl Writer<'_> {
             for lane in std::mem::take(&mut self.temps.all[temp.index()].unsaved).lanes() {
                 if self.scan.temps[temp.index()].needed_until[usize::from(lane)] > position {
                     let bits = self.temps.all[temp.index()].lanes[usize::from(lane)];
-                    let (variable, scalar) = self.temp_variable(temp, lane, bits.scalar());
+                    let (variable, scalar) = self.temp_variable(temp, lane, bits);
                     let value = self.assemble_lane(bits, scalar);
                     self.store(variable, value);
                 }

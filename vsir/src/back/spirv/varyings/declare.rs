@@ -263,6 +263,7 @@ impl<'a> Writer<'a> {
         Ok(count as u8)
     }
 
+    #[inline(always)]
     fn varying_variable(&mut self, side: Side<'_>, varying: &Varying, shape: Variable) -> Result<Variable> {
         let mut ty = self.ty(shape.scalar, if shape.is_array { 1 } else { shape.length });
         if shape.is_array {
