@@ -92,15 +92,14 @@ impl Writer<'_> {
                     Some(how.contains(Use::COMPARED) || sampler.comparison && !how.contains(Use::FILTERED));
             }
             (_, Form::Image(image, _)) => {
-                let is_depth = how.contains(Use::COMPARED) && !how.contains(Use::FILTERED);
-                binding.dimension = Some(image.dimension);
+                                binding.dimension = Some(image.dimension);
                 if image.dimension != Dimension::Buffer {
                     (binding.arrayed, binding.multisampled) = (Some(image.arrayed), Some(image.multisampled));
                 }
                 binding.sample_type = Some(match image.scalar {
                     ScalarType::I32 => SampleType::Sint,
                     ScalarType::U32 => SampleType::Uint,
-                    _ if is_depth => SampleType::Depth,
+                    _ if how.contains(Use::COMPARED) => SampleType::Depth,
                     _ => SampleType::Float,
                 });
                 binding.format = image.format;

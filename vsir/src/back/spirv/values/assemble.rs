@@ -185,7 +185,7 @@ impl Writer<'_> {
     ) -> Value {
         match (scalar, width) {
             (U32, 1) => self.uint(words[0]),
-            (_, 1) if self.profile.any_constants => {
+            (_, 1) if self.profile.any_constants && (scalar != F32 || !f32::from_bits(words[0]).is_subnormal()) => {
                 Value::new(self.out.constant(scalar, words[0].into()), scalar, 1)
             }
             _ => self.other_constants(scalar, words, width),
@@ -195,12 +195,14 @@ impl Writer<'_> {
     #[inline(never)]
     fn other_constants(&mut self, scalar: ScalarType, words: [u32; 4], width: u8) -> Value {
         let used = &words[..usize::from(width)];
-        if !self.profile.any_constants
-            && scalar == F32
-            && used.iter().any(|&w| !f32::from_bits(w).is_finite())
-        {
-            let hidden = self.opaque_constants(words, width);
-            return self.cast(hidden, F32);
+        // A denormal is mostly a small integer in a float's variable, and a compiler may flush it as a literal.
+        let is_fragile = |&word: &u32| {
+            let number = f32::from_bits(word);
+            number.is_subnormal() || !self.profile.any_constants && !number.is_finite()
+        };
+        if scalar == F32 && used.iter().any(is_fragile) {
+            let bits = if self.profile.any_constants { self.constants(U32, words, width) } else { self.opaque_constants(words, width) };
+            return self.cast(bits, F32);
         }
         let id = self.cached(Key::new(Op::ConstantComposite, shape(scalar, width), words), |this| {
             let mut members = [0; 4];

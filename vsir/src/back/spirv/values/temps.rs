@@ -106,17 +106,18 @@ impl Writer<'_> {
     fn temp_variable(&mut self, temp: TempId, lane: u8, first: Lane) -> (Id, ScalarType) {
         let state = &self.temps.all[temp.index()];
         match state.variables[usize::from(lane)] {
-            Id(0) => self.declare_temp(temp, lane, first.scalar()),
+            Id(0) => self.declare_temp(temp, lane, first),
             known => (known, if state.saved_as_float.has(lane) { F32 } else { U32 }),
         }
     }
 
     #[inline(never)]
-    fn declare_temp(&mut self, temp: TempId, lane: u8, first: Option<ScalarType>) -> (Id, ScalarType) {
-        let usage = &self.scan.temps[temp.index()];
+    fn declare_temp(&mut self, temp: TempId, lane: u8, first: Lane) -> (Id, ScalarType) {
+ let usage = &self.scan.temps[temp.index()];
         let is_float = match (usage.wanted_as_float.has(lane), usage.wanted_as_integer.has(lane)) {
             (float, integer) if float != integer => float,
-            (both, _) => first.map_or(!both, |first| first == F32),
+            _ if first.as_immediate().is_some_and(|word| f32::from_bits(word).is_subnormal()) => false,
+            (both, _) => first.scalar().map_or(!both, |first| first == F32),
         };
         let scalar = if is_float { F32 } else { U32 };
         let (ty, zero) = (self.ty(scalar, 1), Some(self.out.constant(scalar, 0)));

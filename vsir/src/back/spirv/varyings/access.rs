@@ -158,7 +158,7 @@ impl Writer<'_> {
                 self.out.decorate(variable, Decoration::BuiltIn, &[BuiltIn::INVOCATION_ID.0]);
                 *self.own_invocation_id.insert(variable)
             });
-        self.load_fixed(StorageClass::Input, &Path::new(variable), U32, 1)
+        self.cached_op(Spv::Load, U32, 1, [variable.0])
     }
 
     pub(in crate::back::spirv) fn interpolate(
