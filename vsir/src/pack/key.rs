@@ -17,8 +17,10 @@ impl Key {
     /// The key of this source, translated with these options by this release.
     pub fn new(source: &[u8], options: &Options) -> Self {
         // The options go through their derived `Serialize`, so that a new field cannot be forgotten. Which
-        // fields there are depends on the version and on one feature.
-        let recipe = file::encode(&(env!("CARGO_PKG_VERSION"), cfg!(feature = "sm4"), options));
+        // fields there are depends on the version and the front ends. The encoding delimits itself, so no
+        // bytes can move between the options and the source.
+        let front_ends = [cfg!(feature = "sm4"), cfg!(feature = "tgsi")];
+        let recipe = file::encode(&(env!("CARGO_PKG_VERSION"), front_ends, options));
         Self(Sha256::new().chain_update(recipe).chain_update(source).finalize().into())
     }
 }

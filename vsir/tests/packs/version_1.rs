@@ -1,0 +1,46 @@
+//! Users keep their packs, so `version-1.pack` must open in every release. Never write it anew.
+//!
+//! It holds the shaders of `main.rs`, and entries without code that have every field and every spelling of
+//! version 1. `version-1.json` states what is in it, with the CRC-32 of each module in place of its words.
+
+use serde::Deserialize;
+use vsir::{pack::Pack, shader_common::Interface};
+
+const FILE: &[u8] = include_bytes!("version-1.pack");
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Contents {
+    name: String,
+    key: Option<String>,
+    words: usize,
+    crc: u32,
+    interface: Interface,
+}
+
+#[test]
+fn it_opens_with_every_field() {
+    let expected: Vec<Contents> = serde_json::from_str(include_str!("version-1.json")).unwrap();
+    let pack = Pack::open(FILE).unwrap();
+    assert_eq!(pack.len(), expected.len());
+    for (entry, expected) in pack.entries().zip(expected) {
+        let translation = entry.translation().unwrap();
+        let found = Contents {
+            name: entry.name().to_owned(),
+            key: entry.key().map(|key| key.to_string()),
+            words: translation.spirv.len(),
+            crc: crc32fast::hash(&translation.spirv_bytes()),
+            interface: translation.interface,
+        };
+        assert_eq!(found, expected);
+    }
+}
+
+/// This one goes when the version is raised: until then, earlier releases must read what this one writes.
+#[test]
+fn it_is_still_what_is_written() {
+    let mut copy = Pack::new();
+    for entry in Pack::open(FILE).unwrap().entries() {
+        copy.insert(entry.name(), entry.key(), &entry.translation().unwrap());
+    }
+    assert_eq!(copy.to_bytes(), FILE);
+}
