@@ -130,3 +130,25 @@ fn a_translation_for_vulkan_is_refused() {
         assert_eq!(error, WgslError::WrongTarget);
     }
 }
+
+#[test]
+fn a_case_may_leave_on_a_condition() {
+    let text = b"ps_5_0
+        dcl_input_ps constant v0.xy
+        dcl_output o0.x
+        switch v0.x
+          case l(1)
+            breakc_nz v0.y
+            mov o0.x, l(2.0)
+            break
+          default
+            mov o0.x, l(3.0)
+        endswitch";
+    assert!(checked_wgsl(&for_wgpu(text)).contains("case 1"));
+}
+
+#[test]
+fn a_small_integer_in_a_float_register_is_no_float_literal() {
+    let text = checked_wgsl(&for_wgpu(b"ps_5_0\ndcl_output o0.x\nmov o0.x, l(7)\nret"));
+    assert!(text.contains("7u") && text.contains("bitcast<f32>"), "{text}");
+}

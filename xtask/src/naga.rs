@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use anyhow::{Result, anyhow};
 use naga::{
     Module,
-    back::{spv, wgsl},
+    back::spv,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
@@ -45,7 +45,6 @@ pub fn accept(bytes: &[u8]) -> Result<(Module, ModuleInfo)> {
 }
 
 /// Writes WGSL, and reads it back.
-pub fn through_wgsl(module: &Module, info: &ModuleInfo) -> Result<()> {
-    let text = wgsl::write_string(module, info, wgsl::WriterFlags::empty())?;
-    validate(&naga::front::wgsl::parse_str(&text)?).map(drop)
+pub fn through_wgsl(translation: &vsir::Translation) -> Result<()> {
+    validate(&naga::front::wgsl::parse_str(&translation.to_wgsl()?)?).map(drop)
 }

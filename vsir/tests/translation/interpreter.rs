@@ -144,8 +144,12 @@ impl Machine<'_> {
 
     fn step(&self, (variable, offset, ty): (u32, usize, u32), index: u32) -> (u32, usize, u32) {
         let (op, operands) = self.types[&ty];
-        let (element, within) = (operands[0], index as usize * self.size(operands[0]));
-        assert!(op != Op::TypeStruct || index == 0);
+        let (element, within) = match op {
+            Op::TypeStruct => {
+                (operands[index as usize], operands[..index as usize].iter().map(|&ty| self.size(ty)).sum())
+            }
+            _ => (operands[0], index as usize * self.size(operands[0])),
+        };
         assert!(
             matches!(op, Op::TypeRuntimeArray | Op::TypeStruct) || within < self.size(ty),
             "index {index} is out of range"

@@ -4,6 +4,8 @@
 mod control_flow;
 mod interpreter;
 mod mutations;
+#[cfg(feature = "serde")]
+mod names;
 mod options;
 mod refusals;
 mod snapshots;

@@ -10,6 +10,7 @@ use crate::{
 };
 
 pub(super) const ENTRY_POINT: &str = "main";
+const NAGA_WORKGROUP_SIDE: u32 = 16_384;
 
 impl Writer<'_> {
     pub(super) fn mode(&mut self, mode: Mode, literals: &[u32]) {
@@ -39,6 +40,9 @@ impl Writer<'_> {
                 return Err(Error::invalid("the workgroup's size is missing, or zero"));
             }
             Stage::Compute => {
+                if modes.workgroup_size.iter().any(|&side| side > NAGA_WORKGROUP_SIDE) {
+                    self.only_on_vulkan("a workgroup this large")?;
+                }
                 self.mode(Mode::LocalSize, &modes.workgroup_size);
                 ExecutionModel::GLCompute
             }

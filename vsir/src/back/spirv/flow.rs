@@ -77,6 +77,11 @@ impl Writer<'_> {
             self.save_temps(self.position);
         }
         match block.merge {
+            // naga would put the code after a conditional `break` in an `else`, and take the case to fall through.
+            None if !self.profile.fall_through && matches!(block.terminator, Terminator::BranchIf { .. }) => {
+                let rest = self.program.blocks[self.position as usize + 1].label;
+                self.code(Spv::SelectionMerge, &[self.label_id(rest), SelectionControl::NONE.bits()])
+            }
             None => {}
             Some(Merge::Selection(merge)) => {
                 self.code(Spv::SelectionMerge, &[self.label_id(merge), SelectionControl::NONE.bits()])

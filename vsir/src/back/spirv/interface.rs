@@ -92,7 +92,7 @@ impl Writer<'_> {
                     Some(how.contains(Use::COMPARED) || sampler.comparison && !how.contains(Use::FILTERED));
             }
             (_, Form::Image(image, _)) => {
-                                binding.dimension = Some(image.dimension);
+                binding.dimension = Some(image.dimension);
                 if image.dimension != Dimension::Buffer {
                     (binding.arrayed, binding.multisampled) = (Some(image.arrayed), Some(image.multisampled));
                 }

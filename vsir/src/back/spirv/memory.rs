@@ -41,6 +41,8 @@ pub(super) struct Memory {
     pub layout: Layout,
     pub class: StorageClass,
     descriptor: Descriptor,
+    /// The type of one buffer.
+    block: Id,
     /// How many elements shared memory has.
     length: Option<u32>,
 }
@@ -98,7 +100,8 @@ impl Writer<'_> {
                 Form::Words(layout) | Form::Image(_, Some(layout)) => {
                     let descriptor =
                         self.descriptor(id, element, object.modifiers.contains(Modifiers::NON_UNIFORM))?;
-                    Ok(Memory { layout, class: StorageClass::StorageBuffer, descriptor, length: None })
+                    let block = self.resources[id.index()].ty;
+                    Ok(Memory { layout, class: StorageClass::StorageBuffer, descriptor, block, length: None })
                 }
                 _ => Err(self.wrong_resource(op, object)),
             },
@@ -129,7 +132,7 @@ impl Writer<'_> {
             self.shared[id.index()] = self.global(StorageClass::Workgroup, ty, None);
         }
         let descriptor = Descriptor { path: Path::new(self.shared[id.index()]), non_uniform: false };
-        Ok(Memory { layout, class: StorageClass::Workgroup, descriptor, length })
+        Ok(Memory { layout, class: StorageClass::Workgroup, descriptor, block: Id(0), length })
     }
 
     /// How many elements there are.
@@ -137,13 +140,8 @@ impl Writer<'_> {
         match (memory.length, &*memory.descriptor.path) {
             (Some(length), _) => self.uint(length),
             (None, &[variable]) => self.cached_op(Spv::ArrayLength, U32, 1, [variable, 0]),
-            (None, path) => {
-                let block = self
-                    .resources
-                    .iter()
-                    .find(|declared| declared.variable.0 == path[0])
-                    .map_or(Id(0), |declared| declared.ty);
-                let pointer = self.pointer(memory.class, block, &memory.descriptor.path);
+            (None, _) => {
+                let pointer = self.pointer(memory.class, memory.block, &memory.descriptor.path);
                 let pointer = self.derived_from(memory.descriptor.non_uniform, pointer);
                 self.op(Spv::ArrayLength, U32, 1, &[pointer.0, 0])
             }

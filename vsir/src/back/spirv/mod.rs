@@ -126,6 +126,7 @@ struct Writer<'a> {
     glsl_set: Option<Id>,
     own_invocation_id: Option<Id>,
     has_interlock: bool,
+    has_storage_images: bool,
     first_function: Id,
     first_label: Id,
     /// The SPIR-V block being written, and the position of the program's block that it is part of.
@@ -207,6 +208,7 @@ impl Backend {
             glsl_set: None,
             own_invocation_id: None,
             has_interlock: false,
+            has_storage_images: false,
             current_label: Id(0),
             position: 0,
             precise: false,

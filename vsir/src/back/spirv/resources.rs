@@ -64,6 +64,7 @@ impl<'a> Writer<'a> {
         self.members.clear();
         for (at, resource) in self.program.declarations.resources.iter().enumerate() {
             let declared = self.describe_resource(ResourceId(at as u32), resource)?;
+            self.has_storage_images |= declared.kind == BindingKind::StorageImage;
             self.resources.push(declared);
             if let (true, Placement::Descriptor(slot)) = (self.is_named(at), self.placements[at]) {
                 self.declare_resource(at, resource, slot)?;

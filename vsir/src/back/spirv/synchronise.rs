@@ -136,11 +136,7 @@ impl Writer<'_> {
         }
         if flags.intersects(Flags::GROUP | Flags::DEVICE) {
             semantics |= MemorySemantics::UNIFORM_MEMORY;
-            let has_images = self
-                .resources
-                .iter()
-                .any(|declared| declared.kind == shader_common::BindingKind::StorageImage);
-            semantics.set(MemorySemantics::IMAGE_MEMORY, has_images || self.profile.all_images);
+            semantics.set(MemorySemantics::IMAGE_MEMORY, self.has_storage_images || self.profile.all_images);
         }
         let scope = match semantics.is_empty() {
             true if !is_compute => Scope::Invocation,

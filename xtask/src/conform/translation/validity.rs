@@ -88,8 +88,8 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
     agreement::check(&translation).context("reflection disagrees")?;
     match options.target {
         Target::Wgpu => {
-            let (module, info) = naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
-            return Ok(naga::through_wgsl(&module, &info)
+            naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
+            return Ok(naga::through_wgsl(&translation)
                 .map_or_else(|why| Outcome::NoWgsl(format!("{why:#}")), |()| Outcome::Valid));
         }
         Target::Vulkan11 => {

@@ -21,7 +21,9 @@ pub(super) struct Channels {
 use Encoding::{Float, Sint, Snorm, Uint, Unorm};
 
 /// The channels' widths, and the format for each encoding that has one.
-const FORMATS: &[(&[u32], &[(Encoding, F)])] = &[
+type Family = (&'static [u32], &'static [(Encoding, F)]);
+
+const FORMATS: &[Family] = &[
     (&[32], &[(Float, F::R32F), (Uint, F::R32UI), (Sint, F::R32I)]),
     (&[32; 2], &[(Float, F::RG32F), (Uint, F::RG32UI), (Sint, F::RG32I)]),
     (&[32; 4], &[(Float, F::RGBA32F), (Uint, F::RGBA32UI), (Sint, F::RGBA32I)]),

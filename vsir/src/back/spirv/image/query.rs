@@ -13,6 +13,9 @@ use crate::{
     ir::{Mask, Op, Operand, Role},
 };
 
+/// Far more than a device has images, and few enough to search.
+const MAX_DRIVER_VALUES: usize = 1024;
+
 impl BoundImage {
     fn has_levels(&self) -> bool {
         !self.is_storage && !self.image.multisampled && self.image.dimension != Dimension::Buffer
@@ -69,6 +72,9 @@ impl Writer<'_> {
         let mut lanes: Lanes =
             (0..axes).map(|axis| self.assemble_lane(size.lane(axis), U32).lane(0)).collect();
         let register = self.program.declarations.resources[bound.id.index()].register;
+        if self.driver.values.len() >= MAX_DRIVER_VALUES {
+            return Err(self.options.target.lacks("this many arrayed images"));
+        }
         lanes.push(self.driver_word(DriverValueKind::LayerCount, Some(register)));
         Ok((lanes, has_level))
     }

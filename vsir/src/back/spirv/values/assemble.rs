@@ -185,7 +185,10 @@ impl Writer<'_> {
     ) -> Value {
         match (scalar, width) {
             (U32, 1) => self.uint(words[0]),
-            (_, 1) if self.profile.any_constants && (scalar != F32 || !f32::from_bits(words[0]).is_subnormal()) => {
+            (_, 1)
+                if self.profile.any_constants
+                    && (scalar != F32 || !f32::from_bits(words[0]).is_subnormal()) =>
+            {
                 Value::new(self.out.constant(scalar, words[0].into()), scalar, 1)
             }
             _ => self.other_constants(scalar, words, width),
@@ -201,7 +204,11 @@ impl Writer<'_> {
             number.is_subnormal() || !self.profile.any_constants && !number.is_finite()
         };
         if scalar == F32 && used.iter().any(is_fragile) {
-            let bits = if self.profile.any_constants { self.constants(U32, words, width) } else { self.opaque_constants(words, width) };
+            let bits = if self.profile.any_constants {
+                self.constants(U32, words, width)
+            } else {
+                self.opaque_constants(words, width)
+            };
             return self.cast(bits, F32);
         }
         let id = self.cached(Key::new(Op::ConstantComposite, shape(scalar, width), words), |this| {

@@ -113,7 +113,7 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn declare_temp(&mut self, temp: TempId, lane: u8, first: Lane) -> (Id, ScalarType) {
- let usage = &self.scan.temps[temp.index()];
+        let usage = &self.scan.temps[temp.index()];
         let is_float = match (usage.wanted_as_float.has(lane), usage.wanted_as_integer.has(lane)) {
             (float, integer) if float != integer => float,
             _ if first.as_immediate().is_some_and(|word| f32::from_bits(word).is_subnormal()) => false,

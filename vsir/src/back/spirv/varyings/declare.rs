@@ -177,7 +177,9 @@ impl<'a> Writer<'a> {
         let is_whole = if is_link {
             !self.profile.components
         } else {
-            varying.component != 0 || neighbours().count() > 1
+            varying.component != 0
+                || neighbours().count() > 1
+                || self.options.dual_source_blending && !side.is_input()
         };
         if is_whole {
             if let Some(shared) = self.shared_variable(side, at) {
@@ -213,6 +215,13 @@ impl<'a> Writer<'a> {
         let has = |wanted| side.varyings.iter().any(|output| output.place == Place::Location(wanted));
         if location > 1 || !has(0) || !has(1) {
             return Err(Error::invalid("dual-source blending needs the targets 0 and 1, and no other"));
+        }
+        if side
+            .varyings
+            .iter()
+            .any(|output| matches!(output.place, Place::Location(_)) && !output.scalar.is_float())
+        {
+            return Err(Error::invalid("dual-source blending needs targets of floats"));
         }
         self.features.insert(Feature::DualSrcBlend);
         self.out.decorate(variable.id, Decoration::Location, &[0]);
