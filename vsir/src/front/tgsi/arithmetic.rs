@@ -113,7 +113,11 @@ impl Lifter<'_> {
             Opcode::MUL | Opcode::MAD | Opcode::FMA | Opcode::DP2 | Opcode::DP3 | Opcode::DP4 | Opcode::POW
         );
         let is_legacy = has_legacy_form && self.properties.is_set(PropertyName::LEGACY_MATH_RULES);
-        let Some(op) = direct(opcode).filter(|_| !is_legacy) else { return self.formula(item, sources) };
+        let loses_nan =
+            opcode == Opcode::FRC && item.op.precise && !self.options.target.profile().nan_operations;
+        let Some(op) = direct(opcode).filter(|_| !is_legacy && !loses_nan) else {
+            return self.formula(item, sources);
+        };
         let sources = &sources[..info.src.len()];
         if info.dst[0].is_64_bit() || info.src.first().is_some_and(|ty| ty.is_64_bit()) {
             return self.wide(op, info, sources);

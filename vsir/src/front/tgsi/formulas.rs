@@ -103,6 +103,7 @@ impl Lifter<'_> {
             Opcode::DP3 => self.dot(3, a, b),
             Opcode::DP4 => self.dot(4, a, b),
             Opcode::POW => self.power(a, b),
+            Opcode::FRC => self.precise_fraction(a),
             Opcode::DST => {
                 let y = self.product(Mask::Y, a, b);
                 self.vector([ONE, y, a, b])
@@ -161,6 +162,16 @@ impl Lifter<'_> {
         let (power, is_zero) =
             (self.scalar(Op::Pow, &[base, exponent]), self.scalar(Op::FEq, &[exponent, ZERO]));
         self.scalar(Op::Select, &[is_zero, ONE, power])
+    }
+
+    /// naga drops `NoContraction`, and a driver then takes the fraction of any `FLR` for 0, even of a NaN.
+    fn precise_fraction(&mut self, a: Operand) -> Operand {
+        let (mask, infinity) = (self.result.mask, Operand::f32(f32::INFINITY));
+        let value = self.step(Op::Mov, mask, &[a]);
+        let exponent = self.step(Op::And, mask, &[value, infinity]);
+        let is_finite = self.step(Op::INe, mask, &[exponent, infinity]);
+        let fraction = self.step(Op::Fract, mask, &[value]);
+        self.step(Op::Select, mask, &[is_finite, fraction, Operand::f32(f32::NAN)])
     }
 
     fn lighting(&mut self, a: Operand) -> Operand {

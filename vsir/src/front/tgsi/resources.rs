@@ -56,9 +56,13 @@ impl Resources {
     }
 
     fn entry(&mut self, file: File, number: u16) -> Result<&mut Option<Declared>> {
-        let at = position(file).filter(|&at| number < FILES[at].1);
-        let at =
-            at.ok_or_else(|| Error::invalid(format!("{file} has no room for a resource numbered {number}")))?;
+        let at = position(file).ok_or_else(|| Error::invalid(format!("{file} holds no resources")))?;
+        let (_, most) = FILES[at];
+        if number >= most {
+            return Err(Error::unsupported(format!(
+                "{file}[{number}], which is past the {most} that have bindings,"
+            )));
+        }
         let table = &mut self.by_file[at];
         table.resize(table.len().max(usize::from(number) + 1), None);
         Ok(&mut table[usize::from(number)])
