@@ -1,7 +1,6 @@
 //! Reading a file or standard input, within the size limit.
 
 use std::{
-    borrow::Cow,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -88,11 +87,12 @@ impl Input {
     }
 }
 
-/// A line that starts with a quote is no log: it is a key whose brace was lost.
-fn json_text(text: &str) -> Cow<'_, str> {
-    text::without_log(
-        text,
-        |line| line.starts_with('{'),
-        |line| !line.starts_with('"') && !line.contains('\0'),
-    )
+/// The text without a log or comments above it. Its lines keep their numbers.
+fn json_text(text: &str) -> String {
+    // A line that starts with a quote is no log: it is a key whose brace was lost.
+    let is_log = |line: &str| !line.starts_with('"') && !line.contains('\0');
+    let text = text::without_log(text, |line| line.starts_with('{'), is_log);
+    let is_comment = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("//");
+    let above: Vec<_> = text.split_inclusive('\n').take_while(is_comment).collect();
+    "\n".repeat(above.len()) + &text[above.concat().len()..]
 }

@@ -10,7 +10,7 @@ pub const HEADING: Style = AnsiColor::Cyan.on_default();
 const LABEL: Style = Style::new().dimmed();
 
 /// A longer cell pushes its own row's cells along, and does not widen every row.
-const WIDEST_COLUMN: usize = 64;
+const WIDEST_COLUMN: usize = 100;
 
 /// A heading over rows. It leaves out columns that are empty, and prints nothing if it has no rows.
 /// Every cell is escaped, so any may hold a name from a shader.

@@ -102,6 +102,7 @@ fn a_mistyped_first_line_is_not_taken_for_a_log() {
 #[test]
 fn lines_are_counted_from_above_the_log() {
     let shell = Shell::with(&[]);
-    shell.pipe("log\n{\"Target\": 1}", "translate pixel.asm --options - -o -").exits(1).says("line 2");
+    let options = "log\n// a note\n{\"Target\": 1}";
+    shell.pipe(options, "translate pixel.asm --options - -o -").exits(1).says("line 3");
     shell.pipe("log\nCBV(t0)", "rootsig compile - -o -").exits(1).says("line 2, column 5");
 }

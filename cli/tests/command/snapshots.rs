@@ -56,6 +56,7 @@ fn snapshot_of_diagnostics() {
         "rootsig compile typo.hlsl -o out",
         "translate ps.dxbc --options typo.json -o out",
         "translate cut.dxbc shorter.dxbc source.hlsl mesh.spv ps.dxbc -o out",
+        "translate rs.txt -o out",
         "parts list mesh.spv",
         "rootsig print mesh.spv",
         "layout ps.dxbc --rust",

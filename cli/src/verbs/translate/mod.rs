@@ -137,7 +137,8 @@ impl Job<'_> {
         let work = |(translator, writer): &mut (Translator, Writer), entry: &Entry| {
             let Some(input) = entry.read(&self.options.limits, is_translated)? else { return Ok(None) };
             self.clashes.check(entry).about(&input)?;
-            let translation = translator.translate(&input.bytes).about(&input)?;
+            let translation =
+                translator.translate(&input.bytes).map_err(|it| refusal(it, &input)).about(&input)?;
             let path = keep(writer, entry, &input, &translation).about(&input)?;
             let written = Written { output: &path.to_string_lossy(), interface: &translation.interface };
             Ok(Some(if batch.json {
@@ -189,6 +190,14 @@ impl Job<'_> {
             }
             Err(stop) => Err(stop),
         }
+    }
+}
+
+/// The translator knows fewer formats than the command, which can often say what the input is instead.
+fn refusal(error: vsir::Error, input: &Input) -> Problem {
+    match (error.kind(), Kind::evident(&input.bytes)) {
+        (vsir::ErrorKind::Unrecognised, Some(kind)) => kind.is_not("DXBC, its assembly text, or TGSI"),
+        _ => error.into(),
     }
 }
 
