@@ -5,7 +5,7 @@ use shader_common::text;
 use spirv_types::Module;
 use vsir::{ErrorKind, Foreign};
 
-use crate::problem::Problem;
+use crate::{problem::Problem, stop::Result};
 
 /// The words that an element of a root signature can start with.
 const ROOT_ELEMENTS: [&str; 7] =
@@ -48,14 +48,15 @@ impl Kind {
     }
 
     /// The kind of a file that the user has named.
-    pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
+    pub fn of(bytes: &[u8]) -> Result<Self> {
         match Self::evident(bytes).or_else(|| Self::likely(bytes)) {
-            Some(Self::Direct3d9) => Err(Problem::new(Foreign::Direct3d9)),
+            Some(Self::Direct3d9) => Err(Problem::new(Foreign::Direct3d9).into()),
             Some(kind) => Ok(kind),
             None => Err(match vsir::Format::of(bytes) {
                 Err(error) if !matches!(error.kind(), ErrorKind::Unrecognised) => error.into(),
                 _ => Problem::new("this is not DXBC, DXIL, a root signature, SPIR-V or TGSI")
-                    .with_help("`shaderlith scan` finds shaders inside other files"),
+                    .with_help("`shaderlith scan` finds shaders inside other files")
+                    .into(),
             }),
         }
     }

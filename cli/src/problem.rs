@@ -142,7 +142,7 @@ impl From<vsir::Error> for Problem {
     fn from(error: vsir::Error) -> Self {
         let help = match error.kind() {
             vsir::ErrorKind::Checksum => Some("pass `--ignore-checksum`, or mend it with `parts rehash`"),
-            vsir::ErrorKind::NeedsOption { option: "linked", .. } => {
+            vsir::ErrorKind::NeedsOption { option: "linked" | "next_stage", .. } => {
                 Some("pass `--linked` for every stage, and `--next-stage` for all but the last")
             }
             vsir::ErrorKind::NeedsOption { .. } => Some("options are given with `--options FILE.json`"),

@@ -20,7 +20,7 @@ use crate::{
 
 impl Input {
     pub fn kind(&self) -> Result<Kind> {
-        Ok(Kind::of(&self.bytes)?)
+        Kind::of(&self.bytes)
     }
 
     /// The bytes of a container. Assembly text and a root signature are put into one.
