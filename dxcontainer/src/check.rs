@@ -160,7 +160,7 @@ impl Checker<'_> {
             found.retain(|finding| finding.code.as_str() != "signature-mismatch");
         }
         let is_readable =
-            !found.iter().any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit"));
+            !found.iter().any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit-exceeded"));
         self.found.extend(found);
         is_readable
     }

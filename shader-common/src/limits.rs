@@ -20,6 +20,13 @@ macro_rules! limits {
             pub const fn get(&self, limit: Limit) -> u32 {
                 match limit { $(Limit::$variant => self.$field,)* }
             }
+
+            /// These limits, with one changed.
+            #[must_use]
+            pub const fn with(mut self, limit: Limit, value: u32) -> Self {
+                match limit { $(Limit::$variant => self.$field = value,)* }
+                self
+            }
         }
 
         /// Names one field of [`Limits`].
@@ -30,6 +37,9 @@ macro_rules! limits {
         }
 
         impl Limit {
+            /// Every limit.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
             /// The field's name.
             pub const fn name(self) -> &'static str {
                 match self { $(Self::$variant => stringify!($field),)* }
@@ -85,7 +95,7 @@ mod tests {
 
     #[test]
     fn a_refusal_names_the_limit() {
-        let limits = Limits { nesting: 2, ..Limits::default() };
+        let limits = Limits::default().with(Limit::Nesting, 2);
         assert_eq!(limits.check(Limit::Nesting, 2), Ok(()));
         let message = limits.check(Limit::Nesting, 3).unwrap_err().to_string();
         assert_eq!(message, "more than 2 levels of nested control flow (the limit `nesting`)");

@@ -121,7 +121,7 @@ impl ErrorKind {
             Self::Malformed(_) => "malformed",
             Self::RemovedOpcode(_) => "removed-opcode",
             Self::NotUpgradable(_) => "not-upgradable",
-            Self::Limit(_) => "limit",
+            Self::Limit(_) => "limit-exceeded",
         })
     }
 

@@ -165,3 +165,12 @@ fn containers_nested_in_each_other_are_scanned_in_one_pass() {
         count as usize
     );
 }
+
+#[test]
+fn a_range_of_an_unknown_type_prints_back_and_is_not_valid() {
+    let words = [2, 1, 24, 0, 0, 0, 0, 0, 36, 1, 44, 7, 2, 3, 0, 0, u32::MAX];
+    let signature = RootSignature::parse(Part::new(Tag::RTS0, &bytes_of(&words))).unwrap();
+    assert_eq!(signature.to_string(), "DescriptorTable(RANGE_TYPE_7(t3, numDescriptors = 2))");
+    assert_eq!(crate::error_codes(&signature.validate()), ["unknown-value"]);
+    assert_eq!(signature.to_string().parse(), Ok(signature));
+}

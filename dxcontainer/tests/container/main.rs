@@ -54,3 +54,10 @@ fn bytes_of(words: &[u32]) -> Vec<u8> {
 fn error_codes(found: &[Diagnostic]) -> Vec<&str> {
     found.iter().filter(|finding| finding.is_error()).map(|finding| finding.code.as_str()).collect()
 }
+
+fn survives_serde<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq + std::fmt::Debug>(model: T) {
+    assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(), model);
+    let config = bincode::config::standard();
+    let encoded = bincode::serde::encode_to_vec(&model, config).unwrap();
+    assert_eq!(bincode::serde::decode_from_slice(&encoded, config).unwrap(), (model, encoded.len()));
+}

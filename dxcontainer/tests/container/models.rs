@@ -7,7 +7,7 @@ use dxcontainer::{
 };
 use serde_json::{Value, json};
 
-use crate::{LIMITS, all_built, built, bytes_of, dumped, inputs};
+use crate::{LIMITS, all_built, built, bytes_of, dumped, inputs, survives_serde};
 
 /// Builds a container's JSON with the value at `pointer` replaced.
 fn edited(file: &[u8], pointer: &str, value: Value) -> Result<Vec<u8>, String> {
@@ -25,13 +25,18 @@ fn a_built_container_dumps_as_it_was_written() {
 }
 
 #[test]
-fn dumps_survive_json_and_bincode() {
+fn dumps_and_summaries_survive_json_and_bincode() {
     for file in all_built() {
-        let (dump, config) = (dumped(&file), bincode::config::standard());
-        assert_eq!(serde_json::from_str::<Dump>(&serde_json::to_string(&dump).unwrap()).unwrap(), dump);
-        let encoded = bincode::serde::encode_to_vec(&dump, config).unwrap();
-        assert_eq!(bincode::serde::decode_from_slice(&encoded, config).unwrap(), (dump, encoded.len()));
+        survives_serde(dumped(&file));
+        survives_serde(Container::parse(&file).unwrap().summary(LIMITS).unwrap());
     }
+}
+
+#[test]
+fn the_inputs_have_every_kind_of_content() {
+    let dumps: Vec<_> = all_built().iter().map(|file| dumped(file)).collect();
+    let kinds = dumps.iter().flat_map(|dump| &dump.parts).map(|part| std::mem::discriminant(&part.content));
+    assert_eq!(kinds.collect::<std::collections::HashSet<_>>().len(), 13);
 }
 
 #[test]

@@ -73,15 +73,7 @@ fn every_form_gives_the_model_back() {
         {
             assert_eq!(load(&file, &Options::default()).unwrap().signature, original);
         }
-        assert_eq!(
-            serde_json::from_str::<RootSignature>(&serde_json::to_string(&original).unwrap()).unwrap(),
-            original
-        );
-        let encoded = bincode::serde::encode_to_vec(&original, bincode::config::standard()).unwrap();
-        assert_eq!(
-            bincode::serde::decode_from_slice(&encoded, bincode::config::standard()).unwrap(),
-            (original, encoded.len())
-        );
+        crate::survives_serde(original);
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod buffer;
 mod scalar;
+#[cfg(feature = "serde")]
+mod serialize;
 mod small_float;
 
 use std::fmt::{self, Formatter};
@@ -12,8 +14,10 @@ pub(crate) use small_float::SmallFloat;
 
 /// The contents of a buffer, or of a part of one: see [`Layout::read`](crate::Layout::read).
 ///
-/// `{}` prints it on one line, as `{power: 2.0, color: [1.0, 0.5, 0.0]}`, and `{:#}` on many. It serialises
-/// as plain numbers, lists and maps; a float that is not finite becomes `"NaN"`, `"inf"` or `"-inf"`.
+/// `{}` prints it on one line, as `{power: 2.0, color: [1.0, 0.5, 0.0]}`, and `{:#}` on many.
+///
+/// JSON has plain numbers, lists and maps; a float that is not finite is `"NaN"`, `"inf"` or `"-inf"`. Read back,
+/// a number may be another variant, which [`Layout::write`](crate::Layout::write) takes too. Binary formats keep the variants.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -114,22 +118,6 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let indent = f.alternate().then_some(0);
         self.print(f, indent)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Value {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Bool(value) => to.serialize_bool(*value),
-            Self::Int(value) => to.serialize_i64(*value),
-            Self::Uint(value) | Self::Pointer(value) => to.serialize_u64(*value),
-            Self::Float(value) if value.is_finite() => to.serialize_f32(*value),
-            Self::Double(value) if value.is_finite() => to.serialize_f64(*value),
-            Self::Float(_) | Self::Double(_) => to.collect_str(self),
-            Self::List(elements) => to.collect_seq(elements),
-            Self::Struct(members) => to.collect_map(members.iter().map(|(name, value)| (name, value))),
-        }
     }
 }
 

@@ -7,6 +7,8 @@ mod hostile;
 mod reading;
 mod reported;
 #[cfg(feature = "serde")]
+mod serialized;
+#[cfg(feature = "serde")]
 mod snapshots;
 mod types;
 mod values;

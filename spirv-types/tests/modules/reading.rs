@@ -47,26 +47,6 @@ fn a_struct_may_be_continued() {
     assert_eq!(module.reflect().unwrap().interface("main").unwrap().bindings[0].size, Some(12));
 }
 
-#[cfg(feature = "serde")]
-#[test]
-fn dumps_and_reports_survive_json_and_bincode() {
-    fn through_both<T: serde::Serialize + serde::de::DeserializeOwned>(model: &T) -> T {
-        let model: T = serde_json::from_str(&serde_json::to_string(model).unwrap()).unwrap();
-        let bytes = bincode::serde::encode_to_vec(&model, bincode::config::standard()).unwrap();
-        bincode::serde::decode_from_slice(&bytes, bincode::config::standard()).unwrap().0
-    }
-    for name in crate::inputs() {
-        let module = module(&name).with_byte_order(spirv_types::ByteOrder::Big);
-        assert_eq!(
-            through_both(&module.dump().unwrap()).build().unwrap().to_bytes(),
-            module.to_bytes(),
-            "{name}"
-        );
-        let report = spirv_types::layout::Report::new(&module.reflect().unwrap().blocks(), None).unwrap();
-        assert_eq!(through_both(&report), report, "{name}");
-    }
-}
-
 #[test]
 fn an_edited_dump_builds_and_its_mistakes_have_a_place() {
     let mut dump = shader("", "").dump().unwrap();

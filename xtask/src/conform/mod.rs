@@ -5,6 +5,8 @@ mod builtins;
 #[cfg(feature = "dxcontainer")]
 mod container;
 #[cfg(feature = "vsir")]
+mod limits;
+#[cfg(feature = "vsir")]
 pub mod mutations;
 #[cfg(feature = "vsir")]
 mod packs;
@@ -53,6 +55,8 @@ const SUITES: &[&[Suite]] = &[
     packs::SUITES,
     #[cfg(feature = "vsir")]
     mutations::SUITES,
+    #[cfg(feature = "vsir")]
+    limits::SUITES,
 ];
 
 #[derive(clap::Args)]

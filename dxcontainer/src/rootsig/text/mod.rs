@@ -34,6 +34,9 @@ const RANGES: [(Keyword, RangeType); 4] = [
     (Keyword::Sampler, RangeType::SAMPLER),
 ];
 
+/// Before the number of a range type that has no keyword. The range is otherwise written as an SRV's.
+const OTHER_RANGE: &str = "RANGE_TYPE_";
+
 impl Keyword {
     fn find(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|keyword| keyword.name().eq_ignore_ascii_case(word))

@@ -9,8 +9,8 @@ use nom::{
 use shader_common::{Limit, Limits, Visibility};
 
 use super::{
-    Argument, CONSTANTS, DESCRIPTOR, Keyword, RANGE, RANGES, SAMPLER, Syntax, VISIBILITY, defaults,
-    range_words,
+    Argument, CONSTANTS, DESCRIPTOR, Keyword, OTHER_RANGE, RANGE, RANGES, SAMPLER, Syntax, VISIBILITY,
+    defaults, range_words,
 };
 use crate::{
     ErrorKind,
@@ -208,8 +208,9 @@ impl<'a> Reader<'a> {
             if word.eq_ignore_ascii_case(VISIBILITY.name) {
                 return self.argument(input, Keyword::DescriptorTable, &[VISIBILITY], &mut visibility);
             }
-            let Some(&(keyword, range_type)) = RANGES.iter().find(|row| Some(row.0) == Keyword::find(word))
-            else {
+            let known = RANGES.into_iter().find(|row| Some(row.0) == Keyword::find(word));
+            let other = || Some((Keyword::Srv, RangeType(word.strip_prefix(OTHER_RANGE)?.parse().ok()?)));
+            let Some((keyword, range_type)) = known.or_else(other) else {
                 return expected(input, "CBV, SRV, UAV, Sampler or visibility");
             };
             self.note(

@@ -5,8 +5,8 @@ use std::fmt;
 use shader_common::Visibility;
 
 use super::{
-    Argument, CONSTANTS, DESCRIPTOR, Keyword, RANGE, RANGES, SAMPLER, Syntax, VISIBILITY, defaults,
-    range_words,
+    Argument, CONSTANTS, DESCRIPTOR, Keyword, OTHER_RANGE, RANGE, RANGES, SAMPLER, Syntax, VISIBILITY,
+    defaults, range_words,
 };
 use crate::rootsig::{
     DescriptorRange, Parameter, Payload, RootDescriptor, RootSignature, StaticSampler, Version,
@@ -34,12 +34,15 @@ fn element<const N: usize>(
 }
 
 fn range(range: &DescriptorRange) -> String {
+    let spelled =
+        |keyword| element(keyword, &RANGE, range_words(range), range_words(&DescriptorRange::srv(0)));
     match RANGES.iter().find(|row| row.1 == range.range_type) {
-        Some(&(keyword, _)) => {
-            element(keyword, &RANGE, range_words(range), range_words(&DescriptorRange::srv(0)))
-        }
-        // No spelling can say what such a range binds, so this one shows the fault and does not compile.
-        None => format!("UnknownRangeType{}({})", range.range_type.0, range.register),
+        Some(&(keyword, _)) => spelled(keyword),
+        None => spelled(Keyword::Srv).replacen(
+            Keyword::Srv.name(),
+            &format!("{OTHER_RANGE}{}", range.range_type.0),
+            1,
+        ),
     }
 }
 

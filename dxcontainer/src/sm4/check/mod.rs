@@ -35,7 +35,7 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
 /// | Code | Finding |
 /// |---|---|
 /// | `malformed-code` | An instruction cannot be decoded |
-/// | `limit` | The code is past one of the `limits`, and the rest of it is not checked |
+/// | `limit-exceeded` | The code is past one of the `limits`, and the rest of it is not checked |
 /// | `nesting` | A construct is not closed, or `else`, `break` or the like is out of place |
 /// | `duplicate-case` | A `switch` has a value, or `default`, twice |
 /// | `label` | A subroutine is missing, defined twice, or recursive |
@@ -99,7 +99,7 @@ fn code(program: &Program<'_>, limits: &Limits, report: &mut Report) {
         if let Err(error) =
             limits.check(Limit::Instructions, count).and(limits.check(Limit::Nesting, flow.depth()))
         {
-            return report.error("limit", error.to_string());
+            return report.error("limit-exceeded", error.to_string());
         }
     }
     flow.finish(report);

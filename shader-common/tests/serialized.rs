@@ -1,0 +1,88 @@
+//! Every model through JSON and bincode.
+
+#![cfg(feature = "serde")]
+
+use std::fmt::Debug;
+
+use serde::{Serialize, de::DeserializeOwned};
+use shader_common::*;
+
+fn survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(model: T) {
+    assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(), model);
+    let bytes = bincode::serde::encode_to_vec(&model, bincode::config::standard()).unwrap();
+    let decoded = bincode::serde::decode_from_slice(&bytes, bincode::config::standard()).unwrap();
+    assert_eq!(decoded, (model, bytes.len()));
+}
+
+#[test]
+fn every_value_of_every_set_survives() {
+    macro_rules! closed {
+        ($($set:ident)*) => { $(survives($set::ALL.to_vec());)* };
+    }
+    closed!(Access BindingKind BuiltIn Dimension DriverValueKind Feature Interpolation RegisterClass);
+    closed!(SampleType Sampling ScalarType Severity Stage);
+    survives([ImageFormat::KNOWN, &[ImageFormat(u32::MAX)]].concat());
+    survives([Visibility::KNOWN, &[Visibility(u32::MAX)]].concat());
+}
+
+#[test]
+fn an_interface_survives_with_and_without_each_optional_field() {
+    let register = Some(Register { space: 3, ..Register::new(RegisterClass::UnorderedAccess, 2) });
+    let binding = Binding {
+        name: Some("\"é\n".into()),
+        register,
+        set: Some(1),
+        binding: Some(194),
+        kind: BindingKind::StorageImage,
+        count: None,
+        used: false,
+        size: Some(u64::MAX),
+        dimension: Some(Dimension::Cube),
+        arrayed: Some(true),
+        multisampled: Some(false),
+        sample_type: Some(SampleType::Depth),
+        comparison: Some(true),
+        format: Some(ImageFormat::RG16F),
+        access: Some(Access::Read),
+    };
+    let varying = Varying {
+        name: Some("uv".into()),
+        semantic: Some("TEXCOORD".into()),
+        semantic_index: Some(1),
+        location: Some(2),
+        component: Some(3),
+        builtin: BuiltIn::ALL.first().copied(),
+        interpolation: Some(Interpolation::Flat),
+        sampling: Some(Sampling::Centroid),
+        patch: true,
+        stream: 1,
+        ..Varying::new(ScalarType::F32, 1)
+    };
+    let constant = SpecializationConstant { name: None, id: 7, scalar: ScalarType::F64, default: u64::MAX };
+    survives(Interface::new(Stage::Pixel, "main"));
+    survives(Interface {
+        workgroup_size: Some([1, 2, 3]),
+        push_constants: Some(PushConstants { offset: 4, size: 8 }),
+        bindings: vec![binding, Binding::new(BindingKind::Sampler)],
+        inputs: vec![varying],
+        outputs: vec![Varying::new(ScalarType::U32, 4)],
+        driver_values: vec![DriverValue {
+            name: DriverValueKind::LayerCount,
+            offset: 4,
+            register,
+            slot: Some(1),
+        }],
+        specialization_constants: vec![constant],
+        features: Feature::ALL.to_vec(),
+        ..Interface::new(Stage::Compute, "main")
+    });
+}
+
+#[test]
+fn diagnostics_and_limits_survive() {
+    let places =
+        [Location::byte(1), Location::Instruction { offset: 2, index: 3 }, Location::in_text("a\nb", 2)];
+    survives(places.map(|place| Diagnostic::error(Code::new("some-rule"), place, "a message")));
+    survives(Diagnostic::warning(Code::new("another"), Location::Unknown, ""));
+    survives(Limit::ALL.iter().map(|&limit| Limits::DEFAULT.with(limit, 7)).collect::<Vec<_>>());
+}
