@@ -41,7 +41,8 @@ pub struct CheckOptions<'a> {
 /// A file that cannot be read at all gives one error.
 pub fn check(file: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
     let allowed = options.limits.check(Limit::InputBytes, file.len()).map_err(Error::from);
-    let container = match allowed.and_then(|()| Container::parse(file)) {
+    let container = allowed.and_then(|()| Container::parse(file));
+    let container = match container.and_then(|it| it.check_size(&options.limits).map(|()| it)) {
         Ok(container) => container,
         Err(error) => return vec![unreadable(&error)],
     };

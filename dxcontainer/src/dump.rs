@@ -156,7 +156,11 @@ model! {
 impl Dump {
     /// Reads every part. One that cannot be read is kept as bytes, so this fails only past a limit.
     pub fn new(container: &Container<'_>, limits: &Limits) -> Result<Self> {
-        limits.check(Limit::InputBytes, container.as_bytes().len())?;
+        container.check_size(limits)?;
+        if let Some(code) = container.sm4_code().and_then(|part| Program::parse(part.data, part.offset).ok())
+        {
+            limits.check(Limit::Instructions, code.instructions().count())?;
+        }
         let code = container.part(Tag::DXIL).and_then(|part| DxilProgram::parse(part).ok());
         let kind = code.map(|program| program.version.kind);
         let (stored, mut seen) = (Some(container.stored_checksum()), HashSet::new());
@@ -180,6 +184,7 @@ impl Dump {
 
     /// The file. A part that was not edited has the bytes that it was dumped from.
     pub fn build(&self, limits: &Limits) -> Result<Vec<u8>> {
+        limits.check(Limit::Resources, self.parts.len())?;
         let parts = self.parts.iter().map(|part| Ok(PartBuf { tag: part.tag, data: part.build(limits)? }));
         let mut container: ContainerBuf = parts.collect::<Result<_>>()?;
         container.version = self.container_version;

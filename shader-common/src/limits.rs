@@ -60,7 +60,7 @@ limits! {
     TypeDepth, type_depth = 128, "levels of nested types";
     Types, types = 1 << 20, "types, or members of types once they are expanded";
     Registers, registers = 1 << 16, "registers in one shader, arrays included";
-    Resources, resources = 1 << 16, "resources, root parameters or descriptor ranges";
+    Resources, resources = 1 << 16, "resources, root parameters, descriptor ranges or parts";
     OutputBytes, output_bytes = 256 << 20, "bytes of output for one input";
 }
 

@@ -17,6 +17,8 @@ mod tag;
 pub use owned::{ContainerBuf, PartBuf};
 pub use tag::Tag;
 
+use shader_common::{Limit, Limits};
+
 use crate::{
     Checksum, ChecksumState, Error, ErrorKind, Result,
     bytes::{halves, words},
@@ -103,6 +105,12 @@ impl<'a> Container<'a> {
     fn part_header(&self, offset: u32) -> Option<(Tag, u32, &'a [u8])> {
         let (rest, [tag, size]) = words(self.bytes.get(offset as usize..)?).ok()?;
         Some((Tag(tag.to_le_bytes()), size, rest))
+    }
+
+    /// What is made for each part is many times the twelve bytes that a part can be.
+    pub(crate) fn check_size(&self, limits: &Limits) -> Result<()> {
+        limits.check(Limit::InputBytes, self.bytes.len())?;
+        Ok(limits.check(Limit::Resources, self.offsets.len())?)
     }
 
     /// The parts, in the order of the table.

@@ -22,7 +22,7 @@ impl Container<'_> {
     /// sizes from `RDEF` if that is there. DXIL is read from `PSV0`, the signatures and `RDAT`, which do
     /// not hold buffer sizes or sample types.
     pub fn interfaces(&self, limits: &Limits) -> Result<Vec<Interface>> {
-        limits.check(Limit::InputBytes, self.as_bytes().len())?;
+        self.check_size(limits)?;
         if let Some(code) = self.sm4_code() {
             return Ok(vec![sm4::interface(self, code, limits)?]);
         }

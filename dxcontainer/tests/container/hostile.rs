@@ -174,3 +174,34 @@ fn a_range_of_an_unknown_type_prints_back_and_is_not_valid() {
     assert_eq!(crate::error_codes(&signature.validate()), ["unknown-value"]);
     assert_eq!(signature.to_string().parse(), Ok(signature));
 }
+
+#[test]
+fn tokens_of_hlsl_count_as_output() {
+    let limits = Limits { output_bytes: 100_000, ..Limits::DEFAULT };
+    let compiled = |code: &str| {
+        let source = format!("#define RS \"CBV(b0)\"\n#define TEN ;;;;;;;;;;\n{code}");
+        rootsig::compile(&source, &rootsig::Options { limits, ..Default::default() })
+    };
+    assert!(compiled(&";".repeat(100)).is_ok());
+    for code in [";".repeat(1000), "TEN ".repeat(100), "\n".repeat(10_000)] {
+        assert_eq!(limit_of(&compiled(&code).unwrap_err()), Limit::OutputBytes);
+    }
+}
+
+#[test]
+fn a_dump_is_refused_for_too_many_parts_or_instructions() {
+    let file = built("pixel_5_0");
+    for limit in [Limit::Resources, Limit::Instructions] {
+        let limits = LIMITS.with(limit, 3);
+        assert_eq!(limit_of(&Dump::new(&Container::parse(&file).unwrap(), &limits).unwrap_err()), limit);
+        let found = check(&file, &CheckOptions { limits, ..Default::default() });
+        assert_eq!(crate::error_codes(&found), ["limit-exceeded"]);
+    }
+}
+
+#[test]
+fn findings_in_code_stop_at_a_thousand() {
+    let file = dxcontainer::sm4::assemble(format!("vs_4_0\n{}", "mov r0.x, l(0)\n".repeat(1200))).unwrap();
+    let found = check(&file, &CheckOptions::default());
+    assert_eq!((found.len(), &*found[1000].message), (1001, "200 more findings are left out"));
+}

@@ -69,7 +69,7 @@ impl Module<'static> {
 pub(crate) fn assemble(sources: &[&str], header: Header, limits: &Limits) -> Result<Module<'static>, Error> {
     limits.check(Limit::InputBytes, sources.iter().map(|source| source.len()).sum())?;
     let tokens = Tokens::new(sources);
-    let numbered = tokens.clone().filter_map(|token| token.text.strip_prefix('%')?.parse().ok()).collect();
+    let numbered = survey(tokens.clone(), limits)?;
     let mut assembler = Assembler {
         ahead: [None; 2],
         tokens,
@@ -83,10 +83,24 @@ pub(crate) fn assemble(sources: &[&str], header: Header, limits: &Limits) -> Res
     assembler.advance();
     assembler.advance();
     while let Some(first) = assembler.advance() {
+        limits.check(Limit::Instructions, assembler.ids.named.len())?;
         assembler.instruction(first)?;
     }
     assembler.words[3] = assembler.ids.bound;
     Module::new(Cow::Owned(assembler.words), limits)
+}
+
+/// The ids that are written as numbers. It also refuses too many instructions, before any is assembled.
+fn survey(tokens: Tokens<'_>, limits: &Limits) -> Result<HashSet<u32>, Error> {
+    let (mut numbered, mut instructions) = (HashSet::new(), 0);
+    for token in tokens {
+        numbered.extend(token.text.strip_prefix('%').and_then(|id| id.parse::<u32>().ok()));
+        instructions +=
+            usize::from(token.text.starts_with("Op") && token.text[2..].starts_with(char::is_uppercase));
+        // Each id needs an instruction that defines it.
+        limits.check(Limit::Instructions, instructions.max(numbered.len()))?;
+    }
+    Ok(numbered)
 }
 
 struct Ids<'a> {

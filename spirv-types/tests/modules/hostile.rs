@@ -168,3 +168,12 @@ fn a_variable_with_a_huge_id_is_still_seen_in_the_code() {
     assert_eq!(renumbered.block("read").unwrap().id().0, 4_000_000_000);
     assert_eq!(renumbered.interfaces(), original.interfaces());
 }
+
+#[test]
+fn text_is_refused_for_its_length_before_it_is_assembled() {
+    let limits = Limits { instructions: 2, ..Limits::DEFAULT };
+    assert!(Module::assemble_with_limits("OpNop OpNop", &limits).is_ok());
+    for text in ["wrong OpNop OpNop OpNop", "%1 = OpTypeStruct %2 %3 %4"] {
+        assert_eq!(limit(Module::assemble_with_limits(text, &limits)), Limit::Instructions);
+    }
+}

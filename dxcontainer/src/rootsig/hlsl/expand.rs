@@ -42,12 +42,21 @@ pub(super) struct Macros<'a> {
     used: HashSet<&'a str>,
     /// Keeps the work in proportion to the source, though each level of macros can double the text.
     budget: usize,
+    /// What the expansions so far count against `output_bytes`.
+    made_bytes: usize,
 }
 
 impl<'a> Macros<'a> {
     pub(super) fn new(source_length: usize, limits: Limits) -> Self {
         let budget = source_length.saturating_mul(16).saturating_add(8 << 20);
-        Self { limits, defined: HashMap::new(), active: Vec::new(), used: HashSet::new(), budget }
+        Self {
+            limits,
+            defined: HashMap::new(),
+            active: Vec::new(),
+            used: HashSet::new(),
+            budget,
+            made_bytes: 0,
+        }
     }
 
     /// Takes in what follows `#define`.
@@ -225,6 +234,9 @@ impl<'a> Macros<'a> {
             let left = self.budget.checked_sub(TOKEN_COST + token.text.len());
             self.budget =
                 left.ok_or_else(|| Fault::new(token.at, "macros expand out of all proportion to the file"))?;
+            self.made_bytes += super::lex::TOKEN_BYTES + token.text.len();
+            let allowed = self.limits.check(Limit::OutputBytes, self.made_bytes);
+            allowed.map_err(|limit| Fault(token.at, ErrorKind::Limit(limit)))?;
         }
         Ok(())
     }

@@ -12,7 +12,15 @@ use nom::{
     sequence::{preceded, terminated},
 };
 
+use shader_common::{Limit, LimitExceeded, Limits};
+
 use crate::rootsig::Version;
+
+/// What a token counts against `output_bytes`: about the memory of its copies in the preprocessor.
+pub(super) const TOKEN_BYTES: usize = 256;
+
+/// The same for a blank, a line's end or a comment, which cost only time.
+const BLANK_BYTES: usize = 16;
 
 /// Source without its backslash-newline pairs.
 pub(super) struct Spliced {
@@ -154,9 +162,16 @@ pub(super) struct Outline {
     pub(super) version: Option<Version>,
 }
 
-pub(super) fn outline(text: &str) -> Outline {
+pub(super) fn outline(text: &str, limits: &Limits) -> Result<Outline, LimitExceeded> {
     let mut outline = Outline { is_hlsl: false, code_start: text.len(), version: None };
+    let mut spent = 0;
     for (spelling, kind) in lexemes(text) {
+        spent += if matches!(kind, Kind::Blank | Kind::Newline | Kind::Comment) {
+            BLANK_BYTES
+        } else {
+            TOKEN_BYTES
+        };
+        limits.check(Limit::OutputBytes, spent)?;
         match kind {
             Kind::Blank | Kind::Newline => {}
             Kind::Comment => {
@@ -172,5 +187,5 @@ pub(super) fn outline(text: &str) -> Outline {
             }
         }
     }
-    outline
+    Ok(outline)
 }

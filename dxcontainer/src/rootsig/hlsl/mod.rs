@@ -86,7 +86,7 @@ fn not_a_string(token: &Token<'_>) -> Fault {
 pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
     let Spliced { text, splices } = Spliced::new(source);
     let text = without_log(&text, looks_like_one, is_log_line);
-    let outline = lex::outline(&text);
+    let outline = lex::outline(&text, &options.limits)?;
     let found = if outline.is_hlsl {
         search(&text, options)
     } else if outline.code_start == text.len() && outline.version.is_none() && !text.trim().is_empty() {

@@ -45,6 +45,7 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
 /// | `undeclared-register` | A register is used without a declaration |
 /// | `operand-kind` | An operand is of the wrong kind, or has the wrong number of indices |
 /// | `out-of-range` | A warning: a constant index is outside the declared size or range |
+/// | `too-many-findings` | A warning: there are more than the 1,000 errors or 1,000 warnings that are kept |
 pub fn check_code(program: &Program<'_>, limits: &Limits) -> Vec<Diagnostic> {
     let mut report = Report::default();
     code(program, limits, &mut report);
@@ -55,8 +56,13 @@ pub fn check_code(program: &Program<'_>, limits: &Limits) -> Vec<Diagnostic> {
 #[derive(Default)]
 struct Report {
     findings: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
     at: Location,
 }
+
+/// So many errors are kept, and as many warnings. One instruction can have a dozen.
+const MOST_FINDINGS: usize = 1000;
 
 impl Report {
     fn error(&mut self, code: &'static str, message: impl Into<String>) {
@@ -64,11 +70,17 @@ impl Report {
     }
 
     fn error_at(&mut self, at: Location, code: &'static str, message: impl Into<String>) {
-        self.findings.push(Diagnostic::error(Code::new(code), at, message));
+        self.errors += 1;
+        if self.errors <= MOST_FINDINGS {
+            self.findings.push(Diagnostic::error(Code::new(code), at, message));
+        }
     }
 
     fn warning(&mut self, code: &'static str, message: String) {
-        self.findings.push(Diagnostic::warning(Code::new(code), self.at, message));
+        self.warnings += 1;
+        if self.warnings <= MOST_FINDINGS {
+            self.findings.push(Diagnostic::warning(Code::new(code), self.at, message));
+        }
     }
 
     fn malformed(&mut self, error: &DecodeError) {
@@ -78,6 +90,16 @@ impl Report {
     fn finish(mut self) -> Vec<Diagnostic> {
         self.findings.sort_by_key(|finding| finding.location);
         self.findings.dedup();
+        let left_out =
+            self.errors.saturating_sub(MOST_FINDINGS) + self.warnings.saturating_sub(MOST_FINDINGS);
+        if left_out > 0 {
+            let message = format!("{left_out} more findings are left out");
+            self.findings.push(Diagnostic::warning(
+                Code::new("too-many-findings"),
+                Location::Unknown,
+                message,
+            ));
+        }
         self.findings
     }
 }
@@ -99,7 +121,11 @@ fn code(program: &Program<'_>, limits: &Limits, report: &mut Report) {
         if let Err(error) =
             limits.check(Limit::Instructions, count).and(limits.check(Limit::Nesting, flow.depth()))
         {
-            return report.error("limit-exceeded", error.to_string());
+            return report.findings.push(Diagnostic::error(
+                Code::new("limit-exceeded"),
+                report.at,
+                error.to_string(),
+            ));
         }
     }
     flow.finish(report);

@@ -119,6 +119,7 @@ impl<'a> Printer<'a> {
     fn code(&mut self, program: &Program<'_>) -> Result<(), DisassembleError> {
         let (version, limits) = (self.version, &self.options.limits);
         limits.check(Limit::InputBytes, program.words().as_bytes().len())?;
+        limits.check(Limit::Instructions, program.instructions().count())?;
         write!(self, "{version}");
         if let Some(word) = program.words().get(0).filter(|&word| Ok(word) != version_word(version)) {
             self.text("  ");
@@ -127,7 +128,7 @@ impl<'a> Printer<'a> {
         self.text("\n");
 
         let (mut depth, mut scratch) = (0_usize, Vec::new());
-        for (count, view) in (1..).zip(program.instructions()) {
+        for view in program.instructions() {
             let view = view?;
             // Custom data can be as long as the file, so it is refused before it is printed.
             let estimate = view.words().len().saturating_mul(HEX_WORD.len());
@@ -143,7 +144,6 @@ impl<'a> Printer<'a> {
                 opcode,
                 Some(Opcode::If | Opcode::Else | Opcode::Loop | Opcode::Switch)
             ));
-            limits.check(Limit::Instructions, count)?;
             limits.check(Limit::OutputBytes, self.out.len())?;
         }
         Ok(())

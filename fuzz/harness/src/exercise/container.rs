@@ -11,7 +11,7 @@ use dxcontainer::{
         psv::Psv,
         rdat::Rdat,
         rdef::Rdef,
-        signature::{Signature, SignatureKind},
+        signature::{Padding, Signature, SignatureKind},
         statistics::Statistics,
         version::CompilerVersion,
     },
@@ -83,7 +83,11 @@ fn part(part: Part<'_>, container: &Container<'_>) {
             rewrite(part, Rdef::parse, Rdef::to_bytes);
             ok(Rdef::parse(part).and_then(|rdef| rdef.layout(LIMITS)));
         }
-        tag if SignatureKind::of(tag).is_some() => rewrite(part, Signature::parse, Signature::to_bytes),
+        tag if SignatureKind::of(tag).is_some() => {
+            // How a part was padded cannot be told where it needs no padding.
+            let read = |it: Part<'_>| Ok(Signature { padding: Padding::Fxc, ..Signature::parse(it)? });
+            rewrite(part, read, Signature::to_bytes);
+        }
         _ => {}
     }
 }

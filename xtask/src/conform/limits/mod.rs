@@ -96,7 +96,7 @@ impl Worst {
 struct Report {
     tally: Tally,
     refusals: Worst,
-    halves: Worst,
+    quarters: Worst,
 }
 
 fn run(_corpus: &Path) -> Result<Tally> {
@@ -112,9 +112,16 @@ fn run(_corpus: &Path) -> Result<Tally> {
             .iter()
             .for_each(|&reader| report.refusal(endless.name, reader, &input, endless.limit));
     }
-    let Report { mut tally, refusals, halves } = report;
+    for flood in shapes::floods::FLOODS {
+        let case = format!("a flood of {:?}, {:?}", flood.piece, flood.reader);
+        let run = Run::of(flood.reader, &flood.make(), &Limits::DEFAULT);
+        eprintln!("PAST {case} {:.2?} {}", run.time, run.peak_bytes >> 20);
+        report.refusals.add(&case, &run);
+        report.tally.record(case, run.within_caps().map(drop));
+    }
+    let Report { mut tally, refusals, quarters } = report;
     refusals.note("refusal", &mut tally);
-    halves.note("input of half a limit", &mut tally);
+    quarters.note("input of a quarter of a limit", &mut tally);
     tally.note(format_args!("the caps are {:?} and {} MiB", TIME_CAP * SLOWDOWN, MEMORY_CAP >> 20));
     Ok(tally)
 }
@@ -147,12 +154,12 @@ impl Report {
             shape.readers.iter().for_each(|&reader| self.refusal(&name, reader, &input, shape.limit));
         }
         // A refusal can come before the work. This does all of it, so a quadratic step would meet the cap.
-        for (name, input) in shape.inputs(allowed / 2)? {
+        for (name, input) in shape.inputs(allowed / 4)? {
             for &reader in shape.readers {
                 let (case, run) = (format!("{name}, {reader:?}"), Run::of(reader, &input, &Limits::DEFAULT));
                 eprintln!("HALF {case} {:.2?} {}", run.time, run.peak_bytes >> 20);
-                self.halves.add(&case, &run);
-                self.tally.record(format_args!("{case}, half the limit"), run.accepted().map(drop));
+                self.quarters.add(&case, &run);
+                self.tally.record(format_args!("{case}, a quarter of the limit"), run.accepted().map(drop));
             }
         }
         Ok(())

@@ -16,6 +16,12 @@ pub(super) const GROWING: &[Shape] = &[
     Shape { name: "a large part", format: Container, limit: InputBytes, usual: 100_000,
         make: Binary(|size| with_part(Tag::PRIV, vec![7; size])),
         readers: &[ContainerCheck, ContainerSummary, ContainerDump, Translate] },
+    Shape { name: "parts", format: Container, limit: Resources, usual: 10,
+        make: Binary(|count| Ok(empty_parts(count))),
+        readers: &[ContainerCheck, ContainerSummary, ContainerDump] },
+    Shape { name: "HLSL around a root signature", format: Container, limit: OutputBytes, usual: 1_000_000,
+        make: Text(|size| "f(x);\n".repeat(size / 5 / 256) + "#define RS \"CBV(b0)\""),
+        readers: &[RootSignature] },
     Shape { name: "comments above a root signature", format: Container, limit: InputBytes, usual: 20_000,
         make: Text(|size| comments("//", size) + "#define RS \"CBV(b0)\""),
         readers: &[RootSignature] },
@@ -51,10 +57,23 @@ pub(super) const ENDLESS: &[Endless] = &[
         make: || rdef(&[vec![1, 1], vec![0, 0]], 1), readers: RDEF_READERS },
     Endless { name: "RDEF types that double 60 times", limit: Types,
         make: || rdef(&pairs(1 << 60), 1), readers: RDEF_READERS },
+    Endless { name: "ten million parts", limit: Resources,
+        make: || Ok(empty_parts(10_000_000)), readers: &[ContainerCheck, ContainerSummary, ContainerDump] },
+    Endless { name: "macros that double, in a long file", limit: OutputBytes,
+        make: || Ok((comments("//", 30 << 20) + &each(60, |at| format!("#define M{} M{at} M{at}\n", at + 1)) + "M60").into()),
+        readers: &[RootSignature] },
     Endless { name: "50,000 tables that share 50,000 ranges", limit: Resources,
         make: || with_part(Tag::RTS0, shared_tables(50_000)),
         readers: &[RootSignature, ContainerCheck, ContainerSummary] },
 ];
+
+fn empty_parts(count: usize) -> Vec<u8> {
+    let count = count as u32;
+    let header = [u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0, 1, 32 + 12 * count, count];
+    let offsets = (0..count).map(|at| 32 + 4 * count + 8 * at);
+    let parts = (0..count).flat_map(|_| [u32::from_le_bytes(*b"PRIV"), 0]);
+    to_bytes(&header.into_iter().chain(offsets).chain(parts).collect::<Vec<_>>())
+}
 
 fn with_part(tag: Tag, data: Vec<u8>) -> Result<Vec<u8>> {
     let shader = sm4::assemble("cs_5_0\ndcl_thread_group 1, 1, 1\nret")?;

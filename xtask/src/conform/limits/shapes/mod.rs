@@ -1,6 +1,7 @@
 //! Inputs that ask for much of one thing.
 
 mod container;
+pub(super) mod floods;
 mod sm4;
 mod spirv;
 mod tgsi;

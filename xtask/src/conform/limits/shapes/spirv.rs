@@ -28,9 +28,13 @@ pub(super) const GROWING: &[Shape] = &[
     Shape { name: "a ring of structs and pointers", format: Spirv, limit: Types, usual: 200,
         make: Binary(|count| assembled(Spirv, &ring(count.div_ceil(2)))),
         readers: &[SpirvCheck, SpirvReflect] },
-    Shape { name: "shared structs", format: Spirv, limit: OutputBytes, usual: 100_000,
-        make: Both(|size| block(&pairs(size / 220))),
+    Shape { name: "shared structs", format: Spirv, limit: Types, usual: 500,
+        make: Both(|count| block(&pairs(count))),
         readers: &[SpirvReport] },
+    Shape { name: "entry points that share a long name", format: Spirv, limit: OutputBytes, usual: 100_000,
+        make: Both(|size| inputs(size.div_ceil(20_000), 1)
+            .replace("OpDecorate", &format!("OpName %input \"{}\" OpDecorate", "n".repeat(20_000)))),
+        readers: &[SpirvReflect] },
     Shape { name: "inputs", format: Spirv, limit: Registers, usual: 32,
         make: Both(|count| inputs(1, count)),
         readers: &[SpirvCheck, SpirvReflect] },
@@ -48,7 +52,7 @@ pub(super) const GROWING: &[Shape] = &[
 
 #[rustfmt::skip]
 pub(super) const ENDLESS: &[Endless] = &[
-    Endless { name: "spirv: structs that double 28 times", limit: OutputBytes,
+    Endless { name: "spirv: structs that double 28 times", limit: Types,
         make: || Ok(block(&pairs(1 << 29)).into()), readers: &[SpirvReport] },
     Endless { name: "spirv: 10,000 entry points with 10,000 inputs each", limit: OutputBytes,
         make: || Ok(inputs(10_000, 10_000).into()), readers: &[SpirvCheck, SpirvReflect] },

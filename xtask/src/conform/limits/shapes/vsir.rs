@@ -31,5 +31,5 @@ pub(super) const ENDLESS: &[Endless] = &[
 ];
 
 fn program(temporaries: usize, declarations: &str, code: &str) -> String {
-    format!("compute numbering=in_order temps={temporaries}\n{declarations}f0:\n{code}")
+    format!("compute workgroup_size=1x1x1 numbering=in_order temps={temporaries}\n{declarations}f0:\n{code}")
 }
