@@ -19,10 +19,11 @@ fn every_value_of_every_set_survives() {
     macro_rules! closed {
         ($($set:ident)*) => { $(survives($set::ALL.to_vec());)* };
     }
-    closed!(Access BindingKind BuiltIn Dimension DriverValueKind Feature Interpolation RegisterClass);
+    closed!(Access BindingKind Dimension DriverValueKind Feature Interpolation RegisterClass);
     closed!(SampleType Sampling ScalarType Severity Stage);
     survives([ImageFormat::KNOWN, &[ImageFormat(u32::MAX)]].concat());
     survives([Visibility::KNOWN, &[Visibility(u32::MAX)]].concat());
+    survives([BuiltIn::KNOWN, &[BuiltIn(u32::MAX)]].concat());
 }
 
 #[test]
@@ -51,7 +52,7 @@ fn an_interface_survives_with_and_without_each_optional_field() {
         semantic_index: Some(1),
         location: Some(2),
         component: Some(3),
-        builtin: BuiltIn::ALL.first().copied(),
+        builtin: BuiltIn::KNOWN.first().copied(),
         interpolation: Some(Interpolation::Flat),
         sampling: Some(Sampling::Centroid),
         patch: true,
