@@ -61,7 +61,7 @@ limits! {
     Types, types = 1 << 20, "types, or members of types once they are expanded";
     Registers, registers = 1 << 16, "registers in one shader, arrays included";
     Resources, resources = 1 << 16, "resources, root parameters, descriptor ranges or parts";
-    OutputBytes, output_bytes = 256 << 20, "bytes of output for one input";
+    OutputBytes, output_bytes = 192 << 20, "bytes of output for one input";
 }
 
 impl Default for Limits {

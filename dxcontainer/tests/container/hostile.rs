@@ -183,7 +183,7 @@ fn tokens_of_hlsl_count_as_output() {
         rootsig::compile(&source, &rootsig::Options { limits, ..Default::default() })
     };
     assert!(compiled(&";".repeat(100)).is_ok());
-    for code in [";".repeat(1000), "TEN ".repeat(100), "\n".repeat(10_000)] {
+    for code in [";".repeat(1000), "TEN ".repeat(100), "\n".repeat(10_000), "\\\n".repeat(10_000)] {
         assert_eq!(limit_of(&compiled(&code).unwrap_err()), Limit::OutputBytes);
     }
 }
@@ -204,4 +204,16 @@ fn findings_in_code_stop_at_a_thousand() {
     let file = dxcontainer::sm4::assemble(format!("vs_4_0\n{}", "mov r0.x, l(0)\n".repeat(1200))).unwrap();
     let found = check(&file, &CheckOptions::default());
     assert_eq!((found.len(), &*found[1000].message), (1001, "200 more findings are left out"));
+}
+
+#[test]
+fn tables_in_a_listing_meet_a_limit() {
+    let rows = format!("// Input signature:\n{}", "// A 0 x 0 NONE float x\n".repeat(10));
+    let data = format!("dcl_immediateConstantBuffer {{ {} }}", "{0, 0, 0, 0},".repeat(20));
+    for (table, limit) in [(rows, Limit::Registers), (data, Limit::Instructions)] {
+        let parsed =
+            |most| dxcontainer::sm4::Assembly::parse(format!("vs_4_0\n{table}"), &LIMITS.with(limit, most));
+        assert!(parsed(10).is_ok());
+        assert!(parsed(9).unwrap_err().to_string().contains(limit.name()));
+    }
 }

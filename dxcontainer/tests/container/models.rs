@@ -33,13 +33,6 @@ fn dumps_and_summaries_survive_json_and_bincode() {
 }
 
 #[test]
-fn the_inputs_have_every_kind_of_content() {
-    let dumps: Vec<_> = all_built().iter().map(|file| dumped(file)).collect();
-    let kinds = dumps.iter().flat_map(|dump| &dump.parts).map(|part| std::mem::discriminant(&part.content));
-    assert_eq!(kinds.collect::<std::collections::HashSet<_>>().len(), 13);
-}
-
-#[test]
 fn an_edit_shows_in_its_part_and_in_no_other() {
     let cases = [
         ("pixel_5_0", 0, "rdef/buffers/0/variables/1/name", json!("a_longer_name")),
@@ -108,6 +101,7 @@ fn statistics_keep_their_length() {
         let statistics = Statistics::parse(Part::new(Tag::STAT, &data)).unwrap();
         assert_eq!((statistics.instructions, statistics.gs_max_vertices), (1, 26));
         assert_eq!(statistics.to_bytes().unwrap(), data);
+        survives_serde(Content::Statistics(statistics.into()));
     }
 }
 

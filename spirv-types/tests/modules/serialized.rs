@@ -53,7 +53,9 @@ fn a_value_is_the_same_after_bincode_and_writes_the_same_bytes_after_json() {
             let buffer: Vec<u8> = (0..layout.block_size() + 40).map(|_| random.u8(..) & 0xbf).collect();
             let (value, mut copy) = (layout.read(&buffer).unwrap(), vec![0; buffer.len()]);
             assert_eq!(through_bincode(&value).unwrap(), value);
-            layout.write(&mut copy, through_json(&value)).unwrap();
+            // Not as text, which serde_json by default reads to within a double's last bit.
+            let plain: Value = serde_json::from_value(serde_json::to_value(&value).unwrap()).unwrap();
+            layout.write(&mut copy, plain).unwrap();
             assert_eq!(layout.read(&copy).unwrap(), value, "{name}");
         }
     }

@@ -17,9 +17,9 @@ use shader_common::{Limit, LimitExceeded, Limits};
 use crate::rootsig::Version;
 
 /// What a token counts against `output_bytes`: about the memory of its copies in the preprocessor.
-pub(super) const TOKEN_BYTES: usize = 256;
+pub(super) const TOKEN_BYTES: usize = 192;
 
-/// The same for a blank, a line's end or a comment, which cost only time.
+/// The same for a blank, a line's end or a comment, which cost little but time.
 const BLANK_BYTES: usize = 16;
 
 /// Source without its backslash-newline pairs.
@@ -31,7 +31,9 @@ pub(super) struct Spliced {
 
 impl Spliced {
     /// Blanks after the backslash are forgiven, as compilers forgive them.
-    pub(super) fn new(source: &str) -> Self {
+    pub(super) fn new(source: &str, limits: &Limits) -> Result<Self, LimitExceeded> {
+        let lines = memchr::memchr_iter(b'\n', source.as_bytes()).count();
+        limits.check(Limit::OutputBytes, lines.saturating_mul(BLANK_BYTES))?;
         let (mut text, mut splices) = (String::with_capacity(source.len()), Vec::new());
         for line in source.split_inclusive('\n') {
             match line.trim_end().strip_suffix('\\') {
@@ -42,7 +44,7 @@ impl Spliced {
                 None => text += line,
             }
         }
-        Self { text, splices }
+        Ok(Self { text, splices })
     }
 }
 

@@ -84,7 +84,7 @@ fn not_a_string(token: &Token<'_>) -> Fault {
 }
 
 pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
-    let Spliced { text, splices } = Spliced::new(source);
+    let Spliced { text, splices } = Spliced::new(source, &options.limits)?;
     let text = without_log(&text, looks_like_one, is_log_line);
     let outline = lex::outline(&text, &options.limits)?;
     let found = if outline.is_hlsl {

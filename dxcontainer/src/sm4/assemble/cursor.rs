@@ -3,7 +3,7 @@
 use nom::{
     IResult, Parser,
     branch::alt,
-    bytes::complete::{tag, tag_no_case, take_till, take_until, take_while1},
+    bytes::complete::{tag, take_till, take_until, take_while1},
     character::complete::{char, digit1, hex_digit1, one_of},
     combinator::{opt, recognize},
     multi::many0_count,
@@ -35,7 +35,9 @@ pub fn letters(input: &str) -> Token<'_, &str> {
 }
 
 pub fn hex(input: &str) -> Token<'_, u64> {
-    preceded(tag_no_case("0x"), hex_digit1).map_res(|digits| u64::from_str_radix(digits, 16)).parse(input)
+    preceded((char('0'), one_of("xX")), hex_digit1)
+        .map_res(|digits| u64::from_str_radix(digits, 16))
+        .parse(input)
 }
 
 /// A decimal or hex integer that fits `T`.
@@ -169,7 +171,10 @@ impl<'a> Cursor<'a> {
 
     /// Skips spaces, line ends and comments.
     pub fn skip_blank(&mut self) {
-        self.attached(many0_count(alt((take_while1(is_blank), line_comment, block_comment))));
+        self.rest = self.rest.trim_start_matches(is_blank);
+        if self.rest.starts_with(['/', ';']) {
+            self.attached(many0_count(alt((take_while1(is_blank), line_comment, block_comment))));
+        }
     }
 
     /// Whether nothing but a comment is left on the line.

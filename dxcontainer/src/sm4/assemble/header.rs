@@ -1,6 +1,7 @@
 //! What a listing's comments say: signature tables and required features.
 
 use nom::{Parser, bytes::complete::take_till1};
+use shader_common::{Limit, Limits};
 
 use super::{
     cursor::{Cursor, Parsed, integer, word},
@@ -37,13 +38,17 @@ impl Header {
         self.tables[kind as usize].as_deref()
     }
 
-    pub fn parse(text: &str, version: Version) -> Parsed<'_, Self> {
+    pub fn parse<'a>(text: &'a str, version: Version, limits: &Limits) -> Parsed<'a, Self> {
         let (mut header, mut section) = (Self::default(), Section::Other);
         for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
             section = match line.strip_prefix("//") {
                 Some(comment) => header.comment(comment.trim(), section, version)?,
                 None => Section::Other,
             };
+            if let Section::Table(kind, _) = section {
+                let rows = header.table(kind).map_or(0, <[_]>::len);
+                limits.check(Limit::Registers, rows).map_err(|error| Cursor { rest: line }.fault(error))?;
+            }
         }
         Ok(header)
     }

@@ -69,6 +69,9 @@ pub struct Assembly {
     places: Vec<Location>,
 }
 
+/// One table of data can be as long as the file, so the items of lists count as instructions too.
+const ITEMS_PER_INSTRUCTION: usize = 8;
+
 impl Assembly {
     /// Assembles a text in UTF-8, or in UTF-16 with a byte order mark.
     ///
@@ -80,9 +83,13 @@ impl Assembly {
         if text.trim().is_empty() {
             return Err(whole(AssembleErrorKind::Empty));
         }
+        let items = memchr::memchr_iter(b',', text.as_bytes()).count();
+        limits
+            .check(Limit::Instructions, items / ITEMS_PER_INSTRUCTION)
+            .map_err(|error| whole(error.into()))?;
         let (version, _, cursor) = find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
         let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
-        let header = Header::parse(&text, version).map_err(placed)?;
+        let header = Header::parse(&text, version, limits).map_err(placed)?;
         let mut lines = Lines { rest: &text, line: 1, column: 1 };
         let (words, places) = cursor.code(version, limits, &mut lines).map_err(placed)?;
         Ok(Self { version, code: bytes_of(&words), header, places })

@@ -26,6 +26,11 @@ const SIGNALLING_NAN: Special = Special(0x7f80_0001, 0x7ff << 52 | 1);
 
 /// Microsoft's C libraries have two sets of spellings, and fxc prints whichever it was linked with.
 fn special(input: &str) -> Token<'_, (bool, Special)> {
+    // Nearly every value is tried here first, and comparing without case is slow.
+    let unsigned = input.strip_prefix('-').unwrap_or(input);
+    if !(unsigned.starts_with("1.#") || unsigned.starts_with(char::is_alphabetic)) {
+        return Err(nom::Err::Error(()));
+    }
     let infinity = value(INFINITY, alt((tag_no_case("1.#INF"), tag_no_case("inf"))));
     let signalling = value(SIGNALLING_NAN, alt((tag_no_case("1.#SNAN"), tag_no_case("nan(snan)"))));
     let quiet =

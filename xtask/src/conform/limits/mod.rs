@@ -115,7 +115,6 @@ fn run(_corpus: &Path) -> Result<Tally> {
     for flood in shapes::floods::FLOODS {
         let case = format!("a flood of {:?}, {:?}", flood.piece, flood.reader);
         let run = Run::of(flood.reader, &flood.make(), &Limits::DEFAULT);
-        eprintln!("PAST {case} {:.2?} {}", run.time, run.peak_bytes >> 20);
         report.refusals.add(&case, &run);
         report.tally.record(case, run.within_caps().map(drop));
     }
@@ -157,7 +156,6 @@ impl Report {
         for (name, input) in shape.inputs(allowed / 4)? {
             for &reader in shape.readers {
                 let (case, run) = (format!("{name}, {reader:?}"), Run::of(reader, &input, &Limits::DEFAULT));
-                eprintln!("HALF {case} {:.2?} {}", run.time, run.peak_bytes >> 20);
                 self.quarters.add(&case, &run);
                 self.tally.record(format_args!("{case}, a quarter of the limit"), run.accepted().map(drop));
             }
@@ -167,7 +165,6 @@ impl Report {
 
     fn refusal(&mut self, name: &str, reader: Reader, input: &[u8], limit: Limit) {
         let (case, run) = (format!("{name}, {reader:?}"), Run::of(reader, input, &Limits::DEFAULT));
-        eprintln!("PAST {case} {:.2?} {}", run.time, run.peak_bytes >> 20);
         self.refusals.add(&case, &run);
         self.tally.record(format_args!("{case}, past `{}`", limit.name()), run.refused(limit).map(drop));
     }
