@@ -19,7 +19,8 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
 
 fn assemble(text: &[u8]) -> Option<Vec<u8>> {
     let assembly = ok(Assembly::parse(text, LIMITS))?;
-    assert!(sm4::is_listing(text), "text that assembles is not recognised");
+    // A NUL marks a binary file.
+    assert!(sm4::is_listing(text) || text.contains(&0), "text that assembles is not recognised");
     let mut container = ok(assembly.to_container())?;
     must(assembly.replace_code(&mut container), "replacing code with itself");
     let file = ok(container.to_bytes())?;

@@ -28,7 +28,7 @@ use crate::workspace;
 pub(super) const SUITES: &[Suite] = &[Suite { name: "mutations", run }];
 
 /// About half a minute on two cores.
-const QUICK_SHARE: u64 = if cfg!(debug_assertions) { 2100 } else { 10_500 };
+const QUICK_SHARE: u64 = if cfg!(debug_assertions) { 2100 } else { 21_000 };
 
 fn number(variable: &str, default: u64) -> Result<u64> {
     env::var(variable).map_or(Ok(default), |value| value.parse().context(variable.to_owned()))

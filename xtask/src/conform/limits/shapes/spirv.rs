@@ -5,6 +5,9 @@ use shader_common::Limit::*;
 
 use super::{Endless, Make::*, Reader::*, Shape, assembled, comments, each, links_for};
 
+/// A little less than what a row of a layout's table counts as.
+const ROW_BYTES: usize = 192;
+
 #[rustfmt::skip]
 pub(super) const GROWING: &[Shape] = &[
     Shape { name: "comments", format: Spirv, limit: InputBytes, usual: 100_000,
@@ -28,8 +31,8 @@ pub(super) const GROWING: &[Shape] = &[
     Shape { name: "a ring of structs and pointers", format: Spirv, limit: Types, usual: 200,
         make: Binary(|count| assembled(Spirv, &ring(count.div_ceil(2)))),
         readers: &[SpirvCheck, SpirvReflect] },
-    Shape { name: "shared structs", format: Spirv, limit: Types, usual: 500,
-        make: Both(|count| block(&pairs(count))),
+    Shape { name: "shared structs", format: Spirv, limit: OutputBytes, usual: 100_000,
+        make: Both(|size| block(&pairs(size / ROW_BYTES))),
         readers: &[SpirvReport] },
     Shape { name: "entry points that share a long name", format: Spirv, limit: OutputBytes, usual: 100_000,
         make: Both(|size| inputs(size.div_ceil(20_000), 1)
@@ -52,7 +55,7 @@ pub(super) const GROWING: &[Shape] = &[
 
 #[rustfmt::skip]
 pub(super) const ENDLESS: &[Endless] = &[
-    Endless { name: "spirv: structs that double 28 times", limit: Types,
+    Endless { name: "spirv: structs that double 28 times", limit: OutputBytes,
         make: || Ok(block(&pairs(1 << 29)).into()), readers: &[SpirvReport] },
     Endless { name: "spirv: 10,000 entry points with 10,000 inputs each", limit: OutputBytes,
         make: || Ok(inputs(10_000, 10_000).into()), readers: &[SpirvCheck, SpirvReflect] },
