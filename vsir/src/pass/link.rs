@@ -23,7 +23,7 @@ pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
         }
     }
     if let Some(next) = &options.next_stage {
-        match_consumer(all, next)?;
+        match_consumer(all, next, profile.components)?;
     }
     let position = Place::BuiltIn(BuiltIn::POSITION);
     if all.stage == Stage::Vertex
@@ -49,7 +49,7 @@ fn pack(varyings: &mut [Varying]) {
     }
 }
 
-fn match_consumer(all: &mut Declarations, next: &Interface) -> Result<()> {
+fn match_consumer(all: &mut Declarations, next: &Interface, has_components: bool) -> Result<()> {
     let follows = match all.stage {
         Stage::Vertex => matches!(next.stage, Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Pixel),
         Stage::Hull => next.stage == Stage::Domain,
@@ -64,7 +64,12 @@ fn match_consumer(all: &mut Declarations, next: &Interface) -> Result<()> {
     let mut spare = inputs().map(|(_, location)| location.saturating_add(1)).max().unwrap_or(0);
     for output in all.outputs.iter_mut().filter(|output| matches!(output.place, Place::Location(_))) {
         match inputs().find(|(input, _)| is_read_as(output, input)) {
-            Some((input, location)) => adopt(output, input, location),
+            Some((input, location)) => {
+                adopt(output, input, location);
+                if has_components {
+                    fit(output, input, all.stage)?;
+                }
+            }
             // A hull shader may read its own outputs back, and other streams are there to be captured.
             None if all.stage == Stage::Hull || output.stream != 0 => {
                 output.place = Place::Location(spare);
@@ -96,6 +101,23 @@ fn is_read_as(output: &Varying, input: &shader_common::Varying) -> bool {
         && input.semantic_index == Some(output.semantic_index)
         && input.patch == output.patch
         && output.stream == 0
+}
+
+/// Gives an output the width of its input. Without `maintenance4` they must agree, and a scalar always must.
+fn fit(output: &mut Varying, input: &shader_common::Varying, stage: Stage) -> Result<()> {
+    let first = input.component.unwrap_or(0);
+    if first != u32::from(output.component) {
+        return Err(Error::invalid(format!(
+            "{}{} starts at component {} here, and at component {first} in the next stage",
+            output.semantic.as_deref().unwrap_or_default(),
+            output.semantic_index,
+            output.component
+        )));
+    }
+    let read = input.components.clamp(1, 4 - first) as u8;
+    // A hull shader may read its own outputs back.
+    output.components = if stage == Stage::Hull { output.components.max(read) } else { read };
+    Ok(())
 }
 
 fn adopt(output: &mut Varying, input: &shader_common::Varying, location: u32) {

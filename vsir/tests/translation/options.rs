@@ -112,6 +112,22 @@ fn linked_outputs_are_exactly_the_consumers_inputs() {
 }
 
 #[test]
+fn linked_outputs_take_the_width_of_their_inputs() {
+    let pixel = "ps_4_0\ndcl_input_ps linear v1.x\ndcl_input_ps linear v2.xyz";
+    let vertex = "vs_4_0\ndcl_output o1.xyzw\ndcl_output o2.xy\nmov o1.xyzw, l(1.0, 2.0, 3.0, 4.0)";
+    assert!(translate(pixel, &Options::default()).interface.features.contains(&Feature::Maintenance4));
+    let consumer = translate(pixel, &Options { linked: true, ..Options::default() }).interface;
+    assert_eq!(consumer.features, []);
+    let linked = Options { next_stage: Some(consumer), ..Options::default() };
+    let outputs = translate(vertex, &linked).interface.outputs;
+    assert_eq!(outputs.iter().map(|output| output.components).collect::<Vec<_>>(), [1, 3]);
+
+    let shifted = "// Output signature:\n// TEXCOORD 1 zw 1 NONE float zw\nvs_4_0\ndcl_output o1.zw";
+    let error = vsir::translate(shifted.as_bytes(), &linked).unwrap_err().to_string();
+    assert!(error.contains("TEXCOORD1 starts at component 2 here, and at component 0"), "{error}");
+}
+
+#[test]
 fn wgpu_binds_a_compared_and_sampled_texture_twice() {
     let text = "ps_4_0
         dcl_sampler s0, mode_default

@@ -73,8 +73,9 @@ impl<'a> Writer<'a> {
             };
             self.variables(side).push(variable);
         }
-        // The stage before may write a wider vector than is read here.
-        if side.is_input() && self.stage != Stage::Vertex && self.profile.components {
+        // The stage before may write a wider vector than is read here. Linked, only a hull shader does.
+        let is_fitted = self.options.linked && self.stage != Stage::Domain;
+        if side.is_input() && self.stage != Stage::Vertex && self.profile.components && !is_fitted {
             let has_room_after = |v: &Varying| match v.place {
                 Place::Location(location) => {
                     let next = v.component + v.components;
