@@ -50,6 +50,7 @@ crate::named_enum! {
         ShaderSubgroupClock = "shaderSubgroupClock",
         ShaderBufferFloat32AtomicAdd = "shaderBufferFloat32AtomicAdd",
         ShaderSharedFloat32AtomicAdd = "shaderSharedFloat32AtomicAdd",
+        ShaderImageFloat32Atomics = "shaderImageFloat32Atomics",
         ShaderImageFloat32AtomicAdd = "shaderImageFloat32AtomicAdd",
         GeometryStreams = "geometryStreams",
         FragmentShaderPixelInterlock = "fragmentShaderPixelInterlock",

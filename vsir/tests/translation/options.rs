@@ -94,6 +94,19 @@ fn guards_in_the_code_need_no_robustness() {
 }
 
 #[test]
+#[cfg(feature = "tgsi")]
+fn exchanging_a_float_texel_needs_its_feature() {
+    let needs_it = |format| {
+        let text = format!(
+            "FRAG\nDCL IMAGE[0], 2D, {format}, WR\nDCL TEMP[0]\n\
+             ATOMXCHG TEMP[0].x, IMAGE[0], TEMP[0], TEMP[0], 2D, {format}\nEND"
+        );
+        translate(&text, &Options::default()).interface.features.contains(&Feature::ShaderImageFloat32Atomics)
+    };
+    assert!(needs_it("PIPE_FORMAT_R32_FLOAT") && !needs_it("PIPE_FORMAT_R32_UINT"));
+}
+
+#[test]
 fn linked_outputs_are_exactly_the_consumers_inputs() {
     let pixel = "ps_4_0\ndcl_input_ps linear centroid v3.xy\ndcl_input_ps constant v20.x\ndcl_output o0.xyzw\nadd o0.xyzw, v3.xyxy, v20.xxxx";
     let vertex = "vs_4_0\ndcl_output_siv o0.xyzw, position\ndcl_output o1.xyzw\ndcl_output o3.xy\nmov o3.xy, l(1.0, 2.0, 0, 0)";

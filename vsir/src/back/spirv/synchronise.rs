@@ -66,6 +66,11 @@ impl Writer<'_> {
             Scope::Device,
             Feature::ShaderImageFloat32AtomicAdd,
         )?;
+        if op == Op::AtomicExchange && bound.image.scalar == F32 {
+            // No capability stands for this feature.
+            self.features.insert(Feature::ShaderImageFloat32Atomics);
+            self.features.insert(Feature::ExtShaderAtomicFloat);
+        }
         let sample = bound.image.multisampled.then(|| self.read(&sources[2], Mask::X, U32));
         let coordinates = self.texel_coordinates(&bound, &sources[1], None);
         let is_inside = self.texel_guard(&bound, coordinates, None, sample)?;

@@ -100,6 +100,7 @@ structures! {
     atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT {
         ShaderBufferFloat32AtomicAdd shader_buffer_float32_atomic_add,
         ShaderSharedFloat32AtomicAdd shader_shared_float32_atomic_add,
+        ShaderImageFloat32Atomics shader_image_float32_atomics,
         ShaderImageFloat32AtomicAdd shader_image_float32_atomic_add,
     }
     transform_feedback: PhysicalDeviceTransformFeedbackFeaturesEXT {
