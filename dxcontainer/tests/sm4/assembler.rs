@@ -2,6 +2,7 @@
 
 use dxcontainer::{
     ChecksumState, Container, ContainerBuf, Tag,
+    parts::signature::{SignatureKind, SignatureView},
     sm4::{self, Assembly, PrintOptions, Program},
 };
 use shader_common::Limits;
@@ -160,6 +161,15 @@ fn replacing_the_code_keeps_the_other_parts() {
         ["the output signature has no element for `o1.x`"]
     );
     assert!(edit.replace_code(&mut ContainerBuf::new()).is_err());
+}
+
+#[test]
+fn a_position_has_four_components_whichever_are_declared() {
+    let text = "ps_4_0\ndcl_input_ps_siv linear v0.y, position\ndcl_input_ps_siv linear v0.w, position\nret";
+    let file = assembly(text).to_container().unwrap().to_bytes().unwrap();
+    let inputs = SignatureView::of(&Container::parse(&file).unwrap(), SignatureKind::Input).unwrap();
+    let masks: Vec<_> = inputs.elements().map(|element| (element.mask, element.usage_mask)).collect();
+    assert_eq!(masks, [(0b1111, 0b1010)]);
 }
 
 #[test]

@@ -106,7 +106,14 @@ fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<E
     let mut distances = BTreeMap::new();
     for (&(stream, number), register) in &declared.registers {
         let (mut lane, mut plain_runs) = (0, 0);
-        for run in register.names.chunk_by(|a, b| a == b) {
+        // A position has four components, whichever of them are declared.
+        let is_position = register.names.contains(&SystemName::POSITION)
+            && register
+                .names
+                .iter()
+                .all(|&name| name == SystemName::POSITION || name == SystemName::UNDEFINED);
+        let names = if is_position { [SystemName::POSITION; 4] } else { register.names };
+        for run in names.chunk_by(|a, b| a == b) {
             let lanes = ((1 << run.len()) - 1) << lane;
             let used = register.mask & lanes;
             lane += run.len();
@@ -130,7 +137,7 @@ fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<E
                     _ => component_type,
                 },
                 register: Some(number),
-                mask: lanes & ((2 << highest) - 1),
+                mask: if is_position { lanes } else { lanes & ((2 << highest) - 1) },
                 usage_mask: flip_usage(used, kind, version),
                 stream,
                 min_precision,
