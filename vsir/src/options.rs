@@ -44,7 +44,7 @@ pub struct Options {
     /// Number the bindings through this root signature, and make its root constants push constants.
     #[cfg(feature = "sm4")]
     pub root_signature: Option<dxcontainer::rootsig::RootSignature>,
-    /// How many bytes of root constants become push constants. The rest become uniform buffers.
+    /// How many bytes of root constants become push constants. The rest, and all on wgpu, become uniform buffers.
     pub push_constant_bytes: u32,
     /// The translated stage that reads this one's outputs, which are then made to match its inputs.
     pub next_stage: Option<Interface>,

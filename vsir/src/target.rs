@@ -45,6 +45,8 @@ pub(crate) struct Profile {
     pub all_images: bool,
     /// A constant buffer may be declared larger than the buffer that is bound.
     pub oversized_blocks: bool,
+    /// Push constants may hold arrays, and need no feature.
+    pub push_constants: bool,
     /// A case may fall through into the next.
     pub fall_through: bool,
     /// `OpUnreachable` ends a case. naga takes such a case to fall through.
@@ -69,6 +71,7 @@ const VULKAN: Profile = Profile {
     components: true,
     all_images: true,
     oversized_blocks: true,
+    push_constants: true,
     fall_through: true,
     unreachable: true,
     locations: 32,
@@ -89,6 +92,7 @@ const WGPU: Profile = Profile {
     components: false,
     all_images: false,
     oversized_blocks: false,
+    push_constants: false,
     fall_through: false,
     unreachable: false,
     locations: 16,

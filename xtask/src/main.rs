@@ -2,9 +2,7 @@
 
 mod bench;
 mod conform;
-#[cfg(feature = "vsir")]
 mod fuzz;
-#[cfg(feature = "vsir")]
 mod naga;
 mod package;
 mod snapshots;
@@ -24,7 +22,6 @@ enum Task {
     /// Runs the conformance suites over the corpora.
     Conform(conform::Arguments),
     /// Makes seeds for the fuzz targets, or replays an input.
-    #[cfg(feature = "vsir")]
     #[command(subcommand)]
     Fuzz(fuzz::Task),
     /// Measures our speed beside the peers'.
@@ -32,7 +29,6 @@ enum Task {
     /// Checks each feature alone, and builds each crate from its own archive.
     Package,
     /// Rewrites a SPIR-V module as wgpu does, so that the result can be run.
-    #[cfg(feature = "vsir")]
     Naga(naga::Arguments),
 }
 
@@ -51,11 +47,9 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => snapshots::test_everything(),
         Task::Snapshots(arguments) => snapshots::run(&arguments),
         Task::Conform(arguments) => conform::run(&arguments),
-        #[cfg(feature = "vsir")]
         Task::Fuzz(task) => fuzz::run(&task),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Package => package::run(),
-        #[cfg(feature = "vsir")]
         Task::Naga(arguments) => naga::run(&arguments),
     }
 }

@@ -1,6 +1,6 @@
 //! What wgpu does to a module: naga parses it, validates it and writes new code.
 
-use std::{fs, path::PathBuf};
+use std::{collections::HashMap, fs, path::PathBuf};
 
 use anyhow::{Result, anyhow};
 use naga::{
@@ -8,6 +8,10 @@ use naga::{
     back::spv,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
+use spirv_types::spirv::{Op, StorageClass};
+
+const HEADER_WORDS: usize = 5;
+const BOUND_WORD: usize = 3;
 
 /// Unoptimised, naga needs this much to recurse through a long expression.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -20,10 +24,38 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (module, info) = accept(&fs::read(&arguments.input)?)?;
-    let options =
-        spv::Options { lang_version: (1, 3), flags: spv::WriterFlags::empty(), ..Default::default() };
-    let words = spv::write_vec(&module, &info, &options, None)?;
+    let options = spv::Options {
+        lang_version: (1, 3),
+        flags: spv::WriterFlags::empty(),
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
+        ..Default::default()
+    };
+    let words = without_shared_strides(&spv::write_vec(&module, &info, &options, None)?)?;
     Ok(fs::write(&arguments.output, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?)
+}
+
+/// naga gives every array a stride, which spirv-val forbids in shared memory and drivers ignore there.
+/// So pointers into shared memory get copies of their array types, which have no decoration.
+fn without_shared_strides(words: &[u32]) -> Result<Vec<u32>> {
+    let module = spirv_types::Module::from_words(words)?;
+    let (mut out, mut bound, mut copies) = (words[..HEADER_WORDS].to_vec(), module.bound(), HashMap::new());
+    for instruction in module.instructions() {
+        let head = (instruction.operands.len() as u32 + 1) << 16 | u32::from(instruction.opcode);
+        let plain = |ty: u32| copies.get(&ty).copied().unwrap_or(ty);
+        match (instruction.op(), instruction.operands) {
+            (Some(Op::TypeArray), &[id, element, length]) => {
+                out.extend([head, id, element, length, head, bound, plain(element), length]);
+                copies.insert(id, bound);
+                bound += 1;
+            }
+            (Some(Op::TypePointer), &[id, class, pointee]) if class == StorageClass::Workgroup as u32 => {
+                out.extend([head, id, class, plain(pointee)])
+            }
+            (_, operands) => out.extend([head].iter().chain(operands)),
+        }
+    }
+    out[BOUND_WORD] = bound;
+    Ok(out)
 }
 
 fn validate(module: &Module) -> Result<ModuleInfo> {

@@ -49,14 +49,13 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// The folders of the corpus that hold TGSI made by compilers.
-#[cfg(feature = "tgsi")]
 pub const COMPILED_TGSI: [&str; 3] = ["tgsi/softpipe-18.3", "tgsi/softpipe-22.3", "tgsi/virgl-22.3"];
 
-/// Builds the `shaderlith` command, and gives its path.
-#[cfg(feature = "vsir")]
+/// Builds the `shaderlith` command, optimised if this program is, and gives its path.
 pub fn command() -> Result<PathBuf> {
     let mut build = cargo();
     build.args(["build", "--quiet", "--package", "shaderlith", "--message-format=json-render-diagnostics"]);
+    build.args((!cfg!(debug_assertions)).then_some("--release"));
     let output = build.stderr(std::process::Stdio::inherit()).output()?;
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let executable = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));

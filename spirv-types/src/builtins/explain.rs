@@ -9,8 +9,8 @@ use spirv::{
 };
 
 use super::{
-    Addressing, Argument, Builtin, Constant, Error, IncomingCall, Lowerer, Reason, Signature, Type, Value,
-    pattern::Param,
+    Addressing, Argument, Builtin, Constant, Error, Group, IncomingCall, Lowerer, Reason, Signature, Type,
+    Value, pattern::Param,
 };
 use crate::{Builder, Id, Module, Version, builder::Section, grammar::Kind};
 
@@ -41,7 +41,14 @@ pub fn explain(name: &str) -> Result<Explanation, Error> {
         Signature::from_mangled(name)?
     } else {
         let first = Builtin::named(name).first().ok_or_else(|| Error::UnknownName { name: name.into() })?;
-        Signature::new(name, first.form.example().ok_or_else(unknown_types)?)?
+        let mut parameters = first.form.example().ok_or_else(unknown_types)?;
+        // A copy is between local and global memory.
+        if let (Group::AsyncCopy, [Type::Pointer(to), Type::Pointer(_), ..]) =
+            (first.group(), &mut parameters[..])
+        {
+            to.class = StorageClass::Workgroup;
+        }
+        Signature::new(name, parameters)?
     };
     let mut sizes = signature.builtin().form.params.iter().zip(signature.parameters());
     let is_narrow = sizes.any(|(param, ty)| {

@@ -45,6 +45,8 @@ fn slot(binding: u64) -> Result<Slot> {
 impl Layout {
     pub(super) fn new(signature: &RootSignature, stage: Stage, options: &Options) -> Self {
         let mut layout = Self { stage, entries: Vec::new(), bounded: 0, unbounded: 0 };
+        let most_pushed =
+            if options.target.profile().push_constants { options.push_constant_bytes } else { 0 };
         let mut pushed_bytes = 0_u32;
         for entry in signature.entries() {
             let constants = if let Site::Parameter(at) = entry.site {
@@ -52,7 +54,7 @@ impl Layout {
             } else {
                 None
             };
-            let room = (options.push_constant_bytes - pushed_bytes) / 4;
+            let room = (most_pushed - pushed_bytes) / 4;
             let start =
                 match (constants.filter(|constants| (1..=room).contains(&constants.count)), entry.count) {
                     (Some(constants), _) => Start::Pushed { offset: pushed_bytes, words: constants.count },

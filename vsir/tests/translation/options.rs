@@ -219,3 +219,17 @@ fn an_options_file_may_leave_things_out_but_not_invent_them() {
     assert!(read(r#"{"version": 2}"#).unwrap_err().contains("version 2"));
     assert!(read(r#"{"flipy": true}"#).unwrap_err().contains("unknown field `flipy`"));
 }
+
+#[test]
+fn root_constants_are_a_uniform_buffer_on_wgpu() {
+    let options =
+        Options { target: Target::Wgpu, ..with_root_signature("RootConstants(num32BitConstants=4, b0)") };
+    let text =
+        "ps_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\ndcl_output o0.xyzw\nmov o0.xyzw, cb0[0].xyzw";
+    let translation = translate(text, &options);
+    assert_eq!(
+        (slots(&translation.interface), translation.interface.push_constants),
+        (vec!["b0 (0, 0)".into()], None)
+    );
+    assert_eq!(crate::validate_with_naga(&translation), Ok(()));
+}

@@ -1,12 +1,8 @@
 //! Our speed beside the peers', in one process and on one core.
 
-#[cfg(feature = "spirv-types")]
 mod reflection;
-#[cfg(feature = "dxcontainer")]
 mod scan;
-#[cfg(feature = "tgsi")]
 mod tgsi;
-#[cfg(feature = "vsir")]
 mod translation;
 
 use std::{
@@ -24,16 +20,8 @@ struct Benchmark {
     run: fn(corpus: &Path) -> Result<()>,
 }
 
-const BENCHMARKS: &[&[Benchmark]] = &[
-    #[cfg(feature = "vsir")]
-    translation::BENCHMARKS,
-    #[cfg(feature = "spirv-types")]
-    reflection::BENCHMARKS,
-    #[cfg(feature = "tgsi")]
-    tgsi::BENCHMARKS,
-    #[cfg(feature = "dxcontainer")]
-    scan::BENCHMARKS,
-];
+const BENCHMARKS: &[&[Benchmark]] =
+    &[translation::BENCHMARKS, reflection::BENCHMARKS, tgsi::BENCHMARKS, scan::BENCHMARKS];
 
 #[derive(clap::Args)]
 pub struct Arguments {

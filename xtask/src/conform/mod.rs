@@ -1,26 +1,16 @@
 //! The conformance suites: whole corpora, judged by outside tools.
 
-#[cfg(feature = "spirv-types")]
 mod builtins;
-#[cfg(feature = "dxcontainer")]
 mod container;
-#[cfg(feature = "vsir")]
 mod limits;
-#[cfg(feature = "vsir")]
 pub mod mutations;
-#[cfg(feature = "vsir")]
 mod packs;
-#[cfg(feature = "vsir")]
 mod pipelines;
-#[cfg(feature = "dxcontainer")]
 mod sm4;
-#[cfg(feature = "spirv-types")]
 mod spirv;
 mod tally;
-#[cfg(feature = "tgsi")]
 mod tgsi;
 pub mod tools;
-#[cfg(feature = "vsir")]
 mod translation;
 
 use std::path::{Path, PathBuf};
@@ -37,25 +27,15 @@ struct Suite {
 }
 
 const SUITES: &[&[Suite]] = &[
-    #[cfg(feature = "dxcontainer")]
     container::SUITES,
-    #[cfg(feature = "dxcontainer")]
     sm4::SUITES,
-    #[cfg(feature = "spirv-types")]
     spirv::SUITES,
-    #[cfg(feature = "spirv-types")]
     builtins::SUITES,
-    #[cfg(feature = "tgsi")]
     tgsi::SUITES,
-    #[cfg(feature = "vsir")]
     translation::SUITES,
-    #[cfg(feature = "vsir")]
     pipelines::SUITES,
-    #[cfg(feature = "vsir")]
     packs::SUITES,
-    #[cfg(feature = "vsir")]
     mutations::SUITES,
-    #[cfg(feature = "vsir")]
     limits::SUITES,
 ];
 
