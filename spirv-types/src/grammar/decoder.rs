@@ -181,7 +181,7 @@ impl<'a, F: FnMut(Operand<'a>)> Walk<'_, 'a, F> {
             }
             Kind::SpecOp => {
                 let entry = u16::try_from(word).ok().and_then(super::instruction);
-                let entry = entry.filter(|entry| !entry.kinds.contains(&Kind::SpecOp));
+                let entry = entry.filter(|entry| entry.can_be_spec_operation());
                 self.entry(entry.ok_or(unknown(word))?, 2)
             }
             _ if kind.is_mask() => (0..32)

@@ -48,6 +48,11 @@ const fn leading_ids(kinds: &[Kind]) -> u8 {
 }
 
 impl Entry {
+    /// Whether `OpSpecConstantOp` can name this instruction. It cannot name itself, which would nest without end.
+    pub(crate) fn can_be_spec_operation(&self) -> bool {
+        !self.kinds.contains(&Kind::SpecOp)
+    }
+
     /// The opcode, or the enumerant's value.
     pub fn value(&self) -> u32 {
         self.value

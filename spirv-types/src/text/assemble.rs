@@ -255,7 +255,7 @@ impl<'a> Assembler<'a> {
             Kind::String => ("a string in quotes", token.string().and_then(string_words)),
             Kind::ExtInst => return self.extended_instruction(token),
             Kind::SpecOp => {
-                let entry = OPCODES.get(token.text).filter(|entry| !entry.required().contains(&Kind::SpecOp));
+                let entry = OPCODES.get(token.text).filter(|entry| entry.can_be_spec_operation());
                 let entry =
                     entry.ok_or_else(|| self.tokens.unexpected(token, "an opcode without its `Op`"))?;
                 self.words.push(entry.value());

@@ -126,7 +126,8 @@ fn literal(instruction: &Instruction<'_>, operand: Operand<'_>, decoder: &Decode
             set => set.instruction(word).map(|entry| entry.name().to_owned()),
         },
         Kind::SpecOp => {
-            Some(grammar::instruction(u16::try_from(word).ok()?)?.name().strip_prefix("Op")?.to_owned())
+            let entry = grammar::instruction(u16::try_from(word).ok()?)?;
+            entry.name().strip_prefix("Op").filter(|_| entry.can_be_spec_operation()).map(str::to_owned)
         }
         kind if kind.is_mask() && word != 0 => {
             let bits = (0..32).map(|bit| word & 1 << bit).filter(|&bit| bit != 0);

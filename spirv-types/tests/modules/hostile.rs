@@ -177,3 +177,21 @@ fn text_is_refused_for_its_length_before_it_is_assembled() {
         assert_eq!(limit(Module::assemble_with_limits(text, &limits)), Limit::Instructions);
     }
 }
+
+#[test]
+fn any_opcode_as_the_operation_of_a_constant_prints_back() {
+    let mut words = shader("", "").words().to_vec();
+    for entry in spirv_types::grammar::instructions() {
+        for (operands, value) in (0..6).flat_map(|count| [(count, 0), (count, 1), (count, 5)]) {
+            words.extend([
+                (4 + operands) << 16 | spirv_types::spirv::Op::SpecConstantOp as u32,
+                5,
+                1,
+                entry.value(),
+            ]);
+            words.extend((0..operands).map(|_| value));
+        }
+    }
+    let text = Module::from_words(&words).unwrap().disassemble().unwrap();
+    assert!(Module::assemble(&text).unwrap().words() == words);
+}
