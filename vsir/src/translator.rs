@@ -140,6 +140,7 @@ impl Default for Compiler {
 }
 
 impl Compiler {
+    #[inline(always)]
     fn run(&mut self, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Translation> {
         if options.target == Target::Wgpu {
             wgpu::adapt(program);

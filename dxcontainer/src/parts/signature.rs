@@ -252,6 +252,7 @@ pub struct SignatureView<'a> {
     kind: SignatureKind,
     layout: Layout,
     records: &'a [u8],
+    count: usize,
 }
 
 impl<'a> SignatureView<'a> {
@@ -264,11 +265,11 @@ impl<'a> SignatureView<'a> {
         let [count, offset] = part.read(0, "the header", words)?;
         let records = part.table(offset as usize, count, layout.stride(), "the element table")?;
         Limits::DEFAULT.check(Limit::Registers, count as usize)?;
-        let view = Self { part, kind, layout, records };
+        let view = Self { part, kind, layout, records, count: count as usize };
         // In a part too short for an overlong name, every name that starts before the last NUL is sound.
         let last_nul =
             part.data.iter().rposition(|&byte| byte == 0).filter(|_| part.data.len() <= Name::MAX_LEN);
-        for record in records.chunks_exact(layout.stride()) {
+        for record in view.each_record() {
             let [name] = padded_words(view.split_stream(record).0);
             if last_nul.is_none_or(|last| name as usize > last) {
                 part.name(name)?;
@@ -282,7 +283,13 @@ impl<'a> SignatureView<'a> {
     pub fn of(container: &Container<'a>, kind: SignatureKind) -> Result<Self> {
         match container.parts().find(|part| SignatureKind::of(part.tag) == Some(kind)) {
             Some(part) => Self::parse(part),
-            None => Ok(Self { part: Part::new(Tag([0; 4]), &[]), kind, layout: Layout::Basic, records: &[] }),
+            None => Ok(Self {
+                part: Part::new(Tag([0; 4]), &[]),
+                kind,
+                layout: Layout::Basic,
+                records: &[],
+                count: 0,
+            }),
         }
     }
 
@@ -295,7 +302,7 @@ impl<'a> SignatureView<'a> {
     /// How many elements there are.
     #[inline]
     pub const fn len(&self) -> usize {
-        self.records.len() / self.layout.stride()
+        self.count
     }
 
     /// Whether there is no element.
@@ -307,14 +314,21 @@ impl<'a> SignatureView<'a> {
     /// The element at `index`.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Element<Name<'a>>> {
-        self.element(self.records.chunks_exact(self.layout.stride()).nth(index)?).ok()
+        self.element(self.each_record().nth(index)?).ok()
     }
 
     /// The elements, in order.
     #[inline]
     pub fn elements(&self) -> impl Iterator<Item = Element<Name<'a>>> + Clone + use<'a> {
         let view = *self;
-        self.records.chunks_exact(self.layout.stride()).map_while(move |record| view.element(record).ok())
+        self.each_record().map_while(move |record| view.element(record).ok())
+    }
+
+    /// Unlike `chunks_exact`, this does not divide.
+    #[inline]
+    fn each_record(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        let (mut rest, stride) = (self.records, self.layout.stride());
+        std::iter::from_fn(move || rest.split_off(..stride))
     }
 
     #[inline]

@@ -33,6 +33,12 @@ impl Buffer {
         &mut self.room[start..end]
     }
 
+    /// Takes the last `count` words off.
+    #[inline]
+    pub(super) fn give_back(&mut self, count: usize) {
+        self.length -= count;
+    }
+
     #[cold]
     fn grow(&mut self) {
         self.room.resize(self.length.next_power_of_two().max(64), 0);

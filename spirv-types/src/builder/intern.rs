@@ -51,26 +51,21 @@ impl Table {
             product as u64 ^ (product >> 64) as u64
         };
         let start = mix(self.seed, u64::from(op) << 32 | u64::from(result_type.unwrap_or_default().0));
-        operands.iter().fold(start, |state, &word| mix(state, word.into())) as u32
+        let (pairs, last) = operands.as_chunks();
+        let paired = pairs
+            .iter()
+            .fold(start, |state, &[low, high]| mix(state, u64::from(high) << 32 | u64::from(low)));
+        last.first().map_or(paired, |&word| mix(paired, word.into())) as u32
     }
 
+    /// Fills the vacant slot at which a search ended.
     #[inline(always)]
-    fn insert(&mut self, hash: u32, at: usize) {
+    fn insert(&mut self, vacant: usize, hash: u32, at: usize) {
+        self.slots[vacant] = Slot { generation: self.generation, hash, at: at as u32 };
         self.count += 1;
         if self.count * 2 > self.slots.len() {
             self.grow();
         }
-        self.place(Slot { generation: self.generation, hash, at: at as u32 });
-    }
-
-    #[inline(always)]
-    fn place(&mut self, slot: Slot) {
-        let mask = self.slots.len() - 1;
-        let mut index = slot.hash as usize & mask;
-        while self.slots[index].generation == self.generation {
-            index = (index + 1) & mask;
-        }
-        self.slots[index] = slot;
     }
 
     #[cold]
@@ -79,7 +74,12 @@ impl Table {
         let larger = vec![Slot::default(); self.slots.len() * 2];
         for slot in std::mem::replace(&mut self.slots, larger) {
             if slot.generation == self.generation {
-                self.place(slot);
+                let mask = self.slots.len() - 1;
+                let mut index = slot.hash as usize & mask;
+                while self.slots[index].generation == self.generation {
+                    index = (index + 1) & mask;
+                }
+                self.slots[index] = slot;
             }
         }
     }
@@ -96,13 +96,14 @@ impl Builder {
     #[inline(always)]
     pub(super) fn intern_unrolled(&mut self, op: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let hash = self.interned.hash(op as u16, result_type, operands);
-        if let Some(id) = self.find(hash, op as u16, result_type, operands) {
-            return id;
-        }
+        let vacant = match self.find(hash, op as u16, result_type, operands) {
+            Ok(id) => return id,
+            Err(vacant) => vacant,
+        };
         let at = self.sections[Section::Globals as usize].len();
         let id = self.unique(op, result_type, operands);
         if self.error.is_none() {
-            self.interned.insert(hash, at);
+            self.interned.insert(vacant, hash, at);
         }
         id
     }
@@ -120,25 +121,30 @@ impl Builder {
         id
     }
 
+    /// The id, or else the vacant slot for it.
     #[inline(always)]
-    fn find(&self, hash: u32, op: u16, result_type: Option<Id>, operands: &[u32]) -> Option<Id> {
-        let globals = self.sections[Section::Globals as usize].words();
+    fn find(&self, hash: u32, op: u16, result_type: Option<Id>, operands: &[u32]) -> Result<Id, usize> {
+        let globals = &self.sections[Section::Globals as usize];
         let head = 2 + usize::from(result_type.is_some());
         let first = ((head + operands.len()) as u32) << 16 | u32::from(op);
         let Table { slots, generation, .. } = &self.interned;
         let mut index = hash as usize;
         loop {
-            let slot =
-                Some(slots[index & (slots.len() - 1)]).filter(|slot| slot.generation == *generation)?;
+            index &= slots.len() - 1;
+            let slot = slots[index];
+            if slot.generation != *generation {
+                return Err(index);
+            }
             if slot.hash == hash
-                && let Some(words) = globals.get(slot.at as usize..slot.at as usize + head + operands.len())
+                && let Some(words) =
+                    globals.words().get(slot.at as usize..slot.at as usize + head + operands.len())
                 && words[0] == first
                 && result_type.is_none_or(|id| id.0 == words[1])
                 && (0..operands.len()).all(|at| words[head + at] == operands[at])
             {
-                return Some(Id(words[head - 1]));
+                return Ok(Id(words[head - 1]));
             }
-            index = index.wrapping_add(1);
+            index += 1;
         }
     }
 
@@ -154,8 +160,8 @@ impl Builder {
             _ => return,
         };
         let hash = self.interned.hash(opcode, result_type, operands);
-        if self.find(hash, opcode, result_type, operands).is_none() {
-            self.interned.insert(hash, at);
+        if let Err(vacant) = self.find(hash, opcode, result_type, operands) {
+            self.interned.insert(vacant, hash, at);
         }
     }
 }

@@ -129,7 +129,8 @@ pub enum BuildError {
 pub struct Builder {
     version: Version,
     generator: u32,
-    bound: u32,
+    /// Wider than an id, so that it cannot wrap.
+    bound: u64,
     sections: [Buffer; SECTIONS],
     capabilities: Vec<Capability>,
     interned: intern::Table,
@@ -179,7 +180,7 @@ impl Builder {
 
     /// Keeps the ids below `bound` for the instructions of another module, which [`Builder::copy`] brings in.
     pub fn reserve_ids(&mut self, bound: u32) {
-        self.bound = self.bound.max(bound);
+        self.bound = self.bound.max(bound.into());
     }
 
     /// A fresh id.
@@ -192,8 +193,8 @@ impl Builder {
     #[inline]
     pub fn ids(&mut self, count: u32) -> Id {
         let first = self.bound;
-        self.bound = first.saturating_add(count);
-        Id(first)
+        self.bound += u64::from(count);
+        Id(first as u32)
     }
 
     /// Appends an instruction. `operands` are all its words after the first.
@@ -237,15 +238,16 @@ impl Builder {
     }
 
     /// The module's words.
+    #[inline]
     pub fn finish(&self) -> Result<Vec<u32>, BuildError> {
         if let Some(error) = self.error {
             return Err(error);
         }
-        if self.bound > MAX_ID_BOUND {
+        if self.bound > MAX_ID_BOUND.into() {
             return Err(BuildError::TooManyIds);
         }
         let mut words = Vec::with_capacity(self.word_count());
-        words.extend([spirv::MAGIC_NUMBER, self.version.to_word(), self.generator, self.bound, 0]);
+        words.extend([spirv::MAGIC_NUMBER, self.version.to_word(), self.generator, self.bound as u32, 0]);
         let [before_code @ .., code] = &self.sections;
         let written = before_code.iter().filter(|section| section.len() > 0);
         written.for_each(|section| words.extend_from_slice(section.words()));

@@ -88,6 +88,29 @@ impl Builder {
         self.emit_with_string(Section::Debug, Op::Name, &[target.0], name, &[]);
     }
 
+    /// As [`Builder::name`], for a name that is these pieces joined. A short one is never put together as text.
+    #[inline]
+    pub fn name_from(&mut self, target: Id, pieces: [&str; 3]) {
+        const SHORT: usize = 32;
+        let (mut bytes, mut length) = ([0; SHORT], 0);
+        for piece in pieces {
+            for &byte in piece.as_bytes() {
+                if byte == 0 || length >= SHORT - 1 {
+                    return self.name(target, &pieces.concat());
+                }
+                (bytes[length], length) = (byte, length + 1);
+            }
+        }
+        let (debug, count) = (&mut self.sections[Section::Debug as usize], 3 + length / 4);
+        let words = debug.append(2 + SHORT / 4);
+        (words[0], words[1]) = ((count as u32) << 16 | Op::Name as u32, target.0);
+        words[2..]
+            .iter_mut()
+            .zip(bytes.as_chunks().0)
+            .for_each(|(word, &bytes)| *word = u32::from_le_bytes(bytes));
+        debug.give_back(2 + SHORT / 4 - count);
+    }
+
     /// Names a struct's member. Only the first 1,024 bytes are kept.
     pub fn member_name(&mut self, target: Id, member: u32, name: &str) {
         let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];

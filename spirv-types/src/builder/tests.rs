@@ -79,3 +79,15 @@ fn what_spirv_cannot_hold_is_an_error() {
     many.ids(u32::MAX);
     assert_eq!(many.finish(), Err(BuildError::TooManyIds));
 }
+
+#[test]
+fn a_name_in_pieces_is_the_same_name() {
+    for middle in
+        (0..40).map(|length| "é".repeat(length / 2) + &"x".repeat(length % 2)).chain(["a\0b".into()])
+    {
+        let (mut whole, mut pieces) = (Builder::new(Version::new(1, 3)), Builder::new(Version::new(1, 3)));
+        whole.name(Id(1), &format!("in_{middle}7"));
+        pieces.name_from(Id(1), ["in_", &middle, "7"]);
+        assert_eq!(pieces.finish(), whole.finish());
+    }
+}

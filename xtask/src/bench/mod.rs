@@ -33,10 +33,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    if cfg!(debug_assertions) {
+    // With backtraces on, a peer pays for one at each error that it makes and drops.
+    if cfg!(debug_assertions) || std::env::var("RUST_BACKTRACE").as_deref() != Ok("0") {
         let mut optimised = workspace::cargo();
         optimised.args(["run", "--quiet", "--release", "--package", "xtask", "--", "bench", "--corpus"]);
-        // With backtraces on, a peer pays for one at each error that it makes and drops.
         optimised.env("RUST_BACKTRACE", "0");
         return workspace::run(
             optimised.arg(std::path::absolute(&arguments.corpus)?).args(&arguments.benchmark),
@@ -63,5 +63,8 @@ fn best_of<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
         black_box(work());
         start.elapsed()
     };
-    (0..runs).map(timed).min().unwrap_or_default()
+    // This program's allocator counts, which a user's does not, and which a peer in C would be spared.
+    let mut best = Duration::ZERO;
+    allocation_counter::opt_out(|| best = (0..runs).map(timed).min().unwrap_or_default());
+    best
 }

@@ -24,6 +24,11 @@ pub(super) struct DriverBuffer {
 impl DriverBuffer {
     pub(super) const REGISTER: Register = Register::new(RegisterClass::Driver, 0);
 
+    pub(super) fn clear(&mut self) {
+        (self.variable, self.bytes) = (None, 0);
+        self.values.clear();
+    }
+
     /// The buffer's size, if there is one.
     pub(super) fn size(&self) -> Option<u32> {
         self.variable.map(|_| self.bytes.next_multiple_of(ROW_BYTES))

@@ -38,7 +38,8 @@ pub(super) fn move_names(from: &mut Declarations, placements: &[Placement], into
 
 impl Writer<'_> {
     /// The interface, with no names in it.
-    pub(super) fn interface(&mut self, driver_slot: Option<Slot>) -> Interface {
+    #[inline(always)]
+    pub(super) fn interface(&self, driver_slot: Option<Slot>) -> Interface {
         let all = &self.program.declarations;
         let mut bindings = Vec::with_capacity(all.resources.len() + usize::from(driver_slot.is_some()));
         let described =
@@ -63,7 +64,7 @@ impl Writer<'_> {
             bindings,
             inputs: entries(&all.inputs, self.inputs, true),
             outputs: entries(&all.outputs, self.outputs, false),
-            driver_values: std::mem::take(&mut self.driver.values),
+            driver_values: self.driver.values.clone(),
             features: self.features.to_vec(),
             ..Interface::new(self.stage, ENTRY_POINT)
         }

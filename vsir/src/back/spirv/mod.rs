@@ -38,7 +38,7 @@ use self::{
 };
 use crate::{
     Error, Options, Result, Translation,
-    binding::{Binder, Placement},
+    binding::{Binder, Placement, Slot},
     ir::{BlockProgram, ConstantBuffer, FunctionId, Span},
     target::Profile,
 };
@@ -66,7 +66,7 @@ pub(crate) struct Backend {
     array_types: Vec<(ArrayKey, Id)>,
     entry_globals: Vec<u32>,
     words: Vec<u32>,
-    text: String,
+    driver: DriverBuffer,
 }
 
 impl Default for Backend {
@@ -86,7 +86,7 @@ impl Default for Backend {
             array_types: Vec::new(),
             entry_globals: Vec::new(),
             words: Vec::new(),
-            text: String::new(),
+            driver: DriverBuffer::default(),
         }
     }
 }
@@ -115,11 +115,9 @@ struct Writer<'a> {
     shared: &'a mut Vec<Id>,
     array_types: &'a mut Vec<(ArrayKey, Id)>,
     entry_globals: &'a mut Vec<u32>,
-    /// Room for a long instruction, and for a name.
+    /// Room for a long instruction.
     words: &'a mut Vec<u32>,
-    text: &'a mut String,
-
-    driver: DriverBuffer,
+    driver: &'a mut DriverBuffer,
     features: Features,
     push_constants: Option<PushConstants>,
     global_count: usize,
@@ -140,6 +138,7 @@ struct Writer<'a> {
 
 impl Backend {
     /// Translates a verified program, and takes the names out of it.
+    #[inline(always)]
     pub(crate) fn run(
         &mut self,
         program: &mut BlockProgram,
@@ -152,13 +151,10 @@ impl Backend {
         self.binder
             .place(&program.declarations, options, |at| scan.resources[at].how.contains(scan::Use::NAMED))?;
         let (mut writer, binder) = self.writer(program, options, guards);
-        let mut translation = writer.module(binder)?;
-        interface::move_names(
-            &mut program.declarations,
-            self.binder.placements(),
-            &mut translation.interface,
-        );
-        Ok(translation)
+        let driver_slot = writer.module(binder)?;
+        let (spirv, mut interface) = (writer.out.finish()?, writer.interface(driver_slot));
+        interface::move_names(&mut program.declarations, self.binder.placements(), &mut interface);
+        Ok(Translation { spirv, interface })
     }
 
     fn writer<'a>(
@@ -177,6 +173,7 @@ impl Backend {
             variables.resize(count, Id(0));
         }
         self.array_types.clear();
+        self.driver.clear();
         self.entry_globals.clear();
         let writer = Writer {
             program,
@@ -200,8 +197,7 @@ impl Backend {
             array_types: &mut self.array_types,
             entry_globals: &mut self.entry_globals,
             words: &mut self.words,
-            text: &mut self.text,
-            driver: DriverBuffer::default(),
+            driver: &mut self.driver,
             features: Features::default(),
             push_constants: None,
             global_count: 0,
@@ -234,7 +230,9 @@ fn check_limits(program: &BlockProgram, options: &Options) -> Result<()> {
 }
 
 impl Writer<'_> {
-    fn module(&mut self, binder: &Binder) -> Result<Translation> {
+    /// Writes all of the module, and gives the place of its driver values.
+    #[inline(never)]
+    fn module(&mut self, binder: &Binder) -> Result<Option<Slot>> {
         self.out.capability(Capability::Shader);
         self.out.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
         let model = self.declare_stage()?;
@@ -258,20 +256,12 @@ impl Writer<'_> {
             entry::ENTRY_POINT,
             self.entry_globals,
         );
-        Ok(Translation { spirv: self.out.finish()?, interface: self.interface(driver_slot) })
+        Ok(driver_slot)
     }
 
     /// Names an id with some text and a number. `format!` would be a tenth of a small shader's time.
-    #[inline(always)]
     fn name(&mut self, target: Id, [prefix, stem]: [&str; 2], number: u32) {
-        self.text.clear();
-        self.text.push_str(prefix);
-        self.text.push_str(stem);
-        match char::from_digit(number, 10) {
-            Some(digit) => self.text.push(digit),
-            None => self.text.push_str(itoa::Buffer::new().format(number)),
-        }
-        self.out.name(target, self.text);
+        self.out.name_from(target, [prefix, stem, itoa::Buffer::new().format(number)]);
     }
 
     #[cold]

@@ -109,6 +109,10 @@ impl Scan {
         (self.needs_helpers, self.orders_resources, self.has_discard, self.has_derivative) =
             Default::default();
         (self.run, self.has_joins) = (0, program.blocks.len() > 1);
+        if let [only] = &program.blocks[..] {
+            self.run_on_one_block(program, only);
+            return Ok(());
+        }
         self.find_called_functions(program)?;
         self.count_predecessors(program);
         let mut has_loop = false;
@@ -131,14 +135,20 @@ impl Scan {
         Ok(())
     }
 
+    /// Most shaders. The writer refuses a call of the entry point, which is the only call possible here.
+    fn run_on_one_block(&mut self, program: &BlockProgram, block: &Block) {
+        self.has_calls = false;
+        self.block(program, block);
+    }
+
     pub(super) fn is_called(&self, function: FunctionId) -> bool {
-        self.functions[function.index()] == Visit::Done
+        !self.has_joins || self.functions[function.index()] == Visit::Done
     }
 
     /// Whether only the block before this one leads to it, so that all that was known there still holds.
     pub(super) fn continues_run(&self, block: &Block, position: u32) -> bool {
-        let label = self.labels[block.label.index()];
-        label.predecessors == 1 && label.last_predecessor + 1 == position
+        let is_only_way = |label: Label| label.predecessors == 1 && label.last_predecessor + 1 == position;
+        self.has_joins && is_only_way(self.labels[block.label.index()])
     }
 
     /// Whether a case of the switch at `header` is also reached from a later block.
@@ -149,11 +159,6 @@ impl Scan {
     fn find_called_functions(&mut self, program: &BlockProgram) -> Result<()> {
         refill(&mut self.functions, program.functions.len(), Visit::Unseen);
         self.has_calls = false;
-        // The writer refuses a call of the entry point, which is the only one possible here.
-        if let [only] = &mut self.functions[..] {
-            *only = Visit::Done;
-            return Ok(());
-        }
         self.call_stack.clear();
         self.call_stack.push((FunctionId::MAIN, 0, 0));
         while let Some((function, block, skip)) = self.call_stack.pop() {

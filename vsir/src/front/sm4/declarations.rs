@@ -1,7 +1,7 @@
 //! Reads declarations.
 
 use dxcontainer::sm4::{
-    Declaration, DeclarationView, GlobalFlags, InputPrimitive, Instruction, OperandKind as Kind,
+    Declaration, DeclarationView, GlobalFlags, InputPrimitive, Instruction, Opcode, OperandKind as Kind,
     OutputTopology, RegisterRange, ResourceDimension, ReturnType, SamplerMode, TessDomain,
     TessOutputPrimitive, TessPartitioning, UavFlags, Words,
 };
@@ -54,19 +54,55 @@ pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
 pub(super) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
 
 impl Lifter<'_> {
+    /// The frequent declarations have an arm each, in which the compiler decodes only that kind.
     #[inline(never)]
     pub(super) fn declare(&mut self, instruction: &Instruction<'_>) -> Result<()> {
-        let (declaration, limits) = (instruction.declaration()?, &self.options.limits);
-        match declaration {
-            Declaration::GlobalFlags(flags) => {
+        match instruction.opcode()? {
+            Opcode::DclGlobalFlags if let Declaration::GlobalFlags(flags) = instruction.declaration()? => {
                 self.global_flags.set(Flags::PRECISE, !flags.contains(GlobalFlags::REFACTORING_ALLOWED));
                 self.out.declarations_mut().modes.early_tests =
                     flags.contains(GlobalFlags::EARLY_DEPTH_STENCIL);
             }
-            Declaration::Temps(count) if count > self.temps.1 => {
-                limits.check(Limit::Registers, self.out.declarations().temps as usize + count as usize)?;
-                self.temps = (self.out.temps(count), count);
+            Opcode::DclTemps if let Declaration::Temps(count) = instruction.declaration()? => {
+                if count > self.temps.1 {
+                    let all = self.out.declarations().temps as usize + count as usize;
+                    self.options.limits.check(Limit::Registers, all)?;
+                    self.temps = (self.out.temps(count), count);
+                }
             }
+            Opcode::DclOutput | Opcode::DclOutputSiv | Opcode::DclOutputSgv
+                if let Declaration::Output { operand, .. } = &instruction.declaration()? =>
+            {
+                self.declare_output(operand)?
+            }
+            Opcode::DclInput
+            | Opcode::DclInputSiv
+            | Opcode::DclInputSgv
+            | Opcode::DclInputPs
+            | Opcode::DclInputPsSiv
+            | Opcode::DclInputPsSgv
+                if let Declaration::Input { operand, interpolation, .. } = &instruction.declaration()? =>
+            {
+                self.declare_input(operand, *interpolation)?
+            }
+            Opcode::DclConstantBuffer
+                if let Declaration::ConstantBuffer { range, size, .. } = instruction.declaration()? =>
+            {
+                self.add_range(
+                    Kind::ConstantBuffer,
+                    range,
+                    ResourceKind::ConstantBuffer(ConstantBuffer { rows: size }),
+                )?;
+            }
+            _ => self.declare_other(instruction)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn declare_other(&mut self, instruction: &Instruction<'_>) -> Result<()> {
+        let (declaration, limits) = (instruction.declaration()?, &self.options.limits);
+        match declaration {
             Declaration::IndexableTemp { id, length, components: components @ 1..=4 } => {
                 self.tables.arrays.insert(id, self.out.array(length, components as u8), limits)?;
             }
@@ -78,10 +114,6 @@ impl Lifter<'_> {
             Declaration::SharedStructured { id, stride, count } => {
                 self.declare_shared(id, stride.checked_mul(count), stride)?
             }
-            Declaration::Input { operand, interpolation, .. } => {
-                self.declare_input(&operand, interpolation)?
-            }
-            Declaration::Output { operand, .. } => self.declare_output(&operand)?,
             Declaration::IndexRange { operand, count } => {
                 let first = operand.index(operand.index_count().saturating_sub(1));
                 let bank =
@@ -102,7 +134,7 @@ impl Lifter<'_> {
             Declaration::Interface { id, array_length, tables, .. } => {
                 self.tables.linkage.declare_interface(id, array_length, tables, limits)?
             }
-            Declaration::Temps(_) | Declaration::FunctionBody(_) | Declaration::CustomData { .. } => {}
+            Declaration::FunctionBody(_) | Declaration::CustomData { .. } => {}
             _ if declaration.range().is_some() => self.declare_resource(&declaration)?,
             _ => set_mode(&mut self.out.declarations_mut().modes, &declaration)?,
         }
@@ -130,9 +162,6 @@ impl Lifter<'_> {
     fn declare_resource(&mut self, declaration: &DeclarationView<'_>) -> Result<()> {
         let none = UavFlags::empty();
         let (kind, flags) = match *declaration {
-            Declaration::ConstantBuffer { size, .. } => {
-                (ResourceKind::ConstantBuffer(ConstantBuffer { rows: size }), none)
-            }
             Declaration::Sampler { mode, .. } => {
                 (ResourceKind::Sampler(Sampler { comparison: mode == SamplerMode::COMPARISON }), none)
             }

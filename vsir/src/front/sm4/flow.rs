@@ -80,7 +80,6 @@ impl Lifter<'_> {
     fn unconditional(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
         let operand = || instruction.operands().read();
         match opcode {
-            Opcode::Ret => self.leave(),
             // A debugger's breakpoint does nothing where there is no debugger.
             Opcode::Nop | Opcode::DebugBreak => {}
             Opcode::Call => self.call(&operand()?)?,
@@ -122,7 +121,7 @@ impl Lifter<'_> {
     }
 
     /// Returns from the current section.
-    fn leave(&mut self) {
+    pub(super) fn leave(&mut self) {
         if matches!(self.section, Section::Main | Section::ControlPointPhase) && self.stage != Stage::Geometry
         {
             self.copy_outputs(Bank::Output, 0);

@@ -176,7 +176,9 @@ impl Lifter<'_> {
         if self.tables.linkage.is_used() {
             self.note_shapes(opcode, instruction)?;
         }
-        if !self.plain(opcode, instruction) {
+        if opcode == Opcode::Ret {
+            self.leave();
+        } else if !self.plain(opcode, instruction) {
             self.instruction(opcode, instruction)?;
         }
         self.has_returned = opcode == Opcode::Ret;

@@ -28,13 +28,14 @@ impl Lifter<'_> {
         TempId(self.varyings[bank].temps.0.0.saturating_add(register))
     }
 
+    #[inline(always)]
     pub(super) fn declare_output(&mut self, operand: &sm4::Operand<'_>) -> Result<()> {
         if operand.kind() != Kind::Output {
             return self.special_output(operand.kind()).map(drop);
         }
         let (bank, register, mut is_listed) = (self.output_bank(), operand.index(0), false);
         for at in self.varyings[bank].elements.clone() {
-            let element = self.tables.elements[at];
+            let element = &self.tables.elements[at];
             if element.register.map(u32::from) == Some(register) && element.stream == self.varyings.stream {
                 self.out.declarations_mut().outputs[element.output().index()].place = element.place;
                 is_listed = true;
@@ -116,7 +117,7 @@ impl Lifter<'_> {
 
     /// Copies a bank's temporaries to the outputs of one stream.
     pub(super) fn copy_outputs(&mut self, bank: Bank, stream: u8) {
-        for at in 0..self.tables.elements.len() {
+        for at in self.varyings[bank].elements.start..self.tables.elements.len() {
             let element = self.tables.elements[at];
             if element.bank != bank || element.stream != stream {
                 continue;

@@ -82,6 +82,10 @@ impl Writer<'_> {
             return;
         }
         let Instruction { op, flags, .. } = *instruction;
+        if let (Op::Mov, [source], false) = (op, sources, flags.intersects(Flags::WIDE | Flags::SAT)) {
+            let lanes = self.source(source, destination.mask, F32);
+            return self.write(destination, &lanes);
+        }
         self.precise = flags.contains(Flags::PRECISE);
         let step = Step { op, sources, positions: destination.mask, flags };
         let result = if flags.intersects(Flags::WIDE | Flags::SAT) {
