@@ -1,15 +1,17 @@
 //! TGSI of both eras, as text and as tokens.
 
-use tgsi::{Dump, FloatStyle, Form, Shader};
+use tgsi::{Dump, FloatStyle, Shader};
 
 use super::{LIMITS, must, ok, print, say_all, survives_serde, translation};
 use crate::Translated;
 
 pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
+    std::hint::black_box(tgsi::recognize(bytes));
     say_all(&tgsi::check(bytes, LIMITS));
     if let Some(read) = ok(Shader::read(bytes, LIMITS)) {
-        match tgsi::recognize(bytes) {
-            Some(Form::Tokens | Form::LegacyTokens) => {
+        // Tokens that are too odd to be recognised can still be read. No text starts as they do.
+        match bytes {
+            [1 | 2, ..] => {
                 assert!(must(read.to_bytes(), "writing tokens") == bytes, "tokens are written otherwise");
             }
             _ => listing(&read),
