@@ -104,3 +104,15 @@ fn each_limit_takes_what_is_at_it_and_names_itself_past_it() {
         assert!(refusal(bytes, &Options { limits, ..Options::default() }).contains(name));
     }
 }
+
+#[test]
+fn sizes_that_naga_cannot_take_are_refused_on_wgpu() {
+    let wide = "dcl_thread_group 1, 1, 1\ndcl_uav_structured u0, 4294967292\nstore_structured u0.x, l(0), l(0), l(1)";
+    let shared = "dcl_thread_group 1, 1, 1\ndcl_tgsm_raw g0, 2147483648\nstore_raw g0.x, l(0), l(1)";
+    for (code, what) in
+        [(wide, "16 MiB"), (shared, "16 MiB"), ("dcl_thread_group 65536, 1, 1", "a workgroup")]
+    {
+        let message = refusal(format!("cs_5_0\n{code}"), &Options::new(vsir::Target::Wgpu));
+        assert!(message.starts_with("the wgpu target cannot express") && message.contains(what), "{message}");
+    }
+}

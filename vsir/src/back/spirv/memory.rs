@@ -60,6 +60,7 @@ impl Writer<'_> {
         if how.contains(Use::ATOMIC) {
             return Err(Error::unsupported("memory with both float and integer atomics"));
         }
+        self.check_bytes(stride_bytes)?;
         let is_signed = how.contains(Use::SIGNED_ATOMIC) && !self.profile.untyped_atomics;
         if is_signed && how.contains(Use::UNSIGNED_ATOMIC) {
             return Err(self.options.target.lacks("signed and unsigned atomic extremes on the same memory"));
@@ -75,6 +76,15 @@ impl Writer<'_> {
         let fits =
             |&vector: &u8| stride != 0 && !how.contains(Use::INDEXED) && stride.is_multiple_of(vector.into());
         Ok(Layout { scalar, stride, vector: [4, 2].into_iter().find(fits).unwrap_or(1) })
+    }
+
+    /// naga panics on a type that is near the size of an address space. No device comes close.
+    fn check_bytes(&self, bytes: u32) -> Result<()> {
+        if bytes > 1 << 24 {
+            self.only_on_vulkan("a structure or shared memory of more than 16 MiB")
+        } else {
+            Ok(())
+        }
     }
 
     /// The array of all elements: in shared memory of this length, and in a buffer of any.
@@ -125,6 +135,7 @@ impl Writer<'_> {
             return Err(Error::invalid("only a compute shader has shared memory"));
         }
         let declared = self.program.declarations.shared[id.index()];
+        self.check_bytes(declared.bytes)?;
         let layout = self.layout_of(declared.stride, self.scan.shared[id.index()])?;
         let length = Some(declared.bytes / declared.stride.max(4));
         if self.shared[id.index()].0 == 0 {
