@@ -116,3 +116,12 @@ fn sizes_that_naga_cannot_take_are_refused_on_wgpu() {
         assert!(message.starts_with("the wgpu target cannot express") && message.contains(what), "{message}");
     }
 }
+
+#[test]
+fn a_line_of_vsir_holds_only_so_many_operands() {
+    for (count, fault) in [(3, "fewer operands"), (3000, "a shorter line")] {
+        let text = format!("compute temps=1\nf0:\nmov {}", vec!["r0"; count].join(", "));
+        let message = text.parse::<vsir::ir::Program>().unwrap_err().to_string();
+        assert_eq!(message, format!("expected {fault} (at line 3, column 1)"));
+    }
+}

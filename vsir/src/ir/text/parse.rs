@@ -23,17 +23,21 @@ use crate::{
     },
 };
 
+/// Several times the longest list of operands that can be printed.
+const MAX_OPERANDS_BYTES: usize = 8192;
+
 /// A fault in one line: where it starts, and what was expected there.
 type Fault<'a> = (&'a str, &'static str);
 
 /// The program is also [verified](verify). Its instructions have their lines as locations.
+/// Each line that is not blank counts against the default limit of instructions.
 impl FromStr for Program {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         Limits::DEFAULT.check(Limit::InputBytes, text.len())?;
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
-        let mut reader = Reader::default();
+        let (mut reader, mut statements) = (Reader::default(), 0);
         for (line, whole) in (1..).zip(text.lines()) {
             let code = whole.split(';').next().unwrap_or_default().trim();
             let place = |at: &str| Location::Text {
@@ -41,6 +45,9 @@ impl FromStr for Program {
                 column: whole[..whole.offset(at)].chars().count() as u32 + 1,
             };
             if !code.is_empty() {
+                statements += 1;
+                let counted = Limits::DEFAULT.check(Limit::Instructions, statements);
+                counted.map_err(|limit| Error::from(limit).at(place(code)))?;
                 let fault = |(at, expected)| Error::invalid(format!("expected {expected}")).at(place(at));
                 reader.line(code, place(code)).map_err(fault)?;
             }
@@ -146,7 +153,13 @@ fn instruction<'a>(builder: &mut Builder, head: &'a str, rest: &'a str) -> Resul
     let op = names.next().and_then(Op::from_name).ok_or((head, "an operation"))?;
     let flag = |name: &'a str| Flags::from_name(&name.to_ascii_uppercase()).ok_or((name, "a flag"));
     let flags = names.map(flag).collect::<Result<Flags, _>>()?;
+    if rest.len() > MAX_OPERANDS_BYTES {
+        return Err((head, "a shorter line"));
+    }
     let written = whole(separated_list0(char(','), delimited(space0, operand, space0)), rest, "an operand")?;
+    if written.len() > op.info().fixed_operands() + op.info().roles.len() {
+        return Err((head, "fewer operands"));
+    }
     let with_letters = |(position, (mut operand, letters)): (usize, (Operand, Option<&'a str>))| {
         let Some(letters) = letters else { return Ok(operand) };
         let lanes: Vec<u8> = letters.chars().filter_map(lane).collect();

@@ -48,7 +48,7 @@ impl Run {
     }
 
     fn within_caps(self) -> Result<Self> {
-        ensure!(self.time <= TIME_CAP * SLOWDOWN, "it takes {:.1?}", self.time);
+        ensure!(self.time <= *TIME_CAP * SLOWDOWN, "it takes {:.1?}", self.time);
         ensure!(self.peak_bytes <= MEMORY_CAP, "it needs {} MiB", self.peak_bytes >> 20);
         Ok(self)
     }
@@ -121,7 +121,7 @@ fn run(_corpus: &Path) -> Result<Tally> {
     let Report { mut tally, refusals, quarters } = report;
     refusals.note("refusal", &mut tally);
     quarters.note("input of a quarter of a limit", &mut tally);
-    tally.note(format_args!("the caps are {:?} and {} MiB", TIME_CAP * SLOWDOWN, MEMORY_CAP >> 20));
+    tally.note(format_args!("the caps are {:?} and {} MiB", *TIME_CAP * SLOWDOWN, MEMORY_CAP >> 20));
     Ok(tally)
 }
 

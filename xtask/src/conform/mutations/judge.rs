@@ -5,7 +5,7 @@ use std::{
     collections::HashSet,
     hash::{BuildHasher, RandomState},
     panic,
-    sync::{Arc, Mutex, mpsc},
+    sync::{Arc, LazyLock, Mutex, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -16,11 +16,15 @@ use vsir::Target;
 
 use crate::{conform::tools, naga};
 
-pub const TIME_CAP: Duration = Duration::from_secs(5);
+/// What one case may take. A machine that is slow or busy can raise it with `SHADERLITH_SECONDS`.
+pub static TIME_CAP: LazyLock<Duration> = LazyLock::new(|| {
+    let seconds = std::env::var("SHADERLITH_SECONDS").map_or(Ok(5), |seconds| seconds.parse());
+    Duration::from_secs(seconds.expect("SHADERLITH_SECONDS is a whole number"))
+});
 pub const MEMORY_CAP: u64 = 1 << 30;
 
-/// A thread cannot be stopped, so one that runs for this long ends the whole run.
-const HANG: Duration = Duration::from_secs(20);
+/// A thread cannot be stopped, so one that runs for this many caps ends the whole run.
+const HANG_CAPS: u32 = 4;
 
 /// What Rust gives a new thread.
 const STACK_BYTES: usize = 2 << 20;
@@ -83,12 +87,12 @@ impl Judge {
             let outcome = outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_else(|| "it panics".to_owned()));
             sender.send((outcome, start.elapsed(), memory.bytes_max))
         })?;
-        let (outcome, time, peak_bytes) = receiver.recv_timeout(HANG).context("it hangs")?;
+        let (outcome, time, peak_bytes) = receiver.recv_timeout(*TIME_CAP * HANG_CAPS).context("it hangs")?;
 
         let is_translated = outcome.as_ref().is_ok_and(|all| !all.is_empty());
         let fault = match outcome {
             Err(panic) => Some(panic),
-            Ok(_) if time > TIME_CAP => Some(format!("it takes {time:.1?}")),
+            Ok(_) if time > *TIME_CAP => Some(format!("it takes {time:.1?}")),
             Ok(_) if peak_bytes > MEMORY_CAP => Some(format!("it needs {} MiB", peak_bytes >> 20)),
             Ok(all) => all.iter().find_map(|it| {
                 self.validate(it).err().map(|error| format!("{}: {error:#}", it.options.target))

@@ -24,6 +24,9 @@ pub const FLOODS: &[Flood] = &[
     Flood { reader: TgsiCheck, head: "VERT\n", piece: "NOP\n" },
     Flood { reader: TgsiCheck, head: "VERT\nMOV IN[0]", piece: ",IN[0]" },
     Flood { reader: TgsiCheck, head: "VERT1.1\nMOV IN[0], ", piece: "-(" },
+    Flood { reader: Compile, head: "compute\nf0:\n", piece: "return\n" },
+    Flood { reader: Compile, head: "compute\nf0:\nmov r0", piece: ",r0" },
+    Flood { reader: Compile, head: "compute\nx0 table\n", piece: "(0)\n" },
 ];
 
 impl Flood {
