@@ -46,6 +46,7 @@ pub(crate) struct Profile {
     /// A constant buffer may be declared larger than the buffer that is bound.
     pub oversized_blocks: bool,
     /// Push constants may hold arrays, and need no feature.
+    #[cfg_attr(not(feature = "sm4"), expect(dead_code, reason = "only a root signature pushes constants"))]
     pub push_constants: bool,
     /// A case may fall through into the next.
     pub fall_through: bool,
