@@ -22,25 +22,21 @@ struct Metadata {
 struct Package {
     name: String,
     features: BTreeMap<String, Vec<String>>,
+    /// The registries that it may go to; any if `None`.
+    publish: Option<Vec<String>>,
 }
 
 pub fn run() -> Result<()> {
     let output = workspace::cargo().args(["metadata", "--no-deps", "--format-version=1"]).output()?;
     let Metadata { packages, target_directory } = serde_json::from_slice(&output.stdout)?;
-    for package in packages.iter().filter(|package| package.name != env!("CARGO_PKG_NAME")) {
-        check_each_feature(package)?;
-    }
+    let (published, private): (Vec<_>, Vec<_>) =
+        packages.iter().partition(|package| package.publish.is_none());
+    published.into_iter().try_for_each(check_each_feature)?;
     // Under a path that it has seen, Cargo would build against the earlier archives of the same version.
     let scratch = tempfile::tempdir()?;
     let mut package = workspace::cargo();
-    package.args([
-        "package",
-        "--workspace",
-        "--exclude",
-        env!("CARGO_PKG_NAME"),
-        "--locked",
-        "--allow-dirty",
-    ]);
+    package.args(["package", "--workspace", "--locked", "--allow-dirty"]);
+    package.args(private.iter().flat_map(|package| ["--exclude", &package.name]));
     workspace::run(package.arg("--target-dir").arg(scratch.path()))?;
     translate_in_an_empty_folder(&scratch.path().join("debug/shaderlith"))?;
 

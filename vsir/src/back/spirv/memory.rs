@@ -179,7 +179,13 @@ impl Writer<'_> {
         for_reading: bool,
     ) -> Option<Address> {
         let Layout { stride, vector, .. } = memory.layout;
-        let element = if stride == 0 { word } else { element };
+        let (element, word) = match stride {
+            0 => (word, word),
+            _ if self.guards && memory.length.is_none() && word.as_immediate().is_none() => {
+                self.carry(element, word, stride)
+            }
+            _ => (element, word),
+        };
         let is_past = |lane: Lane, count| lane.as_immediate().is_some_and(|number| number >= count);
         if memory.length.is_some_and(|length| is_past(element, length))
             || stride != 0 && is_past(word, stride)
@@ -213,6 +219,14 @@ impl Writer<'_> {
             };
         }
         Some(Address { path, is_inside })
+    }
+
+    /// Direct3D leaves an offset past its element undefined. Drivers go on into the next element.
+    fn carry(&mut self, element: Lane, word: Lane, stride: u32) -> (Lane, Lane) {
+        let operands = [self.assemble_lane(word, U32).word(), self.uint(stride).word()];
+        let [elements, word] = [Spv::UDiv, Spv::UMod].map(|op| self.cached_op(op, U32, 1, operands));
+        let element = self.assemble_lane(element, U32);
+        (self.cached_op(Spv::IAdd, U32, 1, [element.word(), elements.word()]).lane(0), word.lane(0))
     }
 
     pub(super) fn memory_pointer(&mut self, memory: &Memory, path: &Path, width: u8) -> Id {
