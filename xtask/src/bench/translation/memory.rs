@@ -20,8 +20,8 @@ pub(super) fn run(corpus: &Path) -> Result<()> {
     let (mut translator, mut returned, mut others) = (translator.expect("it was just made"), 0, 0);
     for bytes in &shaders {
         // A refusal leaves names behind, whose freeing would be counted against the next shader.
- drop(translator.translate(bytes));
- let mut result = None;
+        drop(translator.translate(bytes));
+        let mut result = None;
         let warm = allocation_counter::measure(|| result = translator.translate(bytes).ok());
         if result.is_some() {
             returned += warm.count_current;
