@@ -41,9 +41,11 @@ impl Kind {
             _ if tgsi::recognize(bytes).is_some() => Self::Tgsi,
             _ if sm4::is_listing(bytes) => Self::Listing,
             _ if is_direct3d9(bytes) => Self::Direct3d9,
-            _ if is_spirv_text(bytes) => Self::SpirvText,
-            _ if is_root_signature_text(bytes) => Self::RootSignature,
-            _ => return None,
+            _ => match text::decode(bytes) {
+                text if is_spirv_text(&text) => Self::SpirvText,
+                text if is_root_signature_text(&text) => Self::RootSignature,
+                _ => return None,
+            },
         })
     }
 
@@ -92,24 +94,24 @@ pub fn is_rts0(bytes: &[u8]) -> bool {
     matches!(bytes, [_, 0, 0, 0, ..])
 }
 
-fn is_spirv_text(bytes: &[u8]) -> bool {
-    let text = text::decode(bytes);
-    let text = text::without_log(&text, |line| line == "; SPIR-V", |line| !line.starts_with("Op"));
+fn is_spirv_text(text: &str) -> bool {
+    let text = text::without_log(text, |line| line == "; SPIR-V", |line| !line.starts_with("Op"));
     first_statement(&text, ";")
         .is_some_and(|first| first.starts_with("OpCapability") || first.starts_with("OpMemoryModel"))
 }
 
+/// The first word tells, so the rest need not be searched for other formats.
 fn is_direct3d9(bytes: &[u8]) -> bool {
-    vsir::Format::of(bytes).is_err_and(|error| matches!(error.kind(), ErrorKind::Foreign(Foreign::Direct3d9)))
+    vsir::Format::of(bytes.get(..4).unwrap_or_default())
+        .is_err_and(|error| matches!(error.kind(), ErrorKind::Foreign(Foreign::Direct3d9)))
 }
 
 /// Whether the text is a root signature and nothing else: bare, or in macros. HLSL with code is not.
-fn is_root_signature_text(bytes: &[u8]) -> bool {
-    let text = text::decode(bytes);
-    let Some(first) = first_statement(&text, "//") else { return false };
+fn is_root_signature_text(text: &str) -> bool {
+    let Some(first) = first_statement(text, "//") else { return false };
     let first_word = first.split('(').next().unwrap_or(first).trim_end();
     (is_root_element(first_word) || first.starts_with("#define") && !text.contains([';', '{']))
-        && mentions_root_element(&text)
+        && mentions_root_element(text)
 }
 
 fn first_statement<'a>(text: &'a str, comment: &str) -> Option<&'a str> {

@@ -16,14 +16,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error(Box<Placed>);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{kind}{}", suffix(*location))]
+#[error("{kind}{}", location.suffix())]
 struct Placed {
     kind: ErrorKind,
     location: Location,
-}
-
-fn suffix(location: Location) -> String {
-    if location == Location::Unknown { String::new() } else { format!(" (at {location})") }
 }
 
 impl Error {

@@ -70,10 +70,6 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)?;
-        if self.location != Location::Unknown {
-            write!(f, " (at {})", self.location)?;
-        }
-        Ok(())
+        write!(f, "{}[{}]: {}{}", self.severity, self.code, self.message, self.location.suffix())
     }
 }

@@ -24,7 +24,7 @@ pub use interface::{
     SpecializationConstant, Varying,
 };
 pub use limits::{Limit, LimitExceeded, Limits};
-pub use location::Location;
+pub use location::{Lines, Location};
 pub use resource::{Access, BindingKind, Dimension, Register, RegisterClass, SampleType};
 pub use scalar::ScalarType;
 pub use stage::{Stage, Visibility};

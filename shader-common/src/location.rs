@@ -36,14 +36,41 @@ impl Location {
         Self::Byte { offset: saturate(offset) }
     }
 
-    /// The line and column of the byte at `offset` of `text`. This scans the text, so keep it for errors.
+    /// The line and column of the byte at `offset` of `text`. This scans the text: for many, use [`Lines`].
     pub fn in_text(text: &str, offset: usize) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        Self::Text {
-            line: saturate(before.matches('\n').count() + 1),
-            column: saturate(before[line_start..].chars().count() + 1),
-        }
+        Lines::new(text).advance(offset)
+    }
+
+    /// What ends a message about this place: ` (at line 1, column 2)`, or nothing if it is unknown.
+    pub fn suffix(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| if self == Self::Unknown { Ok(()) } else { write!(f, " (at {self})") })
+    }
+}
+
+/// Gives the lines and columns of rising offsets, in one pass over a text.
+#[derive(Clone, Debug)]
+pub struct Lines<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Lines<'a> {
+    /// At the start of `text`.
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, line: 1, column: 1 }
+    }
+
+    /// Moves on to the byte at `offset`, and gives its place. It never moves back.
+    pub fn advance(&mut self, offset: usize) -> Location {
+        let end = self.text.floor_char_boundary(offset).max(self.offset);
+        let passed = &self.text[self.offset..end];
+        let (column, last_line) =
+            passed.rsplit_once('\n').map_or((self.column, passed), |(_, last)| (1, last));
+        self.line += passed.matches('\n').count();
+        (self.offset, self.column) = (end, column + last_line.chars().count());
+        Location::Text { line: saturate(self.line), column: saturate(self.column) }
     }
 }
 

@@ -69,6 +69,12 @@ impl Declaration {
     pub const fn range(&self) -> RangeInclusive<u16> {
         self.first..=self.last
     }
+
+    /// The semantic of one of the registers. Its index counts up through the range.
+    pub fn semantic_at(&self, register: u16) -> Option<Semantic> {
+        let further = register.saturating_sub(self.first);
+        self.semantic.map(|first| Semantic { index: first.index.saturating_add(further), ..first })
+    }
 }
 
 /// The meaning of an input, an output or a system value. Stages are linked by name and index.

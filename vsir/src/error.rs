@@ -127,10 +127,7 @@ impl<K: Into<ErrorKind>> From<K> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.location() {
-            Location::Unknown => self.kind().fmt(f),
-            location => write!(f, "{} (at {location})", self.kind()),
-        }
+        write!(f, "{}{}", self.kind(), self.location().suffix())
     }
 }
 

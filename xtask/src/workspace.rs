@@ -48,8 +48,16 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The folders of the corpus that hold TGSI made by compilers.
-pub const COMPILED_TGSI: [&str; 3] = ["tgsi/softpipe-18.3", "tgsi/softpipe-22.3", "tgsi/virgl-22.3"];
+/// The corpus's DXBC shaders.
+pub fn compiled_dxbc(corpus: &Path) -> Result<Vec<PathBuf>> {
+    files(&corpus.join("dxbc/dxbc"), "dxbc")
+}
+
+/// The corpus's TGSI texts that compilers made.
+pub fn compiled_tgsi(corpus: &Path) -> Result<Vec<PathBuf>> {
+    let folders = ["tgsi/softpipe-18.3", "tgsi/softpipe-22.3", "tgsi/virgl-22.3"];
+    Ok(folders.iter().map(|folder| files(&corpus.join(folder), "tgsi")).collect::<Result<Vec<_>>>()?.concat())
+}
 
 /// Builds the `shaderlith` command, optimised if this program is, and gives its path.
 pub fn command() -> Result<PathBuf> {

@@ -143,9 +143,9 @@ impl From<Container<'_>> for ContainerBuf {
             trailing: container.trailing_bytes().to_vec(),
             irregular: None,
         };
-        let file = [container.as_bytes(), container.trailing_bytes()].concat();
-        if owned.to_bytes().as_ref() != Ok(&file) {
-            owned.irregular = Some(file);
+        let (bytes, trailing) = (container.as_bytes(), container.trailing_bytes());
+        if !owned.to_bytes().is_ok_and(|file| file.strip_prefix(bytes) == Some(trailing)) {
+            owned.irregular = Some([bytes, trailing].concat());
         }
         owned
     }

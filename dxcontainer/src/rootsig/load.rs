@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, str::FromStr};
 
-use shader_common::{Diagnostic, Limit, Limits, Location, text::decode};
+use shader_common::{Diagnostic, Limit, Limits, Lines, Location, text::decode};
 
 use super::{RootFlags, RootSignature, Site, Version, binary, hlsl, text, validate::findings};
 use crate::{Container, Error, ErrorKind, Part, Result, Tag};
@@ -92,20 +92,11 @@ pub fn compile(source: &str, options: &Options<'_>) -> Result<Loaded> {
 
 /// [`Location::in_text`] for many offsets, in one pass over the text.
 fn lines_and_columns(text: &str, offsets: impl Iterator<Item = usize>) -> Vec<Location> {
-    let mut order: Vec<_> = offsets.map(|offset| text.floor_char_boundary(offset)).zip(0..).collect();
+    let mut order: Vec<_> = offsets.zip(0..).collect();
     order.sort_unstable();
-    let mut locations = vec![Location::Unknown; order.len()];
-    let (mut done, mut line, mut column) = (0, 1_u32, 1_u32);
+    let (mut locations, mut lines) = (vec![Location::Unknown; order.len()], Lines::new(text));
     for (offset, index) in order {
-        for character in text[done..offset].chars() {
-            (line, column) = if character == '\n' {
-                (line.saturating_add(1), 1)
-            } else {
-                (line, column.saturating_add(1))
-            };
-        }
-        done = offset;
-        locations[index] = Location::Text { line, column };
+        locations[index] = lines.advance(offset);
     }
     locations
 }

@@ -35,7 +35,7 @@ pub enum Error {
         parameters: Vec<Type>,
     },
     /// A call of a builtin cannot be lowered.
-    #[error("cannot lower `{}`: {reason}{}", Printable(name), place(*location))]
+    #[error("cannot lower `{}`: {reason}{}", Printable(name), location.suffix())]
     Call {
         /// The builtin, as the module or the caller spells it.
         name: String,
@@ -45,7 +45,7 @@ pub enum Error {
         location: Location,
     },
     /// A module defines an id that its header does not allow.
-    #[error("the id {id} is not below the module's bound{}", place(*location))]
+    #[error("the id {id} is not below the module's bound{}", location.suffix())]
     IdPastBound {
         /// The id.
         id: Id,
@@ -61,10 +61,6 @@ pub enum Error {
     /// The result is larger than a limit allows.
     #[error(transparent)]
     Limit(#[from] LimitExceeded),
-}
-
-fn place(location: Location) -> String {
-    if location == Location::Unknown { String::new() } else { format!(" (at {location})") }
 }
 
 /// Why a call of a builtin cannot be lowered.

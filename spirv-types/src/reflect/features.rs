@@ -12,7 +12,7 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
         return Vec::new();
     }
     let capabilities = reflection.capabilities.iter().filter_map(|capability| capability.known());
-    let mut features: Vec<_> = capabilities.filter_map(for_capability).collect();
+    let mut features: Vec<_> = capabilities.filter_map(feature_for).collect();
     features.extend(reflection.extensions.iter().filter_map(|name| for_extension(name, reflection.version)));
 
     // Without these features, Vulkan wants every storage resource of the stage to be NonWritable.
@@ -52,7 +52,8 @@ fn for_extension(name: &str, version: Version) -> Option<Feature> {
     }
 }
 
-fn for_capability(capability: Capability) -> Option<Feature> {
+/// The Vulkan feature, or else the extension, that allows a capability. `None` if [`Feature`] has no name for it.
+pub fn feature_for(capability: Capability) -> Option<Feature> {
     use {Capability as C, Feature as F};
     Some(match capability {
         C::Geometry => F::GeometryShader,

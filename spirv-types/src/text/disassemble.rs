@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, fmt::Write};
 
-use shader_common::{Limit, text::Printable};
+use shader_common::{
+    Limit,
+    text::{Printable, is_hidden},
+};
 use spirv::Op;
 
 use crate::{
@@ -163,8 +166,7 @@ fn number(words: &[u32], ty: NumberType) -> Option<String> {
 fn string(words: &[u32], is_source: bool) -> Option<String> {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let text = str::from_utf8(&bytes).ok()?.trim_end_matches('\0');
-    let visible =
-        if is_source { text.replace("\r\n", "").replace(['\n', '\t'], "") } else { text.to_owned() };
-    let is_plain = Printable(&visible).to_string() == visible;
+    let is_shown = |line: &str| line.chars().all(|c| !is_hidden(c) || is_source && matches!(c, '\n' | '\t'));
+    let is_plain = if is_source { text.split("\r\n").all(is_shown) } else { is_shown(text) };
     is_plain.then(|| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
 }

@@ -83,6 +83,17 @@ impl SemanticName {
     }
 }
 
+impl InterpolationLocation {
+    /// Where an input is sampled, if not at the pixel's centre.
+    pub fn sampling(self) -> Option<Sampling> {
+        match self {
+            Self::CENTROID => Some(Sampling::Centroid),
+            Self::SAMPLE => Some(Sampling::Sample),
+            _ => None,
+        }
+    }
+}
+
 /// One entry for each declared register of these files.
 pub(super) fn of(program: &Program, files: &[File]) -> Vec<Varying> {
     let clip_distances = program.property(PropertyName::NUM_CLIPDIST_ENABLED);
@@ -102,9 +113,7 @@ fn varying(
     register: u16,
     first_cull_distance: Option<u32>,
 ) -> Varying {
-    let semantic = item
-        .semantic
-        .map(|first| Semantic { index: first.index.saturating_add(register - item.first), ..first });
+    let semantic = item.semantic_at(register);
     let is_attribute = (processor, item.file) == (Processor::Vertex, File::IN);
     let built_in =
         semantic.filter(|_| !is_attribute).and_then(|semantic| semantic.name.built_in(processor, item.file));
@@ -139,11 +148,7 @@ fn varying(
             InterpolationMode::PERSPECTIVE | InterpolationMode::COLOR => Some(Interpolation::Perspective),
             _ => None,
         }),
-        sampling: interpolated.and_then(|interpolation| match interpolation.location {
-            InterpolationLocation::CENTROID => Some(Sampling::Centroid),
-            InterpolationLocation::SAMPLE => Some(Sampling::Sample),
-            _ => None,
-        }),
+        sampling: interpolated.and_then(|interpolation| interpolation.location.sampling()),
         patch: is_tessellation
             && semantic.is_some_and(|semantic| {
                 semantic.name.is_per_patch() && semantic.name != SemanticName::PRIM_ID

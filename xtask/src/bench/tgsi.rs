@@ -44,10 +44,8 @@ fn run(corpus: &Path) -> Result<()> {
 
 fn texts(corpus: &Path) -> Result<Vec<String>> {
     let mut texts = Vec::new();
-    for folder in workspace::COMPILED_TGSI {
-        for path in workspace::files(&corpus.join(folder), "tgsi")? {
-            texts.push(std::fs::read_to_string(&path).with_context(|| path.display().to_string())?);
-        }
+    for path in workspace::compiled_tgsi(corpus)? {
+        texts.push(std::fs::read_to_string(&path).with_context(|| path.display().to_string())?);
     }
     ensure!(!texts.is_empty(), "no TGSI text under {}", corpus.display());
     Ok(texts)

@@ -4,6 +4,12 @@ use std::{io::Write, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
+use vsir::Target;
+
+/// The environment in which a target's modules must be valid.
+pub fn environment(target: Target) -> &'static str {
+    if target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" }
+}
 
 /// Runs spirv-val on a module, with no relaxing flag. `environment` is its `--target-env`.
 pub fn spirv_val(words: &[u32], environment: &str) -> Result<()> {

@@ -94,14 +94,18 @@ impl<'a> Tables<'a> {
     fn record(&mut self, section: Section, record: &[u32]) -> u32 {
         let table = self.tables.entry(section).or_default();
         table.words.extend(record);
-        table.shared.insert(record.to_vec(), table.count);
+
         table.count += 1;
         table.count - 1
     }
 
     pub(super) fn shared_record(&mut self, section: Section, record: &[u32]) -> u32 {
         let stored = self.tables.get(&section).and_then(|table| table.shared.get(record).copied());
-        stored.unwrap_or_else(|| self.record(section, record))
+        stored.unwrap_or_else(|| {
+            let number = self.record(section, record);
+            self.tables.entry(section).or_default().shared.insert(record.to_vec(), number);
+            number
+        })
     }
 
     fn blob(&mut self, bytes: &'a [u8]) -> [u32; 4] {

@@ -6,6 +6,7 @@ use crate::sm4::model::EncodeError;
 
 /// A text that cannot be assembled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}", .0.1, .0.0.suffix())]
 pub struct AssembleError(Box<(Location, AssembleErrorKind)>);
 
 impl AssembleError {
@@ -21,15 +22,6 @@ impl AssembleError {
     /// The cause.
     pub fn kind(&self) -> &AssembleErrorKind {
         &self.0.1
-    }
-}
-
-impl std::fmt::Display for AssembleError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.location() {
-            Location::Unknown => self.kind().fmt(f),
-            location => write!(f, "{} (at {location})", self.kind()),
-        }
     }
 }
 

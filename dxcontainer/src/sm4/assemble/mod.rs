@@ -25,7 +25,7 @@ use nom::{
     combinator::opt,
     sequence::preceded,
 };
-use shader_common::{Limit, Limits, Location, Stage, text};
+use shader_common::{Limit, Limits, Lines, Location, Stage, text};
 
 use super::{
     Program, ProgramType, Version,
@@ -90,8 +90,7 @@ impl Assembly {
         let (version, _, cursor) = find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
         let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
         let header = Header::parse(&text, version, limits).map_err(placed)?;
-        let mut lines = Lines { rest: &text, line: 1, column: 1 };
-        let (words, places) = cursor.code(version, limits, &mut lines).map_err(placed)?;
+        let (words, places) = cursor.code(&text, version, limits).map_err(placed)?;
         Ok(Self { version, code: bytes_of(&words), header, places })
     }
 
@@ -203,17 +202,17 @@ impl<'a> Cursor<'a> {
     /// The words of all that follows the version, and the place of each instruction.
     fn code(
         mut self,
+        text: &str,
         version: Version,
         limits: &Limits,
-        lines: &mut Lines<'a>,
     ) -> Parsed<'a, (Vec<u32>, Vec<Location>)> {
         let plain = version_word(version).map_err(|error| self.fault(error))?;
         let noted = self.noted_words().and_then(|words| words.first().copied());
         let mut words = vec![noted.filter(|&word| Version::from_word(word) == version).unwrap_or(plain), 0];
-        let mut places = Vec::new();
+        let (mut places, mut lines) = (Vec::new(), Lines::new(text));
         while self.next_statement() {
             let start = self;
-            places.push(lines.advance(start.here()));
+            places.push(lines.advance(text.offset(start.here())));
             limits.check(Limit::Instructions, places.len()).map_err(|error| start.fault(error))?;
             let mut instruction = self.statement(version)?;
             // The noted words hold only for as long as nobody has edited the line.
@@ -251,24 +250,4 @@ impl<'a> Cursor<'a> {
 fn reads_as(words: &[u32], version: Version) -> Option<Instruction> {
     let decoded = Instruction::decode(&super::Instruction::alone(&bytes_of(words))?).ok()?;
     statement(&print::statement(&decoded, version), version)
-}
-
-/// Counts lines and columns while the assembler moves forward.
-struct Lines<'a> {
-    rest: &'a str,
-    line: u32,
-    column: u32,
-}
-
-impl<'a> Lines<'a> {
-    fn advance(&mut self, to: &'a str) -> Location {
-        for passed in self.rest[..self.rest.offset(to)].chars() {
-            (self.line, self.column) = match passed {
-                '\n' => (self.line.saturating_add(1), 1),
-                _ => (self.line, self.column.saturating_add(1)),
-            };
-        }
-        self.rest = to;
-        Location::Text { line: self.line, column: self.column }
-    }
 }

@@ -1,6 +1,6 @@
 //! The comments that come from `RDEF`: buffer definitions and resource bindings. The assembler skips them.
 
-use shader_common::{Limit, RegisterClass, text::Printable};
+use shader_common::{Limit, RegisterClass};
 
 use super::{Printer, tables::one_word};
 use crate::{
@@ -57,7 +57,7 @@ impl Printer<'_> {
                 BufferKind::ELEMENT => "Resource bind info for",
                 _ => "cbuffer",
             };
-            write!(self, "// {keyword} {}\n// {{\n//\n", Printable(&buffer.name.to_string()));
+            write!(self, "// {keyword} {}\n// {{\n//\n", buffer.name);
             for variable in rdef.variables(&buffer) {
                 self.variable(&mut walk, &variable?)?;
             }
@@ -106,7 +106,7 @@ impl Printer<'_> {
         }
         let opening = if is_struct { "}".into() } else { type_name(&ty) };
         let array = if ty.elements > 0 { format!("[{}]", ty.elements) } else { String::new() };
-        let declaration = format!("//{indent}{opening} {}{array};", Printable(&name.to_string()));
+        let declaration = format!("//{indent}{opening} {name}{array};");
         write!(self, "{declaration:COMMENT_COLUMN$}// Offset: {offset:4}");
         Ok(())
     }
@@ -136,7 +136,7 @@ struct Walk<'r, 'a> {
 fn type_name(ty: &TypeView<'_>) -> String {
     let TypeView { base, rows, columns, .. } = ty;
     let named = |keyword: &str| match ty.name {
-        Some(name) => format!("{keyword} {}", Printable(&name.to_string())),
+        Some(name) => format!("{keyword} {name}"),
         None => keyword.to_owned(),
     };
     match ty.class {

@@ -1,7 +1,7 @@
 //! What each capability asks of a module and of a device.
 
 use shader_common::{Feature as F, Stage};
-use spirv_types::{builder::Version, spirv::Capability as C};
+use spirv_types::{builder::Version, reflect::feature_for, spirv::Capability as C};
 
 use super::Writer;
 use crate::{Error, Result, ir::Op};
@@ -9,128 +9,76 @@ use crate::{Error, Result, ir::Op};
 /// A SPIR-V extension, the Vulkan extension that allows it, and the SPIR-V version that made both needless.
 type Extension = (&'static str, F, Option<Version>);
 
-const INDEXING: Extension =
-    ("SPV_EXT_descriptor_indexing", F::ExtDescriptorIndexing, Some(Version::new(1, 5)));
-const INTERLOCK: Extension = ("SPV_EXT_fragment_shader_interlock", F::ExtFragmentShaderInterlock, None);
-
-struct Needs {
-    feature: Option<F>,
-    extension: Option<Extension>,
-    /// What to call it when wgpu refuses it; `None` if wgpu has it.
-    not_on_wgpu: Option<&'static str>,
+/// The capabilities of arrays of resources that came with descriptor indexing.
+fn is_descriptor_indexing(capability: C) -> bool {
+    (C::ShaderNonUniform..=C::StorageTexelBufferArrayNonUniformIndexing).contains(&capability)
 }
 
-fn needs(capability: C) -> Needs {
-    let row = |feature, extension, not_on_wgpu| Needs { feature, extension, not_on_wgpu };
-    let core = |feature, what| row(Some(feature), None, Some(what));
-    let anywhere = |feature| row(Some(feature), None, None);
-    let indexing = |feature| row(Some(feature), Some(INDEXING), Some("arrays of resources"));
-    let extension = |name, allowed_by, what| row(None, Some((name, allowed_by, None)), Some(what));
-    match capability {
-        C::Geometry => anywhere(F::GeometryShader),
-        C::SampleRateShading => anywhere(F::SampleRateShading),
-        C::ClipDistance => anywhere(F::ShaderClipDistance),
-        C::CullDistance => anywhere(F::ShaderCullDistance),
-        C::SampledCubeArray | C::ImageCubeArray => anywhere(F::ImageCubeArray),
-        C::StorageImageExtendedFormats => anywhere(F::ShaderStorageImageExtendedFormats),
-        C::Tessellation => core(F::TessellationShader, "tessellation"),
-        C::Float64 => core(F::ShaderFloat64, "doubles"),
-        C::Int64 => core(F::ShaderInt64, "64-bit integers"),
-        C::TessellationPointSize | C::GeometryPointSize => {
-            core(F::ShaderTessellationAndGeometryPointSize, "point sizes")
+fn extension_for(capability: C) -> Option<Extension> {
+    Some(match capability {
+        _ if is_descriptor_indexing(capability) => {
+            ("SPV_EXT_descriptor_indexing", F::ExtDescriptorIndexing, Some(Version::new(1, 5)))
         }
-        C::InterpolationFunction => core(F::SampleRateShading, "interpolation at a chosen place"),
-        C::MultiViewport => core(F::MultiViewport, "the viewport index"),
-        C::ShaderLayer => core(F::ShaderOutputLayer, "the render target's layer"),
-        C::ShaderViewportIndex => core(F::ShaderOutputViewportIndex, "the viewport index"),
-        C::DrawParameters => core(F::ShaderDrawParameters, "the draw's index"),
-        C::ImageGatherExtended => {
-            core(F::ShaderImageGatherExtended, "a gather offset that is not a constant")
-        }
-        C::SparseResidency => core(F::ShaderResourceResidency, "feedback from tiled resources"),
-        C::MinLod => core(F::ShaderResourceMinLod, "a lowest level of detail"),
-        C::StorageImageMultisample | C::ImageMSArray => {
-            core(F::ShaderStorageImageMultisample, "multisampled storage images")
-        }
-        C::StorageImageReadWithoutFormat => {
-            core(F::ShaderStorageImageReadWithoutFormat, "images of no format")
-        }
-        C::StorageImageWriteWithoutFormat => {
-            core(F::ShaderStorageImageWriteWithoutFormat, "images of no format")
-        }
-        C::GeometryStreams => core(F::GeometryStreams, "geometry streams"),
-        C::UniformBufferArrayDynamicIndexing => {
-            core(F::ShaderUniformBufferArrayDynamicIndexing, "arrays of resources")
-        }
-        C::SampledImageArrayDynamicIndexing => {
-            core(F::ShaderSampledImageArrayDynamicIndexing, "arrays of resources")
-        }
-        C::StorageBufferArrayDynamicIndexing => {
-            core(F::ShaderStorageBufferArrayDynamicIndexing, "arrays of resources")
-        }
-        C::StorageImageArrayDynamicIndexing => {
-            core(F::ShaderStorageImageArrayDynamicIndexing, "arrays of resources")
-        }
-        C::RuntimeDescriptorArray => indexing(F::RuntimeDescriptorArray),
-        C::UniformTexelBufferArrayDynamicIndexing => {
-            indexing(F::ShaderUniformTexelBufferArrayDynamicIndexing)
-        }
-        C::StorageTexelBufferArrayDynamicIndexing => {
-            indexing(F::ShaderStorageTexelBufferArrayDynamicIndexing)
-        }
-        C::UniformBufferArrayNonUniformIndexing => indexing(F::ShaderUniformBufferArrayNonUniformIndexing),
-        C::SampledImageArrayNonUniformIndexing => indexing(F::ShaderSampledImageArrayNonUniformIndexing),
-        C::StorageBufferArrayNonUniformIndexing => indexing(F::ShaderStorageBufferArrayNonUniformIndexing),
-        C::StorageImageArrayNonUniformIndexing => indexing(F::ShaderStorageImageArrayNonUniformIndexing),
-        C::UniformTexelBufferArrayNonUniformIndexing => {
-            indexing(F::ShaderUniformTexelBufferArrayNonUniformIndexing)
-        }
-        C::StorageTexelBufferArrayNonUniformIndexing => {
-            indexing(F::ShaderStorageTexelBufferArrayNonUniformIndexing)
-        }
-        C::ShaderNonUniform => row(None, Some(INDEXING), Some("arrays of resources")),
-        C::FragmentShaderPixelInterlockEXT => {
-            row(Some(F::FragmentShaderPixelInterlock), Some(INTERLOCK), Some("rasterizer-ordered views"))
-        }
-        C::FragmentShaderSampleInterlockEXT => {
-            row(Some(F::FragmentShaderSampleInterlock), Some(INTERLOCK), Some("rasterizer-ordered views"))
-        }
-        C::DemoteToHelperInvocation => row(
-            Some(F::ShaderDemoteToHelperInvocation),
-            Some((
-                "SPV_EXT_demote_to_helper_invocation",
-                F::ExtShaderDemoteToHelperInvocation,
-                Some(Version::new(1, 6)),
-            )),
-            Some("asking whether an invocation is a helper"),
+        C::DemoteToHelperInvocation => (
+            "SPV_EXT_demote_to_helper_invocation",
+            F::ExtShaderDemoteToHelperInvocation,
+            Some(Version::new(1, 6)),
         ),
-        C::ShaderClockKHR => Needs {
-            feature: Some(F::ShaderSubgroupClock),
-            ..extension("SPV_KHR_shader_clock", F::KhrShaderClock, "the cycle counter")
-        },
-        C::AtomicFloat32AddEXT => {
-            extension("SPV_EXT_shader_atomic_float_add", F::ExtShaderAtomicFloat, "atomic addition of floats")
+        C::FragmentShaderPixelInterlockEXT | C::FragmentShaderSampleInterlockEXT => {
+            ("SPV_EXT_fragment_shader_interlock", F::ExtFragmentShaderInterlock, None)
         }
-        C::StencilExportEXT => {
-            extension("SPV_EXT_shader_stencil_export", F::ExtShaderStencilExport, "the stencil output")
-        }
+        C::ShaderClockKHR => ("SPV_KHR_shader_clock", F::KhrShaderClock, None),
+        C::AtomicFloat32AddEXT => ("SPV_EXT_shader_atomic_float_add", F::ExtShaderAtomicFloat, None),
+        C::StencilExportEXT => ("SPV_EXT_shader_stencil_export", F::ExtShaderStencilExport, None),
         C::FragmentFullyCoveredEXT => {
-            extension("SPV_EXT_fragment_fully_covered", F::ExtConservativeRasterization, "inner coverage")
+            ("SPV_EXT_fragment_fully_covered", F::ExtConservativeRasterization, None)
         }
-        C::SampleMaskPostDepthCoverage => {
-            extension("SPV_KHR_post_depth_coverage", F::ExtPostDepthCoverage, "post-depth coverage")
+        C::SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", F::ExtPostDepthCoverage, None),
+        C::ShaderViewportIndexLayerEXT => {
+            ("SPV_EXT_shader_viewport_index_layer", F::ExtShaderViewportIndexLayer, None)
         }
-        C::ShaderViewportIndexLayerEXT => extension(
-            "SPV_EXT_shader_viewport_index_layer",
-            F::ExtShaderViewportIndexLayer,
-            "the render target's layer or the viewport index",
-        ),
+        _ => return None,
+    })
+}
+
+/// What to call a capability when wgpu refuses it; `None` if wgpu has it.
+fn not_on_wgpu(capability: C) -> Option<&'static str> {
+    Some(match capability {
+        C::Tessellation => "tessellation",
+        C::Float64 => "doubles",
+        C::Int64 => "64-bit integers",
+        C::TessellationPointSize | C::GeometryPointSize => "point sizes",
+        C::InterpolationFunction => "interpolation at a chosen place",
+        C::MultiViewport | C::ShaderViewportIndex => "the viewport index",
+        C::ShaderLayer => "the render target's layer",
+        C::ShaderViewportIndexLayerEXT => "the render target's layer or the viewport index",
+        C::DrawParameters => "the draw's index",
+        C::ImageGatherExtended => "a gather offset that is not a constant",
+        C::SparseResidency => "feedback from tiled resources",
+        C::MinLod => "a lowest level of detail",
+        C::StorageImageMultisample | C::ImageMSArray => "multisampled storage images",
+        C::StorageImageReadWithoutFormat | C::StorageImageWriteWithoutFormat => "images of no format",
+        C::GeometryStreams => "geometry streams",
+        C::UniformBufferArrayDynamicIndexing
+        | C::SampledImageArrayDynamicIndexing
+        | C::StorageBufferArrayDynamicIndexing
+        | C::StorageImageArrayDynamicIndexing => "arrays of resources",
+        _ if is_descriptor_indexing(capability) => "arrays of resources",
+        C::FragmentShaderPixelInterlockEXT | C::FragmentShaderSampleInterlockEXT => {
+            "rasterizer-ordered views"
+        }
+        C::DemoteToHelperInvocation => "asking whether an invocation is a helper",
+        C::ShaderClockKHR => "the cycle counter",
+        C::AtomicFloat32AddEXT => "atomic addition of floats",
+        C::StencilExportEXT => "the stencil output",
+        C::FragmentFullyCoveredEXT => "inner coverage",
+        C::SampleMaskPostDepthCoverage => "post-depth coverage",
         C::GroupNonUniform
         | C::GroupNonUniformShuffle
         | C::GroupNonUniformVote
-        | C::GroupNonUniformBallot => row(None, None, Some("subgroup operations")),
-        _ => row(None, None, None),
-    }
+        | C::GroupNonUniformBallot => "subgroup operations",
+        _ => return None,
+    })
 }
 
 /// A set of features.
@@ -162,20 +110,22 @@ impl Writer<'_> {
         if self.out.capabilities().contains(&capability) {
             return Ok(());
         }
-        let Needs { feature, extension, not_on_wgpu } = needs(capability);
-        if let Some(what) = not_on_wgpu {
+        if let Some(what) = not_on_wgpu(capability) {
             self.only_on_vulkan(what)?;
         }
         self.out.capability(capability);
-        feature.into_iter().for_each(|feature| self.features.insert(feature));
-        if let Some((name, allowed_by, core_since)) = extension
+        feature_for(capability).into_iter().for_each(|feature| self.features.insert(feature));
+        if let Some((name, allowed_by, core_since)) = extension_for(capability)
             && core_since.is_none_or(|version| self.profile.version < version)
         {
             self.out.extension(name);
             self.features.insert(allowed_by);
         }
-        if capability == C::GeometryStreams {
-            self.features.insert(F::ExtTransformFeedback);
+        match capability {
+            C::GeometryStreams => self.features.insert(F::ExtTransformFeedback),
+            // The capability does not say which clock is read.
+            C::ShaderClockKHR => self.features.insert(F::ShaderSubgroupClock),
+            _ => {}
         }
         Ok(())
     }

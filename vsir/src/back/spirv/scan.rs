@@ -110,7 +110,9 @@ impl Scan {
             Default::default();
         (self.run, self.has_joins) = (0, program.blocks.len() > 1);
         if let [only] = &program.blocks[..] {
-            self.run_on_one_block(program, only);
+            // Most shaders. The writer refuses a call of the entry point, which is the only call possible here.
+            self.has_calls = false;
+            self.block(program, only);
             return Ok(());
         }
         self.find_called_functions(program)?;
@@ -133,12 +135,6 @@ impl Scan {
         }
         self.needs_helpers |= self.has_derivative && (has_loop || self.has_calls);
         Ok(())
-    }
-
-    /// Most shaders. The writer refuses a call of the entry point, which is the only call possible here.
-    fn run_on_one_block(&mut self, program: &BlockProgram, block: &Block) {
-        self.has_calls = false;
-        self.block(program, block);
     }
 
     pub(super) fn is_called(&self, function: FunctionId) -> bool {

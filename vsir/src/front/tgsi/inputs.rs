@@ -1,9 +1,8 @@
 //! Inputs and system values. Those that differ from Vulkan's are worked out at the start of the shader.
 
-use shader_common::{BuiltIn, DriverValueKind, Interpolation, Sampling, ScalarType};
+use shader_common::{BuiltIn, DriverValueKind, Interpolation, ScalarType};
 use tgsi::{
-    CoordOrigin, File, InterpolationLocation, InterpolationMode, PixelCenter, Processor, PropertyName,
-    Semantic, SemanticName, Src,
+    CoordOrigin, File, InterpolationMode, PixelCenter, Processor, PropertyName, Semantic, SemanticName, Src,
 };
 
 use super::{
@@ -51,14 +50,6 @@ impl Input {
 pub(super) fn put(table: &mut Vec<Option<Input>>, register: u16, input: Input) {
     table.resize(register.into(), None);
     table.push(Some(input));
-}
-
-fn sampling(port: &Port) -> Option<Sampling> {
-    match port.interpolation.location {
-        InterpolationLocation::CENTROID => Some(Sampling::Centroid),
-        InterpolationLocation::SAMPLE => Some(Sampling::Sample),
-        _ => None,
-    }
 }
 
 impl Lifter<'_> {
@@ -130,7 +121,8 @@ impl Lifter<'_> {
                 InterpolationMode::PERSPECTIVE | InterpolationMode::COLOR => Interpolation::Perspective,
                 other => return Err(Error::unsupported(format!("the interpolation mode {other}"))),
             };
-            (varying.interpolation, varying.sampling) = (Some(interpolation), sampling(port));
+            (varying.interpolation, varying.sampling) =
+                (Some(interpolation), port.interpolation.location.sampling());
             // Flat inputs carry any bits. Only a linked producer can know to write them as integers.
             if interpolation == Interpolation::Flat && self.options.linked {
                 varying.scalar = ScalarType::U32;
@@ -217,7 +209,9 @@ impl Lifter<'_> {
             }
             (name, Some((place, lanes))) => {
                 let varying = self.varying_for(semantic, file, place, lanes);
-                let input = Operand::input(self.out.input(Varying { sampling: sampling(port), ..varying }));
+                let input = Operand::input(
+                    self.out.input(Varying { sampling: port.interpolation.location.sampling(), ..varying }),
+                );
                 self.as_gallium_has_it(name, file, if lanes == 1 { input.splat(0) } else { input })?
             }
             (name, None) => return Err(Error::unsupported(format!("the system value {name}"))),

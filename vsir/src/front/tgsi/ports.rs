@@ -129,13 +129,9 @@ impl Lifter<'_> {
             }
             ports.resize(ports.len().max(usize::from(item.last) + 1), None);
             for register in item.range() {
-                let further = |first: Semantic| Semantic {
-                    index: first.index.saturating_add(register - item.first),
-                    ..first
-                };
                 let port = Port {
                     register,
-                    semantic: item.semantic.map(further),
+                    semantic: item.semantic_at(register),
                     mask: Mask::from_bits(item.mask.bits()),
                     interpolation: item.interpolation.unwrap_or_default(),
                     invariant: item.invariant,

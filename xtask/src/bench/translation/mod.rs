@@ -92,12 +92,10 @@ fn report(name: &str, samples: &[&Sample]) {
 
 fn tgsi(corpus: &Path) -> Result<()> {
     let (mut translator, mut times) = (Translator::new(Options::default()), Vec::new());
-    for folder in workspace::COMPILED_TGSI {
-        for path in workspace::files(&corpus.join(folder), "tgsi")? {
-            let text = fs::read(path)?;
-            if translator.translate(&text).is_ok() {
-                times.push(best_of(RUNS, || translator.translate(&text)));
-            }
+    for path in workspace::compiled_tgsi(corpus)? {
+        let text = fs::read(path)?;
+        if translator.translate(&text).is_ok() {
+            times.push(best_of(RUNS, || translator.translate(&text)));
         }
     }
     ensure!(!times.is_empty(), "no TGSI shader translates");

@@ -106,8 +106,7 @@ impl Judge {
         if !self.seen.lock().expect("no holder panics").insert(hash) {
             return Ok(());
         }
-        let environment = if options.target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" };
-        tools::spirv_val(&translation.spirv, environment)?;
+        tools::spirv_val(&translation.spirv, tools::environment(options.target))?;
         if options.target != Target::Wgpu {
             return Ok(());
         }

@@ -21,12 +21,12 @@ struct Packed {
 
 fn run(corpus: &Path) -> Result<Tally> {
     let (mut tally, mut all) = (Tally::default(), Vec::new());
-    for (folders, extension) in [(&["dxbc/dxbc"][..], "dxbc"), (&workspace::COMPILED_TGSI[..], "tgsi")] {
+    for (files, extension) in
+        [(workspace::compiled_dxbc(corpus)?, "dxbc"), (workspace::compiled_tgsi(corpus)?, "tgsi")]
+    {
         let before = all.len();
-        for folder in folders {
-            for path in workspace::files(&corpus.join(folder), extension)? {
-                all.extend(translations(path.strip_prefix(corpus)?, &fs::read(&path)?));
-            }
+        for path in files {
+            all.extend(translations(path.strip_prefix(corpus)?, &fs::read(&path)?));
         }
         ensure!(all.len() > before, "no .{extension} file translates");
         tally.note(format_args!("{} translations of .{extension} files", all.len() - before));

@@ -41,10 +41,7 @@ fn is_checked(feature: Feature, target: Target) -> bool {
 }
 
 pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
-    let mut files = workspace::files(&corpus.join("dxbc/dxbc"), "dxbc")?;
-    for folder in workspace::COMPILED_TGSI {
-        files.extend(workspace::files(&corpus.join(folder), "tgsi")?);
-    }
+    let files = [workspace::compiled_dxbc(corpus)?, workspace::compiled_tgsi(corpus)?].concat();
     let (mut vulkan, mut tally) = (Vulkan::new(target, Purpose::Validating)?, Tally::default());
     let (mut left_out, mut missed) = (BTreeMap::<String, usize>::new(), BTreeMap::new());
     let options = Options { ignore_checksum: true, ..Options::new(target) };

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use dxcontainer::{Container, sm4::Program};
 
 use super::Suite;
+use crate::workspace;
 
 pub(super) const SUITES: &[Suite] = &[
     Suite { name: "sm4-round-trip", run: round_trip::run },
@@ -17,13 +18,7 @@ pub(super) const SUITES: &[Suite] = &[
 
 /// The files with this extension under the corpus's `dxbc` folder, in order.
 fn files(corpus: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in walkdir::WalkDir::new(corpus.join("dxbc")).sort_by_file_name() {
-        paths.extend(
-            Some(entry?.into_path()).filter(|path| path.extension().is_some_and(|it| it == extension)),
-        );
-    }
-    Ok(paths)
+    workspace::files(&corpus.join("dxbc"), extension)
 }
 
 fn name(path: &Path) -> String {

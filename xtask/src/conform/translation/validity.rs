@@ -27,15 +27,10 @@ enum Outcome {
 }
 
 pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally> {
-    let (folders, extension) = match source {
-        Source::Dxbc => (&["dxbc/dxbc"][..], "dxbc"),
-        Source::Tgsi => (&workspace::COMPILED_TGSI[..], "tgsi"),
+    let files = match source {
+        Source::Dxbc => workspace::compiled_dxbc(corpus)?,
+        Source::Tgsi => workspace::compiled_tgsi(corpus)?,
     };
-    let files = folders
-        .iter()
-        .map(|folder| workspace::files(&corpus.join(folder), extension))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
     let options = Options { ignore_checksum: true, ..Options::new(target) };
     let pool = rayon::ThreadPoolBuilder::new().stack_size(naga::STACK_BYTES).build()?;
     let outcomes: Vec<_> =
@@ -81,10 +76,7 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
         }
         Err(error) => return Err(error.into()),
     };
-    tools::spirv_val(
-        &translation.spirv,
-        if options.target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" },
-    )?;
+    tools::spirv_val(&translation.spirv, tools::environment(options.target))?;
     agreement::check(&translation).context("reflection disagrees")?;
     match options.target {
         Target::Wgpu => {
