@@ -34,6 +34,15 @@ pub struct Batch {
     jobs: Option<NonZeroUsize>,
 }
 
+/// What a batch is run for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Product {
+    /// What it prints, so it ends when nobody reads on.
+    Report,
+    /// Files, which are all written whether or not the report is read.
+    Files,
+}
+
 /// What a verb has to say of one file.
 #[derive(Default)]
 pub struct Said {
@@ -61,6 +70,7 @@ impl Batch {
         &self,
         entries: &[Entry],
         done: &str,
+        product: Product,
         state: impl Fn() -> Result<S>,
         work: impl Fn(&mut S, &Entry) -> Result<Option<Said>> + Sync,
     ) -> Result {
@@ -79,9 +89,8 @@ impl Batch {
         let mut tally = Tally::default();
         let ended = entries.chunks(ROUND).try_for_each(|round| {
             let results: Vec<_> = pool.install(|| round.par_iter().with_max_len(8).map(work).collect());
-            let mut results = round.iter().zip(results);
-            progress
-                .suspend(|| results.try_for_each(|(entry, result)| self.report(entry, result, &mut tally)))
+            let report = |(entry, result)| self.report(entry, result, product, &mut tally);
+            progress.suspend(|| round.iter().zip(results).try_for_each(report))
         });
         progress.finish_and_clear();
         if ended.is_ok() && self.is_many() {
@@ -104,7 +113,7 @@ impl Batch {
             let input = entry.read(&Limits::DEFAULT, |kind, _| takes(kind))?;
             input.map(|input| work(&input).about(&input)).transpose()
         };
-        self.run(&walk::list(&self.inputs), done, || Ok(()), work)
+        self.run(&walk::list(&self.inputs), done, Product::Report, || Ok(()), work)
     }
 
     /// Puts the file's name above a text of several lines, if there can be more than one file.
@@ -124,7 +133,13 @@ impl Batch {
         }
     }
 
-    fn report(&self, entry: &Entry, result: Result<Option<Said>>, tally: &mut Tally) -> Result {
+    fn report(
+        &self,
+        entry: &Entry,
+        result: Result<Option<Said>>,
+        product: Product,
+        tally: &mut Tally,
+    ) -> Result {
         let said = match result {
             Ok(Some(said)) => said,
             Ok(None) => {
@@ -141,10 +156,14 @@ impl Batch {
         if !said.stderr.is_empty() {
             output::tell(&said.stderr);
         }
-        match &said.stdout {
+        let printed = match &said.stdout {
             text if text.is_empty() => Ok(()),
             text if self.json => output::print(text),
             text => output::print_styled(text),
+        };
+        match printed {
+            Err(Stop::PipeClosed) if product == Product::Files => Ok(()),
+            printed => printed,
         }
     }
 

@@ -57,13 +57,20 @@ impl Input {
     /// The whole input; or only its start, and the limit that it is past.
     pub fn read_start(path: &Path, limits: &Limits) -> Result<(Self, Result<(), LimitExceeded>)> {
         let unreadable = |error| Problem::unreadable(path, &error);
-        let (stream, length) = open(path).map_err(unreadable)?;
+        let (mut stream, length) = open(path).map_err(unreadable)?;
+        let mut bytes = Vec::new();
+        let mut read_to = |end: u64, bytes: &mut Vec<u8>| {
+            bytes.reserve_exact((length.min(end) as usize).saturating_sub(bytes.len()));
+            stream.by_ref().take(end.saturating_sub(bytes.len() as u64)).read_to_end(bytes)
+        };
+        // Most files end within the probe. Of the others, it tells which limit holds.
+        let is_longer = read_to(PROBE_BYTES, &mut bytes).map_err(unreadable)? as u64 == PROBE_BYTES;
+        let is_pack = bytes.starts_with(&vsir::pack::MAGIC);
+        let limits =
+            Limits { input_bytes: if is_pack { LARGEST_PACK } else { limits.input_bytes }, ..*limits };
         let stated = limits.check(Limit::InputBytes, usize::try_from(length).unwrap_or(usize::MAX));
-        let most = if stated.is_ok() { u64::from(limits.input_bytes) + 1 } else { PROBE_BYTES };
-        let mut bytes = Vec::with_capacity(length.min(most) as usize);
-        stream.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
-        if stated.is_err() && bytes.starts_with(&vsir::pack::MAGIC) && limits.input_bytes < LARGEST_PACK {
-            return Self::read_start(path, &Limits { input_bytes: LARGEST_PACK, ..*limits });
+        if is_longer && stated.is_ok() {
+            read_to(u64::from(limits.input_bytes) + 1, &mut bytes).map_err(unreadable)?;
         }
         let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
         Ok((Self { path: path.to_owned(), bytes }, size))

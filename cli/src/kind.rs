@@ -65,6 +65,9 @@ impl Kind {
 
     /// The reader that can best tell what is wrong with a file, or can find a root signature in its HLSL.
     fn likely(bytes: &[u8]) -> Option<Self> {
+        if is_rts0(bytes) && rootsig::load(bytes, &Default::default()).is_ok() {
+            return Some(Self::RootSignature);
+        }
         let text = text::decode(bytes);
         if text.lines().any(|line| line.trim_start().starts_with("OpMemoryModel")) {
             return Some(Self::SpirvText);

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const TEMPORARY_PREFIX: &str = ".shaderlith-";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub fn write_binary(path: &Path, bytes: &[u8]) -> Result {
     refuse_terminal(path)?;
@@ -88,16 +90,25 @@ impl Writer {
 
     /// `None` for what must be written to and not replaced: `/dev/null`, a pipe, an open descriptor.
     fn target(&self, path: &Path) -> io::Result<Option<Target>> {
-        let new = || Some(Target { path: path.to_owned(), permissions: None });
+        let mut path = path.to_owned();
         if self.scratch.is_some() {
-            return Ok(new());
+            return Ok(Some(Target { path, permissions: None }));
         }
-        Ok(match fs::metadata(path) {
-            Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Ok(old) if !old.is_file() || path == "/dev/stdout" || path.starts_with("/dev/fd") => None,
-            Ok(old) => Some(Target { path: fs::canonicalize(path)?, permissions: Some(old.permissions()) }),
-            Err(_) => new(),
-        })
+        // One link at a time: the last may lead to no file yet, and one on the way may be a descriptor.
+        for _ in 0..MOST_LINKS {
+            if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+                return Ok(None);
+            }
+            match fs::symlink_metadata(&path) {
+                Ok(old) if old.is_symlink() => path.set_file_name(fs::read_link(&path)?),
+                Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+                Ok(old) => {
+                    return Ok(old.is_file().then(|| Target { path, permissions: Some(old.permissions()) }));
+                }
+                Err(_) => return Ok(Some(Target { path, permissions: None })),
+            }
+        }
+        Err(io::Error::other("its links form a loop"))
     }
 
     /// `number` tells apart the files that are staged together.

@@ -30,7 +30,7 @@ pub struct Args {
     /// What to print
     #[arg(long = "as", value_enum, ignore_case = true, default_value_t)]
     view: View,
-    /// Print every float as its bits, not only those that decimals would change
+    /// Print every float of DXBC or TGSI as its bits, not only those that decimals would change
     #[arg(long)]
     hex_floats: bool,
     /// The options of `translate`, for the views other than `source`

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use dxcontainer::{Container, ContainerBuf, ErrorKind, PartSummary, Tag};
 use serde::Serialize;
+use shader_common::text;
 
 use super::{examples, inspect};
 use crate::{
@@ -131,6 +132,10 @@ fn part_data(tag: Tag, path: &Path) -> Result<Vec<u8>> {
     let input = Input::read(path)?;
     if tag != Tag::RTS0 || is_rts0(&input.bytes) {
         Ok(input.bytes)
+    } else if text::decode(&input.bytes).trim().is_empty() {
+        Err(Problem::new("the input is empty")
+            .with_help("`rootsig compile` makes an empty root signature of it"))
+        .about(&input)
     } else if input.bytes.starts_with(&Container::MAGIC) {
         Ok(Container::parse(&input.bytes).and_then(|it| it.require(tag)).about(&input)?.data.to_vec())
     } else {

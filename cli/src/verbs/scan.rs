@@ -13,7 +13,7 @@ use shader_common::{Limits, text::Printable};
 use spirv_types::Module;
 
 use crate::{
-    batch::{Batch, Said},
+    batch::{Batch, Product, Said},
     input::{self, display_name, is_standard},
     output,
     problem::Problem,
@@ -55,7 +55,8 @@ impl Args {
         let entries = walk::list(&self.batch.inputs);
         self.extract.as_deref().map(output::create_folder).transpose()?;
         let work = |(): &mut (), entry: &Entry| entry.is_file()?.then(|| self.scan(&entry.path)).transpose();
-        self.batch.run(&entries, "scanned", || Ok(()), work)
+        let product = if self.extract.is_some() { Product::Files } else { Product::Report };
+        self.batch.run(&entries, "scanned", product, || Ok(()), work)
     }
 
     fn scan(&self, path: &Path) -> Result<Said> {

@@ -130,3 +130,10 @@ fn colour_follows_the_environment() {
     assert!(has_colour(&["CLICOLOR_FORCE"]));
     assert!(!has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
+
+#[test]
+fn a_bare_root_signature_may_have_a_gap_after_its_header() {
+    let shell = Shell::with(&[]);
+    shell.write("gap", [2_u32, 0, 28, 0, 28, 1, 0].map(u32::to_le_bytes).concat());
+    assert_eq!(shell.ok("inspect gap --json").json()["format"], "root_signature");
+}

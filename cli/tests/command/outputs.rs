@@ -41,6 +41,37 @@ fn a_module_is_not_written_without_its_interface() {
     assert_eq!(shell.files("out"), ["ps.spv.json/in-the-way"]);
 }
 
+#[test]
+fn a_folder_without_shaders_replaces_no_pack() {
+    let shell = Shell::with(&[]);
+    shell.write("none/notes", "no shader");
+    shell.write("game.pack", "the earlier one");
+    shell.fails("translate none --pack -o game.pack", "no shader was found");
+    assert_eq!(shell.text("game.pack"), "the earlier one");
+}
+
+#[test]
+fn an_empty_file_replaces_no_root_signature() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.write("empty", "\n");
+    shell.fails("parts set ps.dxbc RTS0 empty -o ps.dxbc", "the input is empty");
+}
+
+#[test]
+fn files_are_written_though_nobody_reads_the_report() {
+    let shell = Shell::with(&["ps.dxbc", "vs.dxbc"]);
+    (0..600).for_each(|number| shell.copy("ps.dxbc", &format!("in/{number:03}")));
+    shell.copy("vs.dxbc", "in/last");
+    for line in
+        ["translate in --json -o out", "translate in --json --pack -o pack", "scan in --extract found"]
+    {
+        let (_, writer) = std::io::pipe().unwrap();
+        assert!(shell.command(line).stdout(writer).output().unwrap().status.success(), "{line}");
+    }
+    assert_eq!((shell.files("out").len(), shell.files("found").len()), (601, 2));
+    assert_eq!(shell.ok("inspect pack --json").json()["entries"].as_array().unwrap().len(), 601);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::{
@@ -96,5 +127,20 @@ mod unix {
         assert_eq!(shell.read("real"), shell.read("ps.dxbc"));
         assert_eq!(fs::metadata(shell.path("real")).unwrap().permissions().mode() & 0o777, 0o600);
         assert_eq!(shell.ok("asm pixel.asm -o /dev/stdout").stdout, shell.read("ps.dxbc"));
+
+        symlink("not-yet", shell.path("ahead")).unwrap();
+        shell.ok("asm pixel.asm -o ahead");
+        assert_eq!(shell.read("not-yet"), shell.read("ps.dxbc"));
+        symlink("loop", shell.path("loop")).unwrap();
+        shell.fails("asm pixel.asm -o loop", "loop: cannot be written");
+    }
+
+    #[test]
+    fn a_log_behind_a_descriptor_is_added_to() {
+        let shell = Shell::with(&["ps.dxbc"]);
+        shell.write("log", "earlier\n");
+        let log = fs::File::options().append(true).open(shell.path("log")).unwrap();
+        assert!(shell.command("disasm ps.dxbc -o /dev/stderr").stderr(log).status().unwrap().success());
+        assert_eq!(shell.text("log"), format!("earlier\n{}", shell.ok("disasm ps.dxbc").text()));
     }
 }

@@ -15,7 +15,7 @@ use vsir::{
 
 use self::names::{Clashes, with_suffix};
 use crate::{
-    batch::{Batch, Said},
+    batch::{Batch, Product, Said},
     input::{Input, is_standard},
     kind::Kind,
     output::{self, Writer},
@@ -151,7 +151,7 @@ impl Job<'_> {
             let writer = empty_folder.map(Writer::for_empty).transpose()?.unwrap_or_default();
             Ok((Translator::new(self.options.clone()), writer))
         };
-        batch.run(self.entries, "translated", state, work)
+        batch.run(self.entries, "translated", Product::Files, state, work)
     }
 
     fn write_folder(mut self) -> Result {
@@ -180,6 +180,9 @@ impl Job<'_> {
         });
         let pack = pack.into_inner().unwrap_or_else(PoisonError::into_inner);
         match ended {
+            Ok(()) if pack.is_empty() => {
+                Err(Problem::new("not written: no shader was found").in_file(path).into())
+            }
             Ok(()) => output::write_binary(path, &pack.to_bytes()),
             Err(Stop::Reported) if !pack.is_empty() && path.is_file() => {
                 let problem = Problem::new("left as it was, because some inputs failed").in_file(path);
