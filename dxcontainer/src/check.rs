@@ -7,7 +7,7 @@ use shader_common::{Code, Diagnostic, Limit, Limits, Location};
 use crate::{
     Checksum, ChecksumState, Container, Error, ErrorKind, Part, Result, Tag,
     container::PART_HEADER_SIZE,
-    error::quoted,
+    error::{quoted, shifted},
     parts::{
         debug_name::DebugName,
         features::Features,
@@ -142,6 +142,7 @@ impl Checker<'_> {
             Tag::HASH => self.hash(part),
             Tag::PSV0 => self.psv(part),
             Tag::RDAT => self.subobjects(part),
+            Tag::LIBF => self.library_function(part),
             Tag::RTS0 => {
                 let loaded = Loaded::from_part(part, self.limits)?;
                 self.found.extend(loaded.diagnostics);
@@ -155,15 +156,19 @@ impl Checker<'_> {
 
     /// Checks the code, and tells whether it can be decoded.
     fn sm4_code(&mut self) -> bool {
-        let mut found = sm4::check(&self.container, self.limits);
-        // A library function has parameters in the place of signatures.
-        if self.container.part(Tag::LFS0).is_some() {
-            found.retain(|finding| finding.code.as_str() != "signature-mismatch");
-        }
+        let found = sm4::check(&self.container, self.limits);
         let is_readable =
             !found.iter().any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit-exceeded"));
         self.found.extend(found);
         is_readable
+    }
+
+    fn library_function(&mut self, part: Part<'_>) -> Result<()> {
+        let function = Container::parse(part.data).map_err(|error| error.shifted(part.offset))?;
+        for finding in sm4::check(&function, self.limits) {
+            self.found.push(Diagnostic { location: shifted(finding.location, part.offset), ..finding });
+        }
+        Ok(self.limits.check(Limit::Resources, self.found.len())?)
     }
 
     fn dxil_code(&mut self, part: Part<'_>) -> Result<()> {
@@ -219,6 +224,9 @@ impl Checker<'_> {
 
     fn shaders(&mut self, given: Option<&RootSignature>) -> Result<()> {
         let interfaces = self.container.interfaces(self.limits)?;
+        if given.is_some() && interfaces.is_empty() {
+            self.warn("no-shader", 0, "the container has no shader to check against the root signature");
+        }
         let own = self.own_signature.as_ref().filter(|&own| Some(own) != given);
         for (signature, prefix) in [(given, ""), (own, "against the container's own root signature, ")] {
             let Some(signature) = signature else { continue };

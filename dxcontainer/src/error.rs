@@ -22,6 +22,14 @@ struct Placed {
     location: Location,
 }
 
+/// The place in a file of a `location` in what lies at its byte `start`.
+pub(crate) fn shifted(mut location: Location, start: usize) -> Location {
+    if let Location::Byte { offset } | Location::Instruction { offset, .. } = &mut location {
+        *offset = offset.saturating_add(start as u32);
+    }
+    location
+}
+
 impl Error {
     /// An error at `location`.
     #[cold]
@@ -37,9 +45,7 @@ impl Error {
 
     /// The same error, for a container that starts at byte `start` of the file.
     pub(crate) fn shifted(mut self, start: usize) -> Self {
-        if let Location::Byte { offset } | Location::Instruction { offset, .. } = &mut self.0.location {
-            *offset = offset.saturating_add(start as u32);
-        }
+        self.0.location = shifted(self.0.location, start);
         self
     }
 

@@ -18,6 +18,14 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// The text with a line feed in the place of each carriage return that ends a line by itself.
+pub fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
+        return text;
+    }
+    text.replace("\r\n", " \n").replace('\r', "\n").into()
+}
+
 /// The text with the lines of a log above it made blank, so that every other byte keeps its place.
 ///
 /// The log is what lies above the first line that `starts` the content, within the first few lines. It is

@@ -127,8 +127,7 @@ impl Survey {
             let counts = matches!(opcode, Opcode::ImmAtomicAlloc | Opcode::ImmAtomicConsume);
             let is_atomic = mnemonic.contains("atomic") && !counts;
             let is_store = mnemonic.starts_with("store") && position == 0;
-            let compares =
-                ["sample_c", "gather4_c", "gather4_po_c"].iter().any(|start| mnemonic.starts_with(start));
+            let compares = mnemonic.split('_').any(|piece| piece == "c");
             let uses = Uses {
                 reads: is_atomic || mnemonic.starts_with("ld"),
                 writes: is_atomic || is_store,

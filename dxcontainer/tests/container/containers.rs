@@ -126,3 +126,32 @@ fn model_5_1_ranges_keep_their_space_and_count() {
     assert_eq!(count(RegisterClass::UnorderedAccess, 2, 1), Some(4));
     assert_eq!(interface.workgroup_size, Some([8, 4, 1]));
 }
+
+#[test]
+fn only_a_comparison_makes_a_texture_a_depth_texture() {
+    for (mnemonic, compares) in [("sample_cl_s", false), ("sample_c_lz_s", true), ("gather4_c_s", true)] {
+        let declarations =
+            "dcl_sampler s0, mode_default\ndcl_resource_texture2d (float,float,float,float) t0";
+        let file = assemble(format!("ps_5_0\n{declarations}\n{mnemonic} r0.x, r0.y, r0.xy, t0.x, s0, r0.z"))
+            .unwrap();
+        let interface = Container::parse(&file).unwrap().interfaces(LIMITS).unwrap().remove(0);
+        assert_eq!(interface.bindings[1].comparison, Some(compares), "{mnemonic}");
+    }
+}
+
+#[test]
+fn check_reads_the_code_of_library_functions() {
+    let function = assemble("ps_5_0\nbreak\nret").unwrap();
+    let library = ContainerBuf::new().set(Tag::LIBF, function).to_bytes().unwrap();
+    let found = check(&library, &CheckOptions::default());
+    assert_eq!(error_codes(&found), ["nesting"]);
+    let Location::Instruction { offset, .. } = found[0].location else { panic!("{found:?}") };
+    assert_eq!(library[offset as usize..][..4], [2, 0, 0, 1], "the word of `break`");
+}
+
+#[test]
+fn check_says_when_a_root_signature_had_nothing_to_cover() {
+    let given = signature("CBV(b0)");
+    let options = CheckOptions { root_signature: Some(&given), ..Default::default() };
+    assert_eq!(check(&given.to_container().unwrap(), &options)[0].code.as_str(), "no-shader");
+}

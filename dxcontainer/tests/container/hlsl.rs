@@ -101,7 +101,11 @@ fn a_fault_is_named_and_placed() {
 #[test]
 fn a_lost_backslash_never_gives_a_shorter_root_signature() {
     let options = Options { define: Some("RS"), ..Options::default() };
-    for source in ["#define RS\n\"CBV(b0)\"", "#define MORE \"SRV(t0)\"\n#define RS \"CBV(b0),\"\nMORE"] {
+    for source in [
+        "#define RS\n\"CBV(b0)\"",
+        "#define MORE \"SRV(t0)\"\n#define RS \"CBV(b0),\"\nMORE",
+        "#define BASE \"CBV(b0)\"\n#define RS BASE\n\", SRV(t0)\"",
+    ] {
         assert!(compile(source, &options).is_err(), "{source}");
     }
 }

@@ -80,6 +80,7 @@ fn saved_forms_give_the_same_container() {
         let forms = [
             text.replace('\n', "\r\n"),
             text.replace('\n', "\r"),
+            text.replace('\n', "\r") + "\n",
             text.replace('\n', " \n\n"),
             text.replace(", ", " ,\t"),
             format!("\u{feff}{}\0", text.trim_end()),
@@ -230,4 +231,10 @@ fn error_snapshots() {
     let report: String =
         texts.map(|text| format!("{text:?}\n    {}\n", sm4::assemble(&text).unwrap_err())).collect();
     insta::assert_snapshot!("errors", report);
+}
+
+#[test]
+fn colour_codes_cannot_hide_a_signature() {
+    let error = sm4::assemble("\x1b[2m// Input signature:\x1b[0m\nps_5_0\nret").unwrap_err();
+    assert!(error.to_string().contains("colour codes"), "{error}");
 }

@@ -23,7 +23,9 @@ struct Conditional {
 
 pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'a>, Fault> {
     let mut output = Output { code: Vec::new(), stray_string: None };
-    let (mut open, mut pending, mut follows_signature) = (Vec::<Conditional>::new(), Vec::new(), false);
+    let (mut open, mut pending) = (Vec::<Conditional>::new(), Vec::new());
+    // The name and the body of a `#define` on the line before.
+    let mut defined_above = Vec::new();
     let mut tokens = lex::tokens(text).peekable();
     while tokens.peek().is_some() {
         let line: Vec<_> = tokens.by_ref().take_while(|token| token.kind != Kind::Newline).collect();
@@ -32,18 +34,19 @@ pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'
             [hash, name, rest @ ..] if hash.is("#") => {
                 // Code is expanded with the macros that are defined above it.
                 output.code.extend(macros.expand(std::mem::take(&mut pending))?);
-                follows_signature = false;
+                defined_above.clear();
                 match &*name.text {
                     "define" if is_active => {
                         macros.define(name, rest)?;
-                        follows_signature = rest.iter().filter_map(Token::string_content).any(looks_like_one);
+                        defined_above.extend_from_slice(rest);
                     }
                     "undef" if is_active => rest.iter().for_each(|name| macros.undefine(&name.text)),
                     _ => conditional(name, rest, &mut open, macros)?,
                 }
             }
             [first, ..] if is_active => {
-                if std::mem::take(&mut follows_signature) && is_string(first, macros)? {
+                let above = std::mem::take(&mut defined_above);
+                if !above.is_empty() && is_string(first, macros)? && holds_signature(&above, macros)? {
                     output.stray_string.get_or_insert(first.at);
                 }
                 pending.extend(line);
@@ -53,6 +56,13 @@ pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'
     }
     output.code.extend(macros.expand(pending)?);
     Ok(output)
+}
+
+fn holds_signature(definition: &[Token<'_>], macros: &mut Macros<'_>) -> Result<bool, Fault> {
+    let expansion = macros.expand_name(&definition[0].text)?.unwrap_or_default();
+    let mut strings = definition.iter().filter_map(Token::string_content);
+    Ok(strings.any(looks_like_one)
+        || looks_like_one(&expansion.iter().filter_map(Token::string_content).collect::<String>()))
 }
 
 fn is_string(token: &Token<'_>, macros: &mut Macros<'_>) -> Result<bool, Fault> {

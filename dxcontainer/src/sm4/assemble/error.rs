@@ -36,6 +36,8 @@ pub enum AssembleErrorKind {
     NoVersion,
     #[error("a second shader starts here; a text holds one")]
     SecondShader,
+    #[error("the text has a terminal's colour codes; save it without them")]
+    ColourCodes,
     #[error("expected {expected}, found {}", found_text(.found))]
     Expected { expected: &'static str, found: String },
     #[error("unknown instruction `{}`", Printable(.0))]

@@ -89,6 +89,10 @@ impl Assembly {
             .map_err(|error| whole(error.into()))?;
         let (version, _, cursor) = find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
         let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
+        // A signature's table would pass for a plain comment, or for a log.
+        if let Some(at) = text.find("\x1b[") {
+            return Err(AssembleError::new(Location::in_text(&text, at), AssembleErrorKind::ColourCodes));
+        }
         let header = Header::parse(&text, version, limits).map_err(placed)?;
         let (words, places) = cursor.code(&text, version, limits).map_err(placed)?;
         Ok(Self { version, code: bytes_of(&words), header, places })
@@ -161,8 +165,7 @@ impl Assembly {
 
 /// The text of a file, with a line feed at the end of each line.
 fn decode(file: &[u8]) -> Cow<'_, str> {
-    let text = text::decode(file);
-    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
+    text::with_line_feeds(text::decode(file))
 }
 
 /// The instruction that `text` is, if it is one.

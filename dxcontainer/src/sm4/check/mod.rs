@@ -11,7 +11,7 @@ use shader_common::{Code, Diagnostic, Limit, Limits, Location, Stage};
 
 use super::{DecodeError, Instruction, Opcode, Program, Version, varyings::varyings};
 use crate::{
-    Container,
+    Container, Tag,
     parts::signature::{SignatureKind, SignatureView},
 };
 
@@ -22,7 +22,10 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
     match container.sm4_code().map(|part| Program::parse(part.data, part.offset)) {
         Some(Ok(program)) => {
             code(&program, limits, &mut report);
-            signatures(container, &program, &mut report);
+            // A library function has parameters in the place of signatures.
+            if container.part(Tag::LFS0).is_none() {
+                signatures(container, &program, &mut report);
+            }
         }
         Some(Err(error)) => report.malformed(&error),
         None => {}
