@@ -47,6 +47,7 @@ impl Findings {
     }
 
     fn failure(&mut self, code: &'static str, error: &Error) {
+        let code = if matches!(error.kind(), ErrorKind::Limit(_)) { "limit-exceeded" } else { code };
         self.error(code, error.location(), error.kind());
     }
 }

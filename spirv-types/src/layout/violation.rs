@@ -10,7 +10,7 @@ use spirv::Decoration;
 use super::{Layout, Mode, Rule, Table};
 use crate::{
     Error,
-    types::{Member, Type, TypeId},
+    types::{Member, Node, Type},
 };
 
 /// How vectors must be aligned under std140 and std430.
@@ -80,7 +80,7 @@ pub(crate) struct Checker<'t> {
     rule: Rule,
     is_relaxed: bool,
     /// For each struct: the phases checked, and those at which it breaks the rule.
-    seen: HashMap<TypeId, (Phases, Phases)>,
+    seen: HashMap<*const Node, (Phases, Phases)>,
     pub violations: Vec<Violation<'t>>,
 }
 
@@ -116,7 +116,7 @@ impl<'t> Checker<'t> {
 
     fn structure(&mut self, layout: &Layout<'t>, phase: u64) -> bool {
         let phase = if self.is_relaxed { phase } else { 0 };
-        let (checked, broken) = self.seen.get(&layout.ty.handle()).copied().unwrap_or_default();
+        let (checked, broken) = self.seen.get(&layout.ty.identity()).copied().unwrap_or_default();
         if checked >> phase & 1 != 0 {
             return broken >> phase & 1 == 0;
         }
@@ -137,7 +137,7 @@ impl<'t> Checker<'t> {
             previous = Some(placed);
         }
         self.seen
-            .insert(layout.ty.handle(), (checked | 1 << phase, broken | Phases::from(!is_kept) << phase));
+            .insert(layout.ty.identity(), (checked | 1 << phase, broken | Phases::from(!is_kept) << phase));
         is_kept
     }
 

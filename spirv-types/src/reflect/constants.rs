@@ -23,6 +23,8 @@ const MOST_LANES: u64 = 16;
 pub(super) struct Constant<'m> {
     ty: TypeId,
     is_plain: bool,
+    /// Whether it follows from a value that the caller gave.
+    is_overridden: bool,
     value: Evaluated<Contents<'m>>,
 }
 
@@ -61,7 +63,14 @@ impl<'m> Reader<'m> {
             (Some(Op::SpecConstantOp), [op, operands @ ..]) => self.evaluate(*op, operands, ty),
             _ => Err(Unevaluated::NotConstant),
         };
-        let mut constant = Constant { ty, is_plain: op == Some(Op::Constant), value };
+        let inputs = match (op, &value) {
+            _ if self.overrides.0.is_empty() => &[],
+            (Some(Op::SpecConstantOp), _) => operands.get(1..).unwrap_or_default(),
+            (_, Ok(Contents::Parts(_) | Contents::Replicated(_))) => operands,
+            _ => &[],
+        };
+        let is_overridden = inputs.iter().any(|&input| self.is_overridden(input));
+        let mut constant = Constant { ty, is_plain: op == Some(Op::Constant), is_overridden, value };
         if self.ids.get(id).annotations != 0 {
             self.specialize(id, &mut constant)?;
         }
@@ -89,6 +98,7 @@ impl<'m> Reader<'m> {
             });
             if let Some(value) = self.overrides.0.get(&id) {
                 *bits = value.to_bits(ty)?;
+                constant.is_overridden = true;
             }
         }
         Ok(())
@@ -105,11 +115,16 @@ impl<'m> Reader<'m> {
                 Ok(Constant {
                     ty,
                     is_plain: true,
+                    is_overridden: false,
                     value: Ok(Contents::Bits(truncate(bits.into(), self.width(ty)))),
                 })
             }
             _ => Err(Unevaluated::NotConstant),
         }
+    }
+
+    fn is_overridden(&self, id: u32) -> bool {
+        matches!(self.ids.get(id).meaning, Meaning::Constant(index) if self.constants[index as usize].is_overridden)
     }
 
     /// The bits in each scalar of a type.
@@ -155,7 +170,7 @@ impl<'m> Reader<'m> {
         match value {
             Ok(length) if is_plain => Ok(Length::Fixed(length)),
             // Defaults that make no sense are only placeholders, but a caller's values must work.
-            Err(cause) if is_plain || (cause != Unevaluated::NotConstant && !self.overrides.0.is_empty()) => {
+            Err(cause) if is_plain || (cause != Unevaluated::NotConstant && self.is_overridden(id)) => {
                 Err(ErrorKind::Unevaluated { what: "an array's length", cause }.into())
             }
             _ => Ok(Length::Specialized { constant: Id(id), value }),

@@ -32,6 +32,9 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
     if entry.listed_variables().any(|variable| variable.decorations().value(Decoration::Index) == Some(1)) {
         features.push(Feature::DualSrcBlend);
     }
+    if features.contains(&Feature::GeometryStreams) {
+        features.push(Feature::ExtTransformFeedback);
+    }
     features.extend(entry.data.has_local_size_id.then_some(Feature::Maintenance4));
     features.sort_unstable();
     features.dedup();

@@ -22,7 +22,7 @@ use crate::{
     budget::Budget,
     distinct::Distinct,
     reflect::Block,
-    types::{TypeId, TypeKind},
+    types::{Node, TypeKind},
 };
 
 /// rustc refuses types near its address space's size.
@@ -86,7 +86,7 @@ pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Erro
         let layout = block.ty().layout_with(rule)?;
         if block.ty().is_struct() {
             generator.structure(&layout, Tail::Padded, Some(&block.name()))?;
-        } else if aliased.insert(block.id()) {
+        } else if aliased.insert((block.ty().identity(), block.id())) {
             let spelled = generator.spell(&layout, Tail::Padded)?;
             let name = generator.names.claim(identifier::legal(&block.name()));
             generator.items.push(format!("{ALLOWED}\npub type {name} = {};\n", spelled.ty));
@@ -136,7 +136,7 @@ struct Field {
 struct Generator {
     budget: Budget,
     names: Distinct,
-    structs: HashMap<(TypeId, Tail), Spelled>,
+    structs: HashMap<(*const Node, Tail), Spelled>,
     helpers: BTreeSet<&'static str>,
     items: Vec<String>,
 }
@@ -234,7 +234,7 @@ impl Generator {
         block_name: Option<&str>,
     ) -> Result<Spelled, Error> {
         let ty = layout.ty();
-        if let Some(done) = self.structs.get(&(ty.handle(), tail)) {
+        if let Some(done) = self.structs.get(&(ty.identity(), tail)) {
             return Ok(done.clone());
         }
         let mut names = Distinct::default();
@@ -258,7 +258,7 @@ impl Generator {
         self.budget.spend(item.len())?;
         self.items.push(item);
         let spelled = Spelled { zero: format!("{name}::ZERO"), ty: name, size, alignment, is_open };
-        self.structs.insert((ty.handle(), tail), spelled.clone());
+        self.structs.insert((ty.identity(), tail), spelled.clone());
         Ok(spelled)
     }
 

@@ -53,15 +53,17 @@ impl Module<'static> {
             .map(str::trim)
             .filter(|line| !line.is_empty())
             .map_while(|line| line.strip_prefix(';'));
-        let fields: HashMap<_, _> = comments.filter_map(|line| line.trim().split_once(": ")).collect();
+        let fields = comments.filter_map(|line| line.split_once(':'));
+        let fields: HashMap<_, _> =
+            fields.map(|(name, text)| (name.trim().to_ascii_lowercase(), text.trim())).collect();
         let word = |name| fields.get(name).and_then(|text| u32::try_from(integer(text)?).ok()).unwrap_or(0);
-        let version = fields.get("Version").and_then(|text| {
+        let version = fields.get("version").and_then(|text| {
             let (major, minor) = text.split_once('.')?;
             Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
         });
         let version = version.unwrap_or(Version::new(1, 6)).to_word();
         let header =
-            Header { version, generator: word("Generator"), bound: word("Bound"), schema: word("Schema") };
+            Header { version, generator: word("generator"), bound: word("bound"), schema: word("schema") };
         assemble(&[text], header, limits)
     }
 }
@@ -301,9 +303,12 @@ fn number(text: &str, ty: NumberType) -> Option<Vec<u32>> {
     let bits = match ty {
         NumberType::Signed(width @ 1..=64) => within(-1 << (width - 1)..1 << (width - 1))? as u64,
         NumberType::Unsigned(width @ 1..=64) => within(0..1 << width)? as u64,
-        NumberType::Float(16) => SmallFloat::HALF.encode(text.parse().ok()?).into(),
-        NumberType::Float(32) => text.parse::<f32>().ok()?.to_bits().into(),
-        NumberType::Float(64) => text.parse::<f64>().ok()?.to_bits(),
+        NumberType::Float(16) => {
+            let bits = SmallFloat::HALF.encode(text.parse().ok()?);
+            SmallFloat::HALF.decode(bits).is_finite().then_some(bits)?.into()
+        }
+        NumberType::Float(32) => text.parse::<f32>().ok().filter(|it| it.is_finite())?.to_bits().into(),
+        NumberType::Float(64) => text.parse::<f64>().ok().filter(|it| it.is_finite())?.to_bits(),
         _ => return None,
     };
     Some([bits as u32, (bits >> 32) as u32][..ty.words()].to_vec())

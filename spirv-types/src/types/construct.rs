@@ -158,10 +158,13 @@ impl Types {
         self.add_node(Node { members, ..Node::new(TypeKind::Function { result }) })
     }
 
-    /// Adds a decoration, such as `Block` or `CPacked`, to a type.
+    /// Adds a decoration, such as `Block` or `CPacked`, to a type. Fails if the type has it with other operands.
     pub fn decorate(&mut self, ty: TypeId, decoration: Decoration, operands: &[u32]) -> Result<(), Error> {
         let node =
             self.nodes.get_mut(ty.0 as usize).ok_or(ErrorKind::InvalidType("it is from another set"))?;
+        if self.decorations.view(node.decorations).operands(decoration).is_some_and(|old| old != operands) {
+            return Err(ErrorKind::InvalidType("it has this decoration with another value").into());
+        }
         self.decorations.add(&mut node.decorations, decoration as u32, operands);
         self.layouts = Default::default();
         Ok(())

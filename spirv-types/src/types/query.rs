@@ -42,6 +42,11 @@ impl<'t> Type<'t> {
         Self { types, node: &types.nodes[handle.0 as usize], handle }
     }
 
+    /// A key for this declaration that, unlike its handle, no type of another set has.
+    pub(crate) fn identity(self) -> *const Node {
+        self.node
+    }
+
     /// What it is.
     #[inline]
     pub fn kind(self) -> TypeKind {

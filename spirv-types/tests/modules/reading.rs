@@ -1,6 +1,6 @@
 //! Bytes, text and dumps, in and out.
 
-use shader_common::Location;
+use shader_common::{Limits, Location};
 use spirv_types::{ErrorKind, Module, types::TypeKind};
 
 use crate::{codes, module, shader, with_block};
@@ -107,4 +107,27 @@ fn check_finds_broken_ids_and_layouts() {
     assert_eq!(vector_at(4), [""; 0]);
     assert_eq!(vector_at(8), ["warning layout-needs-feature"]);
     assert_eq!(vector_at(2), ["error invalid-layout"]);
+}
+
+#[test]
+fn a_float_must_fit_its_type() {
+    for (width, largest, past) in [(16, "65504", "65520"), (32, "3e38", "4e38"), (64, "1e308", "2e308")] {
+        let fits =
+            |text| Module::assemble(&format!("%f = OpTypeFloat {width} %c = OpConstant %f {text}")).is_ok();
+        assert_eq!([largest, past].map(fits), [true, false], "{width}");
+    }
+}
+
+#[test]
+fn the_version_is_read_however_its_comment_is_typed() {
+    for comment in ["; Version: 1.3", ";version:1.3", "; VERSION :\t1.3"] {
+        assert_eq!(Module::assemble(&format!("{comment}\nOpNop")).unwrap().version().to_string(), "1.3");
+    }
+}
+
+#[test]
+fn check_tells_a_limit_from_a_fault() {
+    let limits = Limits { types: 1, ..Limits::DEFAULT };
+    let module = Module::assemble_with_limits(&shader("", "").disassemble().unwrap(), &limits).unwrap();
+    assert_eq!(codes(&module), ["error limit-exceeded"]);
 }

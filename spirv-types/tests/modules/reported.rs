@@ -8,7 +8,7 @@ use spirv_types::{
     spirv::Op,
 };
 
-use crate::{module, reflect, with_block};
+use crate::{module, reflect, shader, with_block};
 
 fn size(reflection: &Reflection, block: &str) -> u64 {
     reflection.block(block).unwrap().layout().unwrap().block_size()
@@ -164,4 +164,23 @@ fn stages_merge_into_one_layout() {
         PipelineLayout::merge(&stages).unwrap_err().kind(),
         ErrorKind::BindingConflict { set: 0, binding: 0, .. }
     ));
+}
+
+#[test]
+fn an_override_leaves_other_placeholders_alone() {
+    let globals = "%n = OpSpecConstant %uint 0 %m = OpSpecConstant %uint 1 %a = OpTypeArray %float %n";
+    let module = shader("OpDecorate %n SpecId 0 OpDecorate %m SpecId 1", globals);
+    let works = |id| module.reflect_specialized(&Specialization::new().with(id, 0)).is_ok();
+    assert_eq!([0, 1].map(works), [false, true]);
+}
+
+#[test]
+fn blocks_of_two_modules_each_get_their_struct() {
+    let [first, second] = ["%float", "%uint"].map(|member| {
+        let module =
+            with_block("OpMemberDecorate %Block 0 Offset 0", &format!("%Block = OpTypeStruct {member}"));
+        module.reflect().unwrap()
+    });
+    let source = rustgen::generate(&[&first, &second].map(|it| it.block("Block").unwrap()), None).unwrap();
+    assert!(source.contains(": f32,") && source.contains(": u32,"), "{source}");
 }

@@ -131,3 +131,12 @@ fn paths_find_parts_or_say_why_not() {
     assert_eq!(reflection.block("Tiles").unwrap().offset_of("tiles[1000].y"), Ok(8012));
     assert_eq!(crate::reflect("kernel.spvasm").blocks()[1].offset_of("a.b"), Ok(4));
 }
+
+#[test]
+fn a_second_stride_is_refused() -> Outcome {
+    let mut types = Types::new();
+    let float = types.float(32)?;
+    let array = types.runtime_array(float, Some(4))?;
+    assert!(types.decorate(array, Decoration::ArrayStride, &[16]).is_err());
+    Ok(())
+}
