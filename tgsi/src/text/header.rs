@@ -13,12 +13,13 @@ pub(crate) struct Header {
     pub version: Option<(u8, u8)>,
 }
 
-/// The header at the start of the text, or alone on a line after a few lines of a log.
+/// The header at the start of the text, or alone on a line after a few lines of a log. An item is no log.
 pub(crate) fn find(text: Input<'_>) -> Option<(Input<'_>, Header)> {
     let first = skip_gap(text);
     let lines = std::iter::successors(Some(first), |line| Some(skip_gap(skip_line(line))));
     // A log line can itself begin with a stage's name, so a header with an item after it wins.
-    let certain = lines.take(MOST_LOG_LINES + 1).enumerate().find_map(|(number, line)| {
+    let lines = lines.take(MOST_LOG_LINES + 1).take_while(|line| !starts_item(line));
+    let certain = lines.enumerate().find_map(|(number, line)| {
         header(line).filter(|(rest, _)| (number == 0 || ends_line(rest)) && starts_item(skip_gap(rest)))
     });
     certain.or_else(|| header(first))

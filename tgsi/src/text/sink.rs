@@ -145,7 +145,8 @@ impl Sink<'_> {
         let value = f32::from_bits(bits);
         // The product is exact in a double, so this rounds as C does.
         let units = (f64::from(value).abs() * 1e4).round_ties_even();
-        let is_kept = (units / 1e4) as f32 == value.abs();
+        // Mesa cannot read its own `inf` back.
+        let is_kept = (units / 1e4) as f32 == value.abs() && value.is_finite();
         if style == FloatStyle::Hex || style == FloatStyle::Exact && !is_kept {
             self.text("0x");
             let digits = (0..8).rev().filter_map(|place| char::from_digit(bits >> (4 * place) & 15, 16));
@@ -170,7 +171,7 @@ impl Sink<'_> {
         let (value, start) = (f64::from_bits(bits), self.0.len());
         if value.is_nan() && style == FloatStyle::Rounded {
             self.not_a_number(value.is_sign_negative());
-        } else if value.is_nan() {
+        } else if !value.is_finite() && style != FloatStyle::Rounded {
             self.display(format_args!("{bits:#018x}"));
         } else if value.fract() == 0.0 && value.abs() < 1e15 {
             self.text_if(value.is_sign_negative(), "-");

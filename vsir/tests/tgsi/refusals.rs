@@ -24,6 +24,9 @@ fn each_fault_is_named() {
             "DCL SAMP[0]\nTEX OUT[0], TEMP[0], SAMP[0], 2D\nTEX OUT[0], TEMP[0], SAMP[0], 3D",
             "both as 2D and as 3D",
         ),
+        ("DCL SVIEW[0], 2D, FLOAT\nDCL SVIEW[0], 2D, UINT", "SVIEW[0] is declared twice"),
+        ("DCL OUT[1], COLOR", "COLOR[0] split between OUT[0] and OUT[1]"),
+        ("DCL IN[0].x, GENERIC[0], LINEAR\nDCL IN[1].y, GENERIC[0], CONSTANT", "GENERIC[0] split between"),
         ("DCL TEMP[3..1]", "runs backwards"),
         ("DCL IN[0..999], GENERIC[0]", "past the 128 registers"),
         ("DCL CONST[0..4096]", "more than 4096 registers"),
@@ -39,6 +42,17 @@ fn each_fault_is_named() {
         assert!(error.to_string().contains(message), "{lines}: {error}");
         assert_ne!(error.location(), Location::Unknown, "{lines}");
     }
+}
+
+#[test]
+fn an_output_in_two_registers_loses_no_lane() {
+    let start = "GEOM\nPROPERTY GS_INPUT_PRIMITIVE POINTS\nPROPERTY GS_OUTPUT_PRIMITIVE POINTS\nPROPERTY GS_MAX_OUTPUT_VERTICES 1";
+    let is_taken = |(name, more)| {
+        let text = format!("{start}\nDCL OUT[0].xy, {name}\nDCL OUT[1].zw, {name}{more}\nEND");
+        vsir::translate(text.as_bytes(), &Options::default()).is_ok()
+    };
+    let cases = [("GENERIC", ""), ("GENERIC", ", STREAM(0, 0, 1, 1)"), ("POSITION", ""), ("CLIPDIST", "")];
+    assert_eq!(cases.map(is_taken), [true, false, false, false]);
 }
 
 /// Puts a word of some input in the place of another of its kind, so that most results still parse.

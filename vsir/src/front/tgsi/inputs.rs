@@ -109,6 +109,7 @@ impl Lifter<'_> {
 
     fn located_input(&mut self, port: &Port, semantic: Semantic) -> Result<InputId> {
         if let Some(known) = self.tables.locations.find(semantic) {
+            self.check_split(port, File::IN, |first| first.interpolation == port.interpolation)?;
             return Ok(InputId(known as u32));
         }
         let place = self.tables.locations.take(semantic, File::IN, self.out.declarations().inputs.len())?;

@@ -41,6 +41,10 @@ fn streams(port: &Port, semantic: Semantic) -> [u8; 4] {
     [0, 1, 2, 3].map(|lane| semantic.streams[usize::from(if port.mask.has(lane) { lane } else { first })])
 }
 
+fn feeds_clipping(semantic: Semantic) -> bool {
+    matches!(semantic.name, SemanticName::CLIPDIST | SemanticName::CLIPVERTEX)
+}
+
 impl Lifter<'_> {
     pub(super) fn declare_outputs(&mut self) -> Result<()> {
         self.tables.exports.clear();
@@ -49,6 +53,7 @@ impl Lifter<'_> {
         self.gather_ports(File::OUT)?;
         self.each_port(|this, port| {
             let semantic = port.semantic(File::OUT)?;
+            this.check_split(port, File::OUT, |first| this.can_join(first, port, semantic))?;
             match this.processor {
                 Processor::Fragment => this.fragment_output(port, semantic),
                 Processor::TessControl => this.shared_output(port, semantic),
@@ -64,6 +69,18 @@ impl Lifter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a second register can fill lanes of the variables that the first one has for a semantic.
+    fn can_join(&self, first: &Port, second: &Port, semantic: Semantic) -> bool {
+        let is_located = self.built_in(semantic, File::OUT).is_none() && !feeds_clipping(semantic);
+        let first_streams = streams(first, first.semantic.unwrap_or(semantic));
+        let is_same_stream = |lane: usize| first_streams[lane] == semantic.streams[lane];
+        match self.processor {
+            Processor::TessControl => true,
+            Processor::Fragment => false,
+            _ => is_located && second.mask.lanes().map(usize::from).all(is_same_stream),
+        }
     }
 
     /// Without a `next_stage`, the shader's own word that another stage follows is taken too.
@@ -165,7 +182,7 @@ impl Lifter<'_> {
             return Ok(());
         }
         // wgpu has too few Locations to offer these to a consumer that may not want them.
-        let is_optional = matches!(semantic.name, SemanticName::CLIPDIST | SemanticName::CLIPVERTEX);
+        let is_optional = feeds_clipping(semantic);
         if is_optional && !self.options.target.profile().components && self.options.next_stage.is_none() {
             return Ok(());
         }

@@ -28,10 +28,13 @@ impl Port {
         self.semantic.ok_or_else(|| Error::invalid(format!("{file}[{}] has no semantic", self.register)))
     }
 
+    fn meaning(&self) -> Option<(SemanticName, u16)> {
+        self.semantic.map(|semantic| (semantic.name, semantic.index))
+    }
+
     /// Adds a declaration of other lanes of the same register.
     fn merge(&mut self, other: &Self, file: File) -> Result<()> {
-        let meaning = |port: &Self| port.semantic.map(|semantic| (semantic.name, semantic.index));
-        if meaning(self) != meaning(other) || self.interpolation != other.interpolation {
+        if self.meaning() != other.meaning() || self.interpolation != other.interpolation {
             return Err(Error::invalid(format!(
                 "{file}[{}] is declared twice, in different ways",
                 self.register
@@ -158,6 +161,25 @@ impl Lifter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a second register for a semantic, unless it `can_join` the first.
+    pub(super) fn check_split(
+        &self,
+        port: &Port,
+        file: File,
+        can_join: impl Fn(&Port) -> bool,
+    ) -> Result<()> {
+        let mut earlier = self.tables.ports[..port.register.into()].iter().flatten();
+        match (port.semantic, earlier.find(|other| other.meaning() == port.meaning())) {
+            (Some(semantic), Some(first)) if !can_join(first) => Err(Error::unsupported(format!(
+                "{} split between {file}[{}] and {file}[{}] in this way",
+                spelling(semantic),
+                first.register,
+                port.register
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// A varying of this file, which is per vertex or per patch as its stage and semantic demand.

@@ -131,8 +131,13 @@ impl Lifter<'_> {
         }
     }
 
-    /// Declares a resource, unless its number has one.
+    /// Declares a resource, unless its number has one. A view or an image must then be the same.
     fn add(&mut self, file: File, number: u16, kind: ResourceKind, target: Target) -> Result<()> {
+        if let (ResourceKind::Image(new), Some(old)) = (kind, self.image_at(file, number))
+            && new != old
+        {
+            return Err(Error::invalid(format!("{file}[{number}] is declared twice, in different ways")));
+        }
         if let (entry @ None, Some(register)) =
             (self.tables.resources.entry(file, number)?, file.resource_register(number))
         {
