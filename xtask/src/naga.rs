@@ -76,7 +76,7 @@ pub fn accept(bytes: &[u8]) -> Result<(Module, ModuleInfo)> {
     validate(&module).map(|info| (module, info))
 }
 
-/// Writes WGSL, and reads it back.
-pub fn through_wgsl(translation: &vsir::Translation) -> Result<()> {
-    validate(&naga::front::wgsl::parse_str(&translation.to_wgsl()?)?).map(drop)
+/// Parses and validates WGSL.
+pub fn read_wgsl(text: &str) -> Result<()> {
+    validate(&naga::front::wgsl::parse_str(text)?).map(drop)
 }

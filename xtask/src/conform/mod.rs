@@ -13,7 +13,10 @@ mod tgsi;
 pub mod tools;
 mod translation;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use anyhow::{Context, Result, ensure};
 use tally::Tally;
@@ -56,8 +59,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let mut failed = Vec::new();
     for suite in chosen {
+        let start = Instant::now();
         let tally = (suite.run)(&arguments.corpus).with_context(|| format!("suite {}", suite.name))?;
-        tally.print(suite.name);
+        tally.print(suite.name, start.elapsed());
         if !tally.is_success() {
             failed.push(suite.name);
         }

@@ -1,6 +1,6 @@
 //! What a suite found.
 
-use std::fmt::Display;
+use std::{fmt::Display, time::Duration};
 
 use anyhow::Result;
 
@@ -30,9 +30,9 @@ impl Tally {
         self.failures.is_empty() && self.passed > 0
     }
 
-    pub fn print(&self, suite: &str) {
+    pub fn print(&self, suite: &str, time: Duration) {
         self.notes.iter().for_each(|note| println!("  {note}"));
         self.failures.iter().take(FAILURES_SHOWN).for_each(|failure| println!("  FAILED {failure}"));
-        println!("{suite}: {} passed, {} failed", self.passed, self.failures.len());
+        println!("{suite}: {} passed, {} failed, in {time:.0?}", self.passed, self.failures.len());
     }
 }

@@ -24,7 +24,7 @@ fn assemble(text: &[u8]) -> Option<Vec<u8>> {
     let mut container = ok(assembly.to_container())?;
     must(assembly.replace_code(&mut container), "replacing code with itself");
     let file = ok(container.to_bytes())?;
-    let findings = sm4::check(&Container::parse(&file).ok()?, LIMITS);
+    let findings = sm4::check(&must(Container::parse(&file), "reading an assembled container"), LIMITS);
     findings.iter().for_each(|finding| print(assembly.locate(finding.location)));
     Some(file)
 }

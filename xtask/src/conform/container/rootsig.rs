@@ -187,7 +187,9 @@ fn blobs(file: &[u8]) -> Result<Vec<Vec<u8>>> {
 
 /// Prints every valid binary root signature, both ways, and compiles the text.
 pub fn print(corpus: &Path) -> Result<Tally> {
-    let mut tally = Tally::default();
+    /// Laid out as no compiler would, which text cannot say.
+    const IRREGULAR: [&str; 2] = ["samplers_before_parameters.bin", "trailing_bytes.bin"];
+    let (mut tally, mut invalid) = (Tally::default(), 0);
     let mut paths = workspace::files(&corpus.join("container"), "bin")?;
     paths.extend(workspace::files(&corpus.join("container"), "rts0")?);
     for path in paths {
@@ -195,19 +197,23 @@ pub fn print(corpus: &Path) -> Result<Tally> {
             let parsed = RootSignature::parse(Part::new(Tag::RTS0, &data)).ok();
             let Some(signature) = parsed.filter(|it| !it.validate().iter().any(|finding| finding.is_error()))
             else {
+                invalid += 1;
                 continue;
             };
-            if signature.to_bytes()? != data {
+            let is_irregular = IRREGULAR.iter().any(|name| path.ends_with(name));
+            if is_irregular {
                 let name = path.strip_prefix(corpus)?.display();
                 tally
                     .note(format!("{name} is not laid out as a compiler would: the same model, other bytes"));
             }
             let result = [signature.to_hlsl("RS"), signature.to_string()].into_iter().try_for_each(|text| {
                 ensure!(RootSignature::load(text.as_bytes())? == signature, "{text} compiles to another");
+                ensure!(is_irregular || signature.to_bytes()? == data, "{text} compiles to other bytes");
                 Ok(())
             });
             tally.record(path.display(), result);
         }
     }
+    tally.note(format_args!("{invalid} left out: they are not valid"));
     Ok(tally)
 }

@@ -40,7 +40,11 @@ pub(super) fn run(corpus: &Path) -> Result<Tally> {
         }
     }
     let mut tally = Tally::default();
-    for (&limit, file) in Limit::ALL.iter().filter_map(|limit| Some((limit, neediest.get(limit)?))) {
+    for &limit in Limit::ALL {
+        let Some(file) = neediest.get(&limit) else {
+            tally.record(limit.name(), Err(anyhow::anyhow!("no file is refused even when it is 0")));
+            continue;
+        };
         let (most, default) = (needed.get(limit), Limits::DEFAULT.get(limit));
         tally.note(format_args!("{}: {most} of {default} ({file})", limit.name()));
         let is_ample = (most <= default / HEADROOM).then_some(());

@@ -103,6 +103,7 @@ pub(super) fn findings(corpus: &Path) -> Result<Tally> {
                 *counts.entry(format!("{}[{}]", finding.severity, finding.code)).or_default() += 1;
             }
             if row.redump == Redump::Rejected
+                && !findings.is_empty()
                 && findings.iter().all(|finding| finding.code.as_str() == "unknown-name")
             {
                 return Ok(());

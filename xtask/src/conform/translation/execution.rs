@@ -51,8 +51,8 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
     let (mut tally, mut refused, mut excepted) = (Tally::default(), 0, BTreeMap::<_, usize>::new());
     (0..passed).for_each(|_| tally.record("", Ok(())));
     for line in lines {
-        // `dxbc-wgpu` and `tgsi-wgpu` check that wgpu's refusals are by name.
-        if target == Target::Wgpu && line.starts_with("UNTRANSLATED") && line.contains(": no output") {
+        // `dxbc-wgpu` and `tgsi-wgpu` check that wgpu's refusals are by name. After a crash, no brackets follow.
+        if target == Target::Wgpu && line.starts_with("UNTRANSLATED") && line.contains(": no output (") {
             refused += 1;
         } else if target == Target::Wgpu
             && let Some((_, why)) =

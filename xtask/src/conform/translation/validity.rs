@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use vsir::{ErrorKind, Options, Target, ir::Program};
+use vsir::{ErrorKind, Options, Target, WgslError, ir::Program};
 
 use super::agreement;
 use crate::{
@@ -81,8 +81,10 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
     match options.target {
         Target::Wgpu => {
             naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
-            return Ok(naga::through_wgsl(&translation)
-                .map_or_else(|why| Outcome::NoWgsl(format!("{why:#}")), |()| Outcome::Valid));
+            match translation.to_wgsl() {
+                Err(WgslError::Inexpressible(why)) => return Ok(Outcome::NoWgsl(why)),
+                text => naga::read_wgsl(&text?).context("naga cannot read the WGSL")?,
+            }
         }
         Target::Vulkan11 => {
             let text = vsir::lift(bytes, options)?.to_string();
