@@ -59,8 +59,11 @@ pub fn compiled_tgsi(corpus: &Path) -> Result<Vec<PathBuf>> {
     Ok(folders.iter().map(|folder| files(&corpus.join(folder), "tgsi")).collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// Builds the `shaderlith` command, optimised if this program is, and gives its path.
+/// The `shaderlith` command: the one that `SHADERLITH_COMMAND` names, or else a build, optimised if this program is.
 pub fn command() -> Result<PathBuf> {
+    if let Some(path) = std::env::var_os("SHADERLITH_COMMAND") {
+        return Ok(path.into());
+    }
     let mut build = cargo();
     build.args(["build", "--quiet", "--package", "shaderlith", "--message-format=json-render-diagnostics"]);
     build.args((!cfg!(debug_assertions)).then_some("--release"));

@@ -68,11 +68,27 @@ impl Lifter<'_> {
                 let (buffer, row) = (self.tables.ranges[0].get(number)?, Index::at(operand.index(1)));
                 pool.push(dressed(Register::Constant { buffer, element: Index::ZERO, row }, &operand))
             }
-            Kind::Input
-                if matches!(self.stage, Stage::Vertex | Stage::Pixel) && operand.index_count() == 1 =>
-            {
-                let input = self.varyings[Bank::Input].plain_input.get(number as usize)?.checked_sub(1)?;
-                pool.push(dressed(Register::Input(InputId(input.into()), Index::ZERO), &operand))
+            kind @ (Kind::Input | Kind::InputControlPoint | Kind::PatchConstant) => {
+                let (bank, register, vertex) = match (kind, self.stage, operand.index_count()) {
+                    (Kind::Input, Stage::Vertex | Stage::Pixel, 1) => (Bank::Input, number, 0),
+                    (Kind::PatchConstant, Stage::Domain, 1) => (Bank::Patch, number, 0),
+                    (
+                        Kind::Input | Kind::InputControlPoint,
+                        Stage::Hull | Stage::Domain | Stage::Geometry,
+                        2,
+                    ) => (Bank::Input, operand.index(1), number),
+                    _ => return None,
+                };
+                let input = self.varyings[bank].plain_input.get(register as usize)?.checked_sub(1)?;
+                pool.push(dressed(Register::Input(InputId(input.into()), Index::at(vertex)), &operand))
+            }
+            kind @ (Kind::DomainPoint
+            | Kind::ThreadId
+            | Kind::ThreadGroupId
+            | Kind::ThreadIdInGroup
+            | Kind::ThreadIdInGroupFlattened) => {
+                let input = dressed(self.special_input(kind).ok()?, &operand);
+                self.out.operands_mut().push(input)
             }
             _ => return None,
         }

@@ -33,6 +33,10 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
         .arg("--shaderlith")
         .arg(workspace::command()?);
     runner.args(["--target", target.name()]).args(suites);
+    // Most of a first run is lavapipe's optimiser. It can expose undefined values, so one target keeps it.
+    if target != Target::Vulkan11 {
+        runner.env("GALLIVM_PERF", "nopt");
+    }
     if target == Target::Wgpu {
         runner.env("XTASK", std::env::current_exe()?).args(["--post", r#""$XTASK" naga {in} {out}"#]);
     }
