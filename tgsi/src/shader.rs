@@ -69,7 +69,7 @@ impl Shader {
     /// The file of tokens, in the format of its era. Removed opcodes of older text are rewritten on the way.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let words = match self {
-            Self::Modern(program) if program.needs_modernizing() => self.clone().into_modern()?.to_tokens(),
+            Self::Modern(program) if program.has_older_text() => self.clone().into_modern()?.to_tokens(),
             Self::Modern(program) => program.to_tokens(),
             Self::Legacy(program) => program.to_tokens(),
         };

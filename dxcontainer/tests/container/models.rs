@@ -117,3 +117,15 @@ fn members_whose_offsets_count_from_the_buffer_are_laid_out_where_they_are() {
     rdef.types[0].members.iter_mut().for_each(|member| member.offset += 208);
     assert_eq!(offsets(&rdef), [208, 208, 224, 96]);
 }
+
+#[test]
+fn longer_records_give_model_5_0_no_spaces_or_ranges() {
+    let file = built("pixel_5_0");
+    let original = Rdef::parse(Container::parse(&file).unwrap().part(Tag::RDEF).unwrap()).unwrap();
+    let mut newer = Rdef { model: [5, 1], ..original.clone() };
+    (newer.bindings[0].space, newer.bindings[0].range_id) = (3, 9);
+    let mut data = newer.to_bytes().unwrap();
+    // The model's minor number.
+    data[16] = 0;
+    assert_eq!(Rdef::parse(Part::new(Tag::RDEF, &data)).unwrap(), original);
+}

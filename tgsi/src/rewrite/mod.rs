@@ -26,7 +26,7 @@ impl Program {
     }
 
     pub(crate) fn modernize_within(&mut self, limits: &Limits) -> Result<bool, Error> {
-        if !self.needs_modernizing() {
+        if !self.instructions().any(|(instruction, _)| is_older(&instruction)) {
             return Ok(false);
         }
         let mut head = Self::new(self.processor);
@@ -42,10 +42,6 @@ impl Program {
         }
         *self = rewriter.finish();
         Ok(true)
-    }
-
-    pub(crate) fn needs_modernizing(&self) -> bool {
-        self.instructions().any(|(instruction, _)| is_older(&instruction))
     }
 }
 

@@ -9,7 +9,7 @@ use shader_common::{Limits, Location};
 pub(crate) use stream::Verbatim;
 
 use self::stream::Words;
-use crate::{Error, ErrorKind, Item, Processor, Program, budget::Budget};
+use crate::{Error, ErrorKind, Item, Processor, Program, budget::Budget, rewrite::is_older};
 
 const HEADER_WORDS: usize = 2;
 
@@ -34,10 +34,21 @@ impl Program {
             if let Some(item) = self.last_item() {
                 budget.item(&item).map_err(stream::failure)?;
                 write::item(&item, usual).map_err(stream::failure)?;
+                // From text, it would be given its stream. So its own words are kept.
+                if is_older_item(&item) {
+                    usual.clear();
+                }
             }
             Ok((rest, ()))
         })
         .map(|unusual| self.verbatim.items = unusual)
+    }
+
+    /// Whether it has an older instruction that was not read from tokens.
+    pub(crate) fn has_older_text(&self) -> bool {
+        self.items().enumerate().any(|(number, (item, _))| {
+            is_older_item(&item) && self.verbatim.words_of(number, |bytes| decodes_to(bytes, &item)).is_none()
+        })
     }
 
     /// The tokens. A program that was read from tokens gives the same ones again.
@@ -55,6 +66,10 @@ impl Program {
         words.extend(&self.verbatim.trailing);
         Ok(words)
     }
+}
+
+fn is_older_item(item: &Item<'_>) -> bool {
+    matches!(item, Item::Instruction(instruction) if is_older(instruction))
 }
 
 fn decodes_to(bytes: Words<'_>, item: &Item<'_>) -> bool {

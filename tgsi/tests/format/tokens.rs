@@ -61,3 +61,11 @@ fn a_removed_opcode_is_never_given_a_number() {
     assert_eq!(parse(text).to_tokens().unwrap_err().kind, ErrorKind::RemovedOpcode("SUB"));
     assert_eq!(read(read(text).to_bytes().unwrap()), read("VERT ADD OUT[0], IN[0], -IN[1]"));
 }
+
+#[test]
+fn an_emit_without_a_stream_gets_one_only_from_text() {
+    let text = "GEOM\nEMIT\nEND";
+    let tokens = to_bytes(&parse(text).to_tokens().unwrap());
+    assert_eq!(read(&tokens).to_bytes().unwrap(), tokens);
+    assert!(read(read(text).to_bytes().unwrap()).to_text(FloatStyle::Exact).contains("EMIT IMM[0]"));
+}

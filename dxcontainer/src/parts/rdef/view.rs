@@ -140,7 +140,8 @@ impl<'a> RdefView<'a> {
     pub fn bindings(
         &self,
     ) -> impl ExactSizeIterator<Item = Result<ResourceBinding<Name<'a>>>> + Clone + use<'a> {
-        let (part, has_ranges) = (self.part, self.strides.binding >= Strides::MODEL_5_1.binding);
+        let part = self.part;
+        let has_ranges = self.model >= [5, 1] && self.strides.binding >= Strides::MODEL_5_1.binding;
         self.bindings.chunks_exact(self.strides.binding).map(move |record| {
             let [name, input, returns, dimension, samples, register, count, flags, space, id] =
                 padded_words(record);
@@ -153,7 +154,7 @@ impl<'a> RdefView<'a> {
                 register,
                 count,
                 flags: BindingFlags::from_bits_retain(flags),
-                space,
+                space: if has_ranges { space } else { 0 },
                 range_id: if has_ranges { id } else { register },
             })
         })
