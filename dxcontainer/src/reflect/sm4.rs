@@ -121,19 +121,14 @@ impl Survey {
     }
 
     fn note_uses(&mut self, instruction: &Instruction<'_>, opcode: Opcode) -> Result<(), DecodeError> {
-        let mut operands = instruction.operands();
+        let (mut operands, mnemonic) = (instruction.operands(), opcode.mnemonic());
+        let counts = matches!(opcode, Opcode::ImmAtomicAlloc | Opcode::ImmAtomicConsume);
+        let is_atomic = mnemonic.contains("atomic") && !counts;
+        let reads = is_atomic || mnemonic.starts_with("ld");
+        let compares = mnemonic.split('_').any(|piece| piece == "c");
         for position in 0..opcode.operand_types().count() {
-            let mnemonic = opcode.mnemonic();
-            let counts = matches!(opcode, Opcode::ImmAtomicAlloc | Opcode::ImmAtomicConsume);
-            let is_atomic = mnemonic.contains("atomic") && !counts;
-            let is_store = mnemonic.starts_with("store") && position == 0;
-            let compares = mnemonic.split('_').any(|piece| piece == "c");
-            let uses = Uses {
-                reads: is_atomic || mnemonic.starts_with("ld"),
-                writes: is_atomic || is_store,
-                compares,
-                counts,
-            };
+            let is_store = position == 0 && mnemonic.starts_with("store");
+            let uses = Uses { reads, writes: is_atomic || is_store, compares, counts };
             self.note_operand(&operands.read()?, uses);
         }
         Ok(())

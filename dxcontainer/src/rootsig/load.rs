@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, str::FromStr};
 
-use shader_common::{Diagnostic, Limit, Limits, Lines, Location, text::decode};
+use shader_common::{
+    Diagnostic, Limit, Limits, Lines, Location,
+    text::{decode, with_line_feeds},
+};
 
 use super::{RootFlags, RootSignature, Site, Version, binary, hlsl, text, validate::findings};
 use crate::{Container, Error, ErrorKind, Part, Result, Tag};
@@ -77,7 +80,7 @@ pub fn compile(source: &str, options: &Options<'_>) -> Result<Loaded> {
     options.limits.check(Limit::InputBytes, source.len())?;
     let source = source.trim_start_matches('\u{feff}').trim_end_matches('\0');
     // A carriage return ends a line even without a line feed, and so ends a `//` comment.
-    let source = &source.replace("\r\n", " \n").replace('\r', "\n");
+    let source = &*with_line_feeds(source.into());
     let found = hlsl::extract(source, options)?;
     let version = options.version.or(found.version).unwrap_or_default();
     let (mut signature, offsets) = text::parse(&found.text, version, &options.limits)

@@ -12,7 +12,7 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
         return Vec::new();
     }
     let capabilities = reflection.capabilities.iter().filter_map(|capability| capability.known());
-    let mut features: Vec<_> = capabilities.filter_map(feature_for).collect();
+    let mut features: Vec<_> = capabilities.flat_map(features_for).collect();
     features.extend(reflection.extensions.iter().filter_map(|name| for_extension(name, reflection.version)));
 
     // Without these features, Vulkan wants every storage resource of the stage to be NonWritable.
@@ -31,9 +31,6 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
     }
     if entry.listed_variables().any(|variable| variable.decorations().value(Decoration::Index) == Some(1)) {
         features.push(Feature::DualSrcBlend);
-    }
-    if features.contains(&Feature::GeometryStreams) {
-        features.push(Feature::ExtTransformFeedback);
     }
     features.extend(entry.data.has_local_size_id.then_some(Feature::Maintenance4));
     features.sort_unstable();
@@ -55,8 +52,13 @@ fn for_extension(name: &str, version: Version) -> Option<Feature> {
     }
 }
 
-/// The Vulkan feature, or else the extension, that allows a capability. `None` if [`Feature`] has no name for it.
-pub fn feature_for(capability: Capability) -> Option<Feature> {
+/// The Vulkan features and extensions that allow a capability, of those that [`Feature`] can name.
+pub fn features_for(capability: Capability) -> impl Iterator<Item = Feature> {
+    let extension = (capability == Capability::GeometryStreams).then_some(Feature::ExtTransformFeedback);
+    for_capability(capability).into_iter().chain(extension)
+}
+
+fn for_capability(capability: Capability) -> Option<Feature> {
     use {Capability as C, Feature as F};
     Some(match capability {
         C::Geometry => F::GeometryShader,

@@ -20,7 +20,7 @@ mod varyings;
 pub use block::{Block, BlockKind};
 pub use entry_point::EntryPoint;
 use entry_point::EntryPointData;
-pub use features::feature_for;
+pub use features::features_for;
 pub use pipeline::{PipelineBinding, PipelineLayout, PushConstantRange};
 use shader_common::{Interface, SpecializationConstant};
 use spirv::Capability;

@@ -172,13 +172,12 @@ fn tgsi_is_recognised_and_other_files_are_not() {
 #[test]
 fn an_item_above_the_stage_is_not_taken_for_a_log() {
     let text = b"PROPERTY FS_COORD_ORIGIN LOWER_LEFT\nFRAG\nDCL OUT[0], COLOR\nEND";
-    assert!(tgsi::Shader::read(text, &shader_common::Limits::DEFAULT).is_err());
+    assert!(tgsi::Shader::read(text, &LIMITS).is_err());
 }
 
 #[test]
 fn infinity_is_printed_so_that_mesa_can_read_it() {
     let text = b"VERT\nIMM[0] FLT32 {inf, 0, 0, 0}\nIMM[1] FLT64 {-inf, 0}\nEND";
-    let text =
-        tgsi::Shader::read(text, &shader_common::Limits::DEFAULT).unwrap().to_text(tgsi::FloatStyle::Exact);
+    let text = read(text).to_text(FloatStyle::Exact);
     assert!(text.contains("0x7f800000") && text.contains("0xfff0000000000000"), "{text}");
 }

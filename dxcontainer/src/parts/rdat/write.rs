@@ -94,7 +94,6 @@ impl<'a> Tables<'a> {
     fn record(&mut self, section: Section, record: &[u32]) -> u32 {
         let table = self.tables.entry(section).or_default();
         table.words.extend(record);
-
         table.count += 1;
         table.count - 1
     }

@@ -1,7 +1,7 @@
 //! What each capability asks of a module and of a device.
 
 use shader_common::{Feature as F, Stage};
-use spirv_types::{builder::Version, reflect::feature_for, spirv::Capability as C};
+use spirv_types::{builder::Version, reflect::features_for, spirv::Capability as C};
 
 use super::Writer;
 use crate::{Error, Result, ir::Op};
@@ -114,18 +114,16 @@ impl Writer<'_> {
             self.only_on_vulkan(what)?;
         }
         self.out.capability(capability);
-        feature_for(capability).into_iter().for_each(|feature| self.features.insert(feature));
+        features_for(capability).for_each(|feature| self.features.insert(feature));
         if let Some((name, allowed_by, core_since)) = extension_for(capability)
             && core_since.is_none_or(|version| self.profile.version < version)
         {
             self.out.extension(name);
             self.features.insert(allowed_by);
         }
-        match capability {
-            C::GeometryStreams => self.features.insert(F::ExtTransformFeedback),
-            // The capability does not say which clock is read.
-            C::ShaderClockKHR => self.features.insert(F::ShaderSubgroupClock),
-            _ => {}
+        // The capability does not say which clock is read.
+        if capability == C::ShaderClockKHR {
+            self.features.insert(F::ShaderSubgroupClock);
         }
         Ok(())
     }

@@ -8,10 +8,7 @@ use vsir::{Options, Translator};
 use crate::workspace;
 
 pub(super) fn run(corpus: &Path) -> Result<()> {
-    let shaders = workspace::files(&corpus.join("dxbc/dxbc"), "dxbc")?
-        .iter()
-        .map(fs::read)
-        .collect::<Result<Vec<_>, _>>()?;
+    let shaders = workspace::compiled_dxbc(corpus)?.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
     let mut translator = None;
     let cold = allocation_counter::measure(|| {
         let translator = translator.insert(Translator::new(Options::default()));

@@ -26,7 +26,7 @@ use crate::{
 
 pub fn all_containers(corpus: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = workspace::files(&corpus.join("container/containers"), "bin")?;
-    paths.extend(workspace::files(&corpus.join("dxbc/dxbc"), "dxbc")?);
+    paths.extend(workspace::compiled_dxbc(corpus)?);
     Ok(paths)
 }
 
