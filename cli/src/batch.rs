@@ -54,7 +54,10 @@ pub struct Said {
 
 impl From<String> for Said {
     fn from(stdout: String) -> Self {
-        Self { stdout, ..Self::default() }
+        Self {
+            stdout,
+            ..Self::default()
+        }
     }
 }
 
@@ -74,11 +77,19 @@ impl Batch {
         state: impl Fn() -> Result<S>,
         work: impl Fn(&mut S, &Entry) -> Result<Option<Said>> + Sync,
     ) -> Result {
-        let wanted = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let wanted = self
+            .jobs
+            .or(std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
         let threads = wanted.min(entries.len()).clamp(1, ROUND);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build();
         let pool = pool.map_err(|error| Problem::new(format_args!("cannot start threads: {error}")))?;
-        let states = (0..threads).map(|_| state().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
+        let states = (0..threads)
+            .map(|_| state().map(Mutex::new))
+            .collect::<Result<Vec<_>>>()?;
         let progress = self.progress_bar(entries.len());
         let work = |entry: &Entry| {
             let state = &states[rayon::current_thread_index().unwrap_or(0)];
@@ -174,6 +185,10 @@ impl Batch {
         } else {
             String::new()
         };
-        Ok(Said { stdout, stderr: problem.render(), failure: Some(problem.message) })
+        Ok(Said {
+            stdout,
+            stderr: problem.render(),
+            failure: Some(problem.message),
+        })
     }
 }

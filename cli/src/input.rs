@@ -30,7 +30,11 @@ pub fn is_standard(path: &Path) -> bool {
 }
 
 pub fn display_name(path: &Path) -> String {
-    if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+    if is_standard(path) {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// The stream, and its length if that is known, or else 0.
@@ -61,19 +65,30 @@ impl Input {
         let mut bytes = Vec::new();
         let mut read_to = |end: u64, bytes: &mut Vec<u8>| {
             bytes.reserve_exact((length.min(end) as usize).saturating_sub(bytes.len()));
-            stream.by_ref().take(end.saturating_sub(bytes.len() as u64)).read_to_end(bytes)
+            stream
+                .by_ref()
+                .take(end.saturating_sub(bytes.len() as u64))
+                .read_to_end(bytes)
         };
         // Most files end within the probe. Of the others, it tells which limit holds.
         let is_longer = read_to(PROBE_BYTES, &mut bytes).map_err(unreadable)? as u64 == PROBE_BYTES;
         let is_pack = bytes.starts_with(&vsir::pack::MAGIC);
-        let limits =
-            Limits { input_bytes: if is_pack { LARGEST_PACK } else { limits.input_bytes }, ..*limits };
+        let limits = Limits {
+            input_bytes: if is_pack { LARGEST_PACK } else { limits.input_bytes },
+            ..*limits
+        };
         let stated = limits.check(Limit::InputBytes, usize::try_from(length).unwrap_or(usize::MAX));
         if is_longer && stated.is_ok() {
             read_to(u64::from(limits.input_bytes) + 1, &mut bytes).map_err(unreadable)?;
         }
         let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
-        Ok((Self { path: path.to_owned(), bytes }, size))
+        Ok((
+            Self {
+                path: path.to_owned(),
+                bytes,
+            },
+            size,
+        ))
     }
 
     pub fn name(&self) -> String {
@@ -81,7 +96,9 @@ impl Input {
     }
 
     pub fn is_json(&self) -> bool {
-        json_text(&text::decode(&self.bytes)).trim_start().starts_with('{')
+        json_text(&text::decode(&self.bytes))
+            .trim_start()
+            .starts_with('{')
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
@@ -89,7 +106,10 @@ impl Input {
         match json_text(&text) {
             text if text.trim().is_empty() => Err(Problem::new("the input is empty")).about(self),
             text if text.trim_start().starts_with('{') => serde_json::from_str(&text).about(self),
-            _ => Err(Problem::new("this is not a JSON object: it does not start with `{`")).about(self),
+            _ => Err(Problem::new(
+                "this is not a JSON object: it does not start with `{`",
+            ))
+            .about(self),
         }
     }
 }

@@ -8,8 +8,15 @@ use vsir::{ErrorKind, Foreign};
 use crate::{problem::Problem, stop::Result};
 
 /// The words that an element of a root signature can start with.
-const ROOT_ELEMENTS: [&str; 7] =
-    ["RootFlags", "RootConstants", "CBV", "SRV", "UAV", "DescriptorTable", "StaticSampler"];
+const ROOT_ELEMENTS: [&str; 7] = [
+    "RootFlags",
+    "RootConstants",
+    "CBV",
+    "SRV",
+    "UAV",
+    "DescriptorTable",
+    "StaticSampler",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -69,7 +76,10 @@ impl Kind {
             return Some(Self::RootSignature);
         }
         let text = text::decode(bytes);
-        if text.lines().any(|line| line.trim_start().starts_with("OpMemoryModel")) {
+        if text
+            .lines()
+            .any(|line| line.trim_start().starts_with("OpMemoryModel"))
+        {
             return Some(Self::SpirvText);
         }
         let is_macro = || text.contains("#define") && rootsig::load(bytes, &Default::default()).is_ok();
@@ -111,14 +121,18 @@ fn is_direct3d9(bytes: &[u8]) -> bool {
 
 /// Whether the text is a root signature and nothing else: bare, or in macros. HLSL with code is not.
 fn is_root_signature_text(text: &str) -> bool {
-    let Some(first) = first_statement(text, "//") else { return false };
+    let Some(first) = first_statement(text, "//") else {
+        return false;
+    };
     let first_word = first.split('(').next().unwrap_or(first).trim_end();
     (is_root_element(first_word) || first.starts_with("#define") && !text.contains([';', '{']))
         && mentions_root_element(text)
 }
 
 fn first_statement<'a>(text: &'a str, comment: &str) -> Option<&'a str> {
-    text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(comment))
+    text.lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with(comment))
 }
 
 fn mentions_root_element(text: &str) -> bool {
@@ -129,5 +143,7 @@ fn mentions_root_element(text: &str) -> bool {
 }
 
 fn is_root_element(word: &str) -> bool {
-    ROOT_ELEMENTS.iter().any(|element| element.eq_ignore_ascii_case(word))
+    ROOT_ELEMENTS
+        .iter()
+        .any(|element| element.eq_ignore_ascii_case(word))
 }

@@ -31,5 +31,8 @@ Exit status: 0 done, 1 some input is bad or cannot be translated, 2 wrong usage.
 `shaderlith VERB --help` has examples.";
 
 fn main() -> ExitCode {
-    Command::parse().verb.run().map_or_else(stop::Stop::exit, |()| ExitCode::SUCCESS)
+    Command::parse()
+        .verb
+        .run()
+        .map_or_else(stop::Stop::exit, |()| ExitCode::SUCCESS)
 }

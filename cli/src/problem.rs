@@ -33,7 +33,15 @@ impl Problem {
 
     pub fn at(location: Location, message: impl Display) -> Self {
         let (message, severity) = (message.to_string(), Severity::Error);
-        Self { file: None, location, message, severity, code: None, help: None, source_line: None }
+        Self {
+            file: None,
+            location,
+            message,
+            severity,
+            code: None,
+            help: None,
+            source_line: None,
+        }
     }
 
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
@@ -45,15 +53,24 @@ impl Problem {
     }
 
     pub fn warning(message: impl Display) -> Self {
-        Self { severity: Severity::Warning, ..Self::new(message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::new(message)
+        }
     }
 
     pub fn with_help(self, help: &'static str) -> Self {
-        Self { help: Some(help), ..self }
+        Self {
+            help: Some(help),
+            ..self
+        }
     }
 
     pub fn in_file(self, path: &Path) -> Self {
-        Self { file: Some(display_name(path)), ..self }
+        Self {
+            file: Some(display_name(path)),
+            ..self
+        }
     }
 
     pub fn within(self, input: &Input) -> Self {
@@ -63,13 +80,21 @@ impl Problem {
     /// The text for standard error of all that was found in one input.
     pub fn render_all(diagnostics: &[Diagnostic], input: &Input) -> String {
         let problems = diagnostics.iter().cloned().map(Self::from).collect();
-        Self::all_within(problems, input).iter().map(Self::render).collect()
+        Self::all_within(problems, input)
+            .iter()
+            .map(Self::render)
+            .collect()
     }
 
     /// Gives each problem the file's name and its source line, in one pass over the text.
     fn all_within(mut problems: Vec<Self>, input: &Input) -> Vec<Self> {
-        problems.iter_mut().for_each(|problem| problem.file = Some(input.name()));
-        let mut in_text: Vec<_> = problems.iter_mut().filter_map(|it| Some((it.line()?, it))).collect();
+        problems
+            .iter_mut()
+            .for_each(|problem| problem.file = Some(input.name()));
+        let mut in_text: Vec<_> = problems
+            .iter_mut()
+            .filter_map(|it| Some((it.line()?, it)))
+            .collect();
         if !in_text.is_empty() {
             in_text.sort_by_key(|&(line, _)| line);
             let text = text::decode(&input.bytes);
@@ -84,11 +109,20 @@ impl Problem {
 
     /// The same finding as a diagnostic with this code.
     pub fn into_diagnostic(self, code: Code) -> Diagnostic {
-        Diagnostic { code, severity: self.severity, location: self.location, message: self.message }
+        Diagnostic {
+            code,
+            severity: self.severity,
+            location: self.location,
+            message: self.message,
+        }
     }
 
     fn line(&self) -> Option<u32> {
-        if let Location::Text { line, .. } = self.location { Some(line) } else { None }
+        if let Location::Text { line, .. } = self.location {
+            Some(line)
+        } else {
+            None
+        }
     }
 
     /// The text for standard error, in colour. Its first line has the file, the place and the cause.
@@ -96,8 +130,16 @@ impl Problem {
         let file = self.file.as_deref().map(|file| Printable(file).to_string());
         let place = (self.location != Location::Unknown).then(|| self.location.to_string());
         let cause = Some(Printable(&self.message).to_string());
-        let headline = [file.clone(), place, cause].into_iter().flatten().collect::<Vec<_>>().join(": ");
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let headline = [file.clone(), place, cause]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(": ");
+        let level = if self.severity == Severity::Error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         let mut title = level.primary_title(headline);
         if let Some(code) = &self.code {
             title = title.id(code.as_str());
@@ -116,19 +158,39 @@ impl Problem {
 
 /// The line with one harmless character for each that could steer a terminal, so that columns hold.
 fn quotable(line: &str) -> Option<String> {
-    let harmless = |c: char| if text::is_hidden(c) && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    let harmless = |c: char| {
+        if text::is_hidden(c) && c != '\t' {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            c
+        }
+    };
     (line.len() <= LONGEST_QUOTED_LINE).then(|| line.chars().map(harmless).collect())
 }
 
 fn word_at(line: &str, column: u32) -> std::ops::Range<usize> {
-    let start = line.char_indices().nth(column.saturating_sub(1) as usize).map_or(line.len(), |(at, _)| at);
+    let start = line
+        .char_indices()
+        .nth(column.saturating_sub(1) as usize)
+        .map_or(line.len(), |(at, _)| at);
     let after = line[start..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
     start..line.len() - after.len()
 }
 
 impl From<Diagnostic> for Problem {
-    fn from(Diagnostic { code, severity, location, message }: Diagnostic) -> Self {
-        Self { severity, code: Some(code), ..Self::at(location, message) }
+    fn from(
+        Diagnostic {
+            code,
+            severity,
+            location,
+            message,
+        }: Diagnostic,
+    ) -> Self {
+        Self {
+            severity,
+            code: Some(code),
+            ..Self::at(location, message)
+        }
     }
 }
 
@@ -142,13 +204,17 @@ impl From<vsir::Error> for Problem {
     fn from(error: vsir::Error) -> Self {
         let help = match error.kind() {
             vsir::ErrorKind::Checksum => Some("pass `--ignore-checksum`, or mend it with `parts rehash`"),
-            vsir::ErrorKind::NeedsOption { option: "linked" | "next_stage", .. } => {
-                Some("pass `--linked` for every stage, and `--next-stage` for all but the last")
-            }
+            vsir::ErrorKind::NeedsOption {
+                option: "linked" | "next_stage",
+                ..
+            } => Some("pass `--linked` for every stage, and `--next-stage` for all but the last"),
             vsir::ErrorKind::NeedsOption { .. } => Some("options are given with `--options FILE.json`"),
             _ => None,
         };
-        Self { help, ..Self::at(error.location(), error.kind()) }
+        Self {
+            help,
+            ..Self::at(error.location(), error.kind())
+        }
     }
 }
 
@@ -201,9 +267,13 @@ impl From<serde_json::Error> for Problem {
     fn from(error: serde_json::Error) -> Self {
         let (line, column, message) = (error.line(), error.column(), error.to_string());
         match message.strip_suffix(&format!(" at line {line} column {column}")) {
-            Some(cause) => {
-                Self::at(Location::Text { line: line as u32, column: column.max(1) as u32 }, cause)
-            }
+            Some(cause) => Self::at(
+                Location::Text {
+                    line: line as u32,
+                    column: column.max(1) as u32,
+                },
+                cause,
+            ),
             None => Self::new(message),
         }
     }
@@ -213,9 +283,11 @@ impl From<builtins::Error> for Problem {
     fn from(error: builtins::Error) -> Self {
         match error {
             builtins::Error::Module(error) => error.into(),
-            builtins::Error::Call { name, reason, location } => {
-                Self::at(location, format_args!("cannot lower `{name}`: {reason}"))
-            }
+            builtins::Error::Call {
+                name,
+                reason,
+                location,
+            } => Self::at(location, format_args!("cannot lower `{name}`: {reason}")),
             other => Self::new(other),
         }
     }

@@ -28,7 +28,11 @@ impl Input {
         Ok(match self.kind()? {
             Kind::Container => Cow::Borrowed(&self.bytes[..]),
             Kind::Listing => self.assembly()?.to_container()?.to_bytes()?.into(),
-            Kind::RootSignature => self.root_signature(&Default::default())?.signature.to_container()?.into(),
+            Kind::RootSignature => self
+                .root_signature(&Default::default())?
+                .signature
+                .to_container()?
+                .into(),
             other => return Err(other.is_not("a Direct3D container").into()),
         })
     }
@@ -80,6 +84,10 @@ impl Input {
     /// Shows findings about this input, and fails if any is an error.
     pub fn report(&self, diagnostics: &[Diagnostic]) -> Result {
         output::tell(&Problem::render_all(diagnostics, self));
-        if diagnostics.iter().any(Diagnostic::is_error) { Err(Stop::Reported) } else { Ok(()) }
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            Err(Stop::Reported)
+        } else {
+            Ok(())
+        }
     }
 }

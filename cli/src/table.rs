@@ -27,30 +27,54 @@ impl<const N: usize> Table<N> {
         labels: [&'static str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        Self { labels: Some(labels), ..Self::plain(heading, rows) }
+        Self {
+            labels: Some(labels),
+            ..Self::plain(heading, rows)
+        }
     }
 
     pub fn plain(heading: &str, rows: impl IntoIterator<Item = [String; N]>) -> Self {
-        let rows = rows.into_iter().map(|row| row.map(|cell| Printable(&cell).to_string())).collect();
-        Self { heading: Printable(heading).to_string(), labels: None, rows }
+        let rows = rows
+            .into_iter()
+            .map(|row| row.map(|cell| Printable(&cell).to_string()))
+            .collect();
+        Self {
+            heading: Printable(heading).to_string(),
+            labels: None,
+            rows,
+        }
     }
 
     fn label(&self, column: usize) -> &'static str {
-        self.labels.map_or("", |labels| labels[column].trim_start_matches('>'))
+        self.labels
+            .map_or("", |labels| labels[column].trim_start_matches('>'))
     }
 
     fn width(&self, column: usize) -> Option<usize> {
-        let widest = self.rows.iter().map(|row| row[column].chars().count()).max().filter(|&it| it > 0)?;
+        let widest = self
+            .rows
+            .iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .filter(|&it| it > 0)?;
         Some(widest.max(self.label(column).len()).min(WIDEST_COLUMN))
     }
 
     fn line(&self, cells: [&str; N], widths: &[Option<usize>; N]) -> String {
-        let padded = cells.iter().zip(widths).enumerate().filter_map(|(column, (cell, &width))| {
-            let is_numeric = self.labels.is_some_and(|labels| labels[column].starts_with('>'));
-            width.map(
-                |width| if is_numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") },
-            )
-        });
+        let padded = cells
+            .iter()
+            .zip(widths)
+            .enumerate()
+            .filter_map(|(column, (cell, &width))| {
+                let is_numeric = self.labels.is_some_and(|labels| labels[column].starts_with('>'));
+                width.map(|width| {
+                    if is_numeric {
+                        format!("  {cell:>width$}")
+                    } else {
+                        format!("  {cell:width$}")
+                    }
+                })
+            });
         padded.collect::<String>().trim_end().to_owned()
     }
 }
@@ -68,7 +92,10 @@ impl<const N: usize> Display for Table<N> {
             let labels = std::array::from_fn(|column| self.label(column));
             writeln!(f, "{LABEL}{}{LABEL:#}", self.line(labels, &widths))?;
         }
-        let mut lines = self.rows.iter().map(|row| self.line(row.each_ref().map(String::as_str), &widths));
+        let mut lines = self
+            .rows
+            .iter()
+            .map(|row| self.line(row.each_ref().map(String::as_str), &widths));
         lines.try_for_each(|line| writeln!(f, "{line}"))
     }
 }
@@ -85,5 +112,9 @@ pub fn facts<const N: usize>(heading: &str, pairs: [(&str, String); N]) -> Table
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }

@@ -16,7 +16,10 @@ pub struct Tally {
 
 impl Tally {
     pub fn fail(&mut self, message: &str) {
-        self.reasons.entry(pattern(message)).or_insert_with(|| (message.to_owned(), 0)).1 += 1;
+        self.reasons
+            .entry(pattern(message))
+            .or_insert_with(|| (message.to_owned(), 0))
+            .1 += 1;
     }
 
     pub fn failed(&self) -> usize {
@@ -25,7 +28,12 @@ impl Tally {
 
     /// `done` says what became of the files that did not fail, as in "translated".
     pub fn summary(&self, done: &str) -> String {
-        let mut text = format!("{} {done}, {} failed, {} skipped\n", self.done, self.failed(), self.skipped);
+        let mut text = format!(
+            "{} {done}, {} failed, {} skipped\n",
+            self.done,
+            self.failed(),
+            self.skipped
+        );
         let mut reasons: Vec<_> = self.reasons.values().collect();
         reasons.sort_by_key(|&(_, count)| Reverse(count));
         let (shown, rest) = reasons.split_at(reasons.len().min(MOST_REASONS_SHOWN));
@@ -42,5 +50,8 @@ impl Tally {
 
 /// A message without the words that hold digits, so that one cause at two registers counts as one reason.
 fn pattern(message: &str) -> String {
-    message.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect()
+    message
+        .split(' ')
+        .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+        .collect()
 }

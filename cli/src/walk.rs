@@ -39,11 +39,18 @@ pub fn list(paths: &[PathBuf]) -> Vec<Entry<'_>> {
     for path in paths.iter().filter(|&path| seen.insert(path)) {
         if is_folder(path) {
             let start = entries.len();
-            entries
-                .extend(WalkDir::new(path).follow_links(true).into_iter().filter_map(|it| found(it, path)));
+            entries.extend(
+                WalkDir::new(path)
+                    .follow_links(true)
+                    .into_iter()
+                    .filter_map(|it| found(it, path)),
+            );
             entries[start..].sort_unstable_by(|a: &Entry, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         } else {
-            entries.push(Entry { path: path.clone(), origin: Origin::Named });
+            entries.push(Entry {
+                path: path.clone(),
+                origin: Origin::Named,
+            });
         }
     }
     entries
@@ -52,8 +59,14 @@ pub fn list(paths: &[PathBuf]) -> Vec<Entry<'_>> {
 fn found(walked: walkdir::Result<walkdir::DirEntry>, folder: &Path) -> Option<Entry<'_>> {
     Some(match walked {
         Ok(it) if it.file_type().is_dir() => return None,
-        Ok(it) if it.file_type().is_file() => Entry { path: it.into_path(), origin: Origin::Folder(folder) },
-        Ok(it) => Entry { path: it.into_path(), origin: Origin::NoFile },
+        Ok(it) if it.file_type().is_file() => Entry {
+            path: it.into_path(),
+            origin: Origin::Folder(folder),
+        },
+        Ok(it) => Entry {
+            path: it.into_path(),
+            origin: Origin::NoFile,
+        },
         Err(error) => Entry {
             path: error.path().unwrap_or(folder).to_owned(),
             origin: error.into_io_error().map_or(Origin::NoFile, Origin::Unreadable),

@@ -20,7 +20,11 @@ ret";
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let (cache, old, new) = match &arguments[..] {
-        [] => ([&b"an engine's header"[..], &sm4::assemble(SHADER)?].concat(), "0.500000", "0.75"),
+        [] => (
+            [&b"an engine's header"[..], &sm4::assemble(SHADER)?].concat(),
+            "0.500000",
+            "0.75",
+        ),
         [path, old, new] => (fs::read(path)?, old.as_str(), new.as_str()),
         _ => return Err("give a file, a text to find and one to put in its place, or nothing".into()),
     };
@@ -28,7 +32,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     for find in scan(&cache).filter(|find| find.format == Format::Dxbc) {
         let container = Container::parse(find.bytes)?;
         let tags: Vec<_> = container.parts().map(|part| part.tag.to_string()).collect();
-        println!("{:#x}: {} bytes, parts {}", find.offset, find.bytes.len(), tags.join(" "));
+        println!(
+            "{:#x}: {} bytes, parts {}",
+            find.offset,
+            find.bytes.len(),
+            tags.join(" ")
+        );
 
         let listing = sm4::disassemble(&container, &PrintOptions::default())?;
         if listing.contains(old) {

@@ -31,7 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Text, a container or bare RTS0 data. An error has its line and column, or its byte offset.
     let signature = RootSignature::load(&source)?;
-    println!("{}costs {} of 64 dwords", signature.to_hlsl("RS"), signature.cost_in_dwords());
+    println!(
+        "{}costs {} of 64 dwords",
+        signature.to_hlsl("RS"),
+        signature.cost_in_dwords()
+    );
     let blob = signature.convert(Version::V1_0)?.to_container()?;
     println!("as version 1.0, CreateRootSignature gets {} bytes", blob.len());
 
@@ -44,6 +48,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut shipped = ContainerBuf::from(shader);
     shipped.set(Tag::RTS0, signature.to_bytes()?).remove(Tag::ILDB);
-    println!("with the root signature and no debug part, the shader has {} bytes", shipped.to_bytes()?.len());
+    println!(
+        "with the root signature and no debug part, the shader has {} bytes",
+        shipped.to_bytes()?.len()
+    );
     Ok(())
 }

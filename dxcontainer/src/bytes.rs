@@ -12,7 +12,10 @@ use crate::{Error, ErrorKind, Part, Result, Tag};
 pub(crate) fn words<const N: usize>(input: &[u8]) -> IResult<&[u8], [u32; N], ()> {
     let (record, rest) = input.split_at_checked(4 * N).ok_or(nom::Err::Error(()))?;
     let (words, _) = record.as_chunks();
-    Ok((rest, std::array::from_fn(|index| u32::from_le_bytes(words[index]))))
+    Ok((
+        rest,
+        std::array::from_fn(|index| u32::from_le_bytes(words[index])),
+    ))
 }
 
 /// The first `N` words of a record that grew from version to version; those it lacks are 0.
@@ -24,7 +27,12 @@ pub(crate) fn padded_words<const N: usize>(record: &[u8]) -> [u32; N] {
 
 /// Every whole word of `bytes`.
 pub(crate) fn all_words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }
 
 /// A word's low and high halves.
@@ -97,7 +105,11 @@ impl fmt::Debug for Bytes {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Bytes {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() { to.serialize_str(&hex::encode(&self.0)) } else { self.0.serialize(to) }
+        if to.is_human_readable() {
+            to.serialize_str(&hex::encode(&self.0))
+        } else {
+            self.0.serialize(to)
+        }
     }
 }
 
@@ -107,7 +119,9 @@ impl<'de> serde::Deserialize<'de> for Bytes {
         if !from.is_human_readable() {
             return Vec::deserialize(from).map(Self);
         }
-        hex::decode(String::deserialize(from)?).map(Self).map_err(serde::de::Error::custom)
+        hex::decode(String::deserialize(from)?)
+            .map(Self)
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -125,7 +139,14 @@ impl<'a> Part<'a> {
 
     #[cold]
     pub(crate) fn bad_value(&self, at: usize, what: &'static str, value: u32) -> Error {
-        self.error(at, ErrorKind::BadValue { tag: self.tag, what, value })
+        self.error(
+            at,
+            ErrorKind::BadValue {
+                tag: self.tag,
+                what,
+                value,
+            },
+        )
     }
 
     /// Runs `parser` at byte `at` of the data.
@@ -149,7 +170,8 @@ impl<'a> Part<'a> {
             return Ok(&[]);
         }
         let size = stride.checked_mul(count as usize);
-        size.and_then(|size| self.data.get(at..)?.get(..size)).ok_or_else(|| self.truncated(at, what))
+        size.and_then(|size| self.data.get(at..)?.get(..size))
+            .ok_or_else(|| self.truncated(at, what))
     }
 
     /// `size` bytes of the data as a part of their own, for a section whose offsets count from its start.
@@ -180,7 +202,10 @@ pub(crate) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(part: Part<'a>) -> Self {
-        Self { part, left: part.data.len().saturating_mul(8).saturating_add(1 << 20) }
+        Self {
+            part,
+            left: part.data.len().saturating_mul(8).saturating_add(1 << 20),
+        }
     }
 
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -210,7 +235,11 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(tag: Tag) -> Self {
-        Self { tag, data: Vec::new(), names: HashMap::new() }
+        Self {
+            tag,
+            data: Vec::new(),
+            names: HashMap::new(),
+        }
     }
 
     pub(crate) fn position(&self) -> u32 {
@@ -246,7 +275,10 @@ impl<'a> Writer<'a> {
     /// Appends a C string and gives its offset.
     pub(crate) fn name(&mut self, name: &str) -> Result<u32> {
         if name.contains('\0') || name.len() > Name::MAX_LEN {
-            return Err(self.refuse(format!("a name has a NUL in it, or more than {} bytes", Name::MAX_LEN)));
+            return Err(self.refuse(format!(
+                "a name has a NUL in it, or more than {} bytes",
+                Name::MAX_LEN
+            )));
         }
         let start = self.position();
         self.bytes(name.as_bytes());
@@ -266,7 +298,11 @@ impl<'a> Writer<'a> {
 
     #[cold]
     pub(crate) fn refuse(&self, why: impl Into<String>) -> Error {
-        ErrorKind::Unwritable { tag: self.tag, why: why.into() }.into()
+        ErrorKind::Unwritable {
+            tag: self.tag,
+            why: why.into(),
+        }
+        .into()
     }
 
     pub(crate) fn finish(self) -> Result<Vec<u8>> {

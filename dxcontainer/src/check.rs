@@ -40,13 +40,21 @@ pub struct CheckOptions<'a> {
 ///
 /// A file that cannot be read at all gives one error.
 pub fn check(file: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
-    let allowed = options.limits.check(Limit::InputBytes, file.len()).map_err(Error::from);
+    let allowed = options
+        .limits
+        .check(Limit::InputBytes, file.len())
+        .map_err(Error::from);
     let container = allowed.and_then(|()| Container::parse(file));
     let container = match container.and_then(|it| it.check_size(&options.limits).map(|()| it)) {
         Ok(container) => container,
         Err(error) => return vec![unreadable(&error)],
     };
-    let mut checker = Checker { container, limits: &options.limits, own_signature: None, found: Vec::new() };
+    let mut checker = Checker {
+        container,
+        limits: &options.limits,
+        own_signature: None,
+        found: Vec::new(),
+    };
     checker.header();
     let (mut seen, mut is_readable) = (HashSet::new(), true);
     for part in container.parts() {
@@ -69,7 +77,11 @@ pub fn check(file: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
 }
 
 fn unreadable(error: &Error) -> Diagnostic {
-    let code = if matches!(error.kind(), ErrorKind::Limit(_)) { "limit-exceeded" } else { "unreadable" };
+    let code = if matches!(error.kind(), ErrorKind::Limit(_)) {
+        "limit-exceeded"
+    } else {
+        "unreadable"
+    };
     Diagnostic::error(Code::new(code), error.location(), error.kind().to_string())
 }
 
@@ -82,11 +94,19 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn fail(&mut self, code: &'static str, offset: usize, message: impl Into<String>) {
-        self.found.push(Diagnostic::error(Code::new(code), Location::byte(offset), message));
+        self.found.push(Diagnostic::error(
+            Code::new(code),
+            Location::byte(offset),
+            message,
+        ));
     }
 
     fn warn(&mut self, code: &'static str, offset: usize, message: impl Into<String>) {
-        self.found.push(Diagnostic::warning(Code::new(code), Location::byte(offset), message));
+        self.found.push(Diagnostic::warning(
+            Code::new(code),
+            Location::byte(offset),
+            message,
+        ));
     }
 
     fn header(&mut self) {
@@ -157,8 +177,9 @@ impl Checker<'_> {
     /// Checks the code, and tells whether it can be decoded.
     fn sm4_code(&mut self) -> bool {
         let found = sm4::check(&self.container, self.limits);
-        let is_readable =
-            !found.iter().any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit-exceeded"));
+        let is_readable = !found
+            .iter()
+            .any(|finding| matches!(finding.code.as_str(), "malformed-code" | "limit-exceeded"));
         self.found.extend(found);
         is_readable
     }
@@ -166,14 +187,21 @@ impl Checker<'_> {
     fn library_function(&mut self, part: Part<'_>) -> Result<()> {
         let function = Container::parse(part.data).map_err(|error| error.shifted(part.offset))?;
         for finding in sm4::check(&function, self.limits) {
-            self.found.push(Diagnostic { location: shifted(finding.location, part.offset), ..finding });
+            self.found.push(Diagnostic {
+                location: shifted(finding.location, part.offset),
+                ..finding
+            });
         }
         Ok(self.limits.check(Limit::Resources, self.found.len())?)
     }
 
     fn dxil_code(&mut self, part: Part<'_>) -> Result<()> {
         if !DxilProgram::parse(part)?.bitcode.starts_with(&BITCODE_MAGIC) {
-            self.fail("not-bitcode", part.offset, format!("part {} does not hold LLVM bitcode", part.tag));
+            self.fail(
+                "not-bitcode",
+                part.offset,
+                format!("part {} does not hold LLVM bitcode", part.tag),
+            );
         }
         Ok(())
     }
@@ -185,9 +213,15 @@ impl Checker<'_> {
     fn hash(&mut self, part: Part<'_>) -> Result<()> {
         let stored = ShaderHash::parse(part)?;
         if stored.flags.is_empty()
-            && self.dxil_program().is_some_and(|it| ShaderHash::of_bitcode(it.bitcode) != stored)
+            && self
+                .dxil_program()
+                .is_some_and(|it| ShaderHash::of_bitcode(it.bitcode) != stored)
         {
-            self.warn("hash-mismatch", part.offset, "part HASH is not the hash of the bitcode");
+            self.warn(
+                "hash-mismatch",
+                part.offset,
+                "part HASH is not the hash of the bitcode",
+            );
         }
         Ok(())
     }
@@ -215,7 +249,11 @@ impl Checker<'_> {
             let loaded = Loaded::from_part(Part::new(Tag::RTS0, &data.0), self.limits);
             for finding in loaded.map_or_else(|error| vec![unreadable(&error)], |loaded| loaded.diagnostics) {
                 let message = format!("in subobject {}, {}", quoted(&subobject.name), finding.message);
-                self.found.push(Diagnostic { location: Location::byte(part.offset), message, ..finding });
+                self.found.push(Diagnostic {
+                    location: Location::byte(part.offset),
+                    message,
+                    ..finding
+                });
             }
             self.limits.check(Limit::Resources, self.found.len())?;
         }
@@ -225,15 +263,20 @@ impl Checker<'_> {
     fn shaders(&mut self, given: Option<&RootSignature>) -> Result<()> {
         let interfaces = self.container.interfaces(self.limits)?;
         if given.is_some() && interfaces.is_empty() {
-            self.warn("no-shader", 0, "the container has no shader to check against the root signature");
+            self.warn(
+                "no-shader",
+                0,
+                "the container has no shader to check against the root signature",
+            );
         }
         let own = self.own_signature.as_ref().filter(|&own| Some(own) != given);
         for (signature, prefix) in [(given, ""), (own, "against the container's own root signature, ")] {
             let Some(signature) = signature else { continue };
             let found = Coverage::new(signature).shaders(&interfaces, Features::of(&self.container)?);
-            self.found.extend(
-                found.into_iter().map(|it| Diagnostic { message: format!("{prefix}{}", it.message), ..it }),
-            );
+            self.found.extend(found.into_iter().map(|it| Diagnostic {
+                message: format!("{prefix}{}", it.message),
+                ..it
+            }));
         }
         Ok(())
     }

@@ -39,7 +39,9 @@ impl Checksum {
         ending[last][60..].copy_from_slice(&(length << 1 | 1).to_le_bytes());
         compress(&mut state, &ending[..=last]);
 
-        Self(std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4]))
+        Self(std::array::from_fn(|index| {
+            state[index / 4].to_le_bytes()[index % 4]
+        }))
     }
 
     /// The state that this value stands for, if it is a marker and not a digest.

@@ -157,11 +157,15 @@ impl Dump {
     /// Reads every part. One that cannot be read is kept as bytes, so this fails only past a limit.
     pub fn new(container: &Container<'_>, limits: &Limits) -> Result<Self> {
         container.check_size(limits)?;
-        if let Some(code) = container.sm4_code().and_then(|part| Program::parse(part.data, part.offset).ok())
+        if let Some(code) = container
+            .sm4_code()
+            .and_then(|part| Program::parse(part.data, part.offset).ok())
         {
             limits.check(Limit::Instructions, code.instructions().count())?;
         }
-        let code = container.part(Tag::DXIL).and_then(|part| DxilProgram::parse(part).ok());
+        let code = container
+            .part(Tag::DXIL)
+            .and_then(|part| DxilProgram::parse(part).ok());
         let kind = code.map(|program| program.version.kind);
         let (stored, mut seen) = (Some(container.stored_checksum()), HashSet::new());
         // No reader looks at a second part with the same tag, and any number of them could follow.
@@ -185,7 +189,12 @@ impl Dump {
     /// The file. A part that was not edited has the bytes that it was dumped from.
     pub fn build(&self, limits: &Limits) -> Result<Vec<u8>> {
         limits.check(Limit::Resources, self.parts.len())?;
-        let parts = self.parts.iter().map(|part| Ok(PartBuf { tag: part.tag, data: part.build(limits)? }));
+        let parts = self.parts.iter().map(|part| {
+            Ok(PartBuf {
+                tag: part.tag,
+                data: part.build(limits)?,
+            })
+        });
         let mut container: ContainerBuf = parts.collect::<Result<_>>()?;
         container.version = self.container_version;
         container.marker = self.checksum.marker();
@@ -202,11 +211,19 @@ impl DumpedPart {
             Some((content, (written != part.data).then(bytes)))
         });
         let (content, original) = typed.unwrap_or_else(|| (Content::Bytes(bytes()), None));
-        Self { tag: part.tag, content, original }
+        Self {
+            tag: part.tag,
+            content,
+            original,
+        }
     }
 
     fn build(&self, limits: &Limits) -> Result<Vec<u8>> {
-        let kind = if let Content::Psv(psv) = &self.content { Some(psv.stage.kind()) } else { None };
+        let kind = if let Content::Psv(psv) = &self.content {
+            Some(psv.stage.kind())
+        } else {
+            None
+        };
         let is_unedited = |it: &&Bytes| {
             Content::read(Part::new(self.tag, &it.0), kind, limits).as_ref() == Some(&self.content)
         };
@@ -222,9 +239,14 @@ impl Content {
     fn read(part: Part<'_>, kind: Option<ShaderKind>, limits: &Limits) -> Option<Self> {
         let content = match part.tag {
             Tag::SHDR | Tag::SHEX => {
-                let options = PrintOptions { limits: *limits, ..PrintOptions::default() };
+                let options = PrintOptions {
+                    limits: *limits,
+                    ..PrintOptions::default()
+                };
                 let text = disassemble_code(&Program::parse(part.data, part.offset).ok()?, &options).ok()?;
-                Ok(Self::Assembly(text.lines().map(|line| line.trim_end().to_owned()).collect()))
+                Ok(Self::Assembly(
+                    text.lines().map(|line| line.trim_end().to_owned()).collect(),
+                ))
             }
             Tag::DXIL | Tag::ILDB | Tag::STAT if DxilProgram::is_in(part) => {
                 DxilProgram::parse(part).map(|program| Self::Dxil(program.into_owned()))
@@ -248,8 +270,10 @@ impl Content {
         match self {
             Self::Assembly(lines) => assemble(lines, tag, limits),
             Self::Signature(signature) if signature.tag() != tag => {
-                let why =
-                    format!("the signature's kind, layout and elements call for the tag {}", signature.tag());
+                let why = format!(
+                    "the signature's kind, layout and elements call for the tag {}",
+                    signature.tag()
+                );
                 Err(ErrorKind::Unwritable { tag, why }.into())
             }
             Self::Signature(it) => it.to_bytes(),
@@ -273,7 +297,12 @@ fn assemble(lines: &[String], tag: Tag, limits: &Limits) -> Result<Vec<u8>> {
     let assembly = Assembly::parse(lines.join("\n"), limits).map_err(|error| {
         let cause = error.kind().to_string();
         match error.location() {
-            Location::Text { line, column } => ErrorKind::DumpedCode { tag, line, column, cause },
+            Location::Text { line, column } => ErrorKind::DumpedCode {
+                tag,
+                line,
+                column,
+                cause,
+            },
             _ => ErrorKind::Unwritable { tag, why: cause },
         }
     })?;

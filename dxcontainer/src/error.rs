@@ -85,13 +85,20 @@ impl From<DecodeError> for Error {
 pub(crate) fn quoted(name: &str) -> String {
     const MOST_BYTES: usize = 100;
     let (shown, rest) = name.split_at(name.floor_char_boundary(MOST_BYTES));
-    format!("`{}{}`", Printable(shown), if rest.is_empty() { "" } else { "..." })
+    format!(
+        "`{}{}`",
+        Printable(shown),
+        if rest.is_empty() { "" } else { "..." }
+    )
 }
 
 /// The cause of an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message says what it and its fields are")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message says what it and its fields are"
+)]
 pub enum ErrorKind {
     #[error("the input is empty")]
     Empty,
@@ -116,7 +123,11 @@ pub enum ErrorKind {
     #[error("{what} runs past the end of part {tag}")]
     Truncated { tag: Tag, what: &'static str },
     #[error("{what} cannot be {value} in part {tag}")]
-    BadValue { tag: Tag, what: &'static str, value: u32 },
+    BadValue {
+        tag: Tag,
+        what: &'static str,
+        value: u32,
+    },
     #[error("a name in part {tag} has no end within the part or within {max} bytes", max = crate::Name::MAX_LEN)]
     UnterminatedName { tag: Tag },
     #[error("part {tag} refers to the same data so often that it would grow out of all proportion")]
@@ -138,7 +149,12 @@ pub enum ErrorKind {
     #[error(transparent)]
     Code(DecodeErrorKind),
     #[error("line {line} of the code in part {tag}, column {column}: {cause}")]
-    DumpedCode { tag: Tag, line: u32, column: u32, cause: String },
+    DumpedCode {
+        tag: Tag,
+        line: u32,
+        column: u32,
+        cause: String,
+    },
     #[error("this dump is of version {0}, and only version {known} is known", known = crate::dump::Version::CURRENT)]
     DumpVersion(u32),
     #[error("the container holds no shader")]

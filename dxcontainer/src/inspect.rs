@@ -104,7 +104,10 @@ impl Container<'_> {
         match self.sm4_code() {
             Some(code) => Some(Program::parse(code.data, code.offset).ok()?.version().to_string()),
             None => Some(
-                DxilProgram::parse(self.part(Tag::DXIL).or(self.part(Tag::ILDB))?).ok()?.version.to_string(),
+                DxilProgram::parse(self.part(Tag::DXIL).or(self.part(Tag::ILDB))?)
+                    .ok()?
+                    .version
+                    .to_string(),
             ),
         }
     }
@@ -115,23 +118,43 @@ impl Container<'_> {
         let interfaces = self.interfaces(limits)?;
         let rdef = self.part(Tag::RDEF).map(Rdef::parse).transpose()?;
         let version = self.part(Tag::VERS).map(CompilerVersion::parse).transpose()?;
-        let root_signature = self.part(Tag::RTS0).map(|part| Loaded::from_part(part, limits)).transpose()?;
+        let root_signature = self
+            .part(Tag::RTS0)
+            .map(|part| Loaded::from_part(part, limits))
+            .transpose()?;
         Ok(Summary {
             format: self.format(),
             profile: self.profile(),
             parts: self
                 .parts()
-                .map(|part| PartSummary { tag: part.tag, offset: part.offset, size: part.data.len() })
+                .map(|part| PartSummary {
+                    tag: part.tag,
+                    offset: part.offset,
+                    size: part.data.len(),
+                })
                 .collect(),
             checksum: self.checksum_state(),
             interfaces,
-            buffers: rdef.as_ref().map_or(Ok(Vec::new()), |rdef| layouts(rdef, limits))?,
+            buffers: rdef
+                .as_ref()
+                .map_or(Ok(Vec::new()), |rdef| layouts(rdef, limits))?,
             root_signature: root_signature.map(|loaded| loaded.signature),
-            subobjects: self.part(Tag::RDAT).map(Rdat::parse).transpose()?.unwrap_or_default().subobjects,
+            subobjects: self
+                .part(Tag::RDAT)
+                .map(Rdat::parse)
+                .transpose()?
+                .unwrap_or_default()
+                .subobjects,
             features: Features::of(self)?,
-            compiler: rdef.map(|rdef| rdef.creator).or(version.and_then(|version| version.text)),
+            compiler: rdef
+                .map(|rdef| rdef.creator)
+                .or(version.and_then(|version| version.text)),
             hash: self.part(Tag::HASH).map(ShaderHash::parse).transpose()?,
-            debug_name: self.part(Tag::ILDN).map(DebugName::parse).transpose()?.map(|debug| debug.name),
+            debug_name: self
+                .part(Tag::ILDN)
+                .map(DebugName::parse)
+                .transpose()?
+                .map(|debug| debug.name),
         })
     }
 }
@@ -139,6 +162,11 @@ impl Container<'_> {
 fn layouts(rdef: &Rdef, limits: &Limits) -> Result<Vec<BufferLayout>> {
     let buffers = rdef.buffers.iter().zip(rdef.layout(limits)?);
     Ok(buffers
-        .map(|(it, fields)| BufferLayout { name: it.name.clone(), kind: it.kind, size: it.size, fields })
+        .map(|(it, fields)| BufferLayout {
+            name: it.name.clone(),
+            kind: it.kind,
+            size: it.size,
+            fields,
+        })
         .collect())
 }

@@ -54,12 +54,22 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A finding that makes the input unusable.
     pub fn error(code: Code, location: Location, message: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Error, location, message: message.into() }
+        Self {
+            code,
+            severity: Severity::Error,
+            location,
+            message: message.into(),
+        }
     }
 
     /// A finding that leaves the input usable.
     pub fn warning(code: Code, location: Location, message: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Warning, location, message: message.into() }
+        Self {
+            code,
+            severity: Severity::Warning,
+            location,
+            message: message.into(),
+        }
     }
 
     /// Whether the severity is [`Severity::Error`].
@@ -70,6 +80,13 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]: {}{}", self.severity, self.code, self.message, self.location.suffix())
+        write!(
+            f,
+            "{}[{}]: {}{}",
+            self.severity,
+            self.code,
+            self.message,
+            self.location.suffix()
+        )
     }
 }

@@ -50,7 +50,9 @@ impl Interface {
 
     /// The binding that starts at this register.
     pub fn binding(&self, register: Register) -> Option<&Binding> {
-        self.bindings.iter().find(|binding| binding.register == Some(register))
+        self.bindings
+            .iter()
+            .find(|binding| binding.register == Some(register))
     }
 }
 

@@ -75,7 +75,11 @@ impl Limits {
     #[inline]
     pub fn check(&self, limit: Limit, count: usize) -> Result<(), LimitExceeded> {
         let allowed = self.get(limit);
-        if count > allowed as usize { Err(LimitExceeded { limit, allowed }) } else { Ok(()) }
+        if count > allowed as usize {
+            Err(LimitExceeded { limit, allowed })
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -98,6 +102,9 @@ mod tests {
         let limits = Limits::default().with(Limit::Nesting, 2);
         assert_eq!(limits.check(Limit::Nesting, 2), Ok(()));
         let message = limits.check(Limit::Nesting, 3).unwrap_err().to_string();
-        assert_eq!(message, "more than 2 levels of nested control flow (the limit `nesting`)");
+        assert_eq!(
+            message,
+            "more than 2 levels of nested control flow (the limit `nesting`)"
+        );
     }
 }

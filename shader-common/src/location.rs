@@ -4,7 +4,11 @@ use std::fmt;
 
 /// Where in its input something was found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Location {
     /// The input as a whole, or a model that was built in memory.
     #[default]
@@ -33,7 +37,9 @@ pub enum Location {
 impl Location {
     /// The byte at `offset`.
     pub fn byte(offset: usize) -> Self {
-        Self::Byte { offset: saturate(offset) }
+        Self::Byte {
+            offset: saturate(offset),
+        }
     }
 
     /// The line and column of the byte at `offset` of `text`. This scans the text: for many, use [`Lines`].
@@ -43,7 +49,13 @@ impl Location {
 
     /// What ends a message about this place: ` (at line 1, column 2)`, or nothing if it is unknown.
     pub fn suffix(self) -> impl fmt::Display {
-        fmt::from_fn(move |f| if self == Self::Unknown { Ok(()) } else { write!(f, " (at {self})") })
+        fmt::from_fn(move |f| {
+            if self == Self::Unknown {
+                Ok(())
+            } else {
+                write!(f, " (at {self})")
+            }
+        })
     }
 }
 
@@ -59,18 +71,27 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// At the start of `text`.
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, line: 1, column: 1 }
+        Self {
+            text,
+            offset: 0,
+            line: 1,
+            column: 1,
+        }
     }
 
     /// Moves on to the byte at `offset`, and gives its place. It never moves back.
     pub fn advance(&mut self, offset: usize) -> Location {
         let end = self.text.floor_char_boundary(offset).max(self.offset);
         let passed = &self.text[self.offset..end];
-        let (column, last_line) =
-            passed.rsplit_once('\n').map_or((self.column, passed), |(_, last)| (1, last));
+        let (column, last_line) = passed
+            .rsplit_once('\n')
+            .map_or((self.column, passed), |(_, last)| (1, last));
         self.line += passed.matches('\n').count();
         (self.offset, self.column) = (end, column + last_line.chars().count());
-        Location::Text { line: saturate(self.line), column: saturate(self.column) }
+        Location::Text {
+            line: saturate(self.line),
+            column: saturate(self.column),
+        }
     }
 }
 

@@ -129,7 +129,11 @@ mod with_serde {
         from: D,
     ) -> Result<u64, D::Error> {
         let visitor = NameOrNumber { set, by_name };
-        if from.is_human_readable() { from.deserialize_any(visitor) } else { from.deserialize_u64(visitor) }
+        if from.is_human_readable() {
+            from.deserialize_any(visitor)
+        } else {
+            from.deserialize_u64(visitor)
+        }
     }
 
     struct NameOrNumber {

@@ -20,7 +20,11 @@ crate::named_enum! {
 
 /// Where the source shader has a resource. For an array, its first register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Register {
     /// The family.
     pub class: RegisterClass,
@@ -34,7 +38,11 @@ pub struct Register {
 impl Register {
     /// A register in space 0.
     pub const fn new(class: RegisterClass, index: u32) -> Self {
-        Self { class, index, space: 0 }
+        Self {
+            class,
+            index,
+            space: 0,
+        }
     }
 }
 

@@ -35,8 +35,13 @@ pub fn without_log(text: &str, starts: impl Fn(&str) -> bool, is_log: impl Fn(&s
     const MOST_LOG_LINES: usize = 8;
     let counts = |line: &str| !line.is_empty() && !line.starts_with("//");
     let lines = text.lines().map(str::trim).filter(|line| counts(line));
-    let mut ends = lines.take(MOST_LOG_LINES + 1).enumerate().filter(|(_, it)| starts(it) || !is_log(it));
-    let Some((mut left @ 1.., _)) = ends.next().filter(|(_, line)| starts(line)) else { return text.into() };
+    let mut ends = lines
+        .take(MOST_LOG_LINES + 1)
+        .enumerate()
+        .filter(|(_, it)| starts(it) || !is_log(it));
+    let Some((mut left @ 1.., _)) = ends.next().filter(|(_, line)| starts(line)) else {
+        return text.into();
+    };
     let blanked = text.split_inclusive('\n').map(|line| {
         if left == 0 || !counts(line.trim()) {
             return Cow::Borrowed(line);
@@ -62,9 +67,13 @@ impl fmt::Display for Printable<'_> {
         if !self.0.contains(is_hidden) {
             return f.pad(self.0);
         }
-        self.0
-            .chars()
-            .try_for_each(|c| if is_hidden(c) { c.escape_default().fmt(f) } else { f.write_char(c) })
+        self.0.chars().try_for_each(|c| {
+            if is_hidden(c) {
+                c.escape_default().fmt(f)
+            } else {
+                f.write_char(c)
+            }
+        })
     }
 }
 
@@ -74,7 +83,12 @@ mod tests {
 
     #[test]
     fn saved_forms_decode_alike() {
-        for bytes in [&b"ret"[..], b"\xef\xbb\xbfret\0", b"\xff\xfer\0e\0t\0\0\0", b"\xfe\xff\0r\0e\0t"] {
+        for bytes in [
+            &b"ret"[..],
+            b"\xef\xbb\xbfret\0",
+            b"\xff\xfer\0e\0t\0\0\0",
+            b"\xfe\xff\0r\0e\0t",
+        ] {
             assert_eq!(decode(bytes), "ret");
         }
     }
@@ -90,6 +104,9 @@ mod tests {
 
     #[test]
     fn control_characters_are_escaped() {
-        assert_eq!(Printable("é\n\x1b[2J\u{202e}").to_string(), r"é\n\u{1b}[2J\u{202e}");
+        assert_eq!(
+            Printable("é\n\x1b[2J\u{202e}").to_string(),
+            r"é\n\u{1b}[2J\u{202e}"
+        );
     }
 }

@@ -8,7 +8,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use shader_common::*;
 
 fn survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(model: T) {
-    assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(), model);
+    assert_eq!(
+        serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(),
+        model
+    );
     let bytes = bincode::serde::encode_to_vec(&model, bincode::config::standard()).unwrap();
     let decoded = bincode::serde::decode_from_slice(&bytes, bincode::config::standard()).unwrap();
     assert_eq!(decoded, (model, bytes.len()));
@@ -28,7 +31,10 @@ fn every_value_of_every_set_survives() {
 
 #[test]
 fn an_interface_survives_with_and_without_each_optional_field() {
-    let register = Some(Register { space: 3, ..Register::new(RegisterClass::UnorderedAccess, 2) });
+    let register = Some(Register {
+        space: 3,
+        ..Register::new(RegisterClass::UnorderedAccess, 2)
+    });
     let binding = Binding {
         name: Some("\"é\n".into()),
         register,
@@ -59,7 +65,12 @@ fn an_interface_survives_with_and_without_each_optional_field() {
         stream: 1,
         ..Varying::new(ScalarType::F32, 1)
     };
-    let constant = SpecializationConstant { name: None, id: 7, scalar: ScalarType::F64, default: u64::MAX };
+    let constant = SpecializationConstant {
+        name: None,
+        id: 7,
+        scalar: ScalarType::F64,
+        default: u64::MAX,
+    };
     survives(Interface::new(Stage::Pixel, "main"));
     survives(Interface {
         workgroup_size: Some([1, 2, 3]),
@@ -81,9 +92,17 @@ fn an_interface_survives_with_and_without_each_optional_field() {
 
 #[test]
 fn diagnostics_and_limits_survive() {
-    let places =
-        [Location::byte(1), Location::Instruction { offset: 2, index: 3 }, Location::in_text("a\nb", 2)];
+    let places = [
+        Location::byte(1),
+        Location::Instruction { offset: 2, index: 3 },
+        Location::in_text("a\nb", 2),
+    ];
     survives(places.map(|place| Diagnostic::error(Code::new("some-rule"), place, "a message")));
     survives(Diagnostic::warning(Code::new("another"), Location::Unknown, ""));
-    survives(Limit::ALL.iter().map(|&limit| Limits::DEFAULT.with(limit, 7)).collect::<Vec<_>>());
+    survives(
+        Limit::ALL
+            .iter()
+            .map(|&limit| Limits::DEFAULT.with(limit, 7))
+            .collect::<Vec<_>>(),
+    );
 }

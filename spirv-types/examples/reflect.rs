@@ -11,10 +11,16 @@ const VERTEX: &[u8] = include_bytes!("../tests/inputs/modules/scene.vert.spv");
 const FRAGMENT: &[u8] = include_bytes!("../tests/inputs/modules/scene.frag.spv");
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut files = env::args_os().skip(1).map(fs::read).collect::<Result<Vec<_>, _>>()?;
+    let mut files = env::args_os()
+        .skip(1)
+        .map(fs::read)
+        .collect::<Result<Vec<_>, _>>()?;
     if files.is_empty() {
         let fragment = Module::parse(FRAGMENT)?.reflect()?;
-        println!("lights[2].color is at byte {}\n", fragment.block("Scene")?.offset_of("lights[2].color")?);
+        println!(
+            "lights[2].color is at byte {}\n",
+            fragment.block("Scene")?.offset_of("lights[2].color")?
+        );
         files = vec![VERTEX.into(), FRAGMENT.into()];
     }
 
@@ -28,10 +34,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let pipeline = PipelineLayout::merge(&stages)?;
     for slot in &pipeline.bindings {
-        println!("set {}, binding {}: {} for {:?}", slot.set, slot.binding, slot.kind, slot.stages);
+        println!(
+            "set {}, binding {}: {} for {:?}",
+            slot.set, slot.binding, slot.kind, slot.stages
+        );
     }
     for range in &pipeline.push_constants {
-        println!("push constants: {} bytes at {} for {:?}", range.size, range.offset, range.stages);
+        println!(
+            "push constants: {} bytes at {} for {:?}",
+            range.size, range.offset, range.stages
+        );
     }
     Ok(())
 }

@@ -10,7 +10,10 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(limits: &Limits) -> Self {
-        Self { limits: *limits, spent: 0 }
+        Self {
+            limits: *limits,
+            spent: 0,
+        }
     }
 
     #[inline]

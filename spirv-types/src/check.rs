@@ -39,7 +39,11 @@ impl Findings {
             return self.0.push(new(Code::new(code), location, message.to_string()));
         }
         // The last finding is as bad as the worst that it stands for.
-        let rest = new(Code::new("too-many-findings"), location, "further findings are left out".to_owned());
+        let rest = new(
+            Code::new("too-many-findings"),
+            location,
+            "further findings are left out".to_owned(),
+        );
         match self.0.get_mut(MOST_FINDINGS) {
             Some(last) => last.severity = last.severity.max(rest.severity),
             None => self.0.push(rest),
@@ -47,7 +51,11 @@ impl Findings {
     }
 
     fn failure(&mut self, code: &'static str, error: &Error) {
-        let code = if matches!(error.kind(), ErrorKind::Limit(_)) { "limit-exceeded" } else { code };
+        let code = if matches!(error.kind(), ErrorKind::Limit(_)) {
+            "limit-exceeded"
+        } else {
+            code
+        };
         self.error(code, error.location(), error.kind());
     }
 }
@@ -63,7 +71,10 @@ impl Module<'_> {
         match self.reflect() {
             Ok(reflection) => reflection.check_into(&mut findings),
             Err(error)
-                if findings.0.iter().any(|found| found.is_error() && found.location == error.location()) => {}
+                if findings
+                    .0
+                    .iter()
+                    .any(|found| found.is_error() && found.location == error.location()) => {}
             Err(error) => findings.failure("invalid-declaration", &error),
         }
         findings.0
@@ -85,11 +96,23 @@ impl Module<'_> {
             );
         }
         if self.schema() != 0 {
-            findings.error("invalid-schema", Location::byte(16), "the header's last word is not 0");
+            findings.error(
+                "invalid-schema",
+                Location::byte(16),
+                "the header's last word is not 0",
+            );
         }
-        let count = |op| self.instructions().filter(|instruction| instruction.op() == Some(op)).count();
+        let count = |op| {
+            self.instructions()
+                .filter(|instruction| instruction.op() == Some(op))
+                .count()
+        };
         if count(Op::MemoryModel) != 1 {
-            findings.error("memory-model", Location::Unknown, "a module needs exactly one OpMemoryModel");
+            findings.error(
+                "memory-model",
+                Location::Unknown,
+                "a module needs exactly one OpMemoryModel",
+            );
         }
     }
 
@@ -104,7 +127,9 @@ impl Module<'_> {
             }
         }
         // An unknown instruction may define either of its first operands.
-        let unknown = self.instructions().filter(|instruction| instruction.grammar().is_none());
+        let unknown = self
+            .instructions()
+            .filter(|instruction| instruction.grammar().is_none());
         defined.extend(unknown.flat_map(|instruction| instruction.operands.iter().take(2).copied().map(Id)));
 
         let mut reported = HashSet::new();
@@ -138,7 +163,9 @@ impl Module<'_> {
 }
 
 fn name(instruction: &Instruction<'_>) -> &'static str {
-    instruction.grammar().map_or("an instruction", |entry| entry.name())
+    instruction
+        .grammar()
+        .map_or("an instruction", |entry| entry.name())
 }
 
 impl Reflection {
@@ -163,8 +190,9 @@ impl Reflection {
         match self.interfaces() {
             Err(error) => findings.failure("invalid-interface", &error),
             Ok(interfaces) => {
-                let conflicts =
-                    interfaces.iter().filter_map(|interface| PipelineLayout::merge([interface]).err());
+                let conflicts = interfaces
+                    .iter()
+                    .filter_map(|interface| PipelineLayout::merge([interface]).err());
                 conflicts.for_each(|error| findings.warning("binding-conflict", Location::Unknown, error));
             }
         }
@@ -172,7 +200,10 @@ impl Reflection {
             .variables()
             .filter(|variable| variable.binding().is_some() && variable.descriptor_kind().is_none())
         {
-            let message = format_args!("{} has a binding, but no Vulkan descriptor fits it", variable.id());
+            let message = format_args!(
+                "{} has a binding, but no Vulkan descriptor fits it",
+                variable.id()
+            );
             findings.warning("no-descriptor", variable.location(), message);
         }
         self.check_blocks(findings);
@@ -211,9 +242,16 @@ impl Reflection {
                 }
                 _ => ("scalarBlockLayout", std430),
             };
-            let example = usual.violations.first().map(|first| format!(": {first}")).unwrap_or_default();
+            let example = usual
+                .violations
+                .first()
+                .map(|first| format!(": {first}"))
+                .unwrap_or_default();
             let name = block.name();
-            let message = format_args!("block `{}` needs the feature {feature}{example}", Printable(&name));
+            let message = format_args!(
+                "block `{}` needs the feature {feature}{example}",
+                Printable(&name)
+            );
             findings.warning("layout-needs-feature", block.ty().location(), message);
         }
     }

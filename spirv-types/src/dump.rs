@@ -31,7 +31,9 @@ impl Module<'_> {
     /// The module as an editable model.
     pub fn dump(&self) -> Result<Dump, Error> {
         let mut budget = Budget::new(self.limits());
-        let lines = self.lines().map(|(_, line)| budget.spend(line.len()).map(|()| line));
+        let lines = self
+            .lines()
+            .map(|(_, line)| budget.spend(line.len()).map(|()| line));
         Ok(Dump {
             version: Dump::VERSION,
             byte_order: self.byte_order(),
@@ -55,12 +57,22 @@ impl Dump {
 
     /// As [`Dump::build`]. The limits also hold for all that is later made from the module.
     pub fn build_with_limits(&self, limits: &Limits) -> Result<Module<'static>, Error> {
-        let &Self { version, generator, bound, reserved: [version_bits, schema], .. } = self;
+        let &Self {
+            version,
+            generator,
+            bound,
+            reserved: [version_bits, schema],
+            ..
+        } = self;
         if version != Self::VERSION {
             return Err(ErrorKind::DumpVersion(version).into());
         }
-        let header =
-            text::Header { version: self.spirv_version.to_word() | version_bits, generator, bound, schema };
+        let header = text::Header {
+            version: self.spirv_version.to_word() | version_bits,
+            generator,
+            bound,
+            schema,
+        };
         let lines: Vec<_> = self.instructions.iter().map(String::as_str).collect();
         Ok(text::assemble(&lines, header, limits)?.with_byte_order(self.byte_order))
     }

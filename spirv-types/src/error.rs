@@ -108,11 +108,28 @@ pub enum ErrorKind {
     #[error("execution model {0} is no known stage")]
     UnknownStage(Open<ExecutionModel>),
     #[error("no {what} is named `{}`; the module has {}", Printable(name), list(known))]
-    NotFound { what: &'static str, name: String, known: Vec<String> },
-    #[error("more than one {what} is named `{}`: choose among {}", Printable(name), list(choices))]
-    Ambiguous { what: &'static str, name: String, choices: Vec<String> },
+    NotFound {
+        what: &'static str,
+        name: String,
+        known: Vec<String>,
+    },
+    #[error(
+        "more than one {what} is named `{}`: choose among {}",
+        Printable(name),
+        list(choices)
+    )]
+    Ambiguous {
+        what: &'static str,
+        name: String,
+        choices: Vec<String>,
+    },
     #[error("set {set}, binding {binding} is both {first} and {second}")]
-    BindingConflict { set: u32, binding: u32, first: String, second: String },
+    BindingConflict {
+        set: u32,
+        binding: u32,
+        first: String,
+        second: String,
+    },
     #[error("cannot follow `{}`: {why}", Printable(path))]
     Path { path: String, why: String },
     #[error("the data has {length} bytes but {needed} are needed")]
@@ -135,7 +152,15 @@ pub enum ErrorKind {
 
 fn list(names: &[String]) -> String {
     const SHOWN: usize = 20;
-    let mut shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{}`", Printable(name))).collect();
+    let mut shown: Vec<_> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| format!("`{}`", Printable(name)))
+        .collect();
     shown.extend((names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN)));
-    if shown.is_empty() { "none".to_owned() } else { shown.join(", ") }
+    if shown.is_empty() {
+        "none".to_owned()
+    } else {
+        shown.join(", ")
+    }
 }

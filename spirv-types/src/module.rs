@@ -36,7 +36,11 @@ pub struct Module<'a> {
 
 fn magic(bytes: &[u8]) -> IResult<&[u8], ByteOrder, ()> {
     let (little, big) = (MAGIC_NUMBER.to_le_bytes(), MAGIC_NUMBER.to_be_bytes());
-    alt((value(ByteOrder::Little, tag(&little[..])), value(ByteOrder::Big, tag(&big[..])))).parse(bytes)
+    alt((
+        value(ByteOrder::Little, tag(&little[..])),
+        value(ByteOrder::Big, tag(&big[..])),
+    ))
+    .parse(bytes)
 }
 
 fn header(bytes: &[u8]) -> Result<ByteOrder, Error> {
@@ -61,13 +65,21 @@ impl Module<'static> {
         let byte_order = header(bytes)?;
         limits.check(Limit::InputBytes, bytes.len())?;
         let (whole, []) = bytes.as_chunks::<4>() else {
-            return Err(Error::new(ErrorKind::PartialWord, Location::byte(bytes.len() & !3)));
+            return Err(Error::new(
+                ErrorKind::PartialWord,
+                Location::byte(bytes.len() & !3),
+            ));
         };
         let words = match byte_order {
             ByteOrder::Little => whole.iter().map(|&word| u32::from_le_bytes(word)).collect(),
             ByteOrder::Big => whole.iter().map(|&word| u32::from_be_bytes(word)).collect(),
         };
-        Self { words: Cow::Owned(words), byte_order, limits: *limits }.framed()
+        Self {
+            words: Cow::Owned(words),
+            byte_order,
+            limits: *limits,
+        }
+        .framed()
     }
 
     /// Whether `bytes` start with SPIR-V's magic number, in either byte order.
@@ -88,13 +100,25 @@ impl<'a> Module<'a> {
     }
 
     pub(crate) fn new(mut words: Cow<'a, [u32]>, limits: &Limits) -> Result<Self, Error> {
-        let start: Vec<u8> = words.iter().take(HEADER_WORDS).flat_map(|word| word.to_le_bytes()).collect();
+        let start: Vec<u8> = words
+            .iter()
+            .take(HEADER_WORDS)
+            .flat_map(|word| word.to_le_bytes())
+            .collect();
         let byte_order = header(&start)?;
         limits.check(Limit::InputBytes, size_of_val(&*words))?;
         if byte_order == ByteOrder::Big {
-            words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
+            words
+                .to_mut()
+                .iter_mut()
+                .for_each(|word| *word = word.swap_bytes());
         }
-        Self { words, byte_order, limits: *limits }.framed()
+        Self {
+            words,
+            byte_order,
+            limits: *limits,
+        }
+        .framed()
     }
 
     fn framed(self) -> Result<Self, Error> {
@@ -106,7 +130,13 @@ impl<'a> Module<'a> {
                     0 => ErrorKind::ZeroWordCount,
                     _ => ErrorKind::TruncatedInstruction { declared, left },
                 };
-                return Err(Error::new(kind, Location::Instruction { offset: 4 * at as u32, index }));
+                return Err(Error::new(
+                    kind,
+                    Location::Instruction {
+                        offset: 4 * at as u32,
+                        index,
+                    },
+                ));
             }
             at += declared;
             index += 1;
@@ -168,7 +198,11 @@ impl<'a> Module<'a> {
     /// The instructions, in order.
     #[inline]
     pub fn instructions(&self) -> Instructions<'_> {
-        Instructions { rest: &self.words[HEADER_WORDS..], offset: 4 * HEADER_WORDS as u32, index: 0 }
+        Instructions {
+            rest: &self.words[HEADER_WORDS..],
+            offset: 4 * HEADER_WORDS as u32,
+            index: 0,
+        }
     }
 }
 
@@ -195,8 +229,17 @@ impl<'a> Iterator for Instructions<'a> {
         let (&first, after) = self.rest.split_first()?;
         let (operands, rest) = after.split_at_checked(((first >> 16) as usize).wrapping_sub(1))?;
         let Self { offset, index, .. } = *self;
-        *self = Self { rest, offset: offset + 4 * (first >> 16), index: index + 1 };
-        Some(Instruction { opcode: first as u16, operands, offset, index })
+        *self = Self {
+            rest,
+            offset: offset + 4 * (first >> 16),
+            index: index + 1,
+        };
+        Some(Instruction {
+            opcode: first as u16,
+            operands,
+            offset,
+            index,
+        })
     }
 }
 
@@ -220,7 +263,10 @@ impl Instruction<'_> {
         // `Op::from_u32` tries its ranges one by one, which is several times as slow as a table.
         static COMMON: LazyLock<[Option<Op>; 512]> =
             LazyLock::new(|| std::array::from_fn(|at| Op::from_u32(at as u32)));
-        COMMON.get(usize::from(self.opcode)).copied().unwrap_or_else(|| Op::from_u32(self.opcode.into()))
+        COMMON
+            .get(usize::from(self.opcode))
+            .copied()
+            .unwrap_or_else(|| Op::from_u32(self.opcode.into()))
     }
 
     /// The grammar's row for the opcode.
@@ -231,12 +277,19 @@ impl Instruction<'_> {
 
     /// The type of the result, if the opcode is known and has one.
     pub fn result_type(&self) -> Option<Id> {
-        self.operands.first().filter(|_| self.grammar().is_some_and(|g| g.has_result_type())).copied().map(Id)
+        self.operands
+            .first()
+            .filter(|_| self.grammar().is_some_and(|g| g.has_result_type()))
+            .copied()
+            .map(Id)
     }
 
     /// The id that this defines, if the opcode is known and has one.
     pub fn result_id(&self) -> Option<Id> {
-        self.operands.get(self.grammar()?.result_position()?).copied().map(Id)
+        self.operands
+            .get(self.grammar()?.result_position()?)
+            .copied()
+            .map(Id)
     }
 
     /// The string that starts at operand `position`, and the position after it. Bytes that are not UTF-8
@@ -249,7 +302,10 @@ impl Instruction<'_> {
 
     /// Where it is.
     pub fn location(&self) -> Location {
-        Location::Instruction { offset: self.offset, index: self.index }
+        Location::Instruction {
+            offset: self.offset,
+            index: self.index,
+        }
     }
 
     #[cold]
@@ -260,13 +316,18 @@ impl Instruction<'_> {
 
 /// How many words the string at the start of `words` takes.
 pub(crate) fn string_length(words: &[u32]) -> Option<usize> {
-    words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
+    words
+        .iter()
+        .position(|word| word.to_le_bytes().contains(&0))
+        .map(|last| last + 1)
 }
 
 /// The text in `words`, up to the first NUL.
 pub(crate) fn string(words: &[u32]) -> String {
     let mut bytes = Vec::with_capacity(size_of_val(words));
-    words.iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
+    words
+        .iter()
+        .for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
     bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -18,7 +18,13 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn new(limits: &Limits, input_bytes: usize) -> Result<Self, LimitExceeded> {
         limits.check(Limit::InputBytes, input_bytes)?;
-        Ok(Self { limits: *limits, instructions: 0, depth: 0, registers: 0, resources: 0 })
+        Ok(Self {
+            limits: *limits,
+            instructions: 0,
+            depth: 0,
+            registers: 0,
+            resources: 0,
+        })
     }
 
     /// Lowers a high limit on instructions to one that holds a 2009 program to the same memory.

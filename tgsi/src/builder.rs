@@ -74,14 +74,20 @@ pub struct TemporaryArray {
 impl TemporaryArray {
     /// The element at a fixed position.
     pub fn at(self, position: i16) -> Register {
-        Register { index: self.first.index.saturating_add(position), ..self.first }
+        Register {
+            index: self.first.index.saturating_add(position),
+            ..self.first
+        }
     }
 
     /// The element at a position plus one lane of an address register.
     pub fn indexed(self, position: i16, address: Register, lane: crate::Lane) -> Register {
         let element = self.at(position).offset_by(address, lane);
         Register {
-            indirect: element.indirect.map(|indirect| crate::Indirect { array: self.id, ..indirect }),
+            indirect: element.indirect.map(|indirect| crate::Indirect {
+                array: self.id,
+                ..indirect
+            }),
             ..element
         }
     }
@@ -116,15 +122,30 @@ impl Builder {
 
     /// Declares registers as given, and returns the first. Declaring them in another way is a mistake.
     pub fn declare(&mut self, declaration: Declaration) -> Register {
-        let Declaration { file, dimension, first, last, .. } = declaration;
-        if *self.declarations.entry((file, dimension, first)).or_insert(declaration) != declaration {
-            self.fail(ErrorKind::Malformed("a register is declared twice, in different ways"));
+        let Declaration {
+            file,
+            dimension,
+            first,
+            last,
+            ..
+        } = declaration;
+        if *self
+            .declarations
+            .entry((file, dimension, first))
+            .or_insert(declaration)
+            != declaration
+        {
+            self.fail(ErrorKind::Malformed(
+                "a register is declared twice, in different ways",
+            ));
         }
         let next = self.next.entry(file).or_default();
         *next = (usize::from(last) + 1).max(*next);
         self.fit(last.into());
         let register = Register::new(file, self.fit(first.into()));
-        dimension.map_or(register, |dimension| register.in_dimension(self.fit(dimension.into())))
+        dimension.map_or(register, |dimension| {
+            register.in_dimension(self.fit(dimension.into()))
+        })
     }
 
     /// A vertex shader's input.
@@ -155,12 +176,18 @@ impl Builder {
 
     /// One row of a constant buffer. Neighbouring rows share a declaration.
     pub fn constant(&mut self, buffer: u16, row: u16) -> Register {
-        self.declare(Declaration { dimension: Some(buffer), ..single(File::CONST, row) })
+        self.declare(Declaration {
+            dimension: Some(buffer),
+            ..single(File::CONST, row)
+        })
     }
 
     /// One counter of an atomic counter buffer.
     pub fn counter(&mut self, buffer: u16, slot: u16) -> Register {
-        self.declare(Declaration { dimension: Some(buffer), ..single(File::HWATOMIC, slot) })
+        self.declare(Declaration {
+            dimension: Some(buffer),
+            ..single(File::HWATOMIC, slot)
+        })
     }
 
     /// A sampler.
@@ -170,13 +197,22 @@ impl Builder {
 
     /// A sampler view.
     pub fn view(&mut self, index: u16, target: Target, return_type: ReturnType) -> Register {
-        let view = Some(View { target, return_types: [return_type; 4] });
-        self.declare(Declaration { view, ..single(File::SVIEW, index) })
+        let view = Some(View {
+            target,
+            return_types: [return_type; 4],
+        });
+        self.declare(Declaration {
+            view,
+            ..single(File::SVIEW, index)
+        })
     }
 
     /// An image.
     pub fn image(&mut self, index: u16, image: Image) -> Register {
-        self.declare(Declaration { image: Some(image), ..single(File::IMAGE, index) })
+        self.declare(Declaration {
+            image: Some(image),
+            ..single(File::IMAGE, index)
+        })
     }
 
     /// A storage buffer.
@@ -186,7 +222,10 @@ impl Builder {
 
     /// The register of an address space.
     pub fn memory(&mut self, memory: MemoryType) -> Register {
-        self.declare(Declaration { memory, ..single(File::MEMORY, memory.0.into()) })
+        self.declare(Declaration {
+            memory,
+            ..single(File::MEMORY, memory.0.into())
+        })
     }
 
     /// A new address register.
@@ -207,7 +246,9 @@ impl Builder {
 
     /// Lets a temporary be given out again. Other registers are left alone.
     pub fn release(&mut self, register: Register) {
-        let declared = self.declarations.get(&(register.file, None, register.index.cast_unsigned()));
+        let declared = self
+            .declarations
+            .get(&(register.file, None, register.index.cast_unsigned()));
         if let Some(declaration) =
             declared.filter(|declared| declared.file == File::TEMP && declared.array.is_none())
         {
@@ -221,21 +262,30 @@ impl Builder {
         let (id, first) = (self.fit(self.arrays).cast_unsigned(), self.next_in(File::TEMP));
         let range = first..=first.saturating_add(length.get() - 1);
         TemporaryArray {
-            first: self.declare(Declaration { array: Some(id), ..Declaration::new(File::TEMP, range) }),
+            first: self.declare(Declaration {
+                array: Some(id),
+                ..Declaration::new(File::TEMP, range)
+            }),
             id,
         }
     }
 
     /// One to four floats. Lanes beyond them repeat the first.
     pub fn floats(&mut self, values: &[f32]) -> Src {
-        self.immediate(ImmediateType::FLT32, &values.iter().map(|value| value.to_bits()).collect::<Vec<_>>())
+        self.immediate(
+            ImmediateType::FLT32,
+            &values.iter().map(|value| value.to_bits()).collect::<Vec<_>>(),
+        )
     }
 
     /// One to four signed integers.
     pub fn ints(&mut self, values: &[i32]) -> Src {
         self.immediate(
             ImmediateType::INT32,
-            &values.iter().map(|value| value.cast_unsigned()).collect::<Vec<_>>(),
+            &values
+                .iter()
+                .map(|value| value.cast_unsigned())
+                .collect::<Vec<_>>(),
         )
     }
 
@@ -246,7 +296,9 @@ impl Builder {
 
     /// One or two doubles.
     pub fn doubles(&mut self, values: &[f64]) -> Src {
-        let halves = values.iter().flat_map(|value| [value.to_bits() as u32, (value.to_bits() >> 32) as u32]);
+        let halves = values
+            .iter()
+            .flat_map(|value| [value.to_bits() as u32, (value.to_bits() >> 32) as u32]);
         self.immediate(ImmediateType::FLT64, &halves.collect::<Vec<_>>())
     }
 
@@ -256,9 +308,15 @@ impl Builder {
         match Immediate::new(kind, words) {
             Ok(wanted) if self.immediates.len() <= i16::MAX as usize => {
                 let (number, swizzle) = self.immediates.insert(&wanted);
-                return Src { swizzle, ..Register::new(File::IMM, self.fit(number)).src() };
+                return Src {
+                    swizzle,
+                    ..Register::new(File::IMM, self.fit(number)).src()
+                };
             }
-            Ok(_) => self.fail(ErrorKind::out_of_range("the number of immediates", self.immediates.len())),
+            Ok(_) => self.fail(ErrorKind::out_of_range(
+                "the number of immediates",
+                self.immediates.len(),
+            )),
             Err(mistake) => self.fail(mistake),
         }
         Src::default()
@@ -272,12 +330,24 @@ impl Builder {
 
     /// Appends a texture instruction.
     pub fn texture(&mut self, opcode: Opcode, target: Target, dst: Dst, src: &[Src]) {
-        self.emit(Operation { texture: Some(target.into()), ..opcode.into() }, &[dst], src);
+        self.emit(
+            Operation {
+                texture: Some(target.into()),
+                ..opcode.into()
+            },
+            &[dst],
+            src,
+        );
     }
 
     /// Appends any instruction.
     pub fn instruction(&mut self, instruction: Instruction<'_>) {
-        if let Some(info) = instruction.op.opcode.info().filter(|info| !instruction.has_operands_of(info)) {
+        if let Some(info) = instruction
+            .op
+            .opcode
+            .info()
+            .filter(|info| !instruction.has_operands_of(info))
+        {
             self.fail(info.operand_count_error());
         }
         self.code.push(Item::Instruction(instruction), Location::Unknown);
@@ -286,7 +356,14 @@ impl Builder {
     /// Appends an instruction whose label is 0 until it is patched.
     pub fn branch(&mut self, opcode: Opcode, src: &[Src]) -> Label {
         let label = Label(self.next_instruction());
-        self.emit(Operation { label: Some(0), ..opcode.into() }, &[], src);
+        self.emit(
+            Operation {
+                label: Some(0),
+                ..opcode.into()
+            },
+            &[],
+            src,
+        );
         label
     }
 
@@ -306,8 +383,10 @@ impl Builder {
         for (label, number) in self.code.labels_mut().zip(0..) {
             *label = self.labels.get(&number).copied().or(*label);
         }
-        let properties =
-            self.properties.iter().map(|(&name, &value)| Item::Property(Property { name, value }));
+        let properties = self
+            .properties
+            .iter()
+            .map(|(&name, &value)| Item::Property(Property { name, value }));
         let items = (properties.chain(self.merged_declarations().into_iter().map(Item::Declaration)))
             .chain(self.immediates.immediates().map(Item::Immediate))
             .chain(self.code.items().map(|(item, _)| item));
@@ -330,7 +409,12 @@ impl Builder {
             let merges = matches!(kept.file, File::CONST | File::TEMP | File::ADDR)
                 && kept.array.is_none()
                 && next.first <= kept.last.saturating_add(1)
-                && *kept == Declaration { first: kept.first, last: kept.last, ..*next };
+                && *kept
+                    == Declaration {
+                        first: kept.first,
+                        last: kept.last,
+                        ..*next
+                    };
             if merges {
                 kept.last = kept.last.max(next.last);
             }
@@ -346,24 +430,42 @@ impl Builder {
         interpolation: Option<Interpolation>,
     ) -> Register {
         let free = self.next_in(file);
-        let index = *self.by_semantic.entry((file, semantic.name, semantic.index)).or_insert(free);
-        self.declare(Declaration { semantic: Some(semantic), interpolation, ..single(file, index) })
+        let index = *self
+            .by_semantic
+            .entry((file, semantic.name, semantic.index))
+            .or_insert(free);
+        self.declare(Declaration {
+            semantic: Some(semantic),
+            interpolation,
+            ..single(file, index)
+        })
     }
 
     fn take_temporary(&mut self, local: bool) -> Register {
-        let reused = self.released.range((local, 0)..=(local, u16::MAX)).next().map(|&(_, index)| index);
+        let reused = self
+            .released
+            .range((local, 0)..=(local, u16::MAX))
+            .next()
+            .map(|&(_, index)| index);
         let index = reused.unwrap_or_else(|| self.next_in(File::TEMP));
         self.released.remove(&(local, index));
-        self.declare(Declaration { local, ..single(File::TEMP, index) })
+        self.declare(Declaration {
+            local,
+            ..single(File::TEMP, index)
+        })
     }
 
     fn next_in(&self, file: File) -> u16 {
-        self.next.get(&file).map_or(0, |&next| next.try_into().unwrap_or(u16::MAX))
+        self.next
+            .get(&file)
+            .map_or(0, |&next| next.try_into().unwrap_or(u16::MAX))
     }
 
     /// Operands have a signed 16-bit index.
     fn fit(&mut self, number: usize) -> i16 {
-        narrow("a register's number", number).map_err(|mistake| self.fail(mistake)).unwrap_or(0)
+        narrow("a register's number", number)
+            .map_err(|mistake| self.fail(mistake))
+            .unwrap_or(0)
     }
 
     fn fail(&mut self, mistake: ErrorKind) {

@@ -37,7 +37,11 @@ impl Dump {
 
     /// The dump of a shader. Its key `format` is `tgsi`.
     pub const fn new(shader: Shader) -> Self {
-        Self { version: Self::VERSION, format: Format::Tgsi, shader }
+        Self {
+            version: Self::VERSION,
+            format: Format::Tgsi,
+            shader,
+        }
     }
 }
 
@@ -83,9 +87,17 @@ impl Serialize for Program {
             Item::Declaration(item) => ItemModel::Declaration(item),
             Item::Immediate(item) => ItemModel::Immediate(item),
             Item::Property(item) => ItemModel::Property(item),
-            Item::Instruction(Instruction { op, dst, src, offsets }) => {
-                ItemModel::Instruction { op, dst: dst.into(), src: src.into(), offsets: offsets.into() }
-            }
+            Item::Instruction(Instruction {
+                op,
+                dst,
+                src,
+                offsets,
+            }) => ItemModel::Instruction {
+                op,
+                dst: dst.into(),
+                src: src.into(),
+                offsets: offsets.into(),
+            },
         });
         ProgramModel {
             processor: self.processor,
@@ -105,9 +117,17 @@ impl<'de> Deserialize<'de> for Program {
                 ItemModel::Declaration(item) => Item::Declaration(*item),
                 ItemModel::Immediate(item) => Item::Immediate(*item),
                 ItemModel::Property(item) => Item::Property(*item),
-                ItemModel::Instruction { op, dst, src, offsets } => {
-                    Item::Instruction(Instruction { op: *op, dst, src, offsets })
-                }
+                ItemModel::Instruction {
+                    op,
+                    dst,
+                    src,
+                    offsets,
+                } => Item::Instruction(Instruction {
+                    op: *op,
+                    dst,
+                    src,
+                    offsets,
+                }),
             };
             program.push(item, Location::Unknown);
         }
@@ -126,7 +146,11 @@ struct ImmediateModel<'a> {
 
 impl Serialize for Immediate {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        ImmediateModel { kind: self.kind(), words: self.words().into() }.serialize(to)
+        ImmediateModel {
+            kind: self.kind(),
+            words: self.words().into(),
+        }
+        .serialize(to)
     }
 }
 

@@ -128,7 +128,10 @@ impl ErrorKind {
 
     #[cold]
     pub(crate) fn out_of_range(what: &'static str, value: impl fmt::Display) -> Self {
-        Self::OutOfRange { what, value: value.to_string() }
+        Self::OutOfRange {
+            what,
+            value: value.to_string(),
+        }
     }
 }
 

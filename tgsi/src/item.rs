@@ -22,7 +22,11 @@ pub enum Item<'a> {
 
 /// A range of registers, and what they are for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Declaration {
     /// The file.
     pub file: File,
@@ -62,7 +66,12 @@ pub struct Declaration {
 impl Declaration {
     /// `DCL FILE[first..last]`.
     pub fn new(file: File, range: RangeInclusive<u16>) -> Self {
-        Self { file, first: *range.start(), last: *range.end(), ..Self::default() }
+        Self {
+            file,
+            first: *range.start(),
+            last: *range.end(),
+            ..Self::default()
+        }
     }
 
     /// The registers.
@@ -73,13 +82,20 @@ impl Declaration {
     /// The semantic of one of the registers. Its index counts up through the range.
     pub fn semantic_at(&self, register: u16) -> Option<Semantic> {
         let further = register.saturating_sub(self.first);
-        self.semantic.map(|first| Semantic { index: first.index.saturating_add(further), ..first })
+        self.semantic.map(|first| Semantic {
+            index: first.index.saturating_add(further),
+            ..first
+        })
     }
 }
 
 /// The meaning of an input, an output or a system value. Stages are linked by name and index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Semantic {
     /// The name.
     pub name: SemanticName,
@@ -94,13 +110,21 @@ pub struct Semantic {
 impl Semantic {
     /// `NAME[index]`, in stream 0.
     pub const fn new(name: SemanticName, index: u16) -> Self {
-        Self { name, index, streams: [0; 4] }
+        Self {
+            name,
+            index,
+            streams: [0; 4],
+        }
     }
 }
 
 /// How and where a fragment input is interpolated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Interpolation {
     /// How.
     pub mode: InterpolationMode,
@@ -111,7 +135,11 @@ pub struct Interpolation {
 
 /// What the declaration of an `IMAGE` says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Image {
     /// The shape.
     pub target: Target,
@@ -128,7 +156,11 @@ pub struct Image {
 
 /// What the declaration of an `SVIEW` says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct View {
     /// The shape.
     pub target: Target,
@@ -148,10 +180,16 @@ impl Immediate {
     /// Fails unless the words are one to four, and make whole values of the type.
     pub fn new(kind: ImmediateType, words: &[u32]) -> Result<Self, ErrorKind> {
         if !(1..=4).contains(&words.len()) || !words.len().is_multiple_of(kind.words()) {
-            return Err(ErrorKind::Malformed("an immediate must hold one to four words, of whole values"));
+            return Err(ErrorKind::Malformed(
+                "an immediate must hold one to four words, of whole values",
+            ));
         }
         let lanes = std::array::from_fn(|lane| words.get(lane).copied().unwrap_or(0));
-        Ok(Self { kind, len: words.len() as u8, lanes })
+        Ok(Self {
+            kind,
+            len: words.len() as u8,
+            lanes,
+        })
     }
 
     /// A whole register.
@@ -177,7 +215,11 @@ impl Immediate {
 
 /// A setting of the whole program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Property {
     /// What is set.
     pub name: PropertyName,
@@ -201,13 +243,25 @@ pub struct Instruction<'a> {
 impl<'a> Instruction<'a> {
     /// An instruction with no offsets.
     pub fn new(op: impl Into<Operation>, dst: &'a [Dst], src: &'a [Src]) -> Self {
-        Self { op: op.into(), dst, src, offsets: &[] }
+        Self {
+            op: op.into(),
+            dst,
+            src,
+            offsets: &[],
+        }
     }
 
     /// The registers of all operands, without the addresses inside them.
     pub fn registers(&self) -> impl Iterator<Item = crate::Register> + use<'a> {
-        let sources = self.src.iter().copied().chain(self.offsets.iter().map(|offset| offset.src()));
-        self.dst.iter().map(|dst| dst.register).chain(sources.map(|src| src.register))
+        let sources = self
+            .src
+            .iter()
+            .copied()
+            .chain(self.offsets.iter().map(|offset| offset.src()));
+        self.dst
+            .iter()
+            .map(|dst| dst.register)
+            .chain(sources.map(|src| src.register))
     }
 
     /// Whether the numbers of operands are the table's. Older text has no stream on `EMIT` and `ENDPRIM`.
@@ -220,7 +274,11 @@ impl<'a> Instruction<'a> {
 
 /// All of an instruction but its operands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Operation {
     /// The opcode.
     pub opcode: Opcode,
@@ -255,7 +313,11 @@ impl From<Opcode> for Operation {
 
 /// What a texture instruction says of its texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[cfg_attr(feature = "serde", serde(default))]
 pub struct Texture {
     /// The shape.
@@ -266,19 +328,29 @@ pub struct Texture {
 
 impl Default for Texture {
     fn default() -> Self {
-        Self { target: Target::UNKNOWN, return_type: ReturnType::UNKNOWN }
+        Self {
+            target: Target::UNKNOWN,
+            return_type: ReturnType::UNKNOWN,
+        }
     }
 }
 
 impl From<Target> for Texture {
     fn from(target: Target) -> Self {
-        Self { target, ..Self::default() }
+        Self {
+            target,
+            ..Self::default()
+        }
     }
 }
 
 /// What a load, a store or an atomic says of its resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[cfg_attr(feature = "serde", serde(default))]
 pub struct Memory {
     /// Whether other invocations must see the access.

@@ -38,8 +38,10 @@ impl Processor {
     pub const fn has_vertex_arrays(self, file: File) -> bool {
         matches!(
             (self, file),
-            (Self::Geometry | Self::TessControl | Self::TessEvaluation, File::IN)
-                | (Self::TessControl, File::OUT)
+            (
+                Self::Geometry | Self::TessControl | Self::TessEvaluation,
+                File::IN
+            ) | (Self::TessControl, File::OUT)
         )
     }
 }
@@ -121,7 +123,10 @@ open_enum! {
 impl SemanticName {
     /// Whether a tessellation stage has one per patch rather than one per vertex.
     pub const fn is_per_patch(self) -> bool {
-        matches!(self, Self::PATCH | Self::TESSINNER | Self::TESSOUTER | Self::PRIM_ID)
+        matches!(
+            self,
+            Self::PATCH | Self::TESSINNER | Self::TESSOUTER | Self::PRIM_ID
+        )
     }
 }
 
@@ -260,7 +265,11 @@ open_enum! {
 impl ImmediateType {
     /// The words in one value: two for the 64-bit types, low word first.
     pub const fn words(self) -> usize {
-        if matches!(self, Self::FLT64 | Self::UINT64 | Self::INT64) { 2 } else { 1 }
+        if matches!(self, Self::FLT64 | Self::UINT64 | Self::INT64) {
+            2
+        } else {
+            1
+        }
     }
 }
 

@@ -6,7 +6,11 @@ use crate::{File, Lane, Swizzle, WriteMask};
 
 /// A register, as an operand names it: `FILE[dimension][index]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Register {
     /// The file.
     pub file: File,
@@ -20,7 +24,11 @@ pub struct Register {
 
 /// What one bracket holds: a number, plus an optional address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Index {
     /// The number.
     pub index: i16,
@@ -30,7 +38,11 @@ pub struct Index {
 
 /// One lane of a register that holds an integer address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Indirect {
     /// The file, usually `ADDR`.
     pub file: File,
@@ -47,19 +59,38 @@ pub struct Indirect {
 impl Register {
     /// `FILE[index]`.
     pub const fn new(file: File, index: i16) -> Self {
-        Self { file, index, indirect: None, dimension: None }
+        Self {
+            file,
+            index,
+            indirect: None,
+            dimension: None,
+        }
     }
 
     /// `FILE[dimension][index]`.
     #[must_use]
     pub const fn in_dimension(self, dimension: i16) -> Self {
-        Self { dimension: Some(Index { index: dimension, indirect: None }), ..self }
+        Self {
+            dimension: Some(Index {
+                index: dimension,
+                indirect: None,
+            }),
+            ..self
+        }
     }
 
     /// The register that lies one lane of `address` further on.
     #[must_use]
     pub const fn offset_by(self, address: Self, lane: Lane) -> Self {
-        Self { indirect: Some(Indirect { file: address.file, index: address.index, lane, array: 0 }), ..self }
+        Self {
+            indirect: Some(Indirect {
+                file: address.file,
+                index: address.index,
+                lane,
+                array: 0,
+            }),
+            ..self
+        }
     }
 
     /// As a destination, with every lane written.
@@ -74,12 +105,19 @@ impl Register {
 
     /// As a source, unchanged.
     pub const fn src(self) -> Src {
-        Src { register: self, swizzle: Swizzle::XYZW, absolute: false, negate: false }
+        Src {
+            register: self,
+            swizzle: Swizzle::XYZW,
+            absolute: false,
+            negate: false,
+        }
     }
 
     /// The addresses that it depends on.
     pub fn addresses(&self) -> impl Iterator<Item = Indirect> + use<> {
-        self.indirect.into_iter().chain(self.dimension.and_then(|dimension| dimension.indirect))
+        self.indirect
+            .into_iter()
+            .chain(self.dimension.and_then(|dimension| dimension.indirect))
     }
 }
 
@@ -91,7 +129,11 @@ impl fmt::Display for Register {
 
 /// A destination.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Dst {
     /// The register.
     pub register: Register,
@@ -102,7 +144,11 @@ pub struct Dst {
 
 /// A source: `-|register.swizzle|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Src {
     /// The register.
     pub register: Register,
@@ -121,7 +167,10 @@ impl Src {
     /// These lanes of the operand's present value.
     #[must_use]
     pub fn swizzled(self, lanes: [Lane; 4]) -> Self {
-        Self { swizzle: self.swizzle.then(Swizzle::new(lanes)), ..self }
+        Self {
+            swizzle: self.swizzle.then(Swizzle::new(lanes)),
+            ..self
+        }
     }
 
     /// One lane of the operand's present value, four times.
@@ -133,7 +182,11 @@ impl Src {
     /// The absolute value of the operand's present value.
     #[must_use]
     pub const fn abs(self) -> Self {
-        Self { absolute: true, negate: false, ..self }
+        Self {
+            absolute: true,
+            negate: false,
+            ..self
+        }
     }
 }
 
@@ -141,13 +194,20 @@ impl Neg for Src {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { negate: !self.negate, ..self }
+        Self {
+            negate: !self.negate,
+            ..self
+        }
     }
 }
 
 /// Three lanes of a register that hold an offset in texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct TextureOffset {
     /// The file.
     pub file: File,

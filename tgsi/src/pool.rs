@@ -22,12 +22,19 @@ impl ImmediatePool {
     /// The first vector that has the words or room for them, and the swizzle that reads them from it.
     /// Values match by their bits, so 0.0 and -0.0 differ.
     pub fn insert(&mut self, wanted: &Immediate) -> (usize, Swizzle) {
-        let mut candidates =
-            self.vectors.iter_mut().enumerate().filter(|(_, vector)| vector.kind == wanted.kind());
+        let mut candidates = self
+            .vectors
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, vector)| vector.kind == wanted.kind());
         if let Some(found) = candidates.find_map(|(number, vector)| Some((number, vector.take(wanted)?))) {
             return found;
         }
-        let mut vector = Vector { kind: wanted.kind(), lanes: [0; 4], used: 0 };
+        let mut vector = Vector {
+            kind: wanted.kind(),
+            lanes: [0; 4],
+            used: 0,
+        };
         // An empty vector has room for any immediate.
         let swizzle = vector.take(wanted).unwrap_or_default();
         self.vectors.push(vector);
@@ -35,7 +42,9 @@ impl ImmediatePool {
     }
 
     pub fn immediates(&self) -> impl Iterator<Item = Immediate> {
-        self.vectors.iter().map(|vector| Immediate::full(vector.kind, vector.lanes))
+        self.vectors
+            .iter()
+            .map(|vector| Immediate::full(vector.kind, vector.lanes))
     }
 }
 
@@ -45,10 +54,15 @@ impl Vector {
         let (mut trial, width) = (*self, self.kind.words());
         let mut starts = [None; 4];
         for (value, start) in wanted.words().chunks(width).zip(&mut starts) {
-            *start =
-                trial.lanes[..trial.used].chunks(width).position(|held| held == value).map(|at| at * width);
+            *start = trial.lanes[..trial.used]
+                .chunks(width)
+                .position(|held| held == value)
+                .map(|at| at * width);
             if start.is_none() {
-                trial.lanes.get_mut(trial.used..trial.used + width)?.copy_from_slice(value);
+                trial
+                    .lanes
+                    .get_mut(trial.used..trial.used + width)?
+                    .copy_from_slice(value);
                 *start = Some(trial.used);
                 trial.used += width;
             }

@@ -46,7 +46,10 @@ struct Stored {
 impl Program {
     /// A program with no items.
     pub fn new(processor: Processor) -> Self {
-        Self { processor, ..Self::default() }
+        Self {
+            processor,
+            ..Self::default()
+        }
     }
 
     /// Removes every item and keeps the buffers.
@@ -106,10 +109,14 @@ impl Program {
         let mut properties = self.properties.iter();
         let mut instructions = self.instructions();
         self.order.iter().map_while(move |kind| match kind {
-            Kind::Declaration => declarations.next().map(|&(item, at)| (Item::Declaration(item), at)),
+            Kind::Declaration => declarations
+                .next()
+                .map(|&(item, at)| (Item::Declaration(item), at)),
             Kind::Immediate => immediates.next().map(|&(item, at)| (Item::Immediate(item), at)),
             Kind::Property => properties.next().map(|&(item, at)| (Item::Property(item), at)),
-            Kind::Instruction => instructions.next().map(|(item, at)| (Item::Instruction(item), at)),
+            Kind::Instruction => instructions
+                .next()
+                .map(|(item, at)| (Item::Instruction(item), at)),
         })
     }
 
@@ -150,8 +157,11 @@ impl Program {
     /// Mesa's compiler declares shared memory as `MEMORY[1]` and then accesses `MEMORY[0]`, so an undeclared
     /// `MEMORY[0]` is shared memory wherever that is declared.
     pub fn memory_type(&self, index: u16) -> Option<MemoryType> {
-        let mut declared =
-            self.declarations.iter().map(|(item, _)| item).filter(|item| item.file == File::MEMORY);
+        let mut declared = self
+            .declarations
+            .iter()
+            .map(|(item, _)| item)
+            .filter(|item| item.file == File::MEMORY);
         let own = declared.clone().find(|item| item.range().contains(&index));
         own.or_else(|| declared.find(|item| index == 0 && item.memory == MemoryType::SHARED))
             .map(|item| item.memory)
@@ -172,7 +182,9 @@ impl Program {
     #[inline]
     fn view(&self, number: usize) -> (Instruction<'_>, Location) {
         let Stored { op, location, ends } = self.instructions[number];
-        let starts = number.checked_sub(1).map_or([0; 3], |previous| self.instructions[previous].ends);
+        let starts = number
+            .checked_sub(1)
+            .map_or([0; 3], |previous| self.instructions[previous].ends);
         let instruction = Instruction {
             op,
             dst: &self.dst[starts[0]..ends[0]],
@@ -191,7 +203,10 @@ impl Program {
 impl PartialEq for Program {
     fn eq(&self, other: &Self) -> bool {
         self.processor == other.processor
-            && self.items().map(|(item, _)| item).eq(other.items().map(|(item, _)| item))
+            && self
+                .items()
+                .map(|(item, _)| item)
+                .eq(other.items().map(|(item, _)| item))
     }
 }
 

@@ -26,14 +26,22 @@ pub fn recognize(bytes: &[u8]) -> Option<Form> {
         _ => {
             let start = decode(&bytes[..bytes.len().min(TEXT_PROBE_BYTES)]);
             let header = text::header::recognize(start.as_bytes())?;
-            Some(if header.version.is_some() { Form::LegacyText } else { Form::Text })
+            Some(if header.version.is_some() {
+                Form::LegacyText
+            } else {
+                Form::Text
+            })
         }
     }
 }
 
 /// A program of either era.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Shader {
     /// Today's format.
@@ -108,7 +116,9 @@ impl Program {
     /// empty.
     pub fn load(&mut self, bytes: &[u8], limits: &Limits) -> Result<(), Error> {
         let loaded = read_into(self, bytes, limits).and_then(|legacy| match legacy {
-            Some(legacy) => legacy.upgrade_with(Some(limits), Err).map(|upgraded| *self = upgraded),
+            Some(legacy) => legacy
+                .upgrade_with(Some(limits), Err)
+                .map(|upgraded| *self = upgraded),
             None => self.modernize_within(limits).map(|_| ()),
         });
         loaded.inspect_err(|_| self.clear())

@@ -13,7 +13,10 @@ const SAMPLES: [(&str, &str); 4] = [
          ARL ADDR[0].x, IN[0].wwww\nMUL OUT[0], IN[0], CONST[ADDR[0].x]\nEND\n\0",
     ),
     ("too many registers", "FRAG\nDCL TEMP[0..30000]\nEND\n"),
-    ("an undeclared register", "FRAG\nDCL OUT[0], COLOR\nMOV OUT[0], TEMP[7]\nEND\n"),
+    (
+        "an undeclared register",
+        "FRAG\nDCL OUT[0], COLOR\nMOV OUT[0], TEMP[7]\nEND\n",
+    ),
     ("a loop with no end", "FRAG\nBGNLOOP\nEND\n"),
 ];
 
@@ -35,12 +38,21 @@ fn main() -> io::Result<()> {
         },
         flip_y: true,
         // What one shader may cost the host. Indices and buffer accesses are guarded in the output by default.
-        limits: Limits { input_bytes: 1 << 20, registers: 4096, nesting: 64, ..Limits::DEFAULT },
+        limits: Limits {
+            input_bytes: 1 << 20,
+            registers: 4096,
+            nesting: 64,
+            ..Limits::DEFAULT
+        },
         ..Options::default()
     });
     for (text, name) in shaders {
         match translator.translate(&text) {
-            Ok(done) => println!("{name}: a {} shader of {} words", done.interface.stage, done.spirv.len()),
+            Ok(done) => println!(
+                "{name}: a {} shader of {} words",
+                done.interface.stage,
+                done.spirv.len()
+            ),
             Err(error) => println!("{name}: refused: {error}"),
         }
     }

@@ -38,9 +38,17 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Every resource has a binding of its own by default. This moves the pixel shader's t0 to another group.
     let register = Register::new(RegisterClass::ShaderResource, 0);
-    let bindings = vec![BindingChoice { register, stage: Some(Stage::Pixel), set: 2, binding: 0 }];
+    let bindings = vec![BindingChoice {
+        register,
+        stage: Some(Stage::Pixel),
+        set: 2,
+        binding: 0,
+    }];
     // A translator keeps its buffers between shaders. Give each thread its own.
-    let mut translator = Translator::new(Options { bindings, ..Options::new(Target::Wgpu) });
+    let mut translator = Translator::new(Options {
+        bindings,
+        ..Options::new(Target::Wgpu)
+    });
 
     // The pixel shader goes first, so that the vertex shader's outputs can be made to match its inputs.
     let pixel = translator.translate(&pixel)?;
@@ -56,14 +64,20 @@ fn describe(Translation { spirv, interface }: &Translation) {
     println!("{} shader, {} words of SPIR-V", interface.stage, spirv.len());
     for input in &interface.inputs {
         if let (Some(semantic), Some(location)) = (&input.semantic, input.location) {
-            println!("  {semantic:?} {} is at location {location}", input.semantic_index.unwrap_or(0));
+            println!(
+                "  {semantic:?} {} is at location {location}",
+                input.semantic_index.unwrap_or(0)
+            );
         }
     }
     for resource in &interface.bindings {
         if let (Some(register), Some(set), Some(binding)) =
             (resource.register, resource.set, resource.binding)
         {
-            println!("  {register} is a {} at group {set}, binding {binding}", resource.kind);
+            println!(
+                "  {register} is a {} at group {set}, binding {binding}",
+                resource.kind
+            );
         }
     }
 }

@@ -114,7 +114,11 @@ impl Error {
 
     #[cold]
     pub(crate) fn needs_option(why: impl Into<Cow<'static, str>>, option: &'static str) -> Self {
-        ErrorKind::NeedsOption { why: why.into(), option }.into()
+        ErrorKind::NeedsOption {
+            why: why.into(),
+            option,
+        }
+        .into()
     }
 }
 

@@ -93,7 +93,11 @@ impl Options {
         match stage {
             Stage::Geometry => true,
             Stage::Vertex | Stage::Domain => {
-                self.rasterized && self.next_stage.as_ref().is_none_or(|next| next.stage == Stage::Pixel)
+                self.rasterized
+                    && self
+                        .next_stage
+                        .as_ref()
+                        .is_none_or(|next| next.stage == Stage::Pixel)
             }
             _ => false,
         }
@@ -204,7 +208,11 @@ shader_common::named_enum! {
 
 /// The set and the binding that the caller wants for one resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct BindingChoice {
     /// The resource; for an array, its first register.
     pub register: Register,
@@ -219,7 +227,11 @@ pub struct BindingChoice {
 
 /// The format of the view that the caller will bind to one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct FormatChoice {
     /// The resource; for an array, its first register.
     pub register: Register,

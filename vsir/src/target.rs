@@ -46,7 +46,10 @@ pub(crate) struct Profile {
     /// A constant buffer may be declared larger than the buffer that is bound.
     pub oversized_blocks: bool,
     /// Push constants may hold arrays, and need no feature.
-    #[cfg_attr(not(feature = "sm4"), expect(dead_code, reason = "only a root signature pushes constants"))]
+    #[cfg_attr(
+        not(feature = "sm4"),
+        expect(dead_code, reason = "only a root signature pushes constants")
+    )]
     pub push_constants: bool,
     /// A case may fall through into the next.
     pub fall_through: bool,
@@ -104,7 +107,10 @@ impl Target {
     pub(crate) const fn profile(self) -> Profile {
         match self {
             Self::Vulkan11 => VULKAN,
-            Self::Vulkan13 => Profile { version: Version::new(1, 6), ..VULKAN },
+            Self::Vulkan13 => Profile {
+                version: Version::new(1, 6),
+                ..VULKAN
+            },
             Self::Wgpu => WGPU,
         }
     }
@@ -112,6 +118,10 @@ impl Target {
     /// The error for what only other targets can do.
     #[cold]
     pub(crate) fn lacks(self, what: impl Into<std::borrow::Cow<'static, str>>) -> crate::Error {
-        crate::ErrorKind::NotOnTarget { target: self, what: what.into() }.into()
+        crate::ErrorKind::NotOnTarget {
+            target: self,
+            what: what.into(),
+        }
+        .into()
     }
 }

@@ -64,7 +64,10 @@ pub struct Translator {
 impl Translator {
     /// A translator that has these options.
     pub fn new(options: Options) -> Self {
-        Self { options, buffers: Box::default() }
+        Self {
+            options,
+            buffers: Box::default(),
+        }
     }
 
     /// Its options.
@@ -146,8 +149,13 @@ impl Compiler {
             wgpu::adapt(program);
         }
         link::link(&mut program.declarations, options)?;
-        let names = if options.block_names { Names::Given } else { Names::Omitted };
-        self.flattener.run(program, &mut self.blocks, names, &options.limits)?;
+        let names = if options.block_names {
+            Names::Given
+        } else {
+            Names::Omitted
+        };
+        self.flattener
+            .run(program, &mut self.blocks, names, &options.limits)?;
         let guards = match options.bounds {
             Bounds::Auto => !(is_trusted && options.target.profile().robust_access),
             bounds => bounds == Bounds::Code,

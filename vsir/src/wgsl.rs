@@ -55,8 +55,13 @@ impl Translation {
             return Err(WgslError::WrongTarget);
         }
         thread::scope(|scope| {
-            match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.through_naga()) {
-                Ok(worker) => worker.join().unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
+            match thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || self.through_naga())
+            {
+                Ok(worker) => worker
+                    .join()
+                    .unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
                 // WebAssembly has no threads.
                 Err(_) => self.through_naga(),
             }
@@ -74,14 +79,19 @@ impl Translation {
             .map_err(|error| WgslError::Refused(with_causes(&error)))?;
         restore_sampling(&mut module, &self.interface);
         free_name(&mut module.types, &self.interface.entry_point);
-        module.functions.iter_mut().for_each(|(_, function)| break_up_expressions(function));
+        module
+            .functions
+            .iter_mut()
+            .for_each(|(_, function)| break_up_expressions(function));
         let info = Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&module)
             .map_err(|error| WgslError::Refused(with_causes(error.as_inner())))?;
         let mut text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
             .map_err(|error| WgslError::Inexpressible(with_causes(&error)))?;
         if nests_too_deep(&text) {
-            return Err(WgslError::Inexpressible(format!("its blocks nest more than {BRACE_DEPTH} deep")));
+            return Err(WgslError::Inexpressible(format!(
+                "its blocks nest more than {BRACE_DEPTH} deep"
+            )));
         }
         if self.interface.stage == Stage::Pixel {
             text.insert_str(0, ALLOW_ANY_DERIVATIVES);
@@ -93,20 +103,34 @@ impl Translation {
 /// On reading SPIR-V, naga forgets `Centroid` and `Sample` where the interpolation is the default one.
 fn restore_sampling(module: &mut naga::Module, interface: &Interface) {
     let restore = |binding: &mut Option<naga::Binding>, varyings: &[Varying]| {
-        let Some(naga::Binding::Location { location, sampling, .. }) = binding else { return };
-        match varyings.iter().filter(|it| it.location == Some(*location)).find_map(|it| it.sampling) {
+        let Some(naga::Binding::Location {
+            location, sampling, ..
+        }) = binding
+        else {
+            return;
+        };
+        match varyings
+            .iter()
+            .filter(|it| it.location == Some(*location))
+            .find_map(|it| it.sampling)
+        {
             Some(Sampling::Centroid) => *sampling = Some(naga::Sampling::Centroid),
             Some(Sampling::Sample) => *sampling = Some(naga::Sampling::Sample),
             None => {}
         }
     };
     for naga::EntryPoint { function, .. } in &mut module.entry_points {
-        function.arguments.iter_mut().for_each(|input| restore(&mut input.binding, &interface.inputs));
+        function
+            .arguments
+            .iter_mut()
+            .for_each(|input| restore(&mut input.binding, &interface.inputs));
         // A vertex shader that has a varying also has a position, and so returns a structure.
         let Some(result) = &function.result else { continue };
         let mut outputs = module.types[result.ty].clone();
         if let naga::TypeInner::Struct { members, .. } = &mut outputs.inner {
-            members.iter_mut().for_each(|output| restore(&mut output.binding, &interface.outputs));
+            members
+                .iter_mut()
+                .for_each(|output| restore(&mut output.binding, &interface.outputs));
         }
         if module.types.get(&outputs).is_none() {
             module.types.replace(result.ty, outputs);
@@ -117,8 +141,13 @@ fn restore_sampling(module: &mut naga::Module, interface: &Interface) {
 /// naga names types first, so a buffer called `main` would make the entry point `main_1`.
 fn free_name(types: &mut naga::UniqueArena<naga::Type>, entry_point: &str) {
     let is_rival = |name: &str| name.trim_matches(|c: char| !c.is_ascii_alphabetic()) == entry_point;
-    let rivals = types.iter().filter(|(_, ty)| ty.name.as_deref().is_some_and(is_rival));
-    for (handle, mut ty) in rivals.map(|(handle, ty)| (handle, ty.clone())).collect::<Vec<_>>() {
+    let rivals = types
+        .iter()
+        .filter(|(_, ty)| ty.name.as_deref().is_some_and(is_rival));
+    for (handle, mut ty) in rivals
+        .map(|(handle, ty)| (handle, ty.clone()))
+        .collect::<Vec<_>>()
+    {
         // The arena must not get a type that it already has.
         while types.get(&ty).is_some() {
             ty.name.get_or_insert_default().push_str("Block");
@@ -135,17 +164,32 @@ fn break_up_expressions(function: &mut naga::Function) {
         let of = |operand: &Handle<Expression>| depths.get(operand.index()).copied().unwrap_or(0);
         let depth = match expression {
             Expression::Binary { left, right, .. } => of(left).max(of(right)) + 1,
-            Expression::Select { condition, accept, reject } => {
-                of(condition).max(of(accept)).max(of(reject)) + 1
-            }
-            Expression::Math { arg, arg1, arg2, arg3, .. } => {
-                [arg1, arg2, arg3].into_iter().flatten().map(of).fold(of(arg), u8::max) + 1
+            Expression::Select {
+                condition,
+                accept,
+                reject,
+            } => of(condition).max(of(accept)).max(of(reject)) + 1,
+            Expression::Math {
+                arg,
+                arg1,
+                arg2,
+                arg3,
+                ..
+            } => {
+                [arg1, arg2, arg3]
+                    .into_iter()
+                    .flatten()
+                    .map(of)
+                    .fold(of(arg), u8::max)
+                    + 1
             }
             Expression::Compose { components, .. } => components.iter().map(of).max().unwrap_or(0) + 1,
             Expression::Unary { expr: operand, .. }
             | Expression::As { expr: operand, .. }
             | Expression::Derivative { expr: operand, .. }
-            | Expression::Relational { argument: operand, .. }
+            | Expression::Relational {
+                argument: operand, ..
+            }
             | Expression::Splat { value: operand, .. }
             | Expression::Swizzle { vector: operand, .. } => of(operand) + 1,
             // These may be pointers, which are better left in place.

@@ -30,14 +30,22 @@ fn checked_wgsl(translation: &Translation) -> String {
     let (text, interface) = (translation.to_wgsl().unwrap(), &translation.interface);
     let module =
         naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+    Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .unwrap();
 
     let entry_points: Vec<_> = module.entry_points.iter().map(|entry| &entry.name).collect();
     assert_eq!(entry_points, [&interface.entry_point], "{text}");
-    let bound = module.global_variables.iter().filter_map(|(_, variable)| variable.binding);
+    let bound = module
+        .global_variables
+        .iter()
+        .filter_map(|(_, variable)| variable.binding);
     let mut found: Vec<_> = bound.map(|slot| (Some(slot.group), Some(slot.binding))).collect();
-    let mut listed: Vec<_> =
-        interface.bindings.iter().map(|binding| (binding.set, binding.binding)).collect();
+    let mut listed: Vec<_> = interface
+        .bindings
+        .iter()
+        .map(|binding| (binding.set, binding.binding))
+        .collect();
     found.sort_unstable();
     listed.sort_unstable();
     assert_eq!(found, listed);
@@ -64,10 +72,16 @@ fn both_ends_of_a_varying_keep_its_sampling() {
     for (mode, attribute) in modes {
         let pixel = format!("ps_4_1\ndcl_input_ps {mode} v1.x\ndcl_output o0.x\nmov o0.x, v1.x\nret");
         let pixel = for_wgpu(pixel.as_bytes());
-        let linked = Options { next_stage: Some(pixel.interface.clone()), ..Options::new(Target::Wgpu) };
+        let linked = Options {
+            next_stage: Some(pixel.interface.clone()),
+            ..Options::new(Target::Wgpu)
+        };
         let vertex = vsir::translate(b"vs_4_1\ndcl_output o1.x\nmov o1.x, l(1.0)\nret", &linked).unwrap();
         for text in [&vertex, &pixel].map(checked_wgsl) {
-            assert!(text.contains(&format!("@location(1) @interpolate({attribute})")), "{text}");
+            assert!(
+                text.contains(&format!("@location(1) @interpolate({attribute})")),
+                "{text}"
+            );
         }
     }
 }
@@ -83,21 +97,56 @@ fn names_from_a_shader_stay_identifiers() {
         let options = Options::new(Target::Wgpu);
         let mut program = vsir::lift(PIXEL, &options).unwrap();
         let all = &mut program.declarations;
-        all.resources.iter_mut().for_each(|resource| resource.name = Some(name.into()));
-        all.inputs.iter_mut().for_each(|input| input.semantic = Some(name.into()));
+        all.resources
+            .iter_mut()
+            .for_each(|resource| resource.name = Some(name.into()));
+        all.inputs
+            .iter_mut()
+            .for_each(|input| input.semantic = Some(name.into()));
         checked_wgsl(&vsir::compile(program, &options).unwrap())
     };
     let lines = named("Material").lines().count();
     let long = "x".repeat(5000);
     let entry_point = ["main", "main_", "1main", "main:", "main_1", "mainBlock"];
-    let reserved = ["fn", "let", "class", "vec4", "f32", "max", "select", "textureSample", "gl_PerVertex"];
-    let malformed =
-        ["", "_", "__x", "9", "$Globals", "a.b[3]", "größe", "\u{202e}x", "a\0b", "\x1b[2J", &long];
-    let code = ["x: f32;\n@compute @workgroup_size(1) fn evil() {}\nvar y", "/*", "*/", "//", "\"", "}"];
+    let reserved = [
+        "fn",
+        "let",
+        "class",
+        "vec4",
+        "f32",
+        "max",
+        "select",
+        "textureSample",
+        "gl_PerVertex",
+    ];
+    let malformed = [
+        "",
+        "_",
+        "__x",
+        "9",
+        "$Globals",
+        "a.b[3]",
+        "größe",
+        "\u{202e}x",
+        "a\0b",
+        "\x1b[2J",
+        &long,
+    ];
+    let code = [
+        "x: f32;\n@compute @workgroup_size(1) fn evil() {}\nvar y",
+        "/*",
+        "*/",
+        "//",
+        "\"",
+        "}",
+    ];
     for name in [&entry_point[..], &reserved, &malformed, &code].concat() {
         let text = named(name);
         assert_eq!(text.lines().count(), lines, "{name:?} gives\n{text}");
-        assert!(text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')), "{name:?} gives\n{text}");
+        assert!(
+            text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')),
+            "{name:?} gives\n{text}"
+        );
     }
 }
 
@@ -107,7 +156,10 @@ fn a_long_chain_of_arithmetic_does_not_overflow_the_stack() {
     let source = format!(
         "ps_4_0\ndcl_input_ps linear v0.xy\ndcl_output o0.x\ndcl_temps 1\nmov r0.x, v0.x\n{chain}mov o0.x, r0.x\nret"
     );
-    assert_eq!(checked_wgsl(&for_wgpu(source.as_bytes())).matches(" + ").count(), 5000);
+    assert_eq!(
+        checked_wgsl(&for_wgpu(source.as_bytes())).matches(" + ").count(),
+        5000
+    );
 }
 
 #[test]
@@ -120,13 +172,19 @@ fn deep_nesting_does_not_overflow_the_stack() {
     // 64 levels are the most that Direct3D allows.
     assert_eq!(nested(64).to_wgsl().unwrap().matches("if ").count(), 64);
     let error = nested(255).to_wgsl().unwrap_err();
-    assert_eq!(error.to_string(), "WGSL cannot express this shader: its blocks nest more than 127 deep");
+    assert_eq!(
+        error.to_string(),
+        "WGSL cannot express this shader: its blocks nest more than 127 deep"
+    );
 }
 
 #[test]
 fn a_translation_for_vulkan_is_refused() {
     for target in [Target::Vulkan11, Target::Vulkan13] {
-        let error = vsir::translate(PIXEL, &Options::new(target)).unwrap().to_wgsl().unwrap_err();
+        let error = vsir::translate(PIXEL, &Options::new(target))
+            .unwrap()
+            .to_wgsl()
+            .unwrap_err();
         assert_eq!(error, WgslError::WrongTarget);
     }
 }

@@ -32,11 +32,16 @@ pub fn run(task: &Task) -> Result<()> {
 
 fn seeds() -> Result<()> {
     let mut files = Vec::new();
-    let folders = workspace::CRATES.iter().map(|name| workspace::root().join(name).join("tests"));
+    let folders = workspace::CRATES
+        .iter()
+        .map(|name| workspace::root().join(name).join("tests"));
     for folder in folders.filter(|folder| folder.is_dir()) {
         for entry in walkdir::WalkDir::new(folder) {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension != "rs" && extension != "snap") {
+            if path
+                .extension()
+                .is_some_and(|extension| extension != "rs" && extension != "snap")
+            {
                 files.push(fs::read(path)?);
             }
         }
@@ -58,8 +63,9 @@ fn replay(format: Format, files: &[PathBuf]) -> Result<()> {
     let mut failed = 0;
     for path in files {
         let name = || path.display().to_string();
-        let verdict =
-            Judge::default().run(format, fs::read(path).with_context(name)?.into()).with_context(name)?;
+        let verdict = Judge::default()
+            .run(format, fs::read(path).with_context(name)?.into())
+            .with_context(name)?;
         failed += usize::from(verdict.fault.is_some());
         println!("{}: {}", name(), verdict.fault.as_deref().unwrap_or("ok"));
     }

@@ -31,7 +31,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ..Default::default()
     };
     let words = without_shared_strides(&spv::write_vec(&module, &info, &options, None)?)?;
-    Ok(fs::write(&arguments.output, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?)
+    Ok(fs::write(
+        &arguments.output,
+        words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>(),
+    )?)
 }
 
 /// naga gives every array a stride, which spirv-val forbids in shared memory and drivers ignore there.

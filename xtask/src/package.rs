@@ -27,8 +27,13 @@ struct Package {
 }
 
 pub fn run() -> Result<()> {
-    let output = workspace::cargo().args(["metadata", "--no-deps", "--format-version=1"]).output()?;
-    let Metadata { packages, target_directory } = serde_json::from_slice(&output.stdout)?;
+    let output = workspace::cargo()
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .output()?;
+    let Metadata {
+        packages,
+        target_directory,
+    } = serde_json::from_slice(&output.stdout)?;
     let (published, private): (Vec<_>, Vec<_>) =
         packages.iter().partition(|package| package.publish.is_none());
     published.into_iter().try_for_each(check_each_feature)?;
@@ -44,19 +49,35 @@ pub fn run() -> Result<()> {
     fs::create_dir_all(&kept)?;
     for entry in fs::read_dir(scratch.path().join("package"))? {
         let entry = entry?;
-        if entry.path().extension().is_some_and(|extension| extension == "crate") {
+        if entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "crate")
+        {
             fs::copy(entry.path(), kept.join(entry.file_name()))?;
         }
     }
-    println!("each crate builds from its archive; the archives are in {}", kept.display());
+    println!(
+        "each crate builds from its archive; the archives are in {}",
+        kept.display()
+    );
     Ok(())
 }
 
 fn check_each_feature(package: &Package) -> Result<()> {
-    for feature in [""].into_iter().chain(package.features.keys().map(String::as_str)) {
+    for feature in [""]
+        .into_iter()
+        .chain(package.features.keys().map(String::as_str))
+    {
         println!("{} with the features [{feature}]", package.name);
         let mut check = workspace::cargo();
-        check.args(["clippy", "--quiet", "--package", &package.name, "--no-default-features"]);
+        check.args([
+            "clippy",
+            "--quiet",
+            "--package",
+            &package.name,
+            "--no-default-features",
+        ]);
         workspace::run(check.args(["--features", feature, "--", "--deny", "warnings"]))?;
     }
     Ok(())
@@ -75,6 +96,9 @@ fn translate_in_an_empty_folder(command: &Path) -> Result<()> {
         "red.spv",
     ]))?;
     let module = fs::read(folder.path().join("red.spv"))?;
-    ensure!(module.starts_with(&0x0723_0203_u32.to_le_bytes()), "the packaged command wrote no SPIR-V");
+    ensure!(
+        module.starts_with(&0x0723_0203_u32.to_le_bytes()),
+        "the packaged command wrote no SPIR-V"
+    );
     Ok(())
 }

@@ -25,7 +25,10 @@ pub fn test_everything() -> Result<()> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut tests = workspace::cargo();
     tests.args(["test", "--all-features", "--tests"]);
-    let folders = arguments.only.as_deref().map_or(CRATES.to_vec(), |folder| vec![folder]);
+    let folders = arguments
+        .only
+        .as_deref()
+        .map_or(CRATES.to_vec(), |folder| vec![folder]);
     match &arguments.only {
         Some(folder) => tests.arg("--manifest-path").arg(format!("{folder}/Cargo.toml")),
         None => tests.args(["--workspace", "--exclude", "xtask"]),
@@ -40,8 +43,10 @@ fn with_snapshots(mut tests: Command, folders: &[&str], accept: bool) -> Result<
     tests.env("INSTA_UPDATE", if accept { "always" } else { "no" });
     workspace::run(tests.env("INSTA_SNAPSHOT_REFERENCES_FILE", references.path()))?;
 
-    let used: HashSet<PathBuf> =
-        fs::read_to_string(references.path())?.lines().map(fs::canonicalize).collect::<Result<_, _>>()?;
+    let used: HashSet<PathBuf> = fs::read_to_string(references.path())?
+        .lines()
+        .map(fs::canonicalize)
+        .collect::<Result<_, _>>()?;
     let mut orphans = Vec::new();
     for folder in folders {
         for path in workspace::files(&workspace::root().join(folder), "snap")? {
@@ -53,7 +58,10 @@ fn with_snapshots(mut tests: Command, folders: &[&str], accept: bool) -> Result<
     if accept {
         orphans.drain(..).try_for_each(fs::remove_file)?;
     }
-    ensure!(orphans.is_empty(), "no test uses these snapshots (`--accept` deletes them): {orphans:#?}");
+    ensure!(
+        orphans.is_empty(),
+        "no test uses these snapshots (`--accept` deletes them): {orphans:#?}"
+    );
     println!("{} snapshots are up to date", used.len());
     Ok(())
 }

@@ -8,10 +8,19 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 /// The folders of the published crates, each after those that it depends on.
-pub const CRATES: [&str; 6] = ["shader-common", "dxcontainer", "spirv-types", "tgsi", "vsir", "cli"];
+pub const CRATES: [&str; 6] = [
+    "shader-common",
+    "dxcontainer",
+    "spirv-types",
+    "tgsi",
+    "vsir",
+    "cli",
+];
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is inside the workspace")
 }
 
 /// The material that is kept beside the repository: corpora, and the tools that run shaders.
@@ -31,7 +40,9 @@ pub fn cargo() -> Command {
 
 /// Runs a command to its end, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
+    let status = command
+        .status()
+        .with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed ({status})");
     Ok(())
 }
@@ -56,7 +67,11 @@ pub fn compiled_dxbc(corpus: &Path) -> Result<Vec<PathBuf>> {
 /// The corpus's TGSI texts that compilers made.
 pub fn compiled_tgsi(corpus: &Path) -> Result<Vec<PathBuf>> {
     let folders = ["tgsi/softpipe-18.3", "tgsi/softpipe-22.3", "tgsi/virgl-22.3"];
-    Ok(folders.iter().map(|folder| files(&corpus.join(folder), "tgsi")).collect::<Result<Vec<_>>>()?.concat())
+    Ok(folders
+        .iter()
+        .map(|folder| files(&corpus.join(folder), "tgsi"))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
 /// The `shaderlith` command: the one that `SHADERLITH_COMMAND` names, or else a build, optimised if this program is.
@@ -65,10 +80,18 @@ pub fn command() -> Result<PathBuf> {
         return Ok(path.into());
     }
     let mut build = cargo();
-    build.args(["build", "--quiet", "--package", "shaderlith", "--message-format=json-render-diagnostics"]);
+    build.args([
+        "build",
+        "--quiet",
+        "--package",
+        "shaderlith",
+        "--message-format=json-render-diagnostics",
+    ]);
     build.args((!cfg!(debug_assertions)).then_some("--release"));
     let output = build.stderr(std::process::Stdio::inherit()).output()?;
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
-    let executable = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    let executable = messages
+        .flatten()
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from));
     executable.context("the command did not build")
 }

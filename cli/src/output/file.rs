@@ -31,7 +31,9 @@ pub fn write_text(path: &Path, text: &str) -> Result {
 /// Fails if bytes that are no text would go to a terminal.
 pub fn refuse_terminal(path: &Path) -> Result {
     if is_standard(path) && io::stdout().is_terminal() {
-        return Err(Stop::Usage("binary output is not written to a terminal: redirect it, or use `-o FILE`"));
+        return Err(Stop::Usage(
+            "binary output is not written to a terminal: redirect it, or use `-o FILE`",
+        ));
     }
     Ok(())
 }
@@ -39,7 +41,9 @@ pub fn refuse_terminal(path: &Path) -> Result {
 pub fn create_folder(path: &Path) -> Result {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Ok(()),
-        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder").in_file(path).into()),
+        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder")
+            .in_file(path)
+            .into()),
         Err(_) => Ok(fs::create_dir_all(path).map_err(unwritable(path))?),
     }
 }
@@ -61,8 +65,14 @@ impl Writer {
     /// Looking up, creating and renaming a file each lock its folder, and threads then mostly wait for one
     /// another. Here there is nothing to replace and no other disk below, so only the rename needs that lock.
     pub fn for_empty(folder: &Path) -> Result<Self> {
-        let make = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(folder);
-        Ok(Self { scratch: Some(interrupt::remove_on_signal(make).map_err(unwritable(folder))?) })
+        let make = || {
+            tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .tempdir_in(folder)
+        };
+        Ok(Self {
+            scratch: Some(interrupt::remove_on_signal(make).map_err(unwritable(folder))?),
+        })
     }
 
     /// Replaces no file until the contents of all are written.
@@ -75,24 +85,38 @@ impl Writer {
                 files.push((path, target, bytes));
             } else {
                 let device = File::options().append(true).open(path);
-                device.and_then(|mut it| it.write_all(bytes)).map_err(unwritable(path))?;
+                device
+                    .and_then(|mut it| it.write_all(bytes))
+                    .map_err(unwritable(path))?;
             }
         }
         let _uninterrupted = interrupt::defer();
         let mut staged = Vec::new();
         for (path, target, bytes) in &files {
-            staged.push(self.stage(target, staged.len(), bytes).map_err(unwritable(path))?);
+            staged.push(
+                self.stage(target, staged.len(), bytes)
+                    .map_err(unwritable(path))?,
+            );
         }
-        staged.into_iter().zip(&files).try_for_each(|(staged, (path, target, _))| {
-            staged.persist(&target.path).map_err(io::Error::from).map_err(unwritable(path))
-        })
+        staged
+            .into_iter()
+            .zip(&files)
+            .try_for_each(|(staged, (path, target, _))| {
+                staged
+                    .persist(&target.path)
+                    .map_err(io::Error::from)
+                    .map_err(unwritable(path))
+            })
     }
 
     /// `None` for what must be written to and not replaced: `/dev/null`, a pipe, an open descriptor.
     fn target(&self, path: &Path) -> io::Result<Option<Target>> {
         let mut path = path.to_owned();
         if self.scratch.is_some() {
-            return Ok(Some(Target { path, permissions: None }));
+            return Ok(Some(Target {
+                path,
+                permissions: None,
+            }));
         }
         // One link at a time: the last may lead to no file yet, and one on the way may be a descriptor.
         for _ in 0..MOST_LINKS {
@@ -103,9 +127,17 @@ impl Writer {
                 Ok(old) if old.is_symlink() => path.set_file_name(fs::read_link(&path)?),
                 Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
                 Ok(old) => {
-                    return Ok(old.is_file().then(|| Target { path, permissions: Some(old.permissions()) }));
+                    return Ok(old.is_file().then(|| Target {
+                        path,
+                        permissions: Some(old.permissions()),
+                    }));
                 }
-                Err(_) => return Ok(Some(Target { path, permissions: None })),
+                Err(_) => {
+                    return Ok(Some(Target {
+                        path,
+                        permissions: None,
+                    }));
+                }
             }
         }
         Err(io::Error::other("its links form a loop"))
@@ -117,7 +149,10 @@ impl Writer {
         let (builder, folder) = match &self.scratch {
             // A name that is used over and over stays in the kernel's cache.
             Some(scratch) => (builder.prefix(&name).rand_bytes(0), scratch.path()),
-            None => (builder.prefix(TEMPORARY_PREFIX), target.path.parent().unwrap_or(Path::new(""))),
+            None => (
+                builder.prefix(TEMPORARY_PREFIX),
+                target.path.parent().unwrap_or(Path::new("")),
+            ),
         };
         // Opened as any new file is, so the umask decides the permissions rather than tempfile's 0600.
         let mut file = builder.make_in(folder, |name| File::create_new(name))?;

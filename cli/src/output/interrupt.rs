@@ -46,7 +46,9 @@ fn watch() -> io::Result<()> {
         // Once SIGXFSZ is caught, a write past `ulimit -f` fails as one to a full disk does.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let folders = SCRATCH.write().unwrap_or_else(PoisonError::into_inner);
-            folders.iter().for_each(|folder| drop(std::fs::remove_dir(folder)));
+            folders
+                .iter()
+                .for_each(|folder| drop(std::fs::remove_dir(folder)));
             let _ = emulate_default_handler(signal);
         }
     })?;

@@ -26,7 +26,10 @@ pub fn tell(text: &str) {
 /// Writes to standard output, byte for byte.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(stdout_failed)
+    stdout
+        .write_all(bytes.as_ref())
+        .and_then(|()| stdout.flush())
+        .map_err(stdout_failed)
 }
 
 /// Writes to standard output, in colour where that is wanted.
@@ -62,7 +65,10 @@ pub fn json_line(file: &Path, facts: &impl Serialize) -> Result<String> {
         #[serde(flatten)]
         facts: &'a T,
     }
-    Ok(finish_json(serde_json::to_string(&Line { file: display_name(file), facts })?))
+    Ok(finish_json(serde_json::to_string(&Line {
+        file: display_name(file),
+        facts,
+    })?))
 }
 
 pub fn json_file(value: &impl Serialize) -> Result<String> {
@@ -75,6 +81,12 @@ fn finish_json(json: String) -> String {
     if !json.contains(is_raw) {
         return json + "\n";
     }
-    let escaped = |c| if is_raw(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+    let escaped = |c| {
+        if is_raw(c) {
+            format!("\\u{:04x}", c as u32)
+        } else {
+            c.to_string()
+        }
+    };
     json.chars().map(escaped).collect::<String>() + "\n"
 }

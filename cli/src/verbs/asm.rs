@@ -14,7 +14,10 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: [&str; 2] = ["asm ps.asm -o ps.dxbc", "asm edited.asm --into ps.dxbc -o new.dxbc"];
+const EXAMPLES: [&str; 2] = [
+    "asm ps.asm -o ps.dxbc",
+    "asm edited.asm --into ps.dxbc -o new.dxbc",
+];
 
 /// Assemble shader model 4 or 5 assembly, TGSI text or SPIR-V assembly
 #[derive(clap::Args)]
@@ -58,7 +61,9 @@ fn assemble(input: &Input) -> Result<Vec<u8>> {
 
 fn replace_code(input: &Input, container: &Path) -> Result<Vec<u8>> {
     if let Some(other) = Kind::evident(&input.bytes).filter(|&kind| kind != Kind::Listing) {
-        return Err(other.is_not("the shader model 4 or 5 assembly that `--into` needs").into());
+        return Err(other
+            .is_not("the shader model 4 or 5 assembly that `--into` needs")
+            .into());
     }
     let (assembly, original) = (input.assembly()?, Input::read(container)?);
     let mut container = original.editable_container().about(&original)?;

@@ -55,7 +55,11 @@ fn build(input: &Input) -> Result<Vec<u8>> {
             input.json::<dxcontainer::dump::Dump>()?.build(&Limits::DEFAULT)?
         }
         Format::Rts0 => input.json::<Rts0Dump>()?.build()?,
-        Format::Spirv => input.json::<spirv_types::Dump>()?.build().map_err(in_instructions)?.to_bytes(),
+        Format::Spirv => input
+            .json::<spirv_types::Dump>()?
+            .build()
+            .map_err(in_instructions)?
+            .to_bytes(),
         Format::Tgsi => input.json::<tgsi::Dump>()?.shader.to_bytes()?,
     })
 }
@@ -63,9 +67,10 @@ fn build(input: &Input) -> Result<Vec<u8>> {
 /// The library's line is a place in the list of instructions, not in the JSON text.
 fn in_instructions(error: spirv_types::Error) -> Problem {
     match error.location() {
-        Location::Text { line, column } => {
-            Problem::new(format_args!("line {line} of `instructions`, column {column}: {}", error.kind()))
-        }
+        Location::Text { line, column } => Problem::new(format_args!(
+            "line {line} of `instructions`, column {column}: {}",
+            error.kind()
+        )),
         _ => error.into(),
     }
 }

@@ -12,8 +12,11 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: [&str; 3] =
-    ["builtins explain _Z3maxDv4_jj", "builtins list kernel.spv", "builtins lower kernel.spv -o lowered.spv"];
+const EXAMPLES: [&str; 3] = [
+    "builtins explain _Z3maxDv4_jj",
+    "builtins list kernel.spv",
+    "builtins lower kernel.spv -o lowered.spv",
+];
 
 /// Turn calls of OpenCL's builtin functions into SPIR-V instructions
 #[derive(clap::Args)]
@@ -83,10 +86,15 @@ impl Args {
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
     let imports = builtins::list(&input.module()?)?;
     if batch.json {
-        let listed = Listed { imports: imports.iter().map(imported).collect() };
+        let listed = Listed {
+            imports: imports.iter().map(imported).collect(),
+        };
         return output::json_line(&input.path, &listed).map(Said::from);
     }
-    Ok(batch.titled(input, imports.iter().map(|import| format!("{import}\n")).collect()))
+    Ok(batch.titled(
+        input,
+        imports.iter().map(|import| format!("{import}\n")).collect(),
+    ))
 }
 
 fn imported(import: &Import) -> Imported<'_> {
@@ -95,5 +103,10 @@ fn imported(import: &Import) -> Imported<'_> {
         ImportKind::UnknownBuiltin => ("unknown_builtin", None),
         ImportKind::Foreign => ("foreign", None),
     };
-    Imported { symbol: &import.symbol, kind, signature, calls: import.calls }
+    Imported {
+        symbol: &import.symbol,
+        kind,
+        signature,
+        calls: import.calls,
+    }
 }

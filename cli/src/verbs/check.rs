@@ -17,7 +17,10 @@ use crate::{
     stop::{Result, Stop},
 };
 
-const EXAMPLES: [&str; 2] = ["check broken.dxbc", "check vs.cso ps.cso --root-signature rs.hlsl"];
+const EXAMPLES: [&str; 2] = [
+    "check broken.dxbc",
+    "check vs.cso ps.cso --root-signature rs.hlsl",
+];
 
 const UNREADABLE: Code = Code::new("unreadable");
 
@@ -55,8 +58,18 @@ impl Args {
         let first_error = diagnostics.iter().find(|it| it.is_error());
         let failure = first_error.map(|error| error.code.to_string());
         if self.batch.json {
-            let stdout = output::json_line(&input.path, &Verdict { valid: failure.is_none(), diagnostics })?;
-            return Ok(Said { stdout, stderr: String::new(), failure });
+            let stdout = output::json_line(
+                &input.path,
+                &Verdict {
+                    valid: failure.is_none(),
+                    diagnostics,
+                },
+            )?;
+            return Ok(Said {
+                stdout,
+                stderr: String::new(),
+                failure,
+            });
         }
         let errors = diagnostics.iter().filter(|it| it.is_error()).count();
         let verdict = match (errors, diagnostics.len() - errors) {
@@ -66,7 +79,11 @@ impl Args {
             (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
         };
         let stdout = format!("{}: {verdict}\n", Printable(&input.name()));
-        Ok(Said { stdout, stderr: Problem::render_all(diagnostics, input), failure })
+        Ok(Said {
+            stdout,
+            stderr: Problem::render_all(diagnostics, input),
+            failure,
+        })
     }
 }
 
@@ -75,29 +92,43 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn findings(input: &Input, root_signature: Option<&RootSignature>) -> Result<Vec<Diagnostic>> {
-    let options = CheckOptions { root_signature, ..CheckOptions::default() };
+    let options = CheckOptions {
+        root_signature,
+        ..CheckOptions::default()
+    };
     Ok(match input.kind()? {
         Kind::Container => dxcontainer::check(&input.bytes, &options),
         Kind::Listing => {
             let assembly = input.assembly()?;
             let mut found = dxcontainer::check(&assembly.to_container()?.to_bytes()?, &options);
-            found.iter_mut().for_each(|it| it.location = assembly.locate(it.location));
+            found
+                .iter_mut()
+                .for_each(|it| it.location = assembly.locate(it.location));
             found
         }
         Kind::RootSignature => input.root_signature(&Default::default())?.diagnostics,
         other if root_signature.is_some() => {
-            return Err(other.is_not("a Direct3D shader that a root signature could cover").into());
+            return Err(other
+                .is_not("a Direct3D shader that a root signature could cover")
+                .into());
         }
         Kind::Tgsi => tgsi::check(&input.bytes, &Limits::DEFAULT),
         Kind::Pack => {
             let pack = Pack::open(&input.bytes)?;
             let faults = pack.entries().filter_map(|entry| entry.translation().err());
-            faults.map(|fault| Problem::from(fault).into_diagnostic(UNREADABLE)).collect()
+            faults
+                .map(|fault| Problem::from(fault).into_diagnostic(UNREADABLE))
+                .collect()
         }
         Kind::SpirvText => {
             // A byte of the assembled module is no place in the text.
             let found = input.module()?.check().into_iter();
-            found.map(|it| Diagnostic { location: Location::Unknown, ..it }).collect()
+            found
+                .map(|it| Diagnostic {
+                    location: Location::Unknown,
+                    ..it
+                })
+                .collect()
         }
         _ => input.module()?.check(),
     })

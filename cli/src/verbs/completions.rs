@@ -18,7 +18,12 @@ impl Args {
     pub fn run(self) -> Result {
         // Into memory first: the generator panics when a write fails, as it does on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), env!("CARGO_BIN_NAME"), &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut Command::command(),
+            env!("CARGO_BIN_NAME"),
+            &mut script,
+        );
         output::print(script)
     }
 }

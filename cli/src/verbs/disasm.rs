@@ -18,7 +18,10 @@ use crate::{
     stop::{About, Result},
 };
 
-const EXAMPLES: [&str; 2] = ["disasm ps.dxbc > ps.asm", "disasm ps.dxbc --as dot | dot -Tsvg > ps.svg"];
+const EXAMPLES: [&str; 2] = [
+    "disasm ps.dxbc > ps.asm",
+    "disasm ps.dxbc --as dot | dot -Tsvg > ps.svg",
+];
 
 /// Print DXBC, TGSI or SPIR-V as text, or show the steps of a translation
 #[derive(clap::Args)]
@@ -79,7 +82,11 @@ impl Args {
             Kind::Tgsi => {
                 let shader = input.tgsi()?;
                 input.report(&shader.unlisted())?;
-                Ok(shader.to_text(if self.hex_floats { FloatStyle::Hex } else { FloatStyle::Exact }))
+                Ok(shader.to_text(if self.hex_floats {
+                    FloatStyle::Hex
+                } else {
+                    FloatStyle::Exact
+                }))
             }
             _ => self.container(&Container::parse(&input.container()?)?),
         }
@@ -87,16 +94,19 @@ impl Args {
 
     fn container(&self, container: &Container) -> Result<String> {
         match container.format() {
-            Format::Dxil => {
-                Err(Problem::new("this is DXIL (shader model 6), whose bitcode is not disassembled")
-                    .with_help("`shaderlith inspect` shows its interface, and `dxc -dumpbin` its code")
-                    .into())
-            }
-            Format::RootSignature => {
-                Ok(rootsig::load(container.as_bytes(), &rootsig::Options::default())?.signature.to_hlsl("RS"))
-            }
+            Format::Dxil => Err(Problem::new(
+                "this is DXIL (shader model 6), whose bitcode is not disassembled",
+            )
+            .with_help("`shaderlith inspect` shows its interface, and `dxc -dumpbin` its code")
+            .into()),
+            Format::RootSignature => Ok(rootsig::load(container.as_bytes(), &rootsig::Options::default())?
+                .signature
+                .to_hlsl("RS")),
             _ => {
-                let options = PrintOptions { hex_floats: self.hex_floats, ..PrintOptions::default() };
+                let options = PrintOptions {
+                    hex_floats: self.hex_floats,
+                    ..PrintOptions::default()
+                };
                 Ok(sm4::disassemble(container, &options)?)
             }
         }

@@ -66,9 +66,10 @@ impl Args {
 fn dump(input: &Input) -> Result<String> {
     match input.kind()? {
         Kind::Tgsi => output::json_file(&tgsi::Dump::new(input.tgsi()?)),
-        Kind::Spirv | Kind::SpirvText => {
-            output::json_file(&SpirvDump { format: build::Format::Spirv, dump: input.module()?.dump()? })
-        }
+        Kind::Spirv | Kind::SpirvText => output::json_file(&SpirvDump {
+            format: build::Format::Spirv,
+            dump: input.module()?.dump()?,
+        }),
         Kind::RootSignature if is_rts0(&input.bytes) => output::json_file(&Rts0Dump {
             version: Rts0Dump::VERSION,
             format: build::Format::Rts0,
@@ -76,7 +77,10 @@ fn dump(input: &Input) -> Result<String> {
         }),
         _ => {
             let bytes = input.container()?;
-            output::json_file(&dxcontainer::dump::Dump::new(&Container::parse(&bytes)?, &Limits::DEFAULT)?)
+            output::json_file(&dxcontainer::dump::Dump::new(
+                &Container::parse(&bytes)?,
+                &Limits::DEFAULT,
+            )?)
         }
     }
 }

@@ -90,7 +90,14 @@ impl Args {
         let (layout, data) = (block.ty().layout_with(self.rule)?, Input::read(data)?);
         let value = layout.read(&data.bytes).about(&data)?;
         let text = format!("{value:#}\n");
-        self.say(input, &Contents { block: &block.name(), value }, text)
+        self.say(
+            input,
+            &Contents {
+                block: &block.name(),
+                value,
+            },
+            text,
+        )
     }
 
     fn container(&self, input: &Input) -> Result<Said> {
@@ -101,7 +108,10 @@ impl Args {
                 return Err(Problem::new(format_args!("no buffer is called `{name}`")).into());
             }
         }
-        let tables: String = buffers.iter().map(|it| inspect::container::buffer(it).to_string()).collect();
+        let tables: String = buffers
+            .iter()
+            .map(|it| inspect::container::buffer(it).to_string())
+            .collect();
         self.say(input, &Buffers { buffers }, tables.trim_start().to_owned())
     }
 
@@ -109,6 +119,13 @@ impl Args {
         if self.batch.json {
             return output::json_line(&input.path, facts).map(Said::from);
         }
-        Ok(self.batch.titled(input, if text.is_empty() { "no buffer is described\n".into() } else { text }))
+        Ok(self.batch.titled(
+            input,
+            if text.is_empty() {
+                "no buffer is described\n".into()
+            } else {
+                text
+            },
+        ))
     }
 }

@@ -57,7 +57,10 @@ impl Verb {
 
 /// The end of a verb's help.
 fn examples(calls: &[&str]) -> String {
-    let lines: String = calls.iter().map(|call| format!("\n  shaderlith {call}")).collect();
+    let lines: String = calls
+        .iter()
+        .map(|call| format!("\n  shaderlith {call}"))
+        .collect();
     format!("Example{}:{lines}", if calls.len() == 1 { "" } else { "s" })
 }
 
@@ -67,6 +70,9 @@ fn one_of<T: Copy + Send + Sync>(
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |given| {
-        all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&given)).ok_or("unknown value")
+        all.iter()
+            .copied()
+            .find(|&value| name(value).eq_ignore_ascii_case(&given))
+            .ok_or("unknown value")
     })
 }

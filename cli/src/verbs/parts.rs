@@ -90,16 +90,21 @@ impl Args {
             }
             Action::Extract { files, tag } => {
                 let input = Input::read(&files.input)?;
-                let part = input.saved_container().about(&input)?.require(tag).about(&input)?;
+                let part = input
+                    .saved_container()
+                    .about(&input)?
+                    .require(tag)
+                    .about(&input)?;
                 output::write_binary(&files.output, part.data)
             }
             Action::Set { files, tag, data } => files.edit(|container| {
                 container.set(tag, part_data(tag, &data)?);
                 Ok(())
             }),
-            Action::Strip { files, tags } => {
-                files.edit(|container| tags.iter().try_for_each(|&tag| strip(container, tag, &files.input)))
-            }
+            Action::Strip { files, tags } => files.edit(|container| {
+                tags.iter()
+                    .try_for_each(|&tag| strip(container, tag, &files.input))
+            }),
             Action::Rehash(files) => files.edit(|container| {
                 container.rehash();
                 Ok(())
@@ -119,8 +124,13 @@ impl Files {
 
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
     let parts = input.saved_container()?.parts();
-    let parts: Vec<_> =
-        parts.map(|it| PartSummary { tag: it.tag, offset: it.offset, size: it.data.len() }).collect();
+    let parts: Vec<_> = parts
+        .map(|it| PartSummary {
+            tag: it.tag,
+            offset: it.offset,
+            size: it.data.len(),
+        })
+        .collect();
     if batch.json {
         return output::json_line(&input.path, &Listed { parts }).map(Said::from);
     }
@@ -137,9 +147,16 @@ fn part_data(tag: Tag, path: &Path) -> Result<Vec<u8>> {
             .with_help("`rootsig compile` makes an empty root signature of it"))
         .about(&input)
     } else if input.bytes.starts_with(&Container::MAGIC) {
-        Ok(Container::parse(&input.bytes).and_then(|it| it.require(tag)).about(&input)?.data.to_vec())
+        Ok(Container::parse(&input.bytes)
+            .and_then(|it| it.require(tag))
+            .about(&input)?
+            .data
+            .to_vec())
     } else {
-        input.valid_root_signature(&Default::default())?.to_bytes().about(&input)
+        input
+            .valid_root_signature(&Default::default())?
+            .to_bytes()
+            .about(&input)
     }
 }
 

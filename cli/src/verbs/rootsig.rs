@@ -83,19 +83,26 @@ impl Args {
         let (Action::Compile { source, .. } | Action::Print { source, .. } | Action::Convert { source, .. }) =
             &self.action;
         let input = Input::read(&source.input)?;
-        let options = Options { define: source.define.as_deref(), ..Options::default() };
+        let options = Options {
+            define: source.define.as_deref(),
+            ..Options::default()
+        };
         self.act(&input, options).about(&input)
     }
 
     fn act(&self, input: &Input, options: Options) -> Result {
         match &self.action {
-            &Action::Compile { version, ref destination, .. } => {
+            &Action::Compile {
+                version,
+                ref destination,
+                ..
+            } => {
                 let signature = input.valid_root_signature(&Options { version, ..options })?;
                 destination.write(&signature, version.unwrap_or(signature.version))
             }
-            Action::Convert { version, destination, .. } => {
-                destination.write(&input.valid_root_signature(&options)?, *version)
-            }
+            Action::Convert {
+                version, destination, ..
+            } => destination.write(&input.valid_root_signature(&options)?, *version),
             Action::Print { output, .. } => {
                 output::write_text(output, &input.valid_root_signature(&options)?.to_hlsl("RS"))
             }
@@ -106,7 +113,11 @@ impl Args {
 impl Destination {
     fn write(&self, signature: &RootSignature, version: Version) -> Result {
         let converted = signature.convert(version)?;
-        let bytes = if self.raw { converted.to_bytes()? } else { converted.to_container()? };
+        let bytes = if self.raw {
+            converted.to_bytes()?
+        } else {
+            converted.to_container()?
+        };
         output::write_binary(&self.output, &bytes)
     }
 }

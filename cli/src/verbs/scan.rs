@@ -55,7 +55,11 @@ impl Args {
         let entries = walk::list(&self.batch.inputs);
         self.extract.as_deref().map(output::create_folder).transpose()?;
         let work = |(): &mut (), entry: &Entry| entry.is_file()?.then(|| self.scan(&entry.path)).transpose();
-        let product = if self.extract.is_some() { Product::Files } else { Product::Report };
+        let product = if self.extract.is_some() {
+            Product::Files
+        } else {
+            Product::Report
+        };
         self.batch.run(&entries, "scanned", product, || Ok(()), work)
     }
 
@@ -63,7 +67,11 @@ impl Args {
         let mut said = Said::default();
         let broken_headers = each_find(path, Limits::DEFAULT.input_bytes as usize, |offset, find| {
             let found = self.take(offset, find)?;
-            said.stdout += &if self.batch.json { output::json_line(path, &found)? } else { found.line(path) };
+            said.stdout += &if self.batch.json {
+                output::json_line(path, &found)?
+            } else {
+                found.line(path)
+            };
             Ok(())
         })?;
         if broken_headers > 0 {
@@ -84,8 +92,12 @@ impl Args {
             Format::RootSignature => "rootsig",
             Format::Spirv => "spv",
         };
-        let path = self.extract.as_ref().map(|folder| folder.join(&hash).with_extension(extension));
-        path.iter().try_for_each(|path| output::write_binary(path, bytes))?;
+        let path = self
+            .extract
+            .as_ref()
+            .map(|folder| folder.join(&hash).with_extension(extension));
+        path.iter()
+            .try_for_each(|path| output::write_binary(path, bytes))?;
         let container = Container::parse(bytes).ok();
         Ok(Found {
             offset,
@@ -101,10 +113,23 @@ impl Args {
 
 impl Found {
     fn line(&self, path: &Path) -> String {
-        let Self { offset, size, format, hash, .. } = self;
+        let Self {
+            offset,
+            size,
+            format,
+            hash,
+            ..
+        } = self;
         let (name, stage) = (display_name(path), cell(self.stage.as_ref()));
-        let note = if self.checksum == Some(ChecksumState::Wrong) { "  wrong checksum" } else { "" };
-        format!("{}: {offset:#010x} {size:8}  {format:14}  {stage:8}  {hash}{note}\n", Printable(&name))
+        let note = if self.checksum == Some(ChecksumState::Wrong) {
+            "  wrong checksum"
+        } else {
+            ""
+        };
+        format!(
+            "{}: {offset:#010x} {size:8}  {format:14}  {stage:8}  {hash}{note}\n",
+            Printable(&name)
+        )
     }
 }
 
@@ -124,7 +149,12 @@ fn each_find(path: &Path, largest: usize, mut visit: impl FnMut(u64, Find) -> Re
     let (mut start, mut broken_headers) = (0, 0);
     loop {
         let room = 2 * largest - window.len();
-        let is_last = stream.by_ref().take(room as u64).read_to_end(&mut window).map_err(unreadable)? < room;
+        let is_last = stream
+            .by_ref()
+            .take(room as u64)
+            .read_to_end(&mut window)
+            .map_err(unreadable)?
+            < room;
         // What starts before `settled` lies wholly in the window. The rest waits for the next one.
         let mut settled = if is_last { window.len() } else { largest };
         let mut finds = scan(&window);
@@ -152,7 +182,11 @@ mod tests {
 
     #[test]
     fn finds_do_not_depend_on_where_the_window_is_cut() {
-        let blob = "CBV(b0)".parse::<RootSignature>().unwrap().to_container().unwrap();
+        let blob = "CBV(b0)"
+            .parse::<RootSignature>()
+            .unwrap()
+            .to_container()
+            .unwrap();
         let (mut archive, mut planted) = (Vec::new(), Vec::new());
         for gap in 0..40 {
             archive.extend(std::iter::repeat_n(0xaa, gap * 7));
@@ -168,7 +202,11 @@ mod tests {
                 offsets.push(offset);
                 Ok(())
             });
-            assert_eq!((broken_headers.unwrap(), &offsets), (0, &planted), "in a window of twice {largest}");
+            assert_eq!(
+                (broken_headers.unwrap(), &offsets),
+                (0, &planted),
+                "in a window of twice {largest}"
+            );
         }
     }
 }

@@ -11,7 +11,9 @@ fn two_inputs_never_share_an_output() {
     shell.copy("ps.dxbc", "b/main");
     let first = shell.ok("translate a/main -o -").stdout;
     for inputs in ["a/main b/main", "a b"] {
-        shell.fails(&format!("translate {inputs} -o out"), "would overwrite").says("1 translated, 1 failed");
+        shell
+            .fails(&format!("translate {inputs} -o out"), "would overwrite")
+            .says("1 translated, 1 failed");
         assert_eq!(shell.read("out/main.spv"), first);
     }
     shell.fails("translate a b --pack -o all.pack", "would overwrite");
@@ -31,7 +33,9 @@ fn a_second_run_into_the_input_folder_skips_the_first_ones_outputs() {
     let shell = Shell::with(&[]);
     shell.copy("pixel.asm", "in/ps");
     shell.ok("translate in -o in --interface");
-    shell.ok("translate in -o in --interface").says("1 translated, 0 failed, 2 skipped");
+    shell
+        .ok("translate in -o in --interface")
+        .says("1 translated, 0 failed, 2 skipped");
     assert_eq!(shell.files("in"), ["ps", "ps.spv", "ps.spv.json"]);
 }
 
@@ -46,20 +50,37 @@ fn loops_broken_links_and_sockets_do_not_stop_a_batch() {
     symlink("self", shell.path("in/self")).unwrap();
     symlink("nowhere", shell.path("in/broken")).unwrap();
     let _socket = UnixListener::bind(shell.path("in/socket")).unwrap();
-    shell.fails("translate in -o out", "in/broken: cannot be read").says("1 translated, 2 failed, 2 skipped");
+    shell
+        .fails("translate in -o out", "in/broken: cannot be read")
+        .says("1 translated, 2 failed, 2 skipped");
     assert_eq!(shell.files("out"), ["z/ps.spv"]);
 }
 
 #[test]
 fn results_do_not_depend_on_the_threads() {
     let shell = Shell::with(&["vs.dxbc", "ps.dxbc"]);
-    for (number, source) in ["vs.dxbc", "ps.dxbc", "pixel.asm"].iter().cycle().take(60).enumerate() {
+    for (number, source) in ["vs.dxbc", "ps.dxbc", "pixel.asm"]
+        .iter()
+        .cycle()
+        .take(60)
+        .enumerate()
+    {
         shell.copy(source, &format!("in/{}/{number}", number % 4));
     }
     let results = |threads: usize| {
-        let said = shell.ok(&format!("translate in -o out --json -j {threads}")).stdout;
-        let files: Vec<_> = shell.files("out").iter().map(|it| shell.read(&format!("out/{it}"))).collect();
-        (said, files, shell.ok(&format!("translate in --pack -o - -j {threads}")).stdout)
+        let said = shell
+            .ok(&format!("translate in -o out --json -j {threads}"))
+            .stdout;
+        let files: Vec<_> = shell
+            .files("out")
+            .iter()
+            .map(|it| shell.read(&format!("out/{it}")))
+            .collect();
+        (
+            said,
+            files,
+            shell.ok(&format!("translate in --pack -o - -j {threads}")).stdout,
+        )
     };
     let alone = results(1);
     assert_eq!(alone.1.len(), 60);
@@ -88,7 +109,12 @@ fn a_pack_holds_what_single_translations_give() {
     assert_eq!(column(&inspected["entries"], "name"), json!(["deep/ps", "vs"]));
     assert_eq!(inspected["interfaces"][0], shell.json("ps.spv.json"));
     let mut bytes = shell.read("all.pack");
-    let stored = vsir::pack::Pack::open(&bytes).unwrap().get("deep/ps").unwrap().translation().unwrap();
+    let stored = vsir::pack::Pack::open(&bytes)
+        .unwrap()
+        .get("deep/ps")
+        .unwrap()
+        .translation()
+        .unwrap();
     assert_eq!(stored.spirv_bytes(), shell.read("ps.spv"));
 
     shell.ok("check all.pack");

@@ -27,8 +27,14 @@ fn each_verb_has_help_with_an_example_of_itself() {
     let mut verbs = 0;
     while let Some(verb) = pending.pop() {
         let help = shell.ok(&format!("{verb} --help"));
-        let listed = help.text().lines().skip_while(|&line| line != "Commands:").skip(1);
-        let names = listed.map_while(|line| line.split_whitespace().next()).filter(|&name| name != "help");
+        let listed = help
+            .text()
+            .lines()
+            .skip_while(|&line| line != "Commands:")
+            .skip(1);
+        let names = listed
+            .map_while(|line| line.split_whitespace().next())
+            .filter(|&name| name != "help");
         pending.extend(names.map(|name| format!("{verb} {name}")));
         if !verb.is_empty() {
             assert!(help.text().contains(&format!("\n  shaderlith{verb} ")), "{verb}");
@@ -41,9 +47,18 @@ fn each_verb_has_help_with_an_example_of_itself() {
 #[test]
 fn version_and_completions_are_printed() {
     let shell = Shell::with(&[]);
-    assert_eq!(shell.ok("--version").text(), format!("shaderlith {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(
+        shell.ok("--version").text(),
+        format!("shaderlith {}\n", env!("CARGO_PKG_VERSION"))
+    );
     for name in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        assert!(shell.ok(&format!("completions {name}")).text().contains("next-stage"), "{name}");
+        assert!(
+            shell
+                .ok(&format!("completions {name}"))
+                .text()
+                .contains("next-stage"),
+            "{name}"
+        );
     }
 }
 
@@ -73,7 +88,10 @@ fn an_empty_file_is_called_empty_unless_it_is_a_root_signature() {
         for verb in READERS {
             shell.fails(&format!("{verb} nothing"), "is empty");
         }
-        shell.fails("translate pixel.asm --options nothing -o out", "nothing: the input is empty");
+        shell.fails(
+            "translate pixel.asm --options nothing -o out",
+            "nothing: the input is empty",
+        );
         let words = [2_u32, 0, 24, 0, 24, 0].map(u32::to_le_bytes).concat();
         assert_eq!(shell.ok("rootsig compile nothing --raw -o -").stdout, words);
     }
@@ -93,11 +111,19 @@ fn a_missing_file_is_named() {
 fn a_file_past_the_limit_is_refused_unread() {
     let shell = Shell::with(&["ps.dxbc"]);
     shell.copy("ps.dxbc", "in/huge");
-    File::options().write(true).open(shell.path("in/huge")).unwrap().set_len(1 << 40).unwrap();
+    File::options()
+        .write(true)
+        .open(shell.path("in/huge"))
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
     for verb in READERS.into_iter().chain(["rootsig print"]) {
         shell.fails(&format!("{verb} in/huge"), "the limit `input_bytes`");
     }
-    File::create(shell.path("in/video")).unwrap().set_len(1 << 40).unwrap();
+    File::create(shell.path("in/video"))
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
     shell.fails("translate in -o out", "0 translated, 1 failed, 1 skipped");
 }
 
@@ -112,7 +138,13 @@ fn the_options_set_the_limits() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let shell = Shell::with(&["ps.dxbc"]);
-    for line in ["disasm ps.dxbc", "inspect .", "dump ps.dxbc", "scan ps.dxbc", "completions bash"] {
+    for line in [
+        "disasm ps.dxbc",
+        "inspect .",
+        "dump ps.dxbc",
+        "scan ps.dxbc",
+        "completions bash",
+    ] {
         let (_, writer) = io::pipe().unwrap();
         let ran = Ran::from(shell.command(line).stdout(writer).output().unwrap()).exits(0);
         assert!(!ran.stderr.contains("error"), "{line}");
@@ -124,7 +156,12 @@ fn colour_follows_the_environment() {
     let shell = Shell::with(&[]);
     let has_colour = |variables: &[&str]| {
         let mut command = shell.command("inspect pixel.asm");
-        command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stdout.contains(&0x1b)
+        command
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
     };
     assert!(!has_colour(&[]));
     assert!(has_colour(&["CLICOLOR_FORCE"]));

@@ -20,7 +20,9 @@ fn names_in_a_container_stay_text() {
     let quoted = serde_json::to_string(HOSTILE).unwrap();
     let model = ["\"Scene\"", "\"time\"", "\"Scene tools\""]
         .iter()
-        .fold(shell.text("named.json"), |model, name| model.replace(name, &quoted));
+        .fold(shell.text("named.json"), |model, name| {
+            model.replace(name, &quoted)
+        });
     shell.pipe(model, "build - -o cs").exits(0);
     shell.write("empty.rs", "");
     for verb in [
@@ -35,8 +37,14 @@ fn names_in_a_container_stay_text() {
     ] {
         assert_harmless(&shell, &format!("{verb} cs"));
     }
-    assert_eq!(shell.ok("inspect cs --json").json()["interfaces"][0]["bindings"][0]["name"], HOSTILE);
-    assert_eq!(shell.pipe(shell.ok("dump cs").stdout, "build - -o -").stdout, shell.read("cs"));
+    assert_eq!(
+        shell.ok("inspect cs --json").json()["interfaces"][0]["bindings"][0]["name"],
+        HOSTILE
+    );
+    assert_eq!(
+        shell.pipe(shell.ok("dump cs").stdout, "build - -o -").stdout,
+        shell.read("cs")
+    );
 }
 
 #[test]
@@ -44,18 +52,33 @@ fn names_in_a_module_stay_text() {
     let shell = Shell::with(&[]);
     let text = ["\"main\"", "\"Scene\"", "\"time\""]
         .iter()
-        .fold(shell.text("mesh.spvasm"), |text, name| text.replace(name, &format!("\"{HOSTILE}\"")));
+        .fold(shell.text("mesh.spvasm"), |text, name| {
+            text.replace(name, &format!("\"{HOSTILE}\""))
+        });
     shell.pipe(text, "asm - -o vs").exits(0);
     shell.write("data", [0; 32]);
-    for verb in ["inspect", "inspect --json", "layout", "layout --rust", "layout --block scene --read data"] {
+    for verb in [
+        "inspect",
+        "inspect --json",
+        "layout",
+        "layout --rust",
+        "layout --block scene --read data",
+    ] {
         assert_harmless(&shell, &format!("{verb} vs"));
     }
     assert_harmless(&shell, "layout vs --block absent");
     assert!(shell.ok("disasm vs").text().is_ascii());
 
     shell.ok("scan vs --extract out");
-    let [name] = &shell.files("out")[..] else { panic!("one module gives one file") };
-    assert!(name.strip_suffix(".spv").unwrap().chars().all(|c| c.is_ascii_hexdigit()));
+    let [name] = &shell.files("out")[..] else {
+        panic!("one module gives one file")
+    };
+    assert!(
+        name.strip_suffix(".spv")
+            .unwrap()
+            .chars()
+            .all(|c| c.is_ascii_hexdigit())
+    );
 }
 
 #[cfg(unix)]
@@ -64,8 +87,17 @@ fn file_names_and_quoted_lines_stay_text() {
     let shell = Shell::with(&["ps.dxbc"]);
     let name = HOSTILE.trim_start_matches("../");
     shell.copy("ps.dxbc", &format!("in/{name}"));
-    shell.write(&format!("in/{name}.asm"), format!("ps_5_0\nmov {}", HOSTILE.replace('\n', "")));
-    for line in ["inspect in", "check in", "check in --json", "scan in", "translate in --pack -o all.pack"] {
+    shell.write(
+        &format!("in/{name}.asm"),
+        format!("ps_5_0\nmov {}", HOSTILE.replace('\n', "")),
+    );
+    for line in [
+        "inspect in",
+        "check in",
+        "check in --json",
+        "scan in",
+        "translate in --pack -o all.pack",
+    ] {
         assert_harmless(&shell, line);
     }
     assert_harmless(&shell, "inspect all.pack");

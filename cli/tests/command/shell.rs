@@ -74,14 +74,28 @@ impl Shell {
     /// Every file under a folder, hidden ones too, in order.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let root = self.path(folder);
-        let walk = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-        let name = |path: &Path| path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-        walk.filter(|it| !it.file_type().is_dir()).map(|it| name(it.path())).collect()
+        let walk = walkdir::WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        let name = |path: &Path| {
+            path.strip_prefix(&root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        };
+        walk.filter(|it| !it.file_type().is_dir())
+            .map(|it| name(it.path()))
+            .collect()
     }
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+            .current_dir(&self.0)
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
         command
     }
 
@@ -98,7 +112,9 @@ impl Shell {
 
     pub fn pipe(&self, stdin: impl AsRef<[u8]>, line: &str) -> Ran {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(stdin.as_ref()).and_then(|()| file.rewind()).unwrap();
+        file.write_all(stdin.as_ref())
+            .and_then(|()| file.rewind())
+            .unwrap();
         self.command(line).stdin(file).output().unwrap().into()
     }
 
@@ -115,8 +131,18 @@ impl Shell {
 }
 
 impl From<Output> for Ran {
-    fn from(Output { status, stdout, stderr }: Output) -> Self {
-        Self { status: status.code(), stdout, stderr: String::from_utf8(stderr).unwrap() }
+    fn from(
+        Output {
+            status,
+            stdout,
+            stderr,
+        }: Output,
+    ) -> Self {
+        Self {
+            status: status.code(),
+            stdout,
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
     }
 }
 
@@ -138,7 +164,10 @@ impl Ran {
     }
 
     pub fn json_lines(&self) -> Vec<Value> {
-        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.text()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn json(&self) -> Value {
@@ -148,5 +177,9 @@ impl Ran {
 
 /// One key of each object in a list.
 pub fn column(list: &Value, key: &str) -> Value {
-    list.as_array().unwrap().iter().map(|object| object[key].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|object| object[key].clone())
+        .collect()
 }

@@ -70,12 +70,28 @@ impl<'a> Container<'a> {
             return Err(header_error(file));
         };
         let Some((bytes, trailing)) = file.split_at_checked(size as usize) else {
-            return Err(Error::at(24, ErrorKind::TruncatedContainer { declared: size, actual: file.len() }));
+            return Err(Error::at(
+                24,
+                ErrorKind::TruncatedContainer {
+                    declared: size,
+                    actual: file.len(),
+                },
+            ));
         };
-        let offsets = bytes.get(HEADER_SIZE..).and_then(|body| body.as_chunks().0.get(..count as usize));
+        let offsets = bytes
+            .get(HEADER_SIZE..)
+            .and_then(|body| body.as_chunks().0.get(..count as usize));
         let offsets = offsets.ok_or_else(|| Error::at(28, ErrorKind::PartTableTooLong { count, size }))?;
-        let checksum = Checksum(std::array::from_fn(|index| digest[index / 4].to_le_bytes()[index % 4]));
-        let container = Self { bytes, trailing, offsets, checksum, version: halves(version) };
+        let checksum = Checksum(std::array::from_fn(|index| {
+            digest[index / 4].to_le_bytes()[index % 4]
+        }));
+        let container = Self {
+            bytes,
+            trailing,
+            offsets,
+            checksum,
+            version: halves(version),
+        };
         container.check_parts()?;
         Ok(container)
     }
@@ -90,7 +106,11 @@ impl<'a> Container<'a> {
             let (tag, declared, rest) =
                 header.ok_or_else(|| Error::at(entry, ErrorKind::PartOutOfBounds { index, offset }))?;
             if declared as usize > rest.len() {
-                let kind = ErrorKind::PartTooLong { tag, declared, left: rest.len() };
+                let kind = ErrorKind::PartTooLong {
+                    tag,
+                    declared,
+                    left: rest.len(),
+                };
                 return Err(Error::at(offset as usize, kind));
             }
             // Without this, a small file could name one large part any number of times.
@@ -120,7 +140,11 @@ impl<'a> Container<'a> {
         self.offsets.iter().map_while(move |&offset| {
             let offset = u32::from_le_bytes(offset);
             let (tag, size, rest) = container.part_header(offset)?;
-            Some(Part { tag, offset: offset as usize + PART_HEADER_SIZE, data: rest.get(..size as usize)? })
+            Some(Part {
+                tag,
+                offset: offset as usize + PART_HEADER_SIZE,
+                data: rest.get(..size as usize)?,
+            })
         })
     }
 

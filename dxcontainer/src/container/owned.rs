@@ -37,7 +37,13 @@ pub struct ContainerBuf {
 impl ContainerBuf {
     /// A container with no parts.
     pub const fn new() -> Self {
-        Self { parts: Vec::new(), version: [1, 0], marker: None, trailing: Vec::new(), irregular: None }
+        Self {
+            parts: Vec::new(),
+            version: [1, 0],
+            marker: None,
+            trailing: Vec::new(),
+            irregular: None,
+        }
     }
 
     /// Reads a container and copies it.
@@ -58,7 +64,10 @@ impl ContainerBuf {
 
     /// The first part with this tag.
     pub fn part(&self, tag: Tag) -> Option<Part<'_>> {
-        self.parts.iter().find(|part| part.tag == tag).map(PartBuf::as_part)
+        self.parts
+            .iter()
+            .find(|part| part.tag == tag)
+            .map(PartBuf::as_part)
     }
 
     /// Replaces the data of the first part with this tag, or adds the part at the end.
@@ -94,14 +103,22 @@ impl ContainerBuf {
             return Ok(file.clone());
         }
         let body_start = HEADER_SIZE + 4 * self.parts.len();
-        let size =
-            body_start + self.parts.iter().map(|part| PART_HEADER_SIZE + part.data.len()).sum::<usize>();
+        let size = body_start
+            + self
+                .parts
+                .iter()
+                .map(|part| PART_HEADER_SIZE + part.data.len())
+                .sum::<usize>();
         let declared = u32::try_from(size).map_err(|_| ErrorKind::TooLarge)?;
 
         let mut file = Vec::with_capacity(size + self.trailing.len());
         file.extend(Container::MAGIC);
         file.extend(Checksum::ZERO.0);
-        let header = [from_halves(self.version[0], self.version[1]), declared, self.parts.len() as u32];
+        let header = [
+            from_halves(self.version[0], self.version[1]),
+            declared,
+            self.parts.len() as u32,
+        ];
         file.extend(header.into_iter().flat_map(u32::to_le_bytes));
         let mut offset = body_start;
         for part in &self.parts {
@@ -136,7 +153,10 @@ impl From<Container<'_>> for ContainerBuf {
         let mut owned = Self {
             parts: container
                 .parts()
-                .map(|part| PartBuf { tag: part.tag, data: part.data.to_vec() })
+                .map(|part| PartBuf {
+                    tag: part.tag,
+                    data: part.data.to_vec(),
+                })
                 .collect(),
             version: container.version(),
             marker: stored.marker().map(|_| stored),
@@ -144,7 +164,10 @@ impl From<Container<'_>> for ContainerBuf {
             irregular: None,
         };
         let (bytes, trailing) = (container.as_bytes(), container.trailing_bytes());
-        if !owned.to_bytes().is_ok_and(|file| file.strip_prefix(bytes) == Some(trailing)) {
+        if !owned
+            .to_bytes()
+            .is_ok_and(|file| file.strip_prefix(bytes) == Some(trailing))
+        {
             owned.irregular = Some([bytes, trailing].concat());
         }
         owned
@@ -153,6 +176,9 @@ impl From<Container<'_>> for ContainerBuf {
 
 impl FromIterator<PartBuf> for ContainerBuf {
     fn from_iter<I: IntoIterator<Item = PartBuf>>(parts: I) -> Self {
-        Self { parts: parts.into_iter().collect(), ..Self::new() }
+        Self {
+            parts: parts.into_iter().collect(),
+            ..Self::new()
+        }
     }
 }

@@ -96,9 +96,13 @@ impl FromStr for Tag {
         let escape =
             preceded(tag::<_, _, ()>("\\x"), take(2usize)).map_res(|hex| u8::from_str_radix(hex, 16));
         let byte = escape.or(satisfy(|c| c.is_ascii()).map(|c| c as u8));
-        let bytes =
-            all_consuming(count(byte, 4)).parse(text).ok().and_then(|(_, bytes)| bytes.try_into().ok());
-        bytes.map(Self).ok_or_else(|| ErrorKind::BadTag(text.to_owned()).into())
+        let bytes = all_consuming(count(byte, 4))
+            .parse(text)
+            .ok()
+            .and_then(|(_, bytes)| bytes.try_into().ok());
+        bytes
+            .map(Self)
+            .ok_or_else(|| ErrorKind::BadTag(text.to_owned()).into())
     }
 }
 
@@ -112,6 +116,8 @@ impl serde::Serialize for Tag {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Tag {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(from)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -47,7 +47,8 @@ impl Features {
     /// Reads the part.
     #[inline]
     pub fn parse(part: Part<'_>) -> Result<Self> {
-        part.read(0, "the feature word", le_u64).map(Self::from_bits_retain)
+        part.read(0, "the feature word", le_u64)
+            .map(Self::from_bits_retain)
     }
 
     /// A container's features: none if it has no `SFI0` part.

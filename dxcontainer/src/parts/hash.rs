@@ -30,14 +30,20 @@ model! {
 impl ShaderHash {
     /// The hash that DXC gives this bitcode by default.
     pub fn of_bitcode(bitcode: &[u8]) -> Self {
-        Self { flags: HashFlags::empty(), digest: Bytes(Md5::digest(bitcode).to_vec()) }
+        Self {
+            flags: HashFlags::empty(),
+            digest: Bytes(Md5::digest(bitcode).to_vec()),
+        }
     }
 
     /// Reads the part.
     pub fn parse(part: Part<'_>) -> Result<Self> {
         let [flags] = part.read(0, "the flag word", words)?;
         let digest = Bytes(part.table(4, DIGEST_SIZE, 1, "the digest")?.to_vec());
-        Ok(Self { flags: HashFlags::from_bits_retain(flags), digest })
+        Ok(Self {
+            flags: HashFlags::from_bits_retain(flags),
+            digest,
+        })
     }
 
     /// The part's data.

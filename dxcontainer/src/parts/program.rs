@@ -61,7 +61,10 @@ model! {
 
 impl ProgramVersion {
     pub(crate) const fn from_word(word: u32) -> Self {
-        Self { kind: ShaderKind((word >> 16) as u16), model: [(word >> 4 & 15) as u8, (word & 15) as u8] }
+        Self {
+            kind: ShaderKind((word >> 16) as u16),
+            model: [(word >> 4 & 15) as u8, (word & 15) as u8],
+        }
     }
 
     pub(crate) fn to_word(self, out: &Writer<'_>) -> Result<u32> {
@@ -97,21 +100,32 @@ const INNER_HEADER_SIZE: u32 = 16;
 impl<'a> DxilProgram<&'a [u8]> {
     /// Whether a part starts as a DXIL program does. This tells the two kinds of `STAT` apart.
     pub fn is_in(part: Part<'_>) -> bool {
-        part.data.get(MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(&Tag::DXIL.0))
+        part.data
+            .get(MAGIC_OFFSET..)
+            .is_some_and(|rest| rest.starts_with(&Tag::DXIL.0))
     }
 
     /// Reads the header.
     pub fn parse(part: Part<'a>) -> Result<Self> {
         let [version, _size, _magic, dxil_version, offset, size] = part.read(0, "the header", words)?;
         if !Self::is_in(part) {
-            return Err(
-                part.error(MAGIC_OFFSET, ErrorKind::WrongPart { tag: part.tag, expected: "a DXIL program" })
-            );
+            return Err(part.error(
+                MAGIC_OFFSET,
+                ErrorKind::WrongPart {
+                    tag: part.tag,
+                    expected: "a DXIL program",
+                },
+            ));
         }
         Ok(Self {
             version: ProgramVersion::from_word(version),
             dxil_version: (dxil_version as u16).to_be_bytes(),
-            bitcode: part.table(MAGIC_OFFSET.saturating_add(offset as usize), size, 1, "the bitcode")?,
+            bitcode: part.table(
+                MAGIC_OFFSET.saturating_add(offset as usize),
+                size,
+                1,
+                "the bitcode",
+            )?,
         })
     }
 
@@ -131,7 +145,11 @@ impl<B: AsRef<[u8]>> DxilProgram<B> {
         let (mut out, bitcode) = (Writer::new(Tag::DXIL), self.bitcode.as_ref());
         out.words(&[self.version.to_word(&out)?, 0]);
         out.bytes(&Tag::DXIL.0);
-        out.words(&[u16::from_be_bytes(self.dxil_version).into(), INNER_HEADER_SIZE, bitcode.len() as u32]);
+        out.words(&[
+            u16::from_be_bytes(self.dxil_version).into(),
+            INNER_HEADER_SIZE,
+            bitcode.len() as u32,
+        ]);
         out.bytes(bitcode);
         out.align(0);
         out.patch(4, &[out.position() / 4]);

@@ -225,8 +225,9 @@ impl<N: AsRef<[u8]>> Element<N> {
         if self.system_value != SystemValue::NONE {
             return self.system_value;
         }
-        let named =
-            NAMED_ONLY.iter().find(|row| row.0.as_bytes().eq_ignore_ascii_case(self.semantic.as_ref()));
+        let named = NAMED_ONLY
+            .iter()
+            .find(|row| row.0.as_bytes().eq_ignore_ascii_case(self.semantic.as_ref()));
         named.map_or(SystemValue::NONE, |row| row.1)
     }
 
@@ -260,15 +261,30 @@ impl<'a> SignatureView<'a> {
     #[inline(always)]
     pub fn parse(part: Part<'a>) -> Result<Self> {
         let Some((kind, layout)) = classify(part.tag) else {
-            return Err(part.error(0, ErrorKind::WrongPart { tag: part.tag, expected: "a signature" }));
+            return Err(part.error(
+                0,
+                ErrorKind::WrongPart {
+                    tag: part.tag,
+                    expected: "a signature",
+                },
+            ));
         };
         let [count, offset] = part.read(0, "the header", words)?;
         let records = part.table(offset as usize, count, layout.stride(), "the element table")?;
         Limits::DEFAULT.check(Limit::Registers, count as usize)?;
-        let view = Self { part, kind, layout, records, count: count as usize };
+        let view = Self {
+            part,
+            kind,
+            layout,
+            records,
+            count: count as usize,
+        };
         // In a part too short for an overlong name, every name that starts before the last NUL is sound.
-        let last_nul =
-            part.data.iter().rposition(|&byte| byte == 0).filter(|_| part.data.len() <= Name::MAX_LEN);
+        let last_nul = part
+            .data
+            .iter()
+            .rposition(|&byte| byte == 0)
+            .filter(|_| part.data.len() <= Name::MAX_LEN);
         for record in view.each_record() {
             let [name] = padded_words(view.split_stream(record).0);
             if last_nul.is_none_or(|last| name as usize > last) {
@@ -281,7 +297,10 @@ impl<'a> SignatureView<'a> {
     /// A container's signature of this kind, under whichever tag. It is empty if there is no such part.
     #[inline(always)]
     pub fn of(container: &Container<'a>, kind: SignatureKind) -> Result<Self> {
-        match container.parts().find(|part| SignatureKind::of(part.tag) == Some(kind)) {
+        match container
+            .parts()
+            .find(|part| SignatureKind::of(part.tag) == Some(kind))
+        {
             Some(part) => Self::parse(part),
             None => Ok(Self {
                 part: Part::new(Tag([0; 4]), &[]),
@@ -321,7 +340,8 @@ impl<'a> SignatureView<'a> {
     #[inline]
     pub fn elements(&self) -> impl Iterator<Item = Element<Name<'a>>> + Clone + use<'a> {
         let view = *self;
-        self.each_record().map_while(move |record| view.element(record).ok())
+        self.each_record()
+            .map_while(move |record| view.element(record).ok())
     }
 
     /// Unlike `chunks_exact`, this does not divide.
@@ -342,8 +362,15 @@ impl<'a> SignatureView<'a> {
     #[inline(always)]
     fn element(&self, record: &[u8]) -> Result<Element<Name<'a>>> {
         let (record, stream) = self.split_stream(record);
-        let [name, semantic_index, system_value, component_type, register, masks, precision] =
-            padded_words(record);
+        let [
+            name,
+            semantic_index,
+            system_value,
+            component_type,
+            register,
+            masks,
+            precision,
+        ] = padded_words(record);
         Ok(Element {
             semantic: self.part.name(name)?,
             semantic_index,
@@ -360,8 +387,9 @@ impl<'a> SignatureView<'a> {
     /// An owned copy.
     pub fn to_signature(&self) -> Result<Signature> {
         let mut budget = Budget::new(self.part);
-        let elements =
-            self.elements().map(|element| Ok(element.with_semantic(budget.string(element.semantic)?)));
+        let elements = self
+            .elements()
+            .map(|element| Ok(element.with_semantic(budget.string(element.semantic)?)));
         let padding = match self.part.data {
             data if !data.len().is_multiple_of(4) => Padding::None,
             [.., 0, 0] if !self.is_empty() => Padding::Zeros,
@@ -379,7 +407,12 @@ impl<'a> SignatureView<'a> {
 impl Signature {
     /// A signature as fxc would write it, in the smallest layout that holds the elements.
     pub fn new(kind: SignatureKind, elements: Vec<Element>) -> Self {
-        let mut signature = Self { kind, layout: Layout::Basic, padding: Padding::Fxc, elements };
+        let mut signature = Self {
+            kind,
+            layout: Layout::Basic,
+            padding: Padding::Fxc,
+            elements,
+        };
         signature.layout = signature.written_form().1;
         signature
     }
@@ -396,13 +429,19 @@ impl Signature {
 
     fn written_form(&self) -> (Tag, Layout) {
         let needs = |element: &Element| match element {
-            Element { min_precision: MinPrecision(1..), .. } => Layout::Full,
+            Element {
+                min_precision: MinPrecision(1..),
+                ..
+            } => Layout::Full,
             Element { stream: 1.., .. } => Layout::Streams,
             _ => Layout::Basic,
         };
         let least = self.elements.iter().map(needs).fold(self.layout, Layout::max);
         // Every kind has a row with the full layout, so one always matches.
-        let row = TAGS.iter().find(|row| row.1 == self.kind && row.2 >= least).unwrap_or(&TAGS[4]);
+        let row = TAGS
+            .iter()
+            .find(|row| row.1 == self.kind && row.2 >= least)
+            .unwrap_or(&TAGS[4]);
         (row.0, row.2)
     }
 
@@ -424,7 +463,10 @@ impl Signature {
                 element.min_precision.0,
             ];
             let first = usize::from(layout == Layout::Basic);
-            out.patch(table + index * layout.stride(), &record[first..][..layout.stride() / 4]);
+            out.patch(
+                table + index * layout.stride(),
+                &record[first..][..layout.stride() / 4],
+            );
         }
         match self.padding {
             Padding::Fxc => out.align(FXC_PADDING),

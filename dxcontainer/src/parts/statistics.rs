@@ -81,7 +81,11 @@ impl Statistics {
     pub fn parse(part: Part<'_>) -> Result<Self> {
         let basic = part.table(0, BASIC_WORDS as u32, 4, "the list of counts")?;
         let further = all_words(part.data.get(4 * KNOWN_WORDS..).unwrap_or_default());
-        Ok(Self::from_words(padded_words(part.data), part.data.len() > basic.len(), further))
+        Ok(Self::from_words(
+            padded_words(part.data),
+            part.data.len() > basic.len(),
+            further,
+        ))
     }
 
     /// The part's data.

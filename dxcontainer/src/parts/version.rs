@@ -53,7 +53,12 @@ impl CompilerVersion {
     /// The part's data.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = Writer::new(Tag::VERS);
-        out.words(&[from_halves(self.version[0], self.version[1]), self.flags.bits(), self.commit_count, 0]);
+        out.words(&[
+            from_halves(self.version[0], self.version[1]),
+            self.flags.bits(),
+            self.commit_count,
+            0,
+        ]);
         // The strings are told apart by their place, so a text needs a commit before it.
         let commit = self.commit.as_deref().or(self.text.as_ref().map(|_| ""));
         for string in commit.into_iter().chain(self.text.as_deref()) {

@@ -26,14 +26,26 @@ impl Container<'_> {
         if let Some(code) = self.sm4_code() {
             return Ok(vec![sm4::interface(self, code, limits)?]);
         }
-        if [Tag::DXIL, Tag::PSV0, Tag::RDAT].into_iter().any(|tag| self.part(tag).is_some()) {
+        if [Tag::DXIL, Tag::PSV0, Tag::RDAT]
+            .into_iter()
+            .any(|tag| self.part(tag).is_some())
+        {
             return dxil::interfaces(self, limits);
         }
         let mut name_bytes = 0_usize;
         let functions = self.parts().filter(|part| part.tag == Tag::LIBF).map(|part| {
             let interface = library_function(part, limits).map_err(|error| error.shifted(part.offset))?;
-            let semantics = interface.inputs.iter().chain(&interface.outputs).map(|it| &it.semantic);
-            let names = interface.bindings.iter().map(|it| &it.name).chain(semantics).flatten();
+            let semantics = interface
+                .inputs
+                .iter()
+                .chain(&interface.outputs)
+                .map(|it| &it.semantic);
+            let names = interface
+                .bindings
+                .iter()
+                .map(|it| &it.name)
+                .chain(semantics)
+                .flatten();
             name_bytes = names.map(String::len).fold(name_bytes, usize::saturating_add);
             limits.check(Limit::OutputBytes, name_bytes)?;
             Ok(interface)
@@ -95,7 +107,11 @@ fn binding(register: Register, last: u32, shape: ResourceKind) -> Binding {
         dimension,
         arrayed: dimension.map(|_| is_arrayed),
         multisampled: dimension.map(|_| matches!(shape, Shape::TEXTURE_2D_MS | Shape::TEXTURE_2D_MS_ARRAY)),
-        access: if is_writable { Some(Access::ReadWrite) } else { read_only },
+        access: if is_writable {
+            Some(Access::ReadWrite)
+        } else {
+            read_only
+        },
         ..Binding::new(kind)
     }
 }
@@ -104,7 +120,10 @@ fn binding(register: Register, last: u32, shape: ResourceKind) -> Binding {
 fn counter(uav: &Binding) -> Binding {
     Binding {
         name: uav.name.clone(),
-        register: uav.register.map(|register| Register { class: RegisterClass::Counter, ..register }),
+        register: uav.register.map(|register| Register {
+            class: RegisterClass::Counter,
+            ..register
+        }),
         count: uav.count,
         used: uav.used,
         access: Some(Access::ReadWrite),

@@ -53,7 +53,9 @@ struct Survey {
 pub(super) fn interface(container: &Container<'_>, code: Part<'_>, limits: &Limits) -> Result<Interface> {
     let program = Program::parse(code.data, code.offset)?;
     let program_type = program.version().program_type;
-    let stage = program.stage().or((program_type == ProgramType::LIBRARY).then_some(Stage::Library));
+    let stage = program
+        .stage()
+        .or((program_type == ProgramType::LIBRARY).then_some(Stage::Library));
     let stage = stage.ok_or_else(|| code.bad_value(0, "the kind of shader", program_type.0.into()))?;
 
     let mut survey = Survey::default();
@@ -69,7 +71,14 @@ pub(super) fn interface(container: &Container<'_>, code: Part<'_>, limits: &Limi
         limits.check(Limit::Registers, survey.modes.len() / 4)?;
     }
     if let Some(rdef) = RdefView::of(container)? {
-        survey.name_bindings(&rdef, Budget::new(Part { data: container.as_bytes(), ..code }), limits)?;
+        survey.name_bindings(
+            &rdef,
+            Budget::new(Part {
+                data: container.as_bytes(),
+                ..code
+            }),
+            limits,
+        )?;
     }
     let mut interface = Interface::new(stage, USUAL_ENTRY_POINT);
     interface.workgroup_size = survey.workgroup_size;
@@ -83,32 +92,53 @@ impl Survey {
         use RegisterClass::{ConstantBuffer, Sampler, ShaderResource, UnorderedAccess};
         match declaration {
             Declaration::ConstantBuffer { range, size, .. } => {
-                self.range(ConstantBuffer, range, ResourceKind::CBUFFER).binding.size =
-                    Some(u64::from(size) * BYTES_PER_ROW);
+                self.range(ConstantBuffer, range, ResourceKind::CBUFFER)
+                    .binding
+                    .size = Some(u64::from(size) * BYTES_PER_ROW);
             }
             Declaration::Sampler { range, mode } => {
-                self.range(Sampler, range, ResourceKind::SAMPLER).binding.comparison =
-                    Some(mode == SamplerMode::COMPARISON);
+                self.range(Sampler, range, ResourceKind::SAMPLER)
+                    .binding
+                    .comparison = Some(mode == SamplerMode::COMPARISON);
             }
-            Declaration::Resource { range, dimension, return_types, .. } => {
-                self.range(ShaderResource, range, shape(dimension)).binding.sample_type =
-                    sample_type(return_types[0]);
+            Declaration::Resource {
+                range,
+                dimension,
+                return_types,
+                ..
+            } => {
+                self.range(ShaderResource, range, shape(dimension))
+                    .binding
+                    .sample_type = sample_type(return_types[0]);
             }
-            Declaration::UavTyped { range, dimension, return_types, .. } => {
-                self.range(UnorderedAccess, range, shape(dimension)).binding.sample_type =
-                    sample_type(return_types[0]);
+            Declaration::UavTyped {
+                range,
+                dimension,
+                return_types,
+                ..
+            } => {
+                self.range(UnorderedAccess, range, shape(dimension))
+                    .binding
+                    .sample_type = sample_type(return_types[0]);
             }
             Declaration::ResourceRaw { range } | Declaration::ResourceStructured { range, .. } => {
                 self.range(ShaderResource, range, ResourceKind::RAW_BUFFER);
             }
             Declaration::UavRaw { range, flags } | Declaration::UavStructured { range, flags, .. } => {
-                self.range(UnorderedAccess, range, ResourceKind::RAW_BUFFER).has_counter =
-                    flags.contains(UavFlags::COUNTER);
+                self.range(UnorderedAccess, range, ResourceKind::RAW_BUFFER)
+                    .has_counter = flags.contains(UavFlags::COUNTER);
             }
-            Declaration::Input { operand, interpolation: Some(mode), .. }
-                if operand.kind() == OperandKind::Input =>
-            {
-                self.modes.extend(operand.mask().lanes().map(|lane| ((operand.index(0), lane), mode)));
+            Declaration::Input {
+                operand,
+                interpolation: Some(mode),
+                ..
+            } if operand.kind() == OperandKind::Input => {
+                self.modes.extend(
+                    operand
+                        .mask()
+                        .lanes()
+                        .map(|lane| ((operand.index(0), lane), mode)),
+                );
             }
             Declaration::ThreadGroup(size) => self.workgroup_size = Some(size),
             _ => {}
@@ -116,8 +146,20 @@ impl Survey {
     }
 
     fn range(&mut self, class: RegisterClass, range: RegisterRange, shape: ResourceKind) -> &mut Declared {
-        let binding = binding(Register { class, index: range.first, space: range.space }, range.last, shape);
-        self.declared.push_mut(Declared { id: (class, range.id), binding, has_counter: false })
+        let binding = binding(
+            Register {
+                class,
+                index: range.first,
+                space: range.space,
+            },
+            range.last,
+            shape,
+        );
+        self.declared.push_mut(Declared {
+            id: (class, range.id),
+            binding,
+            has_counter: false,
+        })
     }
 
     fn note_uses(&mut self, instruction: &Instruction<'_>, opcode: Opcode) -> Result<(), DecodeError> {
@@ -128,7 +170,12 @@ impl Survey {
         let compares = mnemonic.split('_').any(|piece| piece == "c");
         for position in 0..opcode.operand_types().count() {
             let is_store = position == 0 && mnemonic.starts_with("store");
-            let uses = Uses { reads, writes: is_atomic || is_store, compares, counts };
+            let uses = Uses {
+                reads,
+                writes: is_atomic || is_store,
+                compares,
+                counts,
+            };
             self.note_operand(&operands.read()?, uses);
         }
         Ok(())
@@ -168,8 +215,13 @@ impl Survey {
             let binding = binding?;
             known.extend(binding.first_register().map(|register| (key(register), binding)));
         }
-        for Declared { binding, has_counter, .. } in &mut self.declared {
-            let Some((class, space, index)) = binding.register.map(key) else { continue };
+        for Declared {
+            binding, has_counter, ..
+        } in &mut self.declared
+        {
+            let Some((class, space, index)) = binding.register.map(key) else {
+                continue;
+            };
             let Some((_, source)) = known.range((class, space, 0)..=(class, space, index)).next_back() else {
                 continue;
             };
@@ -192,13 +244,21 @@ impl Survey {
 
     fn into_bindings(self) -> Vec<Binding> {
         let mut bindings = Vec::new();
-        for Declared { id, mut binding, has_counter } in self.declared {
+        for Declared {
+            id,
+            mut binding,
+            has_counter,
+        } in self.declared
+        {
             binding.used = self.has_unknown_uses || self.uses.contains_key(&id);
             let uses = self.uses.get(&id).copied().unwrap_or_default();
             if binding.kind == BindingKind::SampledImage {
                 binding.comparison = Some(uses.compares);
-                binding.sample_type =
-                    if uses.compares { Some(SampleType::Depth) } else { binding.sample_type };
+                binding.sample_type = if uses.compares {
+                    Some(SampleType::Depth)
+                } else {
+                    binding.sample_type
+                };
             }
             if id.0 == RegisterClass::UnorderedAccess && uses.reads != uses.writes && !self.has_unknown_uses {
                 binding.access = Some(if uses.reads { Access::Read } else { Access::Write });
@@ -216,7 +276,10 @@ fn shape(dimension: ResourceDimension) -> ResourceKind {
     match dimension {
         ResourceDimension::BUFFER => ResourceKind::TYPED_BUFFER,
         // The textures have the same names in both sets.
-        other => other.name().and_then(ResourceKind::from_name).unwrap_or(ResourceKind::INVALID),
+        other => other
+            .name()
+            .and_then(ResourceKind::from_name)
+            .unwrap_or(ResourceKind::INVALID),
     }
 }
 

@@ -25,13 +25,22 @@ pub(super) fn add(
         limits.check(Limit::Registers, signature.len())?;
         let is_patch = kind == SignatureKind::PatchConstant && stage != Stage::Mesh;
         let is_input = kind == SignatureKind::Input || is_patch && stage == Stage::Domain;
-        let list = if is_input { &mut interface.inputs } else { &mut interface.outputs };
+        let list = if is_input {
+            &mut interface.inputs
+        } else {
+            &mut interface.outputs
+        };
         list.extend(signature.to_signature()?.elements.into_iter().map(|element| {
             let is_pixel_input = is_input && stage == Stage::Pixel;
             let mut lanes = (0..4).filter(|lane| is_pixel_input && element.mask >> lane & 1 != 0);
             let mode = lanes.find_map(|lane| modes.get(&(element.register?, lane)).copied());
             let (interpolation, sampling) = mode.map_or((None, None), interpolation);
-            Varying { interpolation, sampling, patch: is_patch, ..varying(element, is_pixel_input) }
+            Varying {
+                interpolation,
+                sampling,
+                patch: is_patch,
+                ..varying(element, is_pixel_input)
+            }
         }));
     }
     Ok(())

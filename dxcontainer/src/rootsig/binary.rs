@@ -49,13 +49,29 @@ struct Reader<'a> {
 
 /// A root signature, and the byte of the file at which each of its sites lies.
 pub(super) fn read(part: Part<'_>, limits: &Limits) -> Result<(RootSignature, HashMap<Site, usize>)> {
-    let [version, parameter_count, parameters, sampler_count, samplers, flags] =
-        part.read(0, "the header", words)?;
-    let known = version.checked_sub(1).and_then(|index| Version::ALL.get(index as usize));
+    let [
+        version,
+        parameter_count,
+        parameters,
+        sampler_count,
+        samplers,
+        flags,
+    ] = part.read(0, "the header", words)?;
+    let known = version
+        .checked_sub(1)
+        .and_then(|index| Version::ALL.get(index as usize));
     let version = *known.ok_or_else(|| part.bad_value(0, "the version", version))?;
-    let mut signature =
-        RootSignature { version, flags: RootFlags::from_bits_retain(flags), ..Default::default() };
-    let mut reader = Reader { part, version, limits, offsets: HashMap::new() };
+    let mut signature = RootSignature {
+        version,
+        flags: RootFlags::from_bits_retain(flags),
+        ..Default::default()
+    };
+    let mut reader = Reader {
+        part,
+        version,
+        limits,
+        offsets: HashMap::new(),
+    };
 
     let table = reader.records(
         parameters,
@@ -69,11 +85,22 @@ pub(super) fn read(part: Part<'_>, limits: &Limits) -> Result<(RootSignature, Ha
         let at = parameters as usize + index * PARAMETER_SIZE;
         let known = ParameterType::ALL.get(code as usize);
         let parameter_type = *known.ok_or_else(|| part.bad_value(at, "a parameter's type", code))?;
-        signature.push(reader.payload(index, parameter_type, payload as usize)?, Visibility(visibility));
+        signature.push(
+            reader.payload(index, parameter_type, payload as usize)?,
+            Visibility(visibility),
+        );
     }
     let stride = 4 * version.sampler_words();
-    let table = reader.records(samplers, sampler_count, stride, "the sampler table", Site::StaticSampler)?;
-    signature.static_samplers = table.map(|record| StaticSampler::from_words(padded_words(record))).collect();
+    let table = reader.records(
+        samplers,
+        sampler_count,
+        stride,
+        "the sampler table",
+        Site::StaticSampler,
+    )?;
+    signature.static_samplers = table
+        .map(|record| StaticSampler::from_words(padded_words(record)))
+        .collect();
     reader.offsets.insert(Site::Flags, part.offset + FLAGS_OFFSET);
     Ok((signature, reader.offsets))
 }
@@ -87,19 +114,31 @@ impl<'a> Reader<'a> {
         what: &'static str,
         site: impl Fn(usize) -> Site,
     ) -> Result<std::slice::ChunksExact<'a, u8>> {
-        let records = self.part.table(at as usize, count, stride, what)?.chunks_exact(stride);
-        let allowed = self.limits.check(Limit::Resources, self.offsets.len() + records.len());
+        let records = self
+            .part
+            .table(at as usize, count, stride, what)?
+            .chunks_exact(stride);
+        let allowed = self
+            .limits
+            .check(Limit::Resources, self.offsets.len() + records.len());
         allowed.map_err(|limit| self.part.error(at as usize, ErrorKind::Limit(limit)))?;
         let start = self.part.offset.saturating_add(at as usize);
-        self.offsets.extend((0..records.len()).map(|index| (site(index), start + index * stride)));
+        self.offsets
+            .extend((0..records.len()).map(|index| (site(index), start + index * stride)));
         Ok(records)
     }
 
     fn payload(&mut self, parameter: usize, parameter_type: ParameterType, at: usize) -> Result<Payload> {
         let descriptor = || {
-            let record = self.part.table(at, 1, 4 * self.version.descriptor_words(), "a root descriptor")?;
+            let record = self
+                .part
+                .table(at, 1, 4 * self.version.descriptor_words(), "a root descriptor")?;
             let [register, space, flags] = padded_words(record);
-            Ok(RootDescriptor { register, space, flags: DescriptorFlags::from_bits_retain(flags) })
+            Ok(RootDescriptor {
+                register,
+                space,
+                flags: DescriptorFlags::from_bits_retain(flags),
+            })
         };
         match parameter_type {
             ParameterType::Cbv => descriptor().map(Payload::Cbv),
@@ -107,14 +146,20 @@ impl<'a> Reader<'a> {
             ParameterType::Uav => descriptor().map(Payload::Uav),
             ParameterType::Constants => {
                 let [register, space, count] = self.part.read(at, "a set of root constants", words)?;
-                Ok(Payload::Constants(RootConstants { register, space, count }))
+                Ok(Payload::Constants(RootConstants {
+                    register,
+                    space,
+                    count,
+                }))
             }
             ParameterType::Table => {
                 let [count, ranges] = self.part.read(at, "a descriptor table", words)?;
                 let (version, site) = (self.version, |range| Site::Range { parameter, range });
                 let ranges =
                     self.records(ranges, count, 4 * version.range_words(), "a table's ranges", site)?;
-                Ok(Payload::Table(ranges.map(|record| range(record, version)).collect()))
+                Ok(Payload::Table(
+                    ranges.map(|record| range(record, version)).collect(),
+                ))
             }
         }
     }
@@ -122,7 +167,11 @@ impl<'a> Reader<'a> {
 
 fn range(record: &[u8], version: Version) -> DescriptorRange {
     let [range_type, count, register, space, fifth, sixth] = padded_words(record);
-    let (flags, offset) = if version.has_descriptor_flags() { (fifth, sixth) } else { (0, fifth) };
+    let (flags, offset) = if version.has_descriptor_flags() {
+        (fifth, sixth)
+    } else {
+        (0, fifth)
+    };
     DescriptorRange {
         range_type: RangeType(range_type),
         register,
@@ -152,14 +201,25 @@ impl RootSignature {
         out.reserve(1, HEADER_SIZE as usize);
         let table = out.reserve(self.parameters.len(), PARAMETER_SIZE);
         for (index, parameter) in self.parameters.iter().enumerate() {
-            let header = [parameter.parameter_type() as u32, parameter.visibility.0, out.position()];
+            let header = [
+                parameter.parameter_type() as u32,
+                parameter.visibility.0,
+                out.position(),
+            ];
             out.patch(table + index * PARAMETER_SIZE, &header);
             write_payload(&mut out, &parameter.payload, self.version);
         }
         let version = self.version as u32 + 1;
         out.patch(
             0,
-            &[version, parameter_count, HEADER_SIZE, sampler_count, out.position(), self.flags.bits()],
+            &[
+                version,
+                parameter_count,
+                HEADER_SIZE,
+                sampler_count,
+                out.position(),
+                self.flags.bits(),
+            ],
         );
         for sampler in &self.static_samplers {
             out.words(&sampler.to_words()[..self.version.sampler_words()]);
@@ -175,11 +235,20 @@ impl RootSignature {
     /// The sites whose flags the version cannot hold, each with the version that can.
     pub(super) fn too_new(&self) -> impl Iterator<Item = (Site, Version)> + '_ {
         let parameters = self.parameters.iter().enumerate().filter(|(_, parameter)| {
-            let ranges = parameter.table().unwrap_or_default().iter().map(|range| range.flags);
-            ranges.chain(parameter.descriptor().map(|it| it.flags)).any(|flags| !flags.is_empty())
+            let ranges = parameter
+                .table()
+                .unwrap_or_default()
+                .iter()
+                .map(|range| range.flags);
+            ranges
+                .chain(parameter.descriptor().map(|it| it.flags))
+                .any(|flags| !flags.is_empty())
         });
-        let samplers =
-            self.static_samplers.iter().enumerate().filter(|(_, sampler)| !sampler.flags.is_empty());
+        let samplers = self
+            .static_samplers
+            .iter()
+            .enumerate()
+            .filter(|(_, sampler)| !sampler.flags.is_empty());
         parameters
             .map(|(index, _)| (Site::Parameter(index), Version::V1_1))
             .chain(samplers.map(|(index, _)| (Site::StaticSampler(index), Version::V1_2)))

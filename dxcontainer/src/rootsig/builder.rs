@@ -72,14 +72,22 @@ impl Builder {
 
     /// The root signature, or the first rule that it breaks.
     pub fn build(self) -> Result<RootSignature> {
-        Loaded { diagnostics: self.0.validate(), signature: self.0 }.into_valid()
+        Loaded {
+            diagnostics: self.0.validate(),
+            signature: self.0,
+        }
+        .into_valid()
     }
 }
 
 impl RootConstants {
     /// `count` values at a `b` register of space 0.
     pub const fn new(register: u32, count: u32) -> Self {
-        Self { register, space: 0, count }
+        Self {
+            register,
+            space: 0,
+            count,
+        }
     }
 
     /// The same in another space.
@@ -91,7 +99,11 @@ impl RootConstants {
 impl RootDescriptor {
     /// A register of space 0, with no flags.
     pub const fn new(register: u32) -> Self {
-        Self { register, space: 0, flags: DescriptorFlags::empty() }
+        Self {
+            register,
+            space: 0,
+            flags: DescriptorFlags::empty(),
+        }
     }
 
     /// The same in another space.
@@ -108,7 +120,14 @@ impl RootDescriptor {
 impl DescriptorRange {
     /// One register of space 0, with no flags, that follows the range before it.
     pub const fn new(range_type: RangeType, register: u32) -> Self {
-        Self { range_type, register, space: 0, count: Some(1), offset: None, flags: DescriptorFlags::empty() }
+        Self {
+            range_type,
+            register,
+            space: 0,
+            count: Some(1),
+            offset: None,
+            flags: DescriptorFlags::empty(),
+        }
     }
 
     /// One `b` register.
@@ -133,7 +152,10 @@ impl DescriptorRange {
 
     /// The same with `count` registers.
     pub const fn with_count(self, count: u32) -> Self {
-        Self { count: Some(count), ..self }
+        Self {
+            count: Some(count),
+            ..self
+        }
     }
 
     /// The same with every register from the first on.
@@ -148,7 +170,10 @@ impl DescriptorRange {
 
     /// The same at a fixed place in its table.
     pub const fn with_offset(self, offset: u32) -> Self {
-        Self { offset: Some(offset), ..self }
+        Self {
+            offset: Some(offset),
+            ..self
+        }
     }
 
     /// The same with these flags.

@@ -10,7 +10,10 @@ impl RootSignature {
     /// the descriptors' flags, which are only promises. Below 1.2, `UINT_BORDER_COLOR` is dropped, as
     /// the colour says the same; any other sampler flag changes what is sampled, and is an error.
     pub fn convert(&self, version: Version) -> Result<Self> {
-        let mut converted = Self { version, ..self.clone() };
+        let mut converted = Self {
+            version,
+            ..self.clone()
+        };
         if version < Version::V1_2 {
             for (index, sampler) in converted.static_samplers.iter_mut().enumerate() {
                 sampler.flags.remove(SamplerFlags::UINT_BORDER_COLOR);
@@ -39,7 +42,11 @@ impl RootSignature {
                 Payload::Table(ranges) => {
                     for range in ranges {
                         let has_data = range.range_type != RangeType::SAMPLER;
-                        range.flags = if has_data { flags } else { flags - DescriptorFlags::DATA };
+                        range.flags = if has_data {
+                            flags
+                        } else {
+                            flags - DescriptorFlags::DATA
+                        };
                     }
                 }
             }

@@ -27,7 +27,9 @@ impl Visible {
 
     /// The longest entry that has this register.
     fn holding(&self, register: Register) -> Option<&Entry> {
-        let after = self.0.partition_point(|row| Entry::sort_key(row.0) <= Entry::sort_key(register));
+        let after = self
+            .0
+            .partition_point(|row| Entry::sort_key(row.0) <= Entry::sort_key(register));
         let entry = &self.0[after.checked_sub(1)?].1;
         (entry.is_beside(register) && entry.end() > register.index.into()).then_some(entry)
     }
@@ -60,24 +62,45 @@ impl RootSignature {
 
 impl<'a> Coverage<'a> {
     pub(crate) fn new(signature: &'a RootSignature) -> Self {
-        Self { signature, anywhere: Visible::new(signature.entries()), by_stage: Default::default() }
+        Self {
+            signature,
+            anywhere: Visible::new(signature.entries()),
+            by_stage: Default::default(),
+        }
     }
 
     pub(crate) fn shaders(&mut self, interfaces: &[Interface], features: Features) -> Vec<Diagnostic> {
-        let mut found: Vec<_> = interfaces.iter().flat_map(|interface| self.interface(interface)).collect();
+        let mut found: Vec<_> = interfaces
+            .iter()
+            .flat_map(|interface| self.interface(interface))
+            .collect();
         found.extend(self.features(features));
         found
     }
 
     fn interface(&mut self, interface: &Interface) -> Vec<Diagnostic> {
         let (signature, stage) = (self.signature, interface.stage);
-        let entries = signature.entries().filter(|entry| entry.visibility.includes(stage));
-        self.by_stage.entry(stage).or_insert_with(|| Visible::new(entries));
+        let entries = signature
+            .entries()
+            .filter(|entry| entry.visibility.includes(stage));
+        self.by_stage
+            .entry(stage)
+            .or_insert_with(|| Visible::new(entries));
 
-        let used = interface.bindings.iter().filter(|it| it.used).filter_map(|it| Some((it, it.register?)));
-        let counters = used.clone().filter(|(_, register)| register.class == RegisterClass::Counter);
-        let counted: HashSet<_> =
-            counters.map(|(_, it)| Register { class: RegisterClass::UnorderedAccess, ..it }).collect();
+        let used = interface
+            .bindings
+            .iter()
+            .filter(|it| it.used)
+            .filter_map(|it| Some((it, it.register?)));
+        let counters = used
+            .clone()
+            .filter(|(_, register)| register.class == RegisterClass::Counter);
+        let counted: HashSet<_> = counters
+            .map(|(_, it)| Register {
+                class: RegisterClass::UnorderedAccess,
+                ..it
+            })
+            .collect();
         let mut found: Vec<_> = used
             .filter(|(_, register)| !matches!(register.class, RegisterClass::Counter | RegisterClass::Driver))
             .filter_map(|(binding, register)| {
@@ -89,7 +112,10 @@ impl<'a> Coverage<'a> {
         let has_attributes =
             stage == Stage::Vertex && interface.inputs.iter().any(|input| input.builtin.is_none());
         if has_attributes {
-            found.extend(self.need(RootFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT, "reads vertex attributes"));
+            found.extend(self.need(
+                RootFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT,
+                "reads vertex attributes",
+            ));
         }
         found
     }
@@ -117,7 +143,11 @@ impl<'a> Coverage<'a> {
     fn need(&self, flag: RootFlags, why: &str) -> Option<Diagnostic> {
         let (name, _) = (flag - self.signature.flags).iter_names().next()?;
         let message = format!("the shader {why}, but the root signature lacks {name}");
-        Some(Diagnostic::warning(Code::new("missing-root-flag"), Location::Unknown, message))
+        Some(Diagnostic::warning(
+            Code::new("missing-root-flag"),
+            Location::Unknown,
+            message,
+        ))
     }
 
     fn fault(
@@ -142,7 +172,10 @@ impl<'a> Coverage<'a> {
             let bound = Registers(entry.register, entry.count);
             return Some((
                 UNBOUND,
-                format!("which must lie in one range, but {} binds only {bound}", entry.site),
+                format!(
+                    "which must lie in one range, but {} binds only {bound}",
+                    entry.site
+                ),
             ));
         }
         let is_address = matches!(entry.site, Site::Parameter(_));
@@ -172,9 +205,15 @@ fn finding(
     fault: &str,
 ) -> Diagnostic {
     let (stage, registers) = (interface.stage, Registers(register, binding.count));
-    let name = binding.name.as_deref().map(|name| format!(" ({})", quoted(name))).unwrap_or_default();
-    let message =
-        format!("the {stage} shader {} uses {registers}{name}, {fault}", quoted(&interface.entry_point));
+    let name = binding
+        .name
+        .as_deref()
+        .map(|name| format!(" ({})", quoted(name)))
+        .unwrap_or_default();
+    let message = format!(
+        "the {stage} shader {} uses {registers}{name}, {fault}",
+        quoted(&interface.entry_point)
+    );
     let has_one_signature = stage == Stage::Compute || !deny_flag(stage).is_empty();
     if code == UNBOUND && !has_one_signature {
         Diagnostic::warning(

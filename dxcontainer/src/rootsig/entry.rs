@@ -51,7 +51,8 @@ pub struct Entry {
 impl Entry {
     /// One past the last register's number.
     pub fn end(&self) -> u64 {
-        self.count.map_or(1 << 32, |count| u64::from(self.register.index) + u64::from(count))
+        self.count
+            .map_or(1 << 32, |count| u64::from(self.register.index) + u64::from(count))
     }
 
     /// Orders entries so that those which can meet are neighbours.
@@ -77,7 +78,11 @@ impl fmt::Display for Registers {
             Some(count) => write!(f, " to {class}{}", u64::from(index) + u64::from(count) - 1)?,
             None => f.write_str(" and up")?,
         }
-        if space == 0 { Ok(()) } else { write!(f, ", space{space}") }
+        if space == 0 {
+            Ok(())
+        } else {
+            write!(f, ", space{space}")
+        }
     }
 }
 
@@ -85,45 +90,58 @@ impl RootSignature {
     /// Every entry in order: the parameters, a table range by range, and then the static samplers.
     /// A range of unknown type binds nothing and is left out.
     pub fn entries(&self) -> impl Iterator<Item = Entry> + '_ {
-        let parameters = self.parameters.iter().enumerate().flat_map(|(parameter, declared)| {
-            let visibility = declared.visibility;
-            let single = match &declared.payload {
-                Payload::Table(_) => None,
-                Payload::Constants(it) => Some((RegisterClass::ConstantBuffer, it.register, it.space)),
-                Payload::Cbv(it) => Some((RegisterClass::ConstantBuffer, it.register, it.space)),
-                Payload::Srv(it) => Some((RegisterClass::ShaderResource, it.register, it.space)),
-                Payload::Uav(it) => Some((RegisterClass::UnorderedAccess, it.register, it.space)),
-            };
-            let single = single.map(|(class, index, space)| Entry {
-                site: Site::Parameter(parameter),
-                register: Register { class, index, space },
-                count: Some(1),
-                visibility,
-            });
-            let ranges =
-                declared.table().unwrap_or_default().iter().enumerate().filter_map(move |(range, it)| {
-                    Some(Entry {
-                        site: Site::Range { parameter, range },
-                        register: Register {
-                            class: it.range_type.register_class()?,
-                            index: it.register,
-                            space: it.space,
-                        },
-                        count: it.count.and_then(unless_max),
-                        visibility,
-                    })
+        let parameters = self
+            .parameters
+            .iter()
+            .enumerate()
+            .flat_map(|(parameter, declared)| {
+                let visibility = declared.visibility;
+                let single = match &declared.payload {
+                    Payload::Table(_) => None,
+                    Payload::Constants(it) => Some((RegisterClass::ConstantBuffer, it.register, it.space)),
+                    Payload::Cbv(it) => Some((RegisterClass::ConstantBuffer, it.register, it.space)),
+                    Payload::Srv(it) => Some((RegisterClass::ShaderResource, it.register, it.space)),
+                    Payload::Uav(it) => Some((RegisterClass::UnorderedAccess, it.register, it.space)),
+                };
+                let single = single.map(|(class, index, space)| Entry {
+                    site: Site::Parameter(parameter),
+                    register: Register { class, index, space },
+                    count: Some(1),
+                    visibility,
                 });
-            single.into_iter().chain(ranges)
-        });
-        parameters.chain(self.static_samplers.iter().enumerate().map(|(index, sampler)| Entry {
-            site: Site::StaticSampler(index),
-            register: Register {
-                class: RegisterClass::Sampler,
-                index: sampler.register,
-                space: sampler.space,
-            },
-            count: Some(1),
-            visibility: sampler.visibility,
-        }))
+                let ranges = declared
+                    .table()
+                    .unwrap_or_default()
+                    .iter()
+                    .enumerate()
+                    .filter_map(move |(range, it)| {
+                        Some(Entry {
+                            site: Site::Range { parameter, range },
+                            register: Register {
+                                class: it.range_type.register_class()?,
+                                index: it.register,
+                                space: it.space,
+                            },
+                            count: it.count.and_then(unless_max),
+                            visibility,
+                        })
+                    });
+                single.into_iter().chain(ranges)
+            });
+        parameters.chain(
+            self.static_samplers
+                .iter()
+                .enumerate()
+                .map(|(index, sampler)| Entry {
+                    site: Site::StaticSampler(index),
+                    register: Register {
+                        class: RegisterClass::Sampler,
+                        index: sampler.register,
+                        space: sampler.space,
+                    },
+                    count: Some(1),
+                    visibility: sampler.visibility,
+                }),
+        )
     }
 }

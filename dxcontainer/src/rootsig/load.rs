@@ -34,9 +34,15 @@ impl Loaded {
     /// The root signature, or the first error among the diagnostics.
     pub fn into_valid(self) -> Result<RootSignature> {
         match self.diagnostics.into_iter().find(Diagnostic::is_error) {
-            Some(Diagnostic { code, location, message, .. }) => {
-                Err(Error::new(ErrorKind::InvalidRootSignature { code, message }, location))
-            }
+            Some(Diagnostic {
+                code,
+                location,
+                message,
+                ..
+            }) => Err(Error::new(
+                ErrorKind::InvalidRootSignature { code, message },
+                location,
+            )),
             None => Ok(self.signature),
         }
     }
@@ -47,16 +53,24 @@ impl Loaded {
         locate: impl FnOnce(&[usize]) -> Vec<Location>,
     ) -> Self {
         let (sites, mut diagnostics): (Vec<_>, Vec<_>) = findings(&signature).into_iter().unzip();
-        let offsets: Vec<_> = sites.iter().map(|site| offsets.get(site).copied().unwrap_or(0)).collect();
+        let offsets: Vec<_> = sites
+            .iter()
+            .map(|site| offsets.get(site).copied().unwrap_or(0))
+            .collect();
         for (diagnostic, location) in diagnostics.iter_mut().zip(locate(&offsets)) {
             diagnostic.location = location;
         }
-        Self { signature, diagnostics }
+        Self {
+            signature,
+            diagnostics,
+        }
     }
 
     pub(crate) fn from_part(part: Part<'_>, limits: &Limits) -> Result<Self> {
         let (signature, offsets) = binary::read(part, limits)?;
-        Ok(Self::new(signature, &offsets, |offsets| offsets.iter().copied().map(Location::byte).collect()))
+        Ok(Self::new(signature, &offsets, |offsets| {
+            offsets.iter().copied().map(Location::byte).collect()
+        }))
     }
 }
 

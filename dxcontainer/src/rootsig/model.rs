@@ -71,8 +71,9 @@ flags! {
 }
 
 impl DescriptorFlags {
-    pub(super) const DATA: Self =
-        Self::DATA_VOLATILE.union(Self::DATA_STATIC_WHILE_SET_AT_EXECUTE).union(Self::DATA_STATIC);
+    pub(super) const DATA: Self = Self::DATA_VOLATILE
+        .union(Self::DATA_STATIC_WHILE_SET_AT_EXECUTE)
+        .union(Self::DATA_STATIC);
 }
 
 open_enum! {
@@ -198,7 +199,10 @@ impl RootSignature {
 
     /// The room that the parameters take.
     pub fn cost_in_dwords(&self) -> u64 {
-        self.parameters.iter().map(|parameter| u64::from(parameter.cost_in_dwords())).sum()
+        self.parameters
+            .iter()
+            .map(|parameter| u64::from(parameter.cost_in_dwords()))
+            .sum()
     }
 
     /// Appends a parameter and gives its index.
@@ -222,12 +226,20 @@ impl Parameter {
 
     /// The ranges, if this is a descriptor table.
     pub fn table(&self) -> Option<&[DescriptorRange]> {
-        if let Payload::Table(ranges) = &self.payload { Some(ranges) } else { None }
+        if let Payload::Table(ranges) = &self.payload {
+            Some(ranges)
+        } else {
+            None
+        }
     }
 
     /// The constants, if that is what this is.
     pub const fn constants(&self) -> Option<&RootConstants> {
-        if let Payload::Constants(constants) = &self.payload { Some(constants) } else { None }
+        if let Payload::Constants(constants) = &self.payload {
+            Some(constants)
+        } else {
+            None
+        }
     }
 
     /// The descriptor, if this is a root CBV, SRV or UAV.

@@ -154,9 +154,10 @@ impl<'de> serde::Deserialize<'de> for Lod {
         }
         let lod = match Written::deserialize(from) {
             Ok(Written::Number(number)) => Some(Self::new(number as f32)).filter(|lod| lod.get().is_finite()),
-            Ok(Written::Bits(text)) => {
-                text.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(Self)
-            }
+            Ok(Written::Bits(text)) => text
+                .strip_prefix("0x")
+                .and_then(|hex| u32::from_str_radix(hex, 16).ok())
+                .map(Self),
             Err(_) => None,
         };
         lod.ok_or_else(|| {
@@ -237,7 +238,17 @@ impl StaticSampler {
     }
 
     pub(super) const fn from_words(words: [u32; 14]) -> Self {
-        let [filter, u, v, w, bias, max_anisotropy, comparison, border, rest @ ..] = words;
+        let [
+            filter,
+            u,
+            v,
+            w,
+            bias,
+            max_anisotropy,
+            comparison,
+            border,
+            rest @ ..,
+        ] = words;
         let [min_lod, max_lod, register, space, visibility, flags] = rest;
         Self {
             register,

@@ -22,7 +22,10 @@ impl RootSignature {
     /// Every rule that is broken. The findings name their parameter or sampler; for lines and byte
     /// offsets as well, use [`load`](super::load()).
     pub fn validate(&self) -> Vec<Diagnostic> {
-        findings(self).into_iter().map(|(_, diagnostic)| diagnostic).collect()
+        findings(self)
+            .into_iter()
+            .map(|(_, diagnostic)| diagnostic)
+            .collect()
     }
 }
 
@@ -32,11 +35,20 @@ pub(super) fn findings(signature: &RootSignature) -> Vec<(Site, Diagnostic)> {
     found.root_flags(signature.flags);
     found.cost(signature);
     for (site, needed) in signature.too_new() {
-        found.error(site, "flags-need-version", format_args!("has flags, which need version {needed}"));
+        found.error(
+            site,
+            "flags-need-version",
+            format_args!("has flags, which need version {needed}"),
+        );
     }
     for (index, parameter) in signature.parameters.iter().enumerate() {
         let site = Site::Parameter(index);
-        found.known(site, "visibility", parameter.visibility.name(), parameter.visibility.0);
+        found.known(
+            site,
+            "visibility",
+            parameter.visibility.name(),
+            parameter.visibility.0,
+        );
         match &parameter.payload {
             Payload::Constants(_) => {}
             Payload::Table(ranges) => found.table(index, ranges),
@@ -50,7 +62,12 @@ pub(super) fn findings(signature: &RootSignature) -> Vec<(Site, Diagnostic)> {
         found.sampler_flags(Site::StaticSampler(index), sampler);
     }
     signature.entries().for_each(|entry| found.registers(&entry));
-    found.overlaps(signature.entries().filter(|entry| entry.count != Some(0)).collect());
+    found.overlaps(
+        signature
+            .entries()
+            .filter(|entry| entry.count != Some(0))
+            .collect(),
+    );
     found.0.sort_by_key(|&(site, _)| site);
     found.0
 }
@@ -59,27 +76,44 @@ struct Findings(Vec<(Site, Diagnostic)>);
 
 impl Findings {
     fn error(&mut self, site: Site, code: &'static str, fault: impl Display) {
-        self.0.push((site, Diagnostic::error(Code::new(code), Location::Unknown, format!("{site} {fault}"))));
+        self.0.push((
+            site,
+            Diagnostic::error(Code::new(code), Location::Unknown, format!("{site} {fault}")),
+        ));
     }
 
     fn warning(&mut self, site: Site, code: &'static str, fault: impl Display) {
-        self.0
-            .push((site, Diagnostic::warning(Code::new(code), Location::Unknown, format!("{site} {fault}"))));
+        self.0.push((
+            site,
+            Diagnostic::warning(Code::new(code), Location::Unknown, format!("{site} {fault}")),
+        ));
     }
 
     fn known(&mut self, site: Site, what: &str, name: Option<&str>, value: u32) {
         if name.is_none() {
-            self.error(site, "unknown-value", format_args!("has the unknown {what} {value}"));
+            self.error(
+                site,
+                "unknown-value",
+                format_args!("has the unknown {what} {value}"),
+            );
         }
     }
 
     fn root_flags(&mut self, flags: RootFlags) {
         let unknown = flags.bits() & !RootFlags::all().bits() & !RESERVED_ROOT_FLAG;
         if unknown != 0 {
-            self.error(Site::Flags, "unknown-flags", format_args!("have the unknown bits {unknown:#x}"));
+            self.error(
+                Site::Flags,
+                "unknown-flags",
+                format_args!("have the unknown bits {unknown:#x}"),
+            );
         }
         if flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) && flags != RootFlags::LOCAL_ROOT_SIGNATURE {
-            self.warning(Site::Flags, "local-with-flags", "should hold nothing beside LOCAL_ROOT_SIGNATURE");
+            self.warning(
+                Site::Flags,
+                "local-with-flags",
+                "should hold nothing beside LOCAL_ROOT_SIGNATURE",
+            );
         }
     }
 
@@ -103,22 +137,37 @@ impl Findings {
         if !allowed.contains(flags) {
             let mut names = String::new();
             let _ = bitflags::parser::to_writer(&(flags - allowed), &mut names);
-            self.error(site, "flags-not-allowed", format_args!("cannot take the flags {names}"));
+            self.error(
+                site,
+                "flags-not-allowed",
+                format_args!("cannot take the flags {names}"),
+            );
         }
         if (flags & DescriptorFlags::DATA).bits().count_ones() > 1 {
             self.error(site, "conflicting-flags", "has more than one DATA_ flag");
         }
         if flags.contains(DescriptorFlags::DESCRIPTORS_VOLATILE | DescriptorFlags::DATA_STATIC) {
-            self.error(site, "conflicting-flags", "has both DESCRIPTORS_VOLATILE and DATA_STATIC");
+            self.error(
+                site,
+                "conflicting-flags",
+                "has both DESCRIPTORS_VOLATILE and DATA_STATIC",
+            );
         }
         if flags.contains(DescriptorFlags::all() - DescriptorFlags::DATA) {
-            self.warning(site, "conflicting-flags", "calls its descriptors both volatile and static");
+            self.warning(
+                site,
+                "conflicting-flags",
+                "calls its descriptors both volatile and static",
+            );
         }
     }
 
     fn table(&mut self, parameter: usize, ranges: &[DescriptorRange]) {
         let is_sampler = |range: &DescriptorRange| range.range_type == RangeType::SAMPLER;
-        if let Some(range) = ranges.iter().position(|range| is_sampler(range) != is_sampler(&ranges[0])) {
+        if let Some(range) = ranges
+            .iter()
+            .position(|range| is_sampler(range) != is_sampler(&ranges[0]))
+        {
             self.error(
                 Site::Range { parameter, range },
                 "mixed-table",
@@ -127,21 +176,34 @@ impl Findings {
         }
         let mut end: u64 = 0;
         for (index, range) in ranges.iter().enumerate() {
-            let site = Site::Range { parameter, range: index };
+            let site = Site::Range {
+                parameter,
+                range: index,
+            };
             self.known(site, "type", range.range_type.name(), range.range_type.0);
-            let no_data = if is_sampler(range) { DescriptorFlags::DATA } else { DescriptorFlags::empty() };
+            let no_data = if is_sampler(range) {
+                DescriptorFlags::DATA
+            } else {
+                DescriptorFlags::empty()
+            };
             self.descriptor_flags(site, range.flags, DescriptorFlags::all() - no_data);
             if range.count == Some(0) {
                 self.error(site, "empty-range", "has no descriptors");
             }
             let start = range.offset.and_then(unless_max).map_or(end, u64::from);
-            end =
-                range.count.and_then(unless_max).map_or(1 << 32, |count| start.saturating_add(count.into()));
+            end = range
+                .count
+                .and_then(unless_max)
+                .map_or(1 << 32, |count| start.saturating_add(count.into()));
             if start >= 1 << 32 {
                 let fault = "follows a range that is unbounded or fills the table, so it needs an offset";
                 self.error(site, "append-after-unbounded", fault);
             } else if end > 1 << 32 {
-                self.error(site, "offset-overflow", "runs past the last descriptor that a table can have");
+                self.error(
+                    site,
+                    "offset-overflow",
+                    "runs past the last descriptor that a table can have",
+                );
             }
         }
     }
@@ -171,7 +233,12 @@ impl Findings {
     }
 
     fn sampler(&mut self, site: Site, sampler: &StaticSampler) {
-        self.known(site, "visibility", sampler.visibility.name(), sampler.visibility.0);
+        self.known(
+            site,
+            "visibility",
+            sampler.visibility.name(),
+            sampler.visibility.0,
+        );
         self.known(site, "filter", sampler.filter.name(), sampler.filter.0);
         for mode in sampler.address {
             self.known(site, "address mode", mode.name(), mode.0);
@@ -181,7 +248,10 @@ impl Findings {
             self.error(site, "sampler-bias", fault);
         }
         if sampler.max_anisotropy > MAX_ANISOTROPY {
-            let fault = format_args!("has maxAnisotropy {}, above {MAX_ANISOTROPY}", sampler.max_anisotropy);
+            let fault = format_args!(
+                "has maxAnisotropy {}, above {MAX_ANISOTROPY}",
+                sampler.max_anisotropy
+            );
             self.error(site, "sampler-anisotropy", fault);
         }
         if sampler.min_lod.get().is_nan() || sampler.max_lod.get().is_nan() {
@@ -189,7 +259,11 @@ impl Findings {
         }
         let has_test = sampler.comparison != Comparison::NONE && sampler.comparison.name().is_some();
         if sampler.filter.is_comparison() && !has_test {
-            self.error(site, "sampler-comparison", "has a comparison filter but no valid comparisonFunc");
+            self.error(
+                site,
+                "sampler-comparison",
+                "has a comparison filter but no valid comparisonFunc",
+            );
         }
         if sampler.border_color.name().is_none() {
             self.warning(
@@ -203,26 +277,44 @@ impl Findings {
     fn sampler_flags(&mut self, site: Site, sampler: &StaticSampler) {
         let unknown = sampler.flags.bits() & !SamplerFlags::all().bits();
         if unknown != 0 {
-            self.error(site, "unknown-flags", format_args!("has the unknown flags {unknown:#x}"));
+            self.error(
+                site,
+                "unknown-flags",
+                format_args!("has the unknown flags {unknown:#x}"),
+            );
         }
-        let is_float_color =
-            matches!(sampler.border_color, BorderColor::OPAQUE_BLACK | BorderColor::OPAQUE_WHITE);
+        let is_float_color = matches!(
+            sampler.border_color,
+            BorderColor::OPAQUE_BLACK | BorderColor::OPAQUE_WHITE
+        );
         if sampler.flags.contains(SamplerFlags::UINT_BORDER_COLOR) && is_float_color {
-            self.error(site, "sampler-flags", "has UINT_BORDER_COLOR with a floating-point borderColor");
+            self.error(
+                site,
+                "sampler-flags",
+                "has UINT_BORDER_COLOR with a floating-point borderColor",
+            );
         }
         if !sampler.flags.contains(SamplerFlags::NON_NORMALIZED_COORDINATES) {
             return;
         }
-        let is_simple =
-            matches!(sampler.filter.plain(), Filter::MIN_MAG_MIP_POINT | Filter::MIN_MAG_LINEAR_MIP_POINT);
+        let is_simple = matches!(
+            sampler.filter.plain(),
+            Filter::MIN_MAG_MIP_POINT | Filter::MIN_MAG_LINEAR_MIP_POINT
+        );
         let clamps = |mode: &AddressMode| matches!(*mode, AddressMode::CLAMP | AddressMode::BORDER);
         let needs = [
             (
                 is_simple && !sampler.filter.is_comparison(),
                 "a MIN_MAG_MIP_POINT or MIN_MAG_LINEAR_MIP_POINT filter without comparison",
             ),
-            (sampler.min_lod.get() == 0.0 && sampler.max_lod.get() == 0.0, "a minLOD and maxLOD of 0"),
-            (sampler.address[..2].iter().all(clamps), "CLAMP or BORDER for addressU and addressV"),
+            (
+                sampler.min_lod.get() == 0.0 && sampler.max_lod.get() == 0.0,
+                "a minLOD and maxLOD of 0",
+            ),
+            (
+                sampler.address[..2].iter().all(clamps),
+                "CLAMP or BORDER for addressU and addressV",
+            ),
         ];
         for (_, need) in needs.into_iter().filter(|&(is_met, _)| !is_met) {
             self.error(
@@ -246,8 +338,11 @@ impl Findings {
                 };
                 let mut rivals = rivals.iter().filter_map(|key| furthest.get(key).copied());
                 if let Some(rival) = rivals.find(|rival| rival.end() > entry.register.index.into()) {
-                    let (earlier, later) =
-                        if rival.site < entry.site { (rival, entry) } else { (entry, rival) };
+                    let (earlier, later) = if rival.site < entry.site {
+                        (rival, entry)
+                    } else {
+                        (entry, rival)
+                    };
                     let [own, other] = [later, earlier].map(|entry| Registers(entry.register, entry.count));
                     self.error(
                         later.site,

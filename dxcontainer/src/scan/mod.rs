@@ -46,7 +46,11 @@ struct Headers {
 
 impl Headers {
     fn new(magic: [u8; 4], spirv: Option<ByteOrder>) -> Self {
-        Self { magic: Finder::new(&magic).into_owned(), spirv, found: None }
+        Self {
+            magic: Finder::new(&magic).into_owned(),
+            spirv,
+            found: None,
+        }
     }
 
     /// The first header at or after `from`, or the input's length. `from` never goes back.
@@ -58,7 +62,11 @@ impl Headers {
             Some(order) => spirv::has_version(&input[at..], order),
             None => input.get(at + 20) == Some(&1),
         };
-        let found = self.magic.find_iter(&input[from..]).map(|at| from + at).find(has_version);
+        let found = self
+            .magic
+            .find_iter(&input[from..])
+            .map(|at| from + at)
+            .find(has_version);
         *self.found.insert(found.unwrap_or(input.len()))
     }
 }
@@ -102,7 +110,10 @@ impl<'a> Scan<'a> {
 
     /// The nearest header from the current position on, and which kind it is.
     fn nearest(&mut self) -> (usize, usize) {
-        let offsets = self.headers.iter_mut().map(|headers| headers.next_from(self.input, self.position));
+        let offsets = self
+            .headers
+            .iter_mut()
+            .map(|headers| headers.next_from(self.input, self.position));
         offsets.zip(0..).min().unwrap_or((self.input.len(), 0))
     }
 
@@ -120,11 +131,17 @@ impl<'a> Scan<'a> {
         {
             self.position = offset + bytes.len();
         }
-        Some(Find { offset, bytes, format: container.format() })
+        Some(Find {
+            offset,
+            bytes,
+            format: container.format(),
+        })
     }
 
     fn is_whole(&mut self, container: &Container<'_>) -> bool {
-        let Some(left) = self.hashing_budget.checked_sub(container.as_bytes().len()) else { return false };
+        let Some(left) = self.hashing_budget.checked_sub(container.as_bytes().len()) else {
+            return false;
+        };
         self.hashing_budget = left;
         container.checksum_state() != ChecksumState::Wrong
     }
@@ -134,7 +151,11 @@ impl<'a> Scan<'a> {
         let room = &self.input[offset..self.headers[kind].next_from(self.input, self.position)];
         let bytes = &room[..spirv::module_size(room, order)?];
         self.position = offset + bytes.len();
-        Some(Find { offset, bytes, format: Format::Spirv })
+        Some(Find {
+            offset,
+            bytes,
+            format: Format::Spirv,
+        })
     }
 }
 

@@ -43,7 +43,9 @@ impl ByteOrder {
 
 /// Whether the word after the magic is a version 1.x.
 pub(super) fn has_version(header: &[u8], order: ByteOrder) -> bool {
-    order.word(header.as_chunks().0, 1).is_some_and(|version| version & !0x0f00 == 0x0001_0000)
+    order
+        .word(header.as_chunks().0, 1)
+        .is_some_and(|version| version & !0x0f00 == 0x0001_0000)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,8 +66,12 @@ pub(super) fn module_size(room: &[u8], order: ByteOrder) -> Option<usize> {
         if length == 0 || length > words.len() - at || opcode >= OPCODE_CEILING {
             break;
         }
-        let starts_with_id =
-            || length > 1 && order.word(words, at + 1).is_some_and(|id| (1..bound).contains(&id));
+        let starts_with_id = || {
+            length > 1
+                && order
+                    .word(words, at + 1)
+                    .is_some_and(|id| (1..bound).contains(&id))
+        };
         place = match (place, opcode) {
             (Place::InFunction, OP_FUNCTION_END | OP_GRAPH_END) if length == 1 => Place::AfterFunction,
             (Place::InFunction, OP_FUNCTION) => break,

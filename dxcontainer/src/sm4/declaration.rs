@@ -29,13 +29,22 @@ impl RegisterRange {
     /// One register, as models before 5.1 declare it.
     #[inline]
     pub const fn single(register: u32) -> Self {
-        Self { id: register, first: register, last: register, space: 0 }
+        Self {
+            id: register,
+            first: register,
+            last: register,
+            space: 0,
+        }
     }
 }
 
 /// The system value in an input or output register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum SystemValue {
     /// `_sgv`: the pipeline makes the value.
     Generated(SystemName),
@@ -57,7 +66,11 @@ impl SystemValue {
 /// The decoder gives a [`DeclarationView`](super::DeclarationView); the owned model has its
 /// [own form](super::model::Declaration).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[allow(missing_docs, reason = "each variant documents its fields")]
 pub enum Declaration<O, W> {
     /// `dcl_globalFlags`.
@@ -69,7 +82,11 @@ pub enum Declaration<O, W> {
     /// `dcl_immediateConstantBuffer`: four words to a row.
     ImmediateConstantBuffer(W),
     /// `dcl_constantbuffer`: `size` counts rows of 16 bytes.
-    ConstantBuffer { range: RegisterRange, size: u32, dynamically_indexed: bool },
+    ConstantBuffer {
+        range: RegisterRange,
+        size: u32,
+        dynamically_indexed: bool,
+    },
     /// `dcl_sampler`.
     Sampler { range: RegisterRange, mode: SamplerMode },
     /// `dcl_resource_*` for a texture or a typed buffer. `samples` is 0 if the source gave no count.
@@ -93,15 +110,26 @@ pub enum Declaration<O, W> {
     /// `dcl_uav_raw`.
     UavRaw { range: RegisterRange, flags: UavFlags },
     /// `dcl_uav_structured`: `stride` counts bytes.
-    UavStructured { range: RegisterRange, flags: UavFlags, stride: u32 },
+    UavStructured {
+        range: RegisterRange,
+        flags: UavFlags,
+        stride: u32,
+    },
     /// `dcl_tgsm_raw g<id>, <bytes>`.
     SharedRaw { id: u32, bytes: u32 },
     /// `dcl_tgsm_structured g<id>, <stride>, <count>`.
     SharedStructured { id: u32, stride: u32, count: u32 },
     /// `dcl_input` and its `_ps`, `_sgv` and `_siv` forms. The `_ps` forms have an interpolation mode.
-    Input { operand: O, interpolation: Option<InterpolationMode>, system_value: Option<SystemValue> },
+    Input {
+        operand: O,
+        interpolation: Option<InterpolationMode>,
+        system_value: Option<SystemValue>,
+    },
     /// `dcl_output` and its `_sgv` and `_siv` forms.
-    Output { operand: O, system_value: Option<SystemValue> },
+    Output {
+        operand: O,
+        system_value: Option<SystemValue>,
+    },
     /// `dcl_indexrange`: `count` registers from `operand` on can be indexed.
     IndexRange { operand: O, count: u32 },
     /// `dcl_thread_group`.
@@ -137,7 +165,13 @@ pub enum Declaration<O, W> {
     /// `dcl_function_table ft<id> = {<bodies>}`: one body for each call site.
     FunctionTable { id: u32, bodies: W },
     /// `dcl_interface fp<id>[<array_length>][<call_sites>] = {<tables>}`.
-    Interface { id: u32, dynamically_indexed: bool, array_length: u16, call_sites: u32, tables: W },
+    Interface {
+        id: u32,
+        dynamically_indexed: bool,
+        array_length: u16,
+        call_sites: u32,
+        tables: W,
+    },
     /// Custom data other than the immediate constant buffer. It does not change what the code computes.
     CustomData { class: CustomDataClass, words: W },
 }
@@ -152,9 +186,11 @@ impl<O, W> Declaration<O, W> {
             Some(SystemValue::Interpreted(_)) => interpreted,
         };
         match self {
-            Self::Input { interpolation: None, system_value, .. } => {
-                pick(system_value, [DclInput, DclInputSgv, DclInputSiv])
-            }
+            Self::Input {
+                interpolation: None,
+                system_value,
+                ..
+            } => pick(system_value, [DclInput, DclInputSgv, DclInputSiv]),
             Self::Input { system_value, .. } => {
                 pick(system_value, [DclInputPs, DclInputPsSgv, DclInputPsSiv])
             }

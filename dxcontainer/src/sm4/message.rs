@@ -26,8 +26,9 @@ impl Message {
         let (&[id, _, text_length, operand_count, _], rest) = words.split_first_chunk()?;
         let bytes = bytes_of(rest);
         let mut reader = Operands::new(Words::new(&bytes), 0, 0);
-        let operands =
-            (0..operand_count).map(|_| reader.read().ok().map(Operand::from)).collect::<Option<_>>()?;
+        let operands = (0..operand_count)
+            .map(|_| reader.read().ok().map(Operand::from))
+            .collect::<Option<_>>()?;
         let text = reader.rest().as_bytes().get(..text_length as usize)?.to_vec();
         Some(Self { id, text, operands })
             .filter(|message| message.to_words().is_ok_and(|again| again == words))
@@ -35,8 +36,16 @@ impl Message {
 
     pub fn to_words(&self) -> Result<Vec<u32>, EncodeError> {
         let count = |count: usize| u32::try_from(count).map_err(|_| EncodeError::TooLong);
-        let mut words = vec![self.id, PRINTF_FORMAT, count(self.text.len())?, count(self.operands.len())?, 0];
-        self.operands.iter().try_for_each(|operand| operand.encode(&mut words, 0))?;
+        let mut words = vec![
+            self.id,
+            PRINTF_FORMAT,
+            count(self.text.len())?,
+            count(self.operands.len())?,
+            0,
+        ];
+        self.operands
+            .iter()
+            .try_for_each(|operand| operand.encode(&mut words, 0))?;
         words[4] = count(words.len() - 5)?;
         words.extend(Words::new(&[&self.text[..], &[0; 4]].concat()).iter());
         Ok(words)

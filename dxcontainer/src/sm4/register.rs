@@ -115,7 +115,8 @@ impl Mask {
 
 impl fmt::Display for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes().try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
+        self.lanes()
+            .try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
     }
 }
 
@@ -143,13 +144,19 @@ impl Swizzle {
 
 impl fmt::Display for Swizzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes().into_iter().try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
+        self.lanes()
+            .into_iter()
+            .try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
     }
 }
 
 /// How many components an operand has, and which of them it uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Components {
     /// None, as in `s0` and `null`.
     None,
@@ -193,7 +200,11 @@ impl Components {
 
 /// What is done to a source before it is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Modifier {
     /// Nothing.
     #[default]

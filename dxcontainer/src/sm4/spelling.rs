@@ -23,7 +23,10 @@ pub const GLOBAL_FLAGS: [(GlobalFlags, &str); 9] = [
     (GlobalFlags::REFACTORING_ALLOWED, "refactoringAllowed"),
     (GlobalFlags::DOUBLES, "enableDoublePrecisionFloatOps"),
     (GlobalFlags::EARLY_DEPTH_STENCIL, "forceEarlyDepthStencil"),
-    (GlobalFlags::RAW_AND_STRUCTURED_BUFFERS, "enableRawAndStructuredBuffers"),
+    (
+        GlobalFlags::RAW_AND_STRUCTURED_BUFFERS,
+        "enableRawAndStructuredBuffers",
+    ),
     (GlobalFlags::SKIP_OPTIMIZATION, "skipOptimization"),
     (GlobalFlags::MIN_PRECISION, "enableMinimumPrecision"),
     (GlobalFlags::DOUBLE_EXTENSIONS, "enable11_1DoubleExtensions"),
@@ -31,8 +34,11 @@ pub const GLOBAL_FLAGS: [(GlobalFlags, &str); 9] = [
     (GlobalFlags::ALL_RESOURCES_BOUND, "allResourcesBound"),
 ];
 
-pub const UAV_FLAGS: [(UavFlags, &str); 3] =
-    [(UavFlags::GLOBALLY_COHERENT, "glc"), (UavFlags::RASTERIZER_ORDERED, "rov"), (UavFlags::COUNTER, "opc")];
+pub const UAV_FLAGS: [(UavFlags, &str); 3] = [
+    (UavFlags::GLOBALLY_COHERENT, "glc"),
+    (UavFlags::RASTERIZER_ORDERED, "rov"),
+    (UavFlags::COUNTER, "opc"),
+];
 
 pub const SYNC_FLAGS: [(SyncFlags, &str); 4] = [
     (SyncFlags::UAV_GLOBAL, "uglobal"),
@@ -49,13 +55,22 @@ pub const FEATURES: [(Features, &str); 14] = [
     (Features::UAVS_AT_EVERY_STAGE, "UAVs at every shader stage"),
     (Features::UAVS_64, "64 UAV slots"),
     (Features::MINIMUM_PRECISION, "Minimum-precision data types"),
-    (Features::DOUBLE_EXTENSIONS_11_1, "Double-precision extensions for 11.1"),
+    (
+        Features::DOUBLE_EXTENSIONS_11_1,
+        "Double-precision extensions for 11.1",
+    ),
     (Features::SHADER_EXTENSIONS_11_1, "Shader extensions for 11.1"),
-    (Features::LEVEL_9_COMPARISON_FILTERING, "Comparison filtering for feature level 9"),
+    (
+        Features::LEVEL_9_COMPARISON_FILTERING,
+        "Comparison filtering for feature level 9",
+    ),
     (Features::TILED_RESOURCES, "Tiled resources"),
     (Features::STENCIL_REF, "PS Output Stencil Ref"),
     (Features::INNER_COVERAGE, "PS Inner Coverage"),
-    (Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS, "Typed UAV Load Additional Formats"),
+    (
+        Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS,
+        "Typed UAV Load Additional Formats",
+    ),
     (Features::ROVS, "Raster Ordered UAVs"),
     (
         Features::VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER,
@@ -112,16 +127,36 @@ pub const FORMATS: [((ComponentType, MinPrecision), &str); 8] = [
 
 /// The outputs that have no numbered register, with their semantics and types.
 pub const SPECIAL_OUTPUTS: [(OperandKind, SystemValue, &str, ComponentType); 5] = [
-    (OperandKind::Depth, SystemValue::DEPTH, "SV_Depth", ComponentType::F32),
+    (
+        OperandKind::Depth,
+        SystemValue::DEPTH,
+        "SV_Depth",
+        ComponentType::F32,
+    ),
     (
         OperandKind::DepthGreaterEqual,
         SystemValue::DEPTH_GREATER_EQUAL,
         "SV_DepthGreaterEqual",
         ComponentType::F32,
     ),
-    (OperandKind::DepthLessEqual, SystemValue::DEPTH_LESS_EQUAL, "SV_DepthLessEqual", ComponentType::F32),
-    (OperandKind::OutputCoverage, SystemValue::COVERAGE, "SV_Coverage", ComponentType::U32),
-    (OperandKind::StencilRef, SystemValue::STENCIL_REF, "SV_StencilRef", ComponentType::U32),
+    (
+        OperandKind::DepthLessEqual,
+        SystemValue::DEPTH_LESS_EQUAL,
+        "SV_DepthLessEqual",
+        ComponentType::F32,
+    ),
+    (
+        OperandKind::OutputCoverage,
+        SystemValue::COVERAGE,
+        "SV_Coverage",
+        ComponentType::U32,
+    ),
+    (
+        OperandKind::StencilRef,
+        SystemValue::STENCIL_REF,
+        "SV_StencilRef",
+        ComponentType::U32,
+    ),
 ];
 
 /// Turns an element's stored usage mask into the `Used` column, and back: an output stores the lanes that
@@ -138,7 +173,10 @@ pub fn name_of<T: PartialEq>(table: &[(T, &'static str)], value: T) -> Option<&'
 
 /// The value with this name, in any letter case.
 pub fn value_of<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
-    table.iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
+    table
+        .iter()
+        .find(|row| row.1.eq_ignore_ascii_case(name))
+        .map(|row| row.0)
 }
 
 /// What an operand is to its instruction. This decides what its letters mean, and what it is without any.

@@ -95,7 +95,11 @@ impl Controls {
     /// When a conditional instruction acts.
     #[inline]
     pub const fn test(self) -> Test {
-        if self.0 & Self::NON_ZERO.0 != 0 { Test::NonZero } else { Test::Zero }
+        if self.0 & Self::NON_ZERO.0 != 0 {
+            Test::NonZero
+        } else {
+            Test::Zero
+        }
     }
 
     /// The components of the result that must be computed as written.
@@ -113,7 +117,11 @@ impl Controls {
     /// The type of `sampleinfo`'s result.
     #[inline]
     pub const fn sample_info_type(self) -> InfoType {
-        if bits(self.0, 11, 1) != 0 { InfoType::UINT } else { InfoType::FLOAT }
+        if bits(self.0, 11, 1) != 0 {
+            InfoType::UINT
+        } else {
+            InfoType::FLOAT
+        }
     }
 
     /// What `sync` waits for.
@@ -154,7 +162,10 @@ impl Extensions {
             1 => self.offsets = Some([9, 13, 17].map(|low| (bits(word, low, 4) as i8) << 4 >> 4)),
             2 => {
                 let dimension = ResourceDimension(bits(word, 6, 5) as u8);
-                self.shape = Some(ResourceShape { dimension, stride: bits(word, 11, 12) as u16 });
+                self.shape = Some(ResourceShape {
+                    dimension,
+                    stride: bits(word, 11, 12) as u16,
+                });
             }
             3 => self.return_types = Some(return_types(word >> 6)),
             _ => return false,
@@ -170,5 +181,7 @@ pub(super) fn return_types(nibbles: u32) -> [ReturnType; 4] {
 
 /// The inverse of [`return_types`], unless a type does not fit its four bits.
 pub(super) fn pack_return_types(types: [ReturnType; 4]) -> Option<u32> {
-    types.iter().rev().try_fold(0, |nibbles, ty| (ty.0 < 16).then(|| nibbles << 4 | u32::from(ty.0)))
+    types.iter().rev().try_fold(0, |nibbles, ty| {
+        (ty.0 < 16).then(|| nibbles << 4 | u32::from(ty.0))
+    })
 }

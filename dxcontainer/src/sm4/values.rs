@@ -116,12 +116,20 @@ open_enum! {
 impl InputPrimitive {
     /// A patch of 1 to 32 control points.
     pub const fn patch(control_points: u32) -> Option<Self> {
-        if matches!(control_points, 1..=32) { Some(Self(control_points as u8 + 7)) } else { None }
+        if matches!(control_points, 1..=32) {
+            Some(Self(control_points as u8 + 7))
+        } else {
+            None
+        }
     }
 
     /// The number of control points, if this is a patch.
     pub const fn control_points(self) -> Option<u32> {
-        if matches!(self.0, 8..=39) { Some(self.0 as u32 - 7) } else { None }
+        if matches!(self.0, 8..=39) {
+            Some(self.0 as u32 - 7)
+        } else {
+            None
+        }
     }
 
     /// The number of vertices in one primitive.

@@ -17,14 +17,20 @@ pub(super) struct Varying<'a> {
 impl Varying<'_> {
     /// The register's number, which follows the vertex's where there is one. `oDepth` and the like have none.
     pub fn register(&self) -> Option<u32> {
-        self.operand.index_count().checked_sub(1).map(|last| self.operand.index(last))
+        self.operand
+            .index_count()
+            .checked_sub(1)
+            .map(|last| self.operand.index(last))
     }
 }
 
 /// Whether this is a hull shader without a control point phase, whose outputs are its inputs.
 pub(super) fn passes_through(program: &Program<'_>) -> bool {
     program.stage() == Some(Stage::Hull)
-        && !program.instructions().flatten().any(|it| it.code() == Opcode::HsControlPointPhase.code())
+        && !program
+            .instructions()
+            .flatten()
+            .any(|it| it.code() == Opcode::HsControlPointPhase.code())
 }
 
 /// The varyings, in the order of the code. Whatever cannot be decoded is left out.
@@ -42,8 +48,15 @@ pub(super) fn varyings<'a>(program: &Program<'a>) -> impl Iterator<Item = Varyin
         if let Declaration::Stream(id) = declaration {
             stream = id;
         }
-        let (Declaration::Input { operand, system_value, .. }
-        | Declaration::Output { operand, system_value }) = declaration
+        let (Declaration::Input {
+            operand,
+            system_value,
+            ..
+        }
+        | Declaration::Output {
+            operand,
+            system_value,
+        }) = declaration
         else {
             return None;
         };

@@ -24,7 +24,10 @@ fn parts_after_an_unpadded_signature_are_read_and_written_back() {
 #[test]
 fn the_sampler_offset_is_set_even_without_samplers() {
     assert_eq!(signature("").to_bytes().unwrap(), bytes_of(&[2, 0, 24, 0, 24, 0]));
-    assert_eq!(signature("CBV(b7)").to_bytes().unwrap(), bytes_of(&[2, 1, 24, 0, 48, 0, 2, 0, 36, 7, 0, 0]));
+    assert_eq!(
+        signature("CBV(b7)").to_bytes().unwrap(),
+        bytes_of(&[2, 1, 24, 0, 48, 0, 2, 0, 36, 7, 0, 0])
+    );
 }
 
 /// <https://github.com/GPUOpen-Archive/common-src-ShaderUtils/issues/1>. The values are DXC's, for lengths on
@@ -41,7 +44,11 @@ fn checksums_are_right_for_every_form_of_the_last_block() {
     for (size, expected) in cases {
         let data: Vec<_> = (0..size).map(|index: u32| (7 * index + 1) as u8).collect();
         let file = ContainerBuf::new().set(Tag::PRIV, data).to_bytes().unwrap();
-        assert_eq!(Container::parse(&file).unwrap().stored_checksum().to_string(), expected, "{size}");
+        assert_eq!(
+            Container::parse(&file).unwrap().stored_checksum().to_string(),
+            expected,
+            "{size}"
+        );
     }
 }
 
@@ -50,10 +57,22 @@ fn checksums_are_right_for_every_form_of_the_last_block() {
 fn converting_down_from_1_2_keeps_every_sampler() {
     let samplers =
         "StaticSampler(s0, maxLOD=1), StaticSampler(s1, space=5), StaticSampler(s2, maxAnisotropy=2)";
-    let newest = signature(&format!("// rootsig_1_2\n{samplers}")).to_bytes().unwrap();
-    let oldest = RootSignature::load(&newest).unwrap().convert(Version::V1_0).unwrap().to_bytes().unwrap();
+    let newest = signature(&format!("// rootsig_1_2\n{samplers}"))
+        .to_bytes()
+        .unwrap();
+    let oldest = RootSignature::load(&newest)
+        .unwrap()
+        .convert(Version::V1_0)
+        .unwrap()
+        .to_bytes()
+        .unwrap();
     assert_eq!((newest.len(), oldest.len()), (24 + 3 * 56, 24 + 3 * 52));
-    assert_eq!(oldest, signature(&format!("// rootsig_1_0\n{samplers}")).to_bytes().unwrap());
+    assert_eq!(
+        oldest,
+        signature(&format!("// rootsig_1_0\n{samplers}"))
+            .to_bytes()
+            .unwrap()
+    );
 }
 
 /// <https://github.com/llvm/wg-hlsl/issues/192>
@@ -73,7 +92,12 @@ fn the_grammar_is_that_of_dxc() {
 }
 
 fn verdict(text: &str, shader: &[u8]) -> String {
-    error_codes(&signature(text).check_shader(&Container::parse(shader).unwrap()).unwrap()).join(" ")
+    error_codes(
+        &signature(text)
+            .check_shader(&Container::parse(shader).unwrap())
+            .unwrap(),
+    )
+    .join(" ")
 }
 
 /// <https://github.com/microsoft/DirectX-Graphics-Samples/issues/174>
@@ -81,8 +105,14 @@ fn verdict(text: &str, shader: &[u8]) -> String {
 fn hull_shaders_are_checked_like_the_others() {
     let hull = assemble("hs_5_0\nhs_decls\ndcl_constantbuffer CB0[1], immediateIndexed\nhs_fork_phase\ndcl_temps 1\nmov r0.x, cb0[0].x\nret").unwrap();
     assert_eq!(verdict("CBV(b0, visibility=SHADER_VISIBILITY_HULL)", &hull), "");
-    assert_eq!(verdict("CBV(b0, visibility=SHADER_VISIBILITY_DOMAIN)", &hull), "register-not-bound");
-    assert_eq!(verdict("RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), CBV(b0)", &hull), "root-access-denied");
+    assert_eq!(
+        verdict("CBV(b0, visibility=SHADER_VISIBILITY_DOMAIN)", &hull),
+        "register-not-bound"
+    );
+    assert_eq!(
+        verdict("RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), CBV(b0)", &hull),
+        "root-access-denied"
+    );
 }
 
 /// <https://github.com/llvm/wg-hlsl/issues/101>

@@ -19,8 +19,11 @@ fn word(random: &mut Rng) -> u32 {
 fn arbitrary(random: &mut Rng) -> RootSignature {
     let version = *random.choice(Version::ALL).unwrap();
     let flags = |random: &mut Rng, since| if version >= since { word(random) } else { 0 };
-    let mut signature =
-        RootSignature { version, flags: RootFlags::from_bits_retain(word(random)), ..Default::default() };
+    let mut signature = RootSignature {
+        version,
+        flags: RootFlags::from_bits_retain(word(random)),
+        ..Default::default()
+    };
     for _ in 0..random.u8(..6) {
         let (register, space) = (word(random), random.u32(..2));
         let descriptor = RootDescriptor {
@@ -34,7 +37,11 @@ fn arbitrary(random: &mut Rng) -> RootSignature {
             ..DescriptorRange::new(RangeType(random.u32(..4)), word(random)).with_flags(descriptor.flags)
         };
         let payload = match random.u8(..6) {
-            0 => Payload::Constants(RootConstants { register, space, count: word(random) }),
+            0 => Payload::Constants(RootConstants {
+                register,
+                space,
+                count: word(random),
+            }),
             1 => Payload::Cbv(descriptor),
             2 => Payload::Srv(descriptor),
             3 => Payload::Uav(descriptor),
@@ -48,7 +55,11 @@ fn arbitrary(random: &mut Rng) -> RootSignature {
             comparison: Comparison(word(random)),
             mip_lod_bias: Lod(random.u32(..)),
             min_lod: Lod(word(random) << 31),
-            max_lod: Lod::new(*random.choice(&[f32::MAX, f32::MIN, f32::INFINITY, f32::NAN, 15.99]).unwrap()),
+            max_lod: Lod::new(
+                *random
+                    .choice(&[f32::MAX, f32::MIN, f32::INFINITY, f32::NAN, 15.99])
+                    .unwrap(),
+            ),
             flags: SamplerFlags::from_bits_retain(flags(random, Version::V1_2)),
             ..StaticSampler::new(word(random))
         });
@@ -68,9 +79,11 @@ fn every_form_gives_the_model_back() {
             RootSignature::parse(Part::new(Tag::RTS0, &original.to_bytes().unwrap())).unwrap(),
             original
         );
-        for file in
-            [original.to_container().unwrap(), original.to_hlsl("RS").into(), original.to_string().into()]
-        {
+        for file in [
+            original.to_container().unwrap(),
+            original.to_hlsl("RS").into(),
+            original.to_string().into(),
+        ] {
             assert_eq!(load(&file, &Options::default()).unwrap().signature, original);
         }
         crate::survives_serde(original);
@@ -88,12 +101,19 @@ fn holds(entry: &Entry, register: Register, count: u32) -> bool {
 fn the_sweep_finds_an_overlap_exactly_when_some_pair_has_one() {
     let mut outcomes = [0; 2];
     for signature in many(2) {
-        let entries: Vec<_> = signature.entries().filter(|entry| entry.count != Some(0)).collect();
+        let entries: Vec<_> = signature
+            .entries()
+            .filter(|entry| entry.count != Some(0))
+            .collect();
         let meets = |a: &Entry, b: &Entry| {
             a.site != b.site && a.visibility.overlaps(b.visibility) && holds(a, b.register, 1)
         };
         let expected = entries.iter().any(|a| entries.iter().any(|b| meets(a, b)));
-        assert_eq!(error_codes(&signature.validate()).contains(&"range-overlap"), expected, "{signature}");
+        assert_eq!(
+            error_codes(&signature.validate()).contains(&"range-overlap"),
+            expected,
+            "{signature}"
+        );
         outcomes[usize::from(expected)] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
@@ -103,8 +123,14 @@ fn the_sweep_finds_an_overlap_exactly_when_some_pair_has_one() {
 fn an_array_is_covered_exactly_when_one_visible_entry_holds_it() {
     let mut outcomes = [0; 2];
     for (signature, step) in many(3).zip(0..) {
-        let signature = RootSignature { flags: RootFlags::empty(), ..signature };
-        let (register, count) = (Register::new(RegisterClass::ShaderResource, step % 5), 1 + step % 2);
+        let signature = RootSignature {
+            flags: RootFlags::empty(),
+            ..signature
+        };
+        let (register, count) = (
+            Register::new(RegisterClass::ShaderResource, step % 5),
+            1 + step % 2,
+        );
         let mut interface = Interface::new(Stage::Vertex, "main");
         interface.bindings.push(Binding {
             register: Some(register),
@@ -114,7 +140,11 @@ fn an_array_is_covered_exactly_when_one_visible_entry_holds_it() {
         let expected = signature
             .entries()
             .any(|entry| entry.visibility.includes(Stage::Vertex) && holds(&entry, register, count));
-        assert_eq!(signature.check_interface(&interface).is_empty(), expected, "{signature}");
+        assert_eq!(
+            signature.check_interface(&interface).is_empty(),
+            expected,
+            "{signature}"
+        );
         outcomes[usize::from(expected)] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 10), "{outcomes:?}");
@@ -128,7 +158,13 @@ fn conversion_keeps_the_meaning() {
          DescriptorTable(Sampler(s0, flags=DESCRIPTORS_VOLATILE))",
     );
     assert_eq!(old.convert(Version::V1_1).unwrap(), new);
-    assert_eq!(new.convert(Version::V1_2).unwrap().convert(Version::V1_0).unwrap(), old);
+    assert_eq!(
+        new.convert(Version::V1_2)
+            .unwrap()
+            .convert(Version::V1_0)
+            .unwrap(),
+        old
+    );
 
     let texel_addressed = signature("// rootsig_1_2\nStaticSampler(s0, flags=NON_NORMALIZED_COORDINATES)");
     assert_eq!(
@@ -139,13 +175,20 @@ fn conversion_keeps_the_meaning() {
 
 #[test]
 fn numbers_round_as_in_dxc() {
-    let lod =
-        |text: &str| signature(&format!("StaticSampler(s0, minLOD={text})")).static_samplers[0].min_lod.0;
+    let lod = |text: &str| {
+        signature(&format!("StaticSampler(s0, minLOD={text})")).static_samplers[0]
+            .min_lod
+            .0
+    };
     assert_eq!(
         ["-0", "-0.0", "3.402823466e+38f", "+2.5F", "010"].map(lod),
         [0, 1 << 31, 0x7f7f_ffff, 0x4020_0000, 0x4120_0000]
     );
-    assert!("StaticSampler(s0, minLOD=3.4028235e38)".parse::<RootSignature>().is_err());
+    assert!(
+        "StaticSampler(s0, minLOD=3.4028235e38)"
+            .parse::<RootSignature>()
+            .is_err()
+    );
 }
 
 #[test]
@@ -153,5 +196,8 @@ fn the_builder_refuses_what_is_invalid() {
     let twice = RootSignature::builder()
         .constants(RootConstants::new(1, 4), Visibility::PIXEL)
         .cbv(RootDescriptor::new(1), Visibility::ALL);
-    assert_eq!(twice.build().unwrap_err().to_string(), "parameter 1 (b1) overlaps parameter 0 (b1)");
+    assert_eq!(
+        twice.build().unwrap_err().to_string(),
+        "parameter 1 (b1) overlaps parameter 0 (b1)"
+    );
 }

@@ -18,8 +18,11 @@ fn root_signature_snapshots() {
     for (name, file) in inputs("rootsig") {
         let text = match rootsig::load(&file, &rootsig::Options::default()) {
             Ok(loaded) => {
-                let findings: String =
-                    loaded.diagnostics.iter().map(|finding| format!("{finding}\n")).collect();
+                let findings: String = loaded
+                    .diagnostics
+                    .iter()
+                    .map(|finding| format!("{finding}\n"))
+                    .collect();
                 format!(
                     "{}{} dwords\n{findings}",
                     loaded.signature.to_hlsl("RS"),
@@ -48,12 +51,22 @@ fn summary_snapshots() {
 /// One line for each object, without what is null or empty; lists of objects follow, indented.
 fn outline(value: &Value, depth: usize, text: &mut String) {
     let is_blank = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-    let fields = value.as_object().unwrap().iter().filter(|(_, value)| !is_blank(value));
+    let fields = value
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(_, value)| !is_blank(value));
     let (lists, plain): (Vec<_>, Vec<_>) = fields.partition(|(_, value)| value[0].is_object());
-    let plain: Vec<_> = plain.iter().map(|(key, value)| format!("{key}={value}").replace('"', "")).collect();
+    let plain: Vec<_> = plain
+        .iter()
+        .map(|(key, value)| format!("{key}={value}").replace('"', ""))
+        .collect();
     writeln!(text, "{:depth$}{}", "", plain.join(" ")).unwrap();
     for (key, list) in lists {
         writeln!(text, "{:depth$}{key}:", "").unwrap();
-        list.as_array().unwrap().iter().for_each(|item| outline(item, depth + 2, text));
+        list.as_array()
+            .unwrap()
+            .iter()
+            .for_each(|item| outline(item, depth + 2, text));
     }
 }

@@ -12,9 +12,18 @@ use crate::{assembly, code, inputs, print, words};
 #[test]
 fn statements_give_the_words_of_the_specification() {
     let cases: &[(&str, &[u32])] = &[
-        ("dcl_constantbuffer cb1[4], dynamicIndexed", &[0x0400_0859, 0x0020_8e46, 1, 4]),
-        ("dcl_resource_texture2d (float,float,float,float) t3", &[0x0400_1858, 0x0010_7000, 3, 0x5555]),
-        ("dcl_input_ps_siv linear noperspective v0.xy, position", &[0x0400_2064, 0x0010_1032, 0, 1]),
+        (
+            "dcl_constantbuffer cb1[4], dynamicIndexed",
+            &[0x0400_0859, 0x0020_8e46, 1, 4],
+        ),
+        (
+            "dcl_resource_texture2d (float,float,float,float) t3",
+            &[0x0400_1858, 0x0010_7000, 3, 0x5555],
+        ),
+        (
+            "dcl_input_ps_siv linear noperspective v0.xy, position",
+            &[0x0400_2064, 0x0010_1032, 0, 1],
+        ),
         ("dcl_output oDepth", &[0x0200_0065, 0xc001]),
         ("dcl_inputprimitive patch3", &[0x0100_505d]),
         ("if_nz r0.y", &[0x0304_001f, 0x0010_001a, 0]),
@@ -23,7 +32,10 @@ fn statements_give_the_words_of_the_specification() {
             "mov [precise(x)] r0.x, -v[r1.x + 0][2].w",
             &[0x0808_0036, 0x0010_0012, 0, 0x80a0_103a, 0x41, 0x0010_000a, 1, 2],
         ),
-        ("atomic_or u1, l(0), l(-1)", &[0x0700_00aa, 0x0011_e000, 1, 0x4001, 0, 0x4001, u32::MAX]),
+        (
+            "atomic_or u1, l(0), l(-1)",
+            &[0x0700_00aa, 0x0011_e000, 1, 0x4001, 0, 0x4001, u32::MAX],
+        ),
         ("fcall fp2[1][3]", &[0x0500_0078, 3, 0x0021_3000, 2, 1]),
         (
             "ld_aoffimmi_indexable(-1,2,0)(texture2d)(uint,uint,uint,uint) r0.x, r0.x, t0.x",
@@ -50,22 +62,40 @@ fn statements_give_the_words_of_the_specification() {
 fn other_spellings_give_the_same_words() {
     for (other, usual) in [
         ("discard r0.x", "discard_nz r0.x"),
-        ("dcl_resource_texture2d ( float , float , float , float ) t0", "dcl_resource_texture2d (float) t0"),
-        ("  12  0x000001B8: ld_ms r0, r1.xy, t0, l(0) ; remark", "ldms r0.xyzw, r1.xyyy, t0.xyzw, l(0)"),
-        ("#line 3 \"a.hlsl\"\n 7: mov r0.rg, cb0[2 + r1.x].b /* remark */", "mov r0.xy, cb0[r1.x + 2].z"),
+        (
+            "dcl_resource_texture2d ( float , float , float , float ) t0",
+            "dcl_resource_texture2d (float) t0",
+        ),
+        (
+            "  12  0x000001B8: ld_ms r0, r1.xy, t0, l(0) ; remark",
+            "ldms r0.xyzw, r1.xyyy, t0.xyzw, l(0)",
+        ),
+        (
+            "#line 3 \"a.hlsl\"\n 7: mov r0.rg, cb0[2 + r1.x].b /* remark */",
+            "mov r0.xy, cb0[r1.x + 2].z",
+        ),
         ("mov r0.x, x0[r1.x - 1].x", "mov r0.x, x0[r1.x + -1].x"),
         (
             "mov r0, l(1.#INF00, -1.#IND00, nan, -0.0)",
             "mov r0, l(0x7f800000, 0xffc00000, 0x7fc00000, 0x80000000)",
         ),
-        ("mul r0, r0, l(1.0e+1, .5f, 0, 0.100000001)", "mul r0, r0, l(10.0, 0.5, 0.0, 0x3dcccccd)"),
-        ("dmov r0, d(0x00000000, 0x3ff00000, 0x00000000, 0x00000000)", "dmov r0, d(1.000000l, 0.000000l)"),
+        (
+            "mul r0, r0, l(1.0e+1, .5f, 0, 0.100000001)",
+            "mul r0, r0, l(10.0, 0.5, 0.0, 0x3dcccccd)",
+        ),
+        (
+            "dmov r0, d(0x00000000, 0x3ff00000, 0x00000000, 0x00000000)",
+            "dmov r0, d(1.000000l, 0.000000l)",
+        ),
         ("mov r0.x, |r0.x {min16f as def32}|", "mov r0.x, |r0.x| {min16f}"),
         (
             "ld_indexable [precise](buffer)(float) r0, r0, t0",
             "ld_indexable(buffer)(float) [precise] r0, r0, t0",
         ),
-        ("undecipherable custom data 00001035 00000003 0000002a", "customdata opaque, {42}"),
+        (
+            "undecipherable custom data 00001035 00000003 0000002a",
+            "customdata opaque, {42}",
+        ),
         ("ret\n\0\n", "ret"),
     ] {
         assert_eq!(words("ps_5_0", other), words("ps_5_0", usual), "{other}");
@@ -75,8 +105,11 @@ fn other_spellings_give_the_same_words() {
 #[test]
 fn saved_forms_give_the_same_container() {
     for (name, text) in inputs() {
-        let utf16: Vec<_> =
-            "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<_> = "\u{feff}"
+            .encode_utf16()
+            .chain(text.encode_utf16())
+            .flat_map(u16::to_le_bytes)
+            .collect();
         let forms = [
             text.replace('\n', "\r\n"),
             text.replace('\n', "\r"),
@@ -93,7 +126,11 @@ fn saved_forms_give_the_same_container() {
             assert_eq!(sm4::assemble(&form).unwrap(), clean, "{name}");
         }
         if !text.contains("printf") {
-            assert_eq!(assembly(&text.to_uppercase()).code(), assembly(&text).code(), "{name}");
+            assert_eq!(
+                assembly(&text.to_uppercase()).code(),
+                assembly(&text).code(),
+                "{name}"
+            );
         }
     }
 }
@@ -101,9 +138,14 @@ fn saved_forms_give_the_same_container() {
 #[test]
 fn other_files_are_no_listings() {
     let decompiled = "float4 main() : SV_Target { return 0; }\n/*~~~\nps_5_0\nret\n~~~*/";
-    for file in
-        ["", "FRAG\nEND", "ps_3_0\nmov oC0, c0", "ps_5_0 is the profile", "DXBC\0\nps_5_0\n", decompiled]
-    {
+    for file in [
+        "",
+        "FRAG\nEND",
+        "ps_3_0\nmov oC0, c0",
+        "ps_5_0 is the profile",
+        "DXBC\0\nps_5_0\n",
+        decompiled,
+    ] {
         assert!(!sm4::is_listing(file), "{file}");
     }
 }
@@ -122,7 +164,10 @@ fn floats_keep_their_bits() {
         assert_eq!(listing(bits), format!("ps_5_0\nsqrt r0.x, l({text})\n"));
     }
     let assembly = assembly("ps_5_0\nmov r0, l(1.0, 2, 0, -0.5)\ndmov r0, d(1.0)");
-    let options = PrintOptions { hex_floats: true, ..PrintOptions::default() };
+    let options = PrintOptions {
+        hex_floats: true,
+        ..PrintOptions::default()
+    };
     assert_eq!(
         sm4::disassemble_code(&Program::parse(assembly.code(), 0).unwrap(), &options).unwrap(),
         "ps_5_0\nmov r0.xyzw, l(0x3f800000,2,0,0xbf000000)\ndmov r0.xyzw, d(0x3ff0000000000000)\n"
@@ -138,12 +183,17 @@ fn an_edit_wins_over_the_noted_words() {
         "ps_5_0\nswitch r0.x  // encoded as 0x0400004c, 0x0010000a, 0x00000000, 0x00002000\n"
     );
     assert_eq!(assembly(&listing).code(), code(&spare));
-    assert_eq!(assembly(&listing.replace("r0.x", "r5.x")).code(), code(&[0x0300_004c, 0x0010_000a, 5]));
+    assert_eq!(
+        assembly(&listing.replace("r0.x", "r5.x")).code(),
+        code(&[0x0300_004c, 0x0010_000a, 5])
+    );
 }
 
 #[test]
 fn replacing_the_code_keeps_the_other_parts() {
-    let mut container = assembly("ps_4_0\ndcl_output o0.xyzw\nret").to_container().unwrap();
+    let mut container = assembly("ps_4_0\ndcl_output o0.xyzw\nret")
+        .to_container()
+        .unwrap();
     container.set(Tag(*b"PRIV"), *b"odd");
     let before = container.clone();
     let edit = assembly("ps_5_0\ndcl_output o0.xyzw\ndcl_output o1.x\nret");
@@ -169,7 +219,10 @@ fn a_position_has_four_components_whichever_are_declared() {
     let text = "ps_4_0\ndcl_input_ps_siv linear v0.y, position\ndcl_input_ps_siv linear v0.w, position\nret";
     let file = assembly(text).to_container().unwrap().to_bytes().unwrap();
     let inputs = SignatureView::of(&Container::parse(&file).unwrap(), SignatureKind::Input).unwrap();
-    let masks: Vec<_> = inputs.elements().map(|element| (element.mask, element.usage_mask)).collect();
+    let masks: Vec<_> = inputs
+        .elements()
+        .map(|element| (element.mask, element.usage_mask))
+        .collect();
     assert_eq!(masks, [(0b1111, 0b1010)]);
 }
 
@@ -178,20 +231,50 @@ fn a_damaged_part_does_not_hide_the_code() {
     let mut container = assembly("ps_4_0\nret").to_container().unwrap();
     let file = container.set(Tag::RDEF, [1, 2, 3, 4]).to_bytes().unwrap();
     let listing = sm4::disassemble(&Container::parse(&file).unwrap(), &PrintOptions::default()).unwrap();
-    assert!(listing.contains("// RDEF cannot be shown: ") && listing.ends_with("ps_4_0\nret\n"), "{listing}");
+    assert!(
+        listing.contains("// RDEF cannot be shown: ") && listing.ends_with("ps_4_0\nret\n"),
+        "{listing}"
+    );
 }
 
 #[test]
 fn limits_are_named() {
     let assembly = assembly("ps_5_0\nloop\nloop\nendloop\nendloop");
     let program = Program::parse(assembly.code(), 0).unwrap();
-    let limits = Limits { instructions: 1, ..Limits::DEFAULT };
-    let error = Assembly::parse("ps_5_0\nnop\nret", &limits).unwrap_err().to_string();
-    assert!(error.ends_with("(the limit `instructions`) (at line 3, column 1)"), "{error}");
-    let options = PrintOptions { limits: Limits { output_bytes: 16, ..Limits::DEFAULT }, hex_floats: false };
-    assert!(sm4::disassemble_code(&program, &options).unwrap_err().to_string().contains("`output_bytes`"));
+    let limits = Limits {
+        instructions: 1,
+        ..Limits::DEFAULT
+    };
+    let error = Assembly::parse("ps_5_0\nnop\nret", &limits)
+        .unwrap_err()
+        .to_string();
     assert!(
-        sm4::check_code(&program, &Limits { nesting: 1, ..Limits::DEFAULT })[0].message.contains("`nesting`")
+        error.ends_with("(the limit `instructions`) (at line 3, column 1)"),
+        "{error}"
+    );
+    let options = PrintOptions {
+        limits: Limits {
+            output_bytes: 16,
+            ..Limits::DEFAULT
+        },
+        hex_floats: false,
+    };
+    assert!(
+        sm4::disassemble_code(&program, &options)
+            .unwrap_err()
+            .to_string()
+            .contains("`output_bytes`")
+    );
+    assert!(
+        sm4::check_code(
+            &program,
+            &Limits {
+                nesting: 1,
+                ..Limits::DEFAULT
+            }
+        )[0]
+        .message
+        .contains("`nesting`")
     );
 }
 
@@ -226,10 +309,13 @@ fn error_snapshots() {
         "ps_5_1\ndcl_sampler s0, mode_default",
         "// Input signature:\n// UV 0 xy 1 NONE flaot xy\nps_5_0",
     ];
-    let texts =
-        statements.iter().map(|statement| format!("ps_5_0\n{statement}")).chain(whole.map(String::from));
-    let report: String =
-        texts.map(|text| format!("{text:?}\n    {}\n", sm4::assemble(&text).unwrap_err())).collect();
+    let texts = statements
+        .iter()
+        .map(|statement| format!("ps_5_0\n{statement}"))
+        .chain(whole.map(String::from));
+    let report: String = texts
+        .map(|text| format!("{text:?}\n    {}\n", sm4::assemble(&text).unwrap_err()))
+        .collect();
     insta::assert_snapshot!("errors", report);
 }
 

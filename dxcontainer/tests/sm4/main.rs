@@ -17,7 +17,12 @@ fn inputs() -> Vec<(String, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs/sm4");
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut inputs: Vec<_> = paths
-        .map(|path| (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap()))
+        .map(|path| {
+            (
+                path.file_stem().unwrap().display().to_string(),
+                fs::read_to_string(path).unwrap(),
+            )
+        })
         .collect();
     inputs.sort();
     assert!(!inputs.is_empty());
@@ -30,7 +35,10 @@ fn assembly(text: &str) -> Assembly {
 
 /// The words of the statements, without the program's header.
 fn words(version: &str, statements: &str) -> Vec<u32> {
-    Words::new(assembly(&format!("{version}\n{statements}")).code()).iter().skip(2).collect()
+    Words::new(assembly(&format!("{version}\n{statements}")).code())
+        .iter()
+        .skip(2)
+        .collect()
 }
 
 /// A `ps_5_0` code part around these words.

@@ -21,11 +21,17 @@ fn every_operation_reads_back_as_plain_text() {
             ValueType::Interface => "fp0[0][0]",
             _ => "r0.x",
         };
-        let text = format!("{opcode} {}", opcode.operand_types().map(operand).collect::<Vec<_>>().join(", "));
+        let text = format!(
+            "{opcode} {}",
+            opcode.operand_types().map(operand).collect::<Vec<_>>().join(", ")
+        );
         let words = words("ps_5_0", &text);
         assert_eq!(words[0] & 0x7ff, opcode.code(), "{text}");
         let listing = print(&crate::code(&words));
-        assert!(listing.starts_with(&format!("ps_5_0\n{opcode}")) && !listing.contains("//"), "{listing}");
+        assert!(
+            listing.starts_with(&format!("ps_5_0\n{opcode}")) && !listing.contains("//"),
+            "{listing}"
+        );
     }
 }
 
@@ -39,13 +45,23 @@ fn mutated_code_keeps_its_words() {
             let mut words = clean.clone();
             for _ in 0..rng.usize(1..12) {
                 let at = rng.usize(..words.len());
-                words[at] ^= if rng.u8(..8) == 0 { rng.u32(..) & !0x7f00_0000 } else { 1 << rng.u32(..32) };
+                words[at] ^= if rng.u8(..8) == 0 {
+                    rng.u32(..) & !0x7f00_0000
+                } else {
+                    1 << rng.u32(..32)
+                };
             }
             let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-            let Ok(program) = Program::parse(&bytes, 0) else { continue };
+            let Ok(program) = Program::parse(&bytes, 0) else {
+                continue;
+            };
             let findings = sm4::check_code(&program, &Limits::DEFAULT);
             let Ok(owned) = model::Program::read(&program) else {
-                assert!(findings.iter().any(|finding| finding.code.as_str() == "malformed-code"));
+                assert!(
+                    findings
+                        .iter()
+                        .any(|finding| finding.code.as_str() == "malformed-code")
+                );
                 continue;
             };
             framed += 1;
@@ -53,7 +69,10 @@ fn mutated_code_keeps_its_words() {
             let listing = print(&bytes);
             let file = sm4::assemble(&listing).unwrap_or_else(|error| panic!("{error} in\n{listing}"));
             let container = Container::parse(&file).unwrap();
-            assert!(container.sm4_code().unwrap().data == program.words().as_bytes(), "{listing}");
+            assert!(
+                container.sm4_code().unwrap().data == program.words().as_bytes(),
+                "{listing}"
+            );
             let whole = sm4::disassemble(&container, &PrintOptions::default()).unwrap();
             assert!(assembly(&whole).code() == program.words().as_bytes(), "{whole}");
         }

@@ -31,12 +31,17 @@ impl Gpu {
     }
 
     pub fn module(&self, source: wgpu::ShaderSource<'_>) -> wgpu::ShaderModule {
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        self.device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }
 
     pub fn buffer<T: Pod>(&self, usage: BufferUsages, items: &[T]) -> wgpu::Buffer {
         let contents = bytemuck::cast_slice(items);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     }
 
     /// A view of a new 2D texture that can be drawn to, sampled, and, with one sample, copied.
@@ -47,11 +52,19 @@ impl Gpu {
         sample_count: u32,
     ) -> wgpu::TextureView {
         use wgpu::TextureUsages as Usages;
-        let copies = if sample_count == 1 { Usages::COPY_SRC | Usages::COPY_DST } else { Usages::empty() };
+        let copies = if sample_count == 1 {
+            Usages::COPY_SRC | Usages::COPY_DST
+        } else {
+            Usages::empty()
+        };
         let [width, height, depth_or_array_layers] = size;
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers,
+            },
             mip_level_count: 1,
             sample_count,
             dimension: wgpu::TextureDimension::D2,
@@ -70,20 +83,28 @@ impl Gpu {
     }
 
     pub fn read_buffer<T: Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
-        self.read(buffer.size(), |encoder, to| encoder.copy_buffer_to_buffer(buffer, 0, to, 0, None))
+        self.read(buffer.size(), |encoder, to| {
+            encoder.copy_buffer_to_buffer(buffer, 0, to, 0, None)
+        })
     }
 
     /// The texels, row by row from the top.
     pub fn read_texture<Texel: Pod>(&self, texture: &wgpu::Texture) -> Result<Vec<Texel>> {
         let texel_bytes = size_of::<Texel>() as u32;
         let pitch = (texture.width() * texel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(pitch),
+            ..Default::default()
+        };
         let padded: Vec<Texel> = self.read((pitch * texture.height()).into(), |encoder, buffer| {
             let to = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
         })?;
         let rows = padded.chunks((pitch / texel_bytes) as usize);
-        Ok(rows.flat_map(|row| &row[..texture.width() as usize]).copied().collect())
+        Ok(rows
+            .flat_map(|row| &row[..texture.width() as usize])
+            .copied()
+            .collect())
     }
 
     fn read<T: Pod>(
@@ -92,7 +113,12 @@ impl Gpu {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<T>> {
         let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let descriptor = wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        };
         let staging = self.device.create_buffer(&descriptor);
         self.submit(|encoder| copy(encoder, &staging));
         // If the mapping fails, so does `get_mapped_range`.

@@ -27,7 +27,10 @@ impl Layout {
     pub fn new(device: &wgpu::Device, stages: &[&Interface]) -> Result<Self> {
         let group = |slots: Vec<Slot>| {
             let entries: Vec<_> = slots.iter().map(|slot| slot.entry).collect();
-            let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+            let descriptor = wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            };
             (device.create_bind_group_layout(&descriptor), slots)
         };
         let groups: Vec<_> = slots(stages)?.into_iter().map(group).collect();
@@ -48,9 +51,15 @@ impl Layout {
     ) -> Result<Vec<wgpu::BindGroup>> {
         let entry = |slot: &Slot| {
             let resource = find(slot).with_context(|| {
-                format!("nothing is bound to the {} shader's {}", slot.stage, slot.register)
+                format!(
+                    "nothing is bound to the {} shader's {}",
+                    slot.stage, slot.register
+                )
             })?;
-            Ok(wgpu::BindGroupEntry { binding: slot.entry.binding, resource })
+            Ok(wgpu::BindGroupEntry {
+                binding: slot.entry.binding,
+                resource,
+            })
         };
         let group = |(layout, slots): &(_, Vec<Slot>)| {
             let entries = slots.iter().map(entry).collect::<Result<Vec<_>>>()?;
@@ -80,22 +89,42 @@ fn slots(stages: &[&Interface]) -> Result<Vec<Vec<Slot>>> {
                 bail!("the interface is not that of a translation");
             };
             let ty = binding_type(binding, interface).with_context(|| format!("register {register}"))?;
-            let entry = wgpu::BindGroupLayoutEntry { binding: number, visibility, ty, count: None };
+            let entry = wgpu::BindGroupLayoutEntry {
+                binding: number,
+                visibility,
+                ty,
+                count: None,
+            };
             groups.resize_with(groups.len().max(set as usize + 1), BTreeMap::new);
-            let slot = Slot { stage: interface.stage, register, entry };
-            groups[set as usize].entry(number).or_insert(slot).entry.visibility |= visibility;
+            let slot = Slot {
+                stage: interface.stage,
+                register,
+                entry,
+            };
+            groups[set as usize]
+                .entry(number)
+                .or_insert(slot)
+                .entry
+                .visibility |= visibility;
         }
     }
-    Ok(groups.into_iter().map(|group| group.into_values().collect()).collect())
+    Ok(groups
+        .into_iter()
+        .map(|group| group.into_values().collect())
+        .collect())
 }
 
 fn binding_type(binding: &Binding, interface: &Interface) -> Result<wgpu::BindingType> {
-    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let buffer = |ty| wgpu::BindingType::Buffer {
+        ty,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
     Ok(match binding.kind {
         BindingKind::UniformBuffer => buffer(wgpu::BufferBindingType::Uniform),
-        BindingKind::StorageBuffer => {
-            buffer(wgpu::BufferBindingType::Storage { read_only: binding.access == Some(Access::Read) })
-        }
+        BindingKind::StorageBuffer => buffer(wgpu::BufferBindingType::Storage {
+            read_only: binding.access == Some(Access::Read),
+        }),
         BindingKind::Sampler => wgpu::BindingType::Sampler(match binding.comparison {
             Some(true) => wgpu::SamplerBindingType::Comparison,
             _ if filters(interface) => wgpu::SamplerBindingType::Filtering,
@@ -104,14 +133,18 @@ fn binding_type(binding: &Binding, interface: &Interface) -> Result<wgpu::Bindin
         BindingKind::SampledImage => {
             let multisampled = binding.multisampled == Some(true);
             let sample_type = match binding.sample_type.context("no sample type")? {
-                SampleType::Float => {
-                    wgpu::TextureSampleType::Float { filterable: !multisampled && filters(interface) }
-                }
+                SampleType::Float => wgpu::TextureSampleType::Float {
+                    filterable: !multisampled && filters(interface),
+                },
                 SampleType::Depth => wgpu::TextureSampleType::Depth,
                 SampleType::Sint => wgpu::TextureSampleType::Sint,
                 SampleType::Uint => wgpu::TextureSampleType::Uint,
             };
-            wgpu::BindingType::Texture { sample_type, view_dimension: view_dimension(binding)?, multisampled }
+            wgpu::BindingType::Texture {
+                sample_type,
+                view_dimension: view_dimension(binding)?,
+                multisampled,
+            }
         }
         BindingKind::StorageImage => wgpu::BindingType::StorageTexture {
             access: match binding.access.context("no access")? {
@@ -168,7 +201,9 @@ fn texture_format(format: ImageFormat) -> Result<wgpu::TextureFormat> {
         (F::RGB10_A2, T::Rgb10a2Unorm), (F::RGB10_A2UI, T::Rgb10a2Uint), (F::R11F_G11F_B10F, T::Rg11b10Ufloat),
     ];
     let found = FORMATS.iter().find(|(ours, _)| *ours == format);
-    found.map(|&(_, theirs)| theirs).with_context(|| format!("wgpu has no format {format}"))
+    found
+        .map(|&(_, theirs)| theirs)
+        .with_context(|| format!("wgpu has no format {format}"))
 }
 
 /// A vertex shader's inputs in the order of its signature, with 32 bits to a component and no gaps.
@@ -182,7 +217,9 @@ impl VertexLayout {
         use wgpu::VertexFormat as V;
         let (mut attributes, mut stride) = (Vec::new(), 0);
         for input in &interface.inputs {
-            let Some(shader_location) = input.location else { continue };
+            let Some(shader_location) = input.location else {
+                continue;
+            };
             let formats = match input.scalar {
                 ScalarType::F32 => [V::Float32, V::Float32x2, V::Float32x3, V::Float32x4],
                 ScalarType::U32 => [V::Uint32, V::Uint32x2, V::Uint32x3, V::Uint32x4],
@@ -190,7 +227,11 @@ impl VertexLayout {
                 other => bail!("the wgpu target gives no attribute of type {other}"),
             };
             let format = formats[input.components as usize - 1];
-            attributes.push(wgpu::VertexAttribute { format, offset: stride, shader_location });
+            attributes.push(wgpu::VertexAttribute {
+                format,
+                offset: stride,
+                shader_location,
+            });
             stride += format.size();
         }
         Ok(Self { attributes, stride })

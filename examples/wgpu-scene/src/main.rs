@@ -10,11 +10,17 @@ use wgpu_scene::{
 };
 
 fn main() -> Result<()> {
-    let path = env::args_os().nth(1).map_or_else(|| "scene.png".into(), PathBuf::from);
+    let path = env::args_os()
+        .nth(1)
+        .map_or_else(|| "scene.png".into(), PathBuf::from);
     let gpu = Gpu::open()?;
     let pixels = Renderer::new(&gpu, &Shaders::translate()?, Shaders::as_spirv)?.draw()?;
     fs::write(&path, encode(&pixels)?).with_context(|| format!("cannot write {}", path.display()))?;
-    println!("{} was drawn by {}", path.display(), gpu.device.adapter_info().name);
+    println!(
+        "{} was drawn by {}",
+        path.display(),
+        gpu.device.adapter_info().name
+    );
     Ok(())
 }
 
@@ -25,7 +31,10 @@ fn encode(pixels: &[[u8; 4]]) -> Result<Vec<u8>> {
     encoder.set_compression(png::Compression::High);
     // Areas of one colour compress best as they are.
     encoder.set_filter(png::Filter::NoFilter);
-    let opaque: Vec<u8> = pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let opaque: Vec<u8> = pixels
+        .iter()
+        .flat_map(|&[red, green, blue, _]| [red, green, blue])
+        .collect();
     encoder.write_header()?.write_image_data(&opaque)?;
     Ok(file)
 }

@@ -43,7 +43,14 @@ impl Pattern {
             Self::Bricks => {
                 let along = (x + y / 4 % 2 * 4) % SIZE;
                 let is_mortar = y % 4 == 3 || along % 8 == 7;
-                (if is_mortar { 150 } else { [255, 215, 235][(along / 8 + y / 4) % 3] }, 0)
+                (
+                    if is_mortar {
+                        150
+                    } else {
+                        [255, 215, 235][(along / 8 + y / 4) % 3]
+                    },
+                    0,
+                )
             }
             Self::Rune if RUNE[y][x] == b'#' => (0, 255),
             Self::Rune => (255, 0),

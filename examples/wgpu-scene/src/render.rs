@@ -58,42 +58,50 @@ struct Pass {
 impl Pass {
     /// Without a pixel shader it draws depths alone.
     fn new(gpu: &Gpu, vertex: &Translation, pixel: Option<&Translation>, language: Language) -> Result<Self> {
-        let stages: Vec<_> = [Some(vertex), pixel].iter().flatten().map(|stage| &stage.interface).collect();
+        let stages: Vec<_> = [Some(vertex), pixel]
+            .iter()
+            .flatten()
+            .map(|stage| &stage.interface)
+            .collect();
         let layout = Layout::new(&gpu.device, &stages)?;
         let pixel_module = pixel.map(language).transpose()?.map(|source| gpu.module(source));
         let targets = [Some(COLOUR.into())];
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&layout.pipeline),
-            vertex: wgpu::VertexState {
-                module: &gpu.module(language(vertex)?),
-                entry_point: Some(&vertex.interface.entry_point),
-                compilation_options: Default::default(),
-                buffers: &[VertexLayout::new(&vertex.interface)?.buffer()],
-            },
-            fragment: pixel.zip(pixel_module.as_ref()).map(|(pixel, module)| wgpu::FragmentState {
-                module,
-                entry_point: Some(&pixel.interface.entry_point),
-                compilation_options: Default::default(),
-                targets: &targets,
-            }),
-            // Direct3D's defaults. Nothing is flipped, since wgpu has the same clip space.
-            primitive: wgpu::PrimitiveState {
-                front_face: wgpu::FrontFace::Cw,
-                cull_mode: Some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Less),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
+        let pipeline = gpu
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&layout.pipeline),
+                vertex: wgpu::VertexState {
+                    module: &gpu.module(language(vertex)?),
+                    entry_point: Some(&vertex.interface.entry_point),
+                    compilation_options: Default::default(),
+                    buffers: &[VertexLayout::new(&vertex.interface)?.buffer()],
+                },
+                fragment: pixel
+                    .zip(pixel_module.as_ref())
+                    .map(|(pixel, module)| wgpu::FragmentState {
+                        module,
+                        entry_point: Some(&pixel.interface.entry_point),
+                        compilation_options: Default::default(),
+                        targets: &targets,
+                    }),
+                // Direct3D's defaults. Nothing is flipped, since wgpu has the same clip space.
+                primitive: wgpu::PrimitiveState {
+                    front_face: wgpu::FrontFace::Cw,
+                    cull_mode: Some(wgpu::Face::Back),
+                    ..Default::default()
+                },
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: DEPTH,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(wgpu::CompareFunction::Less),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            });
         Ok(Self { pipeline, layout })
     }
 }
@@ -123,7 +131,10 @@ impl<'g> Renderer<'g> {
         let gpu = self.gpu;
         let shadow_map = gpu.texture([SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, 1], DEPTH, 1);
         let view = self.view(scene::sun_camera());
-        let groups = self.shadows.layout.bind(&gpu.device, |_| Some(view.as_entire_binding()))?;
+        let groups = self
+            .shadows
+            .layout
+            .bind(&gpu.device, |_| Some(view.as_entire_binding()))?;
         self.run(&self.shadows, &groups, &[], &shadow_map);
 
         // Drawn at twice the size and then shrunk, which smooths the edges of textures and shadows too.
@@ -136,11 +147,17 @@ impl<'g> Renderer<'g> {
             resolve_target: None,
             ops: cleared_to(wgpu::Color { r, g, b, a: 1.0 }),
         };
-        self.run(&self.picture, &self.bind_picture(&shadow_map)?, &[Some(target)], &depths);
+        self.run(
+            &self.picture,
+            &self.bind_picture(&shadow_map)?,
+            &[Some(target)],
+            &depths,
+        );
 
         let picture = gpu.texture([WIDTH, HEIGHT, 1], COLOUR, 1);
-        let shrinker =
-            TextureBlitterBuilder::new(&gpu.device, COLOUR).sample_type(wgpu::FilterMode::Linear).build();
+        let shrinker = TextureBlitterBuilder::new(&gpu.device, COLOUR)
+            .sample_type(wgpu::FilterMode::Linear)
+            .build();
         gpu.submit(|encoder| shrinker.copy(&gpu.device, encoder, &large, &picture));
         gpu.read_texture(picture.texture())
     }
@@ -190,7 +207,9 @@ impl<'g> Renderer<'g> {
                 ..Default::default()
             });
             commands.set_pipeline(&pass.pipeline);
-            (0..).zip(groups).for_each(|(set, group)| commands.set_bind_group(set, group, &[]));
+            (0..)
+                .zip(groups)
+                .for_each(|(set, group)| commands.set_bind_group(set, group, &[]));
             commands.set_vertex_buffer(0, self.vertices.slice(..));
             commands.draw(0..self.vertex_count, 0..1);
         });
@@ -211,23 +230,36 @@ impl<'g> Renderer<'g> {
             scene::GLOW_COLOUR.extend(0.0),
             scene::HAZE_COLOUR.extend(scene::HAZE_DENSITY),
         ];
-        self.gpu.buffer(BufferUsages::UNIFORM, &rows.map(|row| row.to_array()))
+        self.gpu
+            .buffer(BufferUsages::UNIFORM, &rows.map(|row| row.to_array()))
     }
 
     fn patterns(&self) -> wgpu::TextureView {
         let size = patterns::SIZE as u32;
-        let view = self.gpu.texture([size, size, Pattern::ALL.len() as u32], TextureFormat::Rgba8Unorm, 1);
+        let view = self.gpu.texture(
+            [size, size, Pattern::ALL.len() as u32],
+            TextureFormat::Rgba8Unorm,
+            1,
+        );
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(size * 4),
             rows_per_image: Some(size),
         };
         let (texture, texels) = (view.texture(), Pattern::texels());
-        self.gpu.queue.write_texture(texture.as_image_copy(), texels.as_flattened(), layout, texture.size());
+        self.gpu.queue.write_texture(
+            texture.as_image_copy(),
+            texels.as_flattened(),
+            layout,
+            texture.size(),
+        );
         view
     }
 }
 
 fn cleared_to<V>(value: V) -> wgpu::Operations<V> {
-    wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+    wgpu::Operations {
+        load: wgpu::LoadOp::Clear(value),
+        store: wgpu::StoreOp::Store,
+    }
 }

@@ -48,8 +48,15 @@ pub struct Translated {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 7] =
-        [Self::Container, Self::Sm4, Self::Spirv, Self::Tgsi, Self::Vsir, Self::Pack, Self::Json];
+    pub const ALL: [Self; 7] = [
+        Self::Container,
+        Self::Sm4,
+        Self::Spirv,
+        Self::Tgsi,
+        Self::Vsir,
+        Self::Pack,
+        Self::Json,
+    ];
 
     /// Runs everything that takes this format. What happens depends on the bytes alone.
     pub fn exercise(self, bytes: &[u8]) -> Vec<Translated> {

@@ -22,7 +22,11 @@ impl Format {
     /// The inputs of this format that can be made from a file of any kind. There may be none.
     pub fn seeds(self, file: &[u8]) -> Vec<Vec<u8>> {
         let forms = match self {
-            Self::Container => vec![container(file), root_signature_text(file), bare_root_signature(file)],
+            Self::Container => vec![
+                container(file),
+                root_signature_text(file),
+                bare_root_signature(file),
+            ],
             Self::Sm4 => sm4_forms(file).unwrap_or_default(),
             Self::Spirv => spirv_forms(file).unwrap_or_default(),
             Self::Tgsi => tgsi_forms(file).unwrap_or_default(),
@@ -37,7 +41,12 @@ impl Format {
 type Forms = Vec<Option<Vec<u8>>>;
 
 fn container(file: &[u8]) -> Option<Vec<u8>> {
-    let built = || serde_json::from_slice::<dxcontainer::dump::Dump>(file).ok()?.build(LIMITS).ok();
+    let built = || {
+        serde_json::from_slice::<dxcontainer::dump::Dump>(file)
+            .ok()?
+            .build(LIMITS)
+            .ok()
+    };
     (Container::parse(file).ok().map(|_| file.to_vec()))
         .or_else(|| sm4::assemble(file).ok())
         .or_else(built)
@@ -45,47 +54,86 @@ fn container(file: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn root_signature(file: &[u8]) -> Option<rootsig::RootSignature> {
-    rootsig::load(file, &rootsig::Options::default()).ok().map(|loaded| loaded.signature)
+    rootsig::load(file, &rootsig::Options::default())
+        .ok()
+        .map(|loaded| loaded.signature)
 }
 
 fn root_signature_text(file: &[u8]) -> Option<Vec<u8>> {
-    root_signature(file).map(|it| if file.contains(&0) { it.to_hlsl("RS").into() } else { file.to_vec() })
+    root_signature(file).map(|it| {
+        if file.contains(&0) {
+            it.to_hlsl("RS").into()
+        } else {
+            file.to_vec()
+        }
+    })
 }
 
 fn bare_root_signature(file: &[u8]) -> Option<Vec<u8>> {
-    Some(Container::parse(&container(file)?).ok()?.part(Tag::RTS0)?.data.to_vec())
+    Some(
+        Container::parse(&container(file)?)
+            .ok()?
+            .part(Tag::RTS0)?
+            .data
+            .to_vec(),
+    )
 }
 
 fn sm4_forms(file: &[u8]) -> Option<Forms> {
     let binary = container(file)?;
     let listing = sm4::disassemble(&Container::parse(&binary).ok()?, &PrintOptions::default()).ok()?;
-    Some(vec![Some(binary), Some(if sm4::is_listing(file) { file.to_vec() } else { listing.into() })])
+    Some(vec![
+        Some(binary),
+        Some(if sm4::is_listing(file) {
+            file.to_vec()
+        } else {
+            listing.into()
+        }),
+    ])
 }
 
 fn module(file: &[u8]) -> Option<Module<'static>> {
-    Module::parse(file).or_else(|_| Module::assemble(&text::decode(file))).ok()
+    Module::parse(file)
+        .or_else(|_| Module::assemble(&text::decode(file)))
+        .ok()
 }
 
 fn spirv_forms(file: &[u8]) -> Option<Forms> {
     let module = module(file)?;
-    let text =
-        if Module::has_magic(file) { module.disassemble().ok().map(Vec::from) } else { Some(file.into()) };
-    let names = builtins::list(&module).unwrap_or_default().into_iter().map(|it| Some(it.symbol.into()));
+    let text = if Module::has_magic(file) {
+        module.disassemble().ok().map(Vec::from)
+    } else {
+        Some(file.into())
+    };
+    let names = builtins::list(&module)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|it| Some(it.symbol.into()));
     Some([Some(module.to_bytes()), text].into_iter().chain(names).collect())
 }
 
 fn tgsi_shader(file: &[u8]) -> Option<Shader> {
-    let dumped = || serde_json::from_slice::<tgsi::Dump>(file).ok().map(|dump| dump.shader);
+    let dumped = || {
+        serde_json::from_slice::<tgsi::Dump>(file)
+            .ok()
+            .map(|dump| dump.shader)
+    };
     Shader::read(file, LIMITS).ok().or_else(dumped)
 }
 
 fn tgsi_forms(file: &[u8]) -> Option<Forms> {
     let shader = tgsi_shader(file)?;
-    Some(vec![shader.to_bytes().ok(), Some(shader.to_text(FloatStyle::Exact).into())])
+    Some(vec![
+        shader.to_bytes().ok(),
+        Some(shader.to_text(FloatStyle::Exact).into()),
+    ])
 }
 
 fn any_checksum() -> Options {
-    Options { ignore_checksum: true, ..Options::default() }
+    Options {
+        ignore_checksum: true,
+        ..Options::default()
+    }
 }
 
 fn vsir_text(file: &[u8]) -> Option<Vec<u8>> {
@@ -95,7 +143,11 @@ fn vsir_text(file: &[u8]) -> Option<Vec<u8>> {
 
 fn pack(file: &[u8]) -> Option<Vec<u8>> {
     let mut pack = Pack::new();
-    pack.insert("first", None, &vsir::translate(SHADERS[0].as_bytes(), &any_checksum()).ok()?);
+    pack.insert(
+        "first",
+        None,
+        &vsir::translate(SHADERS[0].as_bytes(), &any_checksum()).ok()?,
+    );
     pack.insert(
         "second",
         Some(Key::new(file, &any_checksum())),
@@ -112,14 +164,19 @@ fn dump(file: &[u8]) -> Option<Vec<u8>> {
     if let Some(bytes) = container(file) {
         return json(&dxcontainer::dump::Dump::new(&Container::parse(&bytes).ok()?, LIMITS).ok()?);
     }
-    tgsi_shader(file).map_or_else(|| json(&module(file)?.dump().ok()?), |it| json(&tgsi::Dump::new(it)))
+    tgsi_shader(file).map_or_else(
+        || json(&module(file)?.dump().ok()?),
+        |it| json(&tgsi::Dump::new(it)),
+    )
 }
 
 /// Options that have the file as their root signature, or as their next stage.
 fn options(file: &[u8]) -> Option<Vec<u8>> {
     let root_signature = root_signature(file);
     let translation = vsir::translate(file, &any_checksum()).ok();
-    let next_stage = translation.map(|it| it.interface).filter(|it| it.stage != Stage::Vertex);
+    let next_stage = translation
+        .map(|it| it.interface)
+        .filter(|it| it.stage != Stage::Vertex);
     if root_signature.is_none() && next_stage.is_none() {
         return None;
     }
@@ -127,8 +184,16 @@ fn options(file: &[u8]) -> Option<Vec<u8>> {
     json(&Options {
         root_signature,
         next_stage,
-        bindings: vec![BindingChoice { register, stage: Some(Stage::Compute), set: 1, binding: 7 }],
-        formats: vec![FormatChoice { register, format: ImageFormat::RGBA8 }],
+        bindings: vec![BindingChoice {
+            register,
+            stage: Some(Stage::Compute),
+            set: 1,
+            binding: 7,
+        }],
+        formats: vec![FormatChoice {
+            register,
+            format: ImageFormat::RGBA8,
+        }],
         ..Options::new(Target::ALL[file.len() % Target::ALL.len()])
     })
 }

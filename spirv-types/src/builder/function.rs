@@ -38,7 +38,10 @@ impl Locals {
         }
         let mut copied = 0;
         for (index, mark) in self.marks.iter().enumerate() {
-            let end = self.marks.get(index + 1).map_or(self.words.len(), |next| next.locals);
+            let end = self
+                .marks
+                .get(index + 1)
+                .map_or(self.words.len(), |next| next.locals);
             into.extend_from_slice(&code[copied..mark.code]);
             into.extend_from_slice(&self.words[mark.locals..end]);
             copied = mark.code;
@@ -74,7 +77,10 @@ impl Builder {
     /// function that was copied rather than opened with [`Builder::begin_function`].
     pub fn begin_locals(&mut self) {
         let code = self.sections[Section::Code as usize].len();
-        self.locals.marks.push(Mark { code, locals: self.locals.words.len() });
+        self.locals.marks.push(Mark {
+            code,
+            locals: self.locals.words.len(),
+        });
         self.locals.awaiting_first_block = false;
     }
 
@@ -82,7 +88,9 @@ impl Builder {
     pub fn local_variable(&mut self, pointee: Id, initializer: Option<Id>) -> Id {
         let (pointer, id) = (self.type_pointer(StorageClass::Function, pointee), self.id());
         let first = (4 + u32::from(initializer.is_some())) << 16 | Op::Variable as u32;
-        self.locals.words.extend([first, pointer.0, id.0, StorageClass::Function as u32]);
+        self.locals
+            .words
+            .extend([first, pointer.0, id.0, StorageClass::Function as u32]);
         self.locals.words.extend(initializer.map(|value| value.0));
         id
     }
@@ -91,9 +99,11 @@ impl Builder {
     pub fn global_variable(&mut self, class: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
         let (pointer, id) = (self.type_pointer(class, pointee), self.id());
         match initializer {
-            Some(value) => {
-                self.emit(Section::Globals, Op::Variable, &[pointer.0, id.0, class as u32, value.0])
-            }
+            Some(value) => self.emit(
+                Section::Globals,
+                Op::Variable,
+                &[pointer.0, id.0, class as u32, value.0],
+            ),
             None => self.emit(Section::Globals, Op::Variable, &[pointer.0, id.0, class as u32]),
         }
         id

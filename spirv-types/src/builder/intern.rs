@@ -50,18 +50,25 @@ impl Table {
             let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
             product as u64 ^ (product >> 64) as u64
         };
-        let start = mix(self.seed, u64::from(op) << 32 | u64::from(result_type.unwrap_or_default().0));
+        let start = mix(
+            self.seed,
+            u64::from(op) << 32 | u64::from(result_type.unwrap_or_default().0),
+        );
         let (pairs, last) = operands.as_chunks();
-        let paired = pairs
-            .iter()
-            .fold(start, |state, &[low, high]| mix(state, u64::from(high) << 32 | u64::from(low)));
+        let paired = pairs.iter().fold(start, |state, &[low, high]| {
+            mix(state, u64::from(high) << 32 | u64::from(low))
+        });
         last.first().map_or(paired, |&word| mix(paired, word.into())) as u32
     }
 
     /// Fills the vacant slot at which a search ended.
     #[inline(always)]
     fn insert(&mut self, vacant: usize, hash: u32, at: usize) {
-        self.slots[vacant] = Slot { generation: self.generation, hash, at: at as u32 };
+        self.slots[vacant] = Slot {
+            generation: self.generation,
+            hash,
+            at: at as u32,
+        };
         self.count += 1;
         if self.count * 2 > self.slots.len() {
             self.grow();
@@ -127,7 +134,9 @@ impl Builder {
         let globals = &self.sections[Section::Globals as usize];
         let head = 2 + usize::from(result_type.is_some());
         let first = ((head + operands.len()) as u32) << 16 | u32::from(op);
-        let Table { slots, generation, .. } = &self.interned;
+        let Table {
+            slots, generation, ..
+        } = &self.interned;
         let mut index = hash as usize;
         loop {
             index &= slots.len() - 1;
@@ -136,8 +145,9 @@ impl Builder {
                 return Err(index);
             }
             if slot.hash == hash
-                && let Some(words) =
-                    globals.words().get(slot.at as usize..slot.at as usize + head + operands.len())
+                && let Some(words) = globals
+                    .words()
+                    .get(slot.at as usize..slot.at as usize + head + operands.len())
                 && words[0] == first
                 && result_type.is_none_or(|id| id.0 == words[1])
                 && (0..operands.len()).all(|at| words[head + at] == operands[at])
@@ -150,7 +160,9 @@ impl Builder {
 
     /// Makes the copied global at `at` known, if it is of a kind that is interned.
     pub(super) fn adopt(&mut self, at: usize, opcode: u16, words: &[u32]) {
-        let Some(op) = Op::from_u32(opcode.into()) else { return };
+        let Some(op) = Op::from_u32(opcode.into()) else {
+            return;
+        };
         let (result_type, operands) = match (op, words) {
             (Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeForwardPointer, _) => return,
             (Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull, [ty, _, rest @ ..]) => {

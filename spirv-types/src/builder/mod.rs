@@ -212,7 +212,8 @@ impl Builder {
         self.emit_parts(section, opcode, operands, &[]);
         match section {
             Section::Capabilities => {
-                self.capabilities.extend(operands.first().and_then(|&word| Capability::from_u32(word)));
+                self.capabilities
+                    .extend(operands.first().and_then(|&word| Capability::from_u32(word)));
             }
             Section::Globals if self.error.is_none() => self.adopt(at, opcode, operands),
             _ => {}
@@ -247,7 +248,13 @@ impl Builder {
             return Err(BuildError::TooManyIds);
         }
         let mut words = Vec::with_capacity(self.word_count());
-        words.extend([spirv::MAGIC_NUMBER, self.version.to_word(), self.generator, self.bound as u32, 0]);
+        words.extend([
+            spirv::MAGIC_NUMBER,
+            self.version.to_word(),
+            self.generator,
+            self.bound as u32,
+            0,
+        ]);
         let [before_code @ .., code] = &self.sections;
         let written = before_code.iter().filter(|section| section.len() > 0);
         written.for_each(|section| words.extend_from_slice(section.words()));

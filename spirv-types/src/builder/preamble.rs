@@ -15,10 +15,23 @@ fn string_words(text: &str) -> (impl ExactSizeIterator<Item = u32> + '_, u32) {
         let word = u32::from_le_bytes(**bytes);
         word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 == 0
     };
-    let clear = 4 * text.as_bytes().as_chunks().0.iter().take_while(has_no_nul).count();
-    let end = clear + text.as_bytes()[clear..].iter().take_while(|&&byte| byte != 0).count();
+    let clear = 4 * text
+        .as_bytes()
+        .as_chunks()
+        .0
+        .iter()
+        .take_while(has_no_nul)
+        .count();
+    let end = clear
+        + text.as_bytes()[clear..]
+            .iter()
+            .take_while(|&&byte| byte != 0)
+            .count();
     let (whole, rest) = text.as_bytes()[..end].as_chunks::<4>();
-    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    let last = rest
+        .iter()
+        .rev()
+        .fold(0, |word, &byte| word << 8 | u32::from(byte));
     (whole.iter().map(|&bytes| u32::from_le_bytes(bytes)), last)
 }
 
@@ -57,7 +70,11 @@ impl Builder {
     /// Sets the memory model.
     pub fn memory_model(&mut self, addressing: AddressingModel, memory: MemoryModel) {
         self.sections[Section::MemoryModel as usize].clear();
-        self.emit(Section::MemoryModel, Op::MemoryModel, &[addressing as u32, memory as u32]);
+        self.emit(
+            Section::MemoryModel,
+            Op::MemoryModel,
+            &[addressing as u32, memory as u32],
+        );
     }
 
     /// Declares an entry point. `interface` holds the words of its variables' ids.
@@ -120,7 +137,12 @@ impl Builder {
     /// Decorates an id.
     #[inline(always)]
     pub fn decorate(&mut self, target: Id, decoration: Decoration, literals: &[u32]) {
-        self.emit_parts(Section::Annotations, Op::Decorate as u16, &[target.0, decoration as u32], literals);
+        self.emit_parts(
+            Section::Annotations,
+            Op::Decorate as u16,
+            &[target.0, decoration as u32],
+            literals,
+        );
     }
 
     /// Decorates a struct's member.
@@ -143,7 +165,10 @@ impl Builder {
         let words = self.sections[section as usize].append(count);
         words[0] = (count as u32) << 16 | op as u32;
         words[1..first_at].copy_from_slice(before);
-        words[first_at..].iter_mut().zip(whole).for_each(|(place, word)| *place = word);
+        words[first_at..]
+            .iter_mut()
+            .zip(whole)
+            .for_each(|(place, word)| *place = word);
         words[last_at] = last;
         words[last_at + 1..].copy_from_slice(after);
     }

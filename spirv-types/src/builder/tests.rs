@@ -19,7 +19,10 @@ fn equal_requests_share_an_id_also_after_the_table_grows() {
     let mut builder = builder();
     let first: Vec<Id> = (0..5000).map(|n| builder.constant_u32(n * 7)).collect();
     let words = builder.word_count();
-    assert_eq!(first, (0..5000).map(|n| builder.constant_u32(n * 7)).collect::<Vec<_>>());
+    assert_eq!(
+        first,
+        (0..5000).map(|n| builder.constant_u32(n * 7)).collect::<Vec<_>>()
+    );
     assert_eq!(builder.word_count(), words);
     assert_ne!(builder.constant(ScalarType::F32, 7), first[1]);
 }
@@ -59,8 +62,16 @@ fn late_variables_open_their_own_function() {
 fn copied_declarations_are_found_again() {
     let mut builder = builder();
     builder.reserve_ids(10);
-    builder.copy(Section::Capabilities, Op::Capability as u16, &[Capability::Kernel as u32]);
-    builder.copy(Section::Imports, Op::ExtInstImport as u16, &[3, u32::from_le_bytes(*b"abc\0")]);
+    builder.copy(
+        Section::Capabilities,
+        Op::Capability as u16,
+        &[Capability::Kernel as u32],
+    );
+    builder.copy(
+        Section::Imports,
+        Op::ExtInstImport as u16,
+        &[3, u32::from_le_bytes(*b"abc\0")],
+    );
     builder.copy(Section::Globals, Op::TypeInt as u16, &[7, 32, 0]);
     builder.copy(Section::Globals, Op::Constant as u16, &[7, 8, 5]);
     let words = builder.word_count();
@@ -74,7 +85,12 @@ fn copied_declarations_are_found_again() {
 fn what_spirv_cannot_hold_is_an_error() {
     let mut long = builder();
     long.emit(Section::Code, Op::Switch, &vec![0; MAX_INSTRUCTION_WORDS]);
-    assert_eq!(long.finish(), Err(BuildError::InstructionTooLong { opcode: Op::Switch as u16 }));
+    assert_eq!(
+        long.finish(),
+        Err(BuildError::InstructionTooLong {
+            opcode: Op::Switch as u16
+        })
+    );
     let mut many = builder();
     many.ids(u32::MAX);
     assert_eq!(many.finish(), Err(BuildError::TooManyIds));
@@ -82,8 +98,9 @@ fn what_spirv_cannot_hold_is_an_error() {
 
 #[test]
 fn a_name_in_pieces_is_the_same_name() {
-    for middle in
-        (0..40).map(|length| "é".repeat(length / 2) + &"x".repeat(length % 2)).chain(["a\0b".into()])
+    for middle in (0..40)
+        .map(|length| "é".repeat(length / 2) + &"x".repeat(length % 2))
+        .chain(["a\0b".into()])
     {
         let (mut whole, mut pieces) = (Builder::new(Version::new(1, 3)), Builder::new(Version::new(1, 3)));
         whole.name(Id(1), &format!("in_{middle}7"));

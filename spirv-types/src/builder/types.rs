@@ -91,7 +91,15 @@ impl Builder {
     pub fn constant(&mut self, scalar: ScalarType, bits: u64) -> Id {
         let ty = Some(self.type_scalar(scalar));
         match scalar.bits() {
-            None => self.intern(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            None => self.intern(
+                if bits == 0 {
+                    Op::ConstantFalse
+                } else {
+                    Op::ConstantTrue
+                },
+                ty,
+                &[],
+            ),
             Some(64) => self.intern(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32]),
             Some(_) => self.intern_unrolled(Op::Constant, ty, &[bits as u32]),
         }

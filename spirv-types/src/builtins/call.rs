@@ -26,12 +26,20 @@ pub struct Argument {
 impl Argument {
     /// A value that only the running kernel knows.
     pub const fn new(id: Id, ty: Id) -> Self {
-        Self { id, ty, constant: None }
+        Self {
+            id,
+            ty,
+            constant: None,
+        }
     }
 
     /// A scalar constant with these bits.
     pub const fn constant(id: Id, ty: Id, bits: u64) -> Self {
-        Self { id, ty, constant: Some(Constant::Bits(bits)) }
+        Self {
+            id,
+            ty,
+            constant: Some(Constant::Bits(bits)),
+        }
     }
 }
 
@@ -75,7 +83,14 @@ impl<'a> IncomingCall<'a> {
     /// A call of an overload that was looked up before, or that comes from a mangled name.
     pub fn of(signature: &'a Signature, result: Id, result_type: Id, arguments: &'a [Argument]) -> Self {
         let (name, builtin, parameters) = (signature.name(), signature.builtin(), signature.parameters());
-        Self { name, builtin, parameters, result, result_type, arguments }
+        Self {
+            name,
+            builtin,
+            parameters,
+            result,
+            result_type,
+            arguments,
+        }
     }
 
     /// Whether this is one core instruction written as a function, whose arguments are its operands.

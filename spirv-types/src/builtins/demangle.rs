@@ -77,28 +77,46 @@ impl Numbering {
 
 /// The function's name, even if its parameters cannot be read.
 pub(super) fn function_name(symbol: &str) -> Option<&str> {
-    preceded(tag("_Z"), identifier).parse(symbol).ok().map(|(_, name)| name)
+    preceded(tag("_Z"), identifier)
+        .parse(symbol)
+        .ok()
+        .map(|(_, name)| name)
 }
 
 pub(super) fn demangle_with(symbol: &str, numbering: Numbering) -> Result<Demangled<'_>, DemangleError> {
-    let error = |rest: &str, expected| DemangleError { offset: symbol.len() - rest.len(), expected };
+    let error = |rest: &str, expected| DemangleError {
+        offset: symbol.len() - rest.len(),
+        expected,
+    };
     if symbol.len() > MAX_SYMBOL_BYTES {
-        return Err(DemangleError { offset: MAX_SYMBOL_BYTES, expected: "the end of the name" });
+        return Err(DemangleError {
+            offset: MAX_SYMBOL_BYTES,
+            expected: "the end of the name",
+        });
     }
     let after_prefix = symbol.strip_prefix("_Z").ok_or(error(symbol, "`_Z`"))?;
     let (mut rest, name) =
         identifier(after_prefix).map_err(|_| error(after_prefix, "a length and a name"))?;
-    let mut slots = Slots { nodes: Vec::new(), numbering };
+    let mut slots = Slots {
+        nodes: Vec::new(),
+        numbering,
+    };
     let mut parameters = Vec::new();
     while !matches!(rest, "" | "z") {
-        let (after, node) = slots.node(rest, 0).map_err(|_| error(rest, "a parameter's type"))?;
+        let (after, node) = slots
+            .node(rest, 0)
+            .map_err(|_| error(rest, "a parameter's type"))?;
         parameters.push(node.ty);
         rest = after;
     }
     if parameters == [Type::VOID] {
         parameters.clear();
     }
-    Ok(Demangled { name, parameters, is_variadic: rest == "z" })
+    Ok(Demangled {
+        name,
+        parameters,
+        is_variadic: rest == "z",
+    })
 }
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
@@ -123,18 +141,34 @@ struct Qualifiers {
 
 impl Node {
     fn new(ty: impl Into<Type>) -> Self {
-        Self { ty: ty.into(), qualifiers: Qualifiers::default(), is_atomic: false, awaits_pointer: false }
+        Self {
+            ty: ty.into(),
+            qualifiers: Qualifiers::default(),
+            is_atomic: false,
+            awaits_pointer: false,
+        }
     }
 
     fn pointer_to(self) -> Self {
-        let Qualifiers { class, is_const, is_volatile, .. } = self.qualifiers;
+        let Qualifiers {
+            class,
+            is_const,
+            is_volatile,
+            ..
+        } = self.qualifiers;
         let pointee = match self.ty {
             handle if self.awaits_pointer => return Self::new(handle),
             Type::Value(value) => value,
             Type::Pointer(_) => Value::Unknown,
         };
         let class = class.unwrap_or(StorageClass::Function);
-        Self::new(Type::Pointer(Pointer { class, pointee, is_const, is_volatile, is_atomic: self.is_atomic }))
+        Self::new(Type::Pointer(Pointer {
+            class,
+            pointee,
+            is_const,
+            is_volatile,
+            is_atomic: self.is_atomic,
+        }))
     }
 }
 
@@ -165,13 +199,25 @@ impl Slots {
             let (rest, pointee) = self.node(input, depth)?;
             if self.numbering == Numbering::PrivateTakesSlot && pointee.qualifiers == Qualifiers::default() {
                 let class = Some(StorageClass::Function);
-                self.nodes.push(Node { qualifiers: Qualifiers { class, ..pointee.qualifiers }, ..pointee });
+                self.nodes.push(Node {
+                    qualifiers: Qualifiers {
+                        class,
+                        ..pointee.qualifiers
+                    },
+                    ..pointee
+                });
             }
             return Ok((rest, pointee.pointer_to()));
         }
         if let Some(input) = input.strip_prefix("U7_Atomic") {
             let (rest, inner) = self.node(input, depth)?;
-            return Ok((rest, Node { is_atomic: true, ..inner }));
+            return Ok((
+                rest,
+                Node {
+                    is_atomic: true,
+                    ..inner
+                },
+            ));
         }
         if let Ok((input, qualifiers)) = qualifiers(input) {
             let (rest, inner) = self.node(input, depth)?;
@@ -182,7 +228,9 @@ impl Slots {
 }
 
 fn identifier(input: &str) -> Parsed<'_, &str> {
-    verify(number::u16, |&length| length > 0).flat_map(take).parse(input)
+    verify(number::u16, |&length| length > 0)
+        .flat_map(take)
+        .parse(input)
 }
 
 fn scalar(input: &str) -> Parsed<'_, ScalarType> {
@@ -204,7 +252,11 @@ fn scalar(input: &str) -> Parsed<'_, ScalarType> {
 }
 
 fn builtin_type(input: &str) -> Parsed<'_, Value> {
-    alt((value(Value::Void, char('v')), scalar.map(|scalar| Value::number(scalar, 1)))).parse(input)
+    alt((
+        value(Value::Void, char('v')),
+        scalar.map(|scalar| Value::number(scalar, 1)),
+    ))
+    .parse(input)
 }
 
 fn vector(input: &str) -> Parsed<'_, Value> {
@@ -216,10 +268,13 @@ fn vector(input: &str) -> Parsed<'_, Value> {
 
 fn back_reference(input: &str) -> Parsed<'_, usize> {
     let digits = take_while(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
-    map_opt(delimited(char('S'), digits, char('_')), |digits: &str| match digits {
-        "" => Some(0),
-        _ => usize::from_str_radix(digits, 36).ok()?.checked_add(1),
-    })
+    map_opt(
+        delimited(char('S'), digits, char('_')),
+        |digits: &str| match digits {
+            "" => Some(0),
+            _ => usize::from_str_radix(digits, 36).ok()?.checked_add(1),
+        },
+    )
     .parse(input)
 }
 
@@ -247,7 +302,10 @@ fn qualifiers(input: &str) -> Parsed<'_, Qualifiers> {
 
 fn named_type(name: &str) -> Node {
     if let Some(handle) = name.strip_prefix("__spirv_").and_then(spirv_handle) {
-        return Node { awaits_pointer: true, ..Node::new(handle) };
+        return Node {
+            awaits_pointer: true,
+            ..Node::new(handle)
+        };
     }
     Node::new(match name {
         "ocl_sampler" => Value::Sampler,
@@ -275,7 +333,15 @@ fn opencl_image(name: &str) -> Parsed<'_, Image> {
         value(AccessQualifier::WriteOnly, tag("_wo")),
         value(AccessQualifier::ReadWrite, tag("_rw")),
     ));
-    (tag("ocl_image"), dim, flag("_array"), flag("_msaa"), flag("_depth"), access, nom::combinator::eof)
+    (
+        tag("ocl_image"),
+        dim,
+        flag("_array"),
+        flag("_msaa"),
+        flag("_depth"),
+        access,
+        nom::combinator::eof,
+    )
         .map(|(_, dim, arrayed, multisampled, depth, access, _)| Image {
             dim,
             depth,
@@ -289,7 +355,10 @@ fn opencl_image(name: &str) -> Parsed<'_, Image> {
 /// The handle that a name such as `Image__void_1_0_0_0_0_0_0` spells with the operands of its type.
 fn spirv_handle(name: &str) -> Option<Value> {
     let (kind, operands) = name.split_once("__").unwrap_or((name, ""));
-    let operands: Vec<u32> = operands.split('_').filter_map(|operand| operand.parse().ok()).collect();
+    let operands: Vec<u32> = operands
+        .split('_')
+        .filter_map(|operand| operand.parse().ok())
+        .collect();
     Some(match (kind, operands.as_slice()) {
         ("Sampler", []) => Value::Sampler,
         ("Event", []) => Value::Event,

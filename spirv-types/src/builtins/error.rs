@@ -99,6 +99,10 @@ pub enum Reason {
 impl Reason {
     #[cold]
     pub(super) fn at(self, name: &str, location: Location) -> Error {
-        Error::Call { name: name.into(), reason: self, location }
+        Error::Call {
+            name: name.into(),
+            reason: self,
+            location,
+        }
     }
 }

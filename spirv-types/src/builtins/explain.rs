@@ -40,7 +40,9 @@ pub fn explain(name: &str) -> Result<Explanation, Error> {
     let signature = if name.starts_with("_Z") {
         Signature::from_mangled(name)?
     } else {
-        let first = Builtin::named(name).first().ok_or_else(|| Error::UnknownName { name: name.into() })?;
+        let first = Builtin::named(name)
+            .first()
+            .ok_or_else(|| Error::UnknownName { name: name.into() })?;
         let mut parameters = first.form.example().ok_or_else(unknown_types)?;
         // A copy is between local and global memory.
         if let (Group::AsyncCopy, [Type::Pointer(to), Type::Pointer(_), ..]) =
@@ -55,9 +57,17 @@ pub fn explain(name: &str) -> Result<Explanation, Error> {
         matches!(param, Param::Size | Param::PointerToSize)
             && ty.element().is_some_and(|n| n.scalar.bits() == Some(32))
     });
-    let addressing = if is_narrow { Addressing::Physical32 } else { Addressing::Physical64 };
+    let addressing = if is_narrow {
+        Addressing::Physical32
+    } else {
+        Addressing::Physical64
+    };
     let result = signature.result(addressing).ok_or_else(unknown_types)?;
-    if signature.parameters().iter().any(|&ty| ty == Type::VOID || ty == Value::Unknown.into()) {
+    if signature
+        .parameters()
+        .iter()
+        .any(|&ty| ty == Type::VOID || ty == Value::Unknown.into())
+    {
         return Err(unknown_types());
     }
 
@@ -90,7 +100,10 @@ impl Sample {
             Addressing::Physical64 => AddressingModel::Physical64,
         };
         builder.memory_model(model, MemoryModel::OpenCL);
-        Self { builder, lowerer: Lowerer::new(addressing) }
+        Self {
+            builder,
+            lowerer: Lowerer::new(addressing),
+        }
     }
 
     fn type_id(&mut self, ty: Type) -> Id {
@@ -98,10 +111,14 @@ impl Sample {
     }
 
     fn write_function(&mut self, signature: &Signature, result: Type) -> Result<(), Error> {
-        let arguments: Vec<_> =
-            (0..signature.parameters().len()).map(|at| self.argument(signature, result, at)).collect();
-        let passed =
-            || arguments.iter().filter(|argument| !matches!(argument.constant, Some(Constant::Bits(_))));
+        let arguments: Vec<_> = (0..signature.parameters().len())
+            .map(|at| self.argument(signature, result, at))
+            .collect();
+        let passed = || {
+            arguments
+                .iter()
+                .filter(|argument| !matches!(argument.constant, Some(Constant::Bits(_))))
+        };
         let result_type = self.type_id(result);
         let [function, block, value] = [(); 3].map(|()| self.builder.id());
         self.link(function, "example", LinkageType::Export);
@@ -111,12 +128,18 @@ impl Sample {
             &passed().map(|argument| argument.ty).collect::<Vec<_>>(),
         );
         for (at, argument) in passed().enumerate() {
-            self.builder.emit(Section::Code, Op::FunctionParameter, &[argument.ty.0, argument.id.0]);
+            self.builder.emit(
+                Section::Code,
+                Op::FunctionParameter,
+                &[argument.ty.0, argument.id.0],
+            );
             self.builder.name(argument.id, &format!("argument{at}"));
         }
         self.builder.label(block);
-        self.lowerer
-            .lower(&mut self.builder, &IncomingCall::of(signature, value, result_type, &arguments))?;
+        self.lowerer.lower(
+            &mut self.builder,
+            &IncomingCall::of(signature, value, result_type, &arguments),
+        )?;
         match result {
             Type::VOID => self.builder.emit(Section::Code, Op::Return, &[]),
             _ => self.builder.emit(Section::Code, Op::ReturnValue, &[value.0]),
@@ -127,7 +150,13 @@ impl Sample {
 
     fn link(&mut self, function: Id, name: &str, linkage: LinkageType) {
         let target = [function.0, Decoration::LinkageAttributes as u32];
-        self.builder.emit_with_string(Section::Annotations, Op::Decorate, &target, name, &[linkage as u32]);
+        self.builder.emit_with_string(
+            Section::Annotations,
+            Op::Decorate,
+            &target,
+            name,
+            &[linkage as u32],
+        );
     }
 
     fn argument(&mut self, signature: &Signature, result: Type, at: usize) -> Argument {
@@ -145,13 +174,21 @@ impl Sample {
     /// Declares a block's function, with a pointer to local memory if the call has sizes for that.
     fn block_body(&mut self, signature: &Signature, at: usize) -> Id {
         let classes = [StorageClass::Generic, StorageClass::Workgroup];
-        let count = if signature.parameters().len() > at + 2 { 2 } else { 1 };
-        let types: Vec<Id> =
-            classes[..count].iter().map(|&class| self.type_id(Type::pointer(class, Value::Void))).collect();
+        let count = if signature.parameters().len() > at + 2 {
+            2
+        } else {
+            1
+        };
+        let types: Vec<Id> = classes[..count]
+            .iter()
+            .map(|&class| self.type_id(Type::pointer(class, Value::Void)))
+            .collect();
         let (function, void) = (self.builder.id(), self.type_id(Type::VOID));
         self.link(function, "block", LinkageType::Import);
         self.builder.begin_function(function, void, &types);
-        types.iter().for_each(|&ty| _ = self.builder.value(Op::FunctionParameter, ty, &[]));
+        types
+            .iter()
+            .for_each(|&ty| _ = self.builder.value(Op::FunctionParameter, ty, &[]));
         self.builder.end_function();
         function
     }
@@ -167,7 +204,11 @@ fn typical_constant(signature: &Signature, result: Type, param: Param, at: usize
         Param::Constant(_, typical) => typical,
         Param::Spirv(Kind::Id) if is_group && at == 0 => {
             let is_sub_group = name.contains("NonUniform") || name.contains("Clock");
-            if is_sub_group { spirv::Scope::Subgroup as u32 } else { spirv::Scope::Workgroup as u32 }
+            if is_sub_group {
+                spirv::Scope::Subgroup as u32
+            } else {
+                spirv::Scope::Workgroup as u32
+            }
         }
         Param::Spirv(Kind::Id) if is_clustered && at == 3 => 4,
         Param::Spirv(Kind::Id) if name == "__spirv_GroupNonUniformBroadcast" && at == 2 => 0,
@@ -175,7 +216,10 @@ fn typical_constant(signature: &Signature, result: Type, param: Param, at: usize
         Param::Spirv(Kind::GroupOperation) if is_clustered => GroupOperation::ClusteredReduce as u32,
         Param::Spirv(Kind::ImageOperands) => match following {
             0 => ImageOperands::NONE,
-            1 if signature.parameters()[0].as_image().is_some_and(|image| image.multisampled) => {
+            1 if signature.parameters()[0]
+                .as_image()
+                .is_some_and(|image| image.multisampled) =>
+            {
                 ImageOperands::SAMPLE
             }
             1 => ImageOperands::LOD,
@@ -193,9 +237,20 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let builtin = self.signature.builtin();
         writeln!(f, "; {} {}", self.result, self.signature)?;
-        writeln!(f, "; record: {} ({}, {})", builtin.name(), builtin.group(), builtin.set())?;
-        let capabilities = self.capabilities.iter().map(|capability| format!("{capability:?}"));
-        let needs: Vec<_> = capabilities.chain(self.extensions.iter().map(|&name| name.to_owned())).collect();
+        writeln!(
+            f,
+            "; record: {} ({}, {})",
+            builtin.name(),
+            builtin.group(),
+            builtin.set()
+        )?;
+        let capabilities = self
+            .capabilities
+            .iter()
+            .map(|capability| format!("{capability:?}"));
+        let needs: Vec<_> = capabilities
+            .chain(self.extensions.iter().map(|&name| name.to_owned()))
+            .collect();
         if !needs.is_empty() {
             writeln!(f, "; needs: {}", needs.join(", "))?;
         }

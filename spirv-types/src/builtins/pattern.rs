@@ -143,8 +143,10 @@ pub(super) struct Form {
 impl Form {
     /// What `T` is in a call with these parameters.
     pub(super) fn generic_type(&self, parameters: &[Type]) -> Option<Number> {
-        let at =
-            self.params.iter().position(|p| matches!(p, Param::T | Param::PointerToT | Param::AtomicT))?;
+        let at = self
+            .params
+            .iter()
+            .position(|p| matches!(p, Param::T | Param::PointerToT | Param::AtomicT))?;
         parameters.get(at)?.element()
     }
 
@@ -155,7 +157,11 @@ impl Form {
         let generic = self.generic_type(parameters);
         let allows = |t: Number| {
             self.generic.widths.contains(&t.width)
-                && self.generic.scalars.iter().any(|&scalar| self.same(t.into(), t.with_scalar(scalar)))
+                && self
+                    .generic
+                    .scalars
+                    .iter()
+                    .any(|&scalar| self.same(t.into(), t.with_scalar(scalar)))
         };
         let image = parameters.first().and_then(|first| first.as_image());
         generic.is_none_or(allows)
@@ -227,7 +233,11 @@ impl Form {
             Returns::Unsigned => t?.unsigned(),
             Returns::Wider => {
                 let wider = t?.with_scalar(by_bits(t?, [(8, U16), (16, U32), (32, U64)])?);
-                if t?.scalar.is_signed() { wider.signed() } else { wider }
+                if t?.scalar.is_signed() {
+                    wider.signed()
+                } else {
+                    wider
+                }
             }
             Returns::Float => t?.with_scalar(by_bits(t?, [(16, F16), (32, F32), (64, F64)])?),
             Returns::Truth if t?.width == 1 => Number::new(I32, 1),
@@ -242,7 +252,10 @@ impl Form {
             Returns::Parameter(at) => return parameters.get(at).copied(),
             Returns::Pointee => return Some(first?.as_pointer()?.pointee.into()),
             Returns::Pointer(class) => {
-                return Some(Type::pointer(class.or(Suffix::of(name).class)?, first?.as_pointer()?.pointee));
+                return Some(Type::pointer(
+                    class.or(Suffix::of(name).class)?,
+                    first?.as_pointer()?.pointee,
+                ));
             }
             Returns::SampledImage => return Some(Value::SampledImage(first?.as_image()?).into()),
         };
@@ -252,16 +265,27 @@ impl Form {
     /// One parameter list that fits, to show a builtin whose name does not give its types.
     pub(super) fn example(&self) -> Option<Vec<Type>> {
         let Generic { scalars, widths } = self.generic;
-        let scalar =
-            [F32, I32, U32, I16].into_iter().find(|s| scalars.contains(s)).or(scalars.first().copied())?;
+        let scalar = [F32, I32, U32, I16]
+            .into_iter()
+            .find(|s| scalars.contains(s))
+            .or(scalars.first().copied())?;
         let t = Number::new(scalar, *widths.first()?);
-        let image = example_image(self.params.first().copied(), self.returns == Returns::Exactly(Type::VOID));
-        self.params.iter().map(|&param| example(param, t, image)).collect()
+        let image = example_image(
+            self.params.first().copied(),
+            self.returns == Returns::Exactly(Type::VOID),
+        );
+        self.params
+            .iter()
+            .map(|&param| example(param, t, image))
+            .collect()
     }
 }
 
 fn by_bits(number: Number, choices: [(u32, ScalarType); 3]) -> Option<ScalarType> {
-    choices.into_iter().find(|&(bits, _)| Some(bits) == number.scalar.bits()).map(|(_, scalar)| scalar)
+    choices
+        .into_iter()
+        .find(|&(bits, _)| Some(bits) == number.scalar.bits())
+        .map(|(_, scalar)| scalar)
 }
 
 fn coordinate(image: Image, scalar: ScalarType) -> Number {
@@ -275,11 +299,19 @@ fn gradient(image: Image) -> Number {
 fn example_image(first: Option<Param>, is_written: bool) -> Image {
     let is = |images| first == Some(Param::Image(images));
     Image {
-        dim: if is(Images::Dimensions(3)) { Dim::Dim3D } else { Dim::Dim2D },
+        dim: if is(Images::Dimensions(3)) {
+            Dim::Dim3D
+        } else {
+            Dim::Dim2D
+        },
         depth: false,
         arrayed: is(Images::Arrayed),
         multisampled: is(Images::Multisampled),
-        access: if is_written { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly },
+        access: if is_written {
+            AccessQualifier::WriteOnly
+        } else {
+            AccessQualifier::ReadOnly
+        },
     }
 }
 
@@ -295,7 +327,11 @@ fn example(param: Param, t: Number, image: Image) -> Option<Type> {
         Param::Order => Value::MemoryOrder.into(),
         Param::Scope => Value::MemoryScope.into(),
         Param::PointerToT => Type::Pointer(global(t)),
-        Param::AtomicT => Type::Pointer(Pointer { is_atomic: true, is_volatile: true, ..global(t) }),
+        Param::AtomicT => Type::Pointer(Pointer {
+            is_atomic: true,
+            is_volatile: true,
+            ..global(t)
+        }),
         Param::PointerToScalar => Type::Pointer(global(t.with_width(1))),
         Param::PointerToInts => Type::Pointer(global(t.with_scalar(I32))),
         Param::PointerToSize => Type::pointer(StorageClass::Generic, Value::number(U64, 1)),

@@ -21,14 +21,21 @@ pub struct Signature {
 impl Signature {
     /// The overload with this name in the source, and these parameters.
     pub fn new(name: &str, parameters: Vec<Type>) -> Result<Self, Error> {
-        Ok(Self { builtin: Builtin::find(name, &parameters)?, name: name.into(), parameters })
+        Ok(Self {
+            builtin: Builtin::find(name, &parameters)?,
+            name: name.into(),
+            parameters,
+        })
     }
 
     /// The overload that a mangled name stands for.
     pub fn from_mangled(symbol: &str) -> Result<Self, Error> {
         let read = |numbering| match demangle_with(symbol, numbering) {
             Ok(function) => Self::new(function.name, function.parameters),
-            Err(cause) => Err(Error::Demangle { symbol: symbol.into(), cause }),
+            Err(cause) => Err(Error::Demangle {
+                symbol: symbol.into(),
+                cause,
+            }),
         };
         let [likely, other] = Numbering::candidates(symbol);
         read(likely).or_else(|error| read(other).map_err(|_| error))

@@ -32,7 +32,11 @@ impl Suffix {
             return Some((name, Self::default()));
         };
         // Extended instructions have underscores in their names, but no capital letters.
-        let separator = if after_prefix.starts_with("ocl_") { "_R" } else { "_" };
+        let separator = if after_prefix.starts_with("ocl_") {
+            "_R"
+        } else {
+            "_"
+        };
         let length = after_prefix.find(separator).unwrap_or(after_prefix.len());
         let (spelling, rest) = name.split_at(name.len() - after_prefix.len() + length);
         let mut suffix = Self::default();

@@ -95,7 +95,11 @@ impl Number {
 
     /// The type as a kernel module has it, where integers have no sign.
     pub(super) const fn signless(self) -> Self {
-        if self.scalar.is_float() { self } else { self.unsigned() }
+        if self.scalar.is_float() {
+            self
+        } else {
+            self.unsigned()
+        }
     }
 
     /// Reads a name such as `uchar4`.
@@ -111,7 +115,11 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = SCALAR_NAMES.iter().find(|(scalar, _)| *scalar == self.scalar);
         f.write_str(name.map_or("bool", |(_, name)| name))?;
-        if self.width == 1 { Ok(()) } else { self.width.fmt(f) }
+        if self.width == 1 {
+            Ok(())
+        } else {
+            self.width.fmt(f)
+        }
     }
 }
 
@@ -133,7 +141,16 @@ pub struct Image {
 impl Image {
     /// Reads the operands of `OpTypeImage` that follow the sampled type.
     pub(super) fn from_operands(operands: &[u32]) -> Option<Self> {
-        let &[dim, depth, arrayed, multisampled, _sampled, _format, ref access @ ..] = operands else {
+        let &[
+            dim,
+            depth,
+            arrayed,
+            multisampled,
+            _sampled,
+            _format,
+            ref access @ ..,
+        ] = operands
+        else {
             return None;
         };
         Some(Self {
@@ -182,7 +199,10 @@ impl fmt::Display for Image {
             (self.depth, "_depth"),
             (true, "_t"),
         ];
-        parts.iter().filter(|(present, _)| *present).try_for_each(|(_, part)| f.write_str(part))
+        parts
+            .iter()
+            .filter(|(present, _)| *present)
+            .try_for_each(|(_, part)| f.write_str(part))
     }
 }
 
@@ -279,7 +299,13 @@ pub struct Pointer {
 impl Pointer {
     /// A pointer whose pointee has no qualifier.
     pub const fn new(class: StorageClass, pointee: Value) -> Self {
-        Self { class, pointee, is_const: false, is_volatile: false, is_atomic: false }
+        Self {
+            class,
+            pointee,
+            is_const: false,
+            is_volatile: false,
+            is_atomic: false,
+        }
     }
 }
 
@@ -293,8 +319,15 @@ impl fmt::Display for Pointer {
             StorageClass::Generic => f.write_str("generic "),
             other => write!(f, "{other:?} "),
         }?;
-        let words = [(self.is_const, "const "), (self.is_volatile, "volatile "), (self.is_atomic, "atomic_")];
-        words.iter().filter(|(present, _)| *present).try_for_each(|(_, word)| f.write_str(word))?;
+        let words = [
+            (self.is_const, "const "),
+            (self.is_volatile, "volatile "),
+            (self.is_atomic, "atomic_"),
+        ];
+        words
+            .iter()
+            .filter(|(present, _)| *present)
+            .try_for_each(|(_, word)| f.write_str(word))?;
         write!(f, "{}*", self.pointee)
     }
 }
@@ -327,15 +360,27 @@ impl Type {
     }
 
     pub(super) const fn as_number(self) -> Option<Number> {
-        if let Self::Value(Value::Number(number)) = self { Some(number) } else { None }
+        if let Self::Value(Value::Number(number)) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub(super) const fn as_image(self) -> Option<Image> {
-        if let Self::Value(Value::Image(image)) = self { Some(image) } else { None }
+        if let Self::Value(Value::Image(image)) = self {
+            Some(image)
+        } else {
+            None
+        }
     }
 
     pub(super) const fn as_pointer(self) -> Option<Pointer> {
-        if let Self::Pointer(pointer) = self { Some(pointer) } else { None }
+        if let Self::Pointer(pointer) = self {
+            Some(pointer)
+        } else {
+            None
+        }
     }
 
     /// The number that this is, or points at.

@@ -55,7 +55,9 @@ impl Decoder {
     /// A decoder for the instructions of `module`.
     pub fn new(module: &Module<'_>) -> Self {
         let mut decoder = Self::default();
-        module.instructions().for_each(|instruction| decoder.learn(&instruction));
+        module
+            .instructions()
+            .for_each(|instruction| decoder.learn(&instruction));
         decoder
     }
 
@@ -97,12 +99,23 @@ impl Decoder {
         instruction: &Instruction<'a>,
         visit: impl FnMut(Operand<'a>),
     ) -> Result<(), Error> {
-        let entry = instruction.grammar().ok_or(ErrorKind::UnknownOpcode(instruction.opcode));
+        let entry = instruction
+            .grammar()
+            .ok_or(ErrorKind::UnknownOpcode(instruction.opcode));
         let walked = entry.and_then(|entry| {
-            let mut walk =
-                Walk { decoder: self, name: entry.name, words: instruction.operands, position: 0, visit };
+            let mut walk = Walk {
+                decoder: self,
+                name: entry.name,
+                words: instruction.operands,
+                position: 0,
+                visit,
+            };
             walk.entry(entry, 0)?;
-            if walk.has_more() { Err(ErrorKind::ExtraOperands(entry.name)) } else { Ok(()) }
+            if walk.has_more() {
+                Err(ErrorKind::ExtraOperands(entry.name))
+            } else {
+                Ok(())
+            }
         });
         walked.map_err(|kind| instruction.error(kind))
     }
@@ -153,18 +166,27 @@ impl<'a, F: FnMut(Operand<'a>)> Walk<'_, 'a, F> {
     fn operand(&mut self, kind: Kind) -> Result<(), ErrorKind> {
         let rest = &self.words[self.position..];
         let missing = ErrorKind::MissingOperand(self.name);
-        let Some(&word) = rest.first() else { return Err(missing) };
+        let Some(&word) = rest.first() else {
+            return Err(missing);
+        };
         let length = match kind {
             Kind::String => string_length(rest).ok_or(ErrorKind::UnterminatedString)?,
             // The first operand is a constant's type or a switch's selector.
             Kind::Number => {
                 let id = Id(self.words[0]);
-                self.decoder.number_type(id).ok_or(ErrorKind::NotNumeric(id))?.words()
+                self.decoder
+                    .number_type(id)
+                    .ok_or(ErrorKind::NotNumeric(id))?
+                    .words()
             }
             _ => 1,
         };
         let words = rest.get(..length).ok_or(missing)?;
-        (self.visit)(Operand { kind, position: self.position, words });
+        (self.visit)(Operand {
+            kind,
+            position: self.position,
+            words,
+        });
         self.position += length;
         self.parameters(kind, word)
     }
@@ -177,7 +199,8 @@ impl<'a, F: FnMut(Operand<'a>)> Walk<'_, 'a, F> {
                 let set = self.decoder.import(Id(self.words[self.position - 2]));
                 // Revisions of a non-semantic set add operands, and all are ids.
                 let set = set.filter(|&set| set != ExtSet::ShaderDebugInfo);
-                set.and_then(|set| set.instruction(word)).map_or(Ok(()), |entry| self.entry(entry, 0))
+                set.and_then(|set| set.instruction(word))
+                    .map_or(Ok(()), |entry| self.entry(entry, 0))
             }
             Kind::SpecOp => {
                 let entry = u16::try_from(word).ok().and_then(super::instruction);

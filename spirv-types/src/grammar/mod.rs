@@ -95,7 +95,10 @@ impl Entry {
 }
 
 fn find(table: &'static [Entry], value: u32) -> Option<&'static Entry> {
-    table.binary_search_by_key(&value, |entry| entry.value).ok().map(|at| &table[at])
+    table
+        .binary_search_by_key(&value, |entry| entry.value)
+        .ok()
+        .map(|at| &table[at])
 }
 
 /// Every core instruction, by opcode.

@@ -49,7 +49,13 @@ pub(super) struct Extent {
 
 impl Extent {
     const fn leaf(size: u64) -> Self {
-        Self { size, block_size: size, data_end: size, alignment: size, stride: 0 }
+        Self {
+            size,
+            block_size: size,
+            data_end: size,
+            alignment: size,
+            stride: 0,
+        }
     }
 }
 
@@ -80,7 +86,11 @@ impl Table {
         };
         types.layouts.0[slot].get_or_init(|| {
             let structs = Vec::with_capacity(types.struct_count as usize);
-            let mut table = Self { mode, structs, offsets: types.members.iter().map(|_| 0).collect() };
+            let mut table = Self {
+                mode,
+                structs,
+                offsets: types.members.iter().map(|_| 0).collect(),
+            };
             for ty in types.iter().filter(|ty| ty.is_struct()) {
                 let extent = table.place_members(ty);
                 table.structs.push(extent);
@@ -90,7 +100,11 @@ impl Table {
     }
 
     pub fn rule(&self) -> Option<Rule> {
-        if let Mode::Rule(rule) = self.mode { Some(rule) } else { None }
+        if let Mode::Rule(rule) = self.mode {
+            Some(rule)
+        } else {
+            None
+        }
     }
 
     pub fn offset(&self, parent: Type<'_>, member: Member<'_>) -> u64 {
@@ -98,17 +112,25 @@ impl Table {
     }
 
     pub fn extent(&self, ty: Type<'_>, matrix: MatrixLayout) -> Result<Extent, Fault> {
-        let fault = |cause| Fault { ty: ty.handle(), cause };
+        let fault = |cause| Fault {
+            ty: ty.handle(),
+            cause,
+        };
         let inner = |handle| self.extent(ty.types.at(handle), matrix);
         let extent = match ty.kind() {
             TypeKind::Struct => return self.structs[ty.node.struct_row as usize],
             TypeKind::Vector { component, count } => self.vector(inner(component)?, count.into()),
             TypeKind::Matrix { column, columns } => {
                 let column = ty.types.at(column);
-                let (scalar, rows) =
-                    (self.extent(column, matrix)?.stride, column.element_count().unwrap_or(1));
-                let (count, length) =
-                    if matrix.is_row_major { (rows, columns.into()) } else { (columns.into(), rows) };
+                let (scalar, rows) = (
+                    self.extent(column, matrix)?.stride,
+                    column.element_count().unwrap_or(1),
+                );
+                let (count, length) = if matrix.is_row_major {
+                    (rows, columns.into())
+                } else {
+                    (columns.into(), rows)
+                };
                 let vector = self.vector(Extent::leaf(scalar), length).map_err(fault)?;
                 self.sequence(vector, count, matrix.stride, NoLayout::MatrixStride)
             }
@@ -132,7 +154,11 @@ impl Table {
             }
             (TypeKind::Pointer { storage_class, .. }, _) => {
                 let is_address = storage_class == StorageClass::PhysicalStorageBuffer;
-                Some(if is_address { 8 } else { ty.types.pointer_bytes.into() })
+                Some(if is_address {
+                    8
+                } else {
+                    ty.types.pointer_bytes.into()
+                })
             }
             (TypeKind::Bool, Mode::Object | Mode::Rule(Rule::OpenCl)) => Some(1),
             // GLSL stores a bool as a 32-bit integer.
@@ -151,10 +177,19 @@ impl Table {
         let data_end = times(count)?;
         let (size, alignment) = match self.rule() {
             Some(Rule::Std140 | Rule::Std430) => (data_end, times(count.next_power_of_two().min(4))?),
-            Some(Rule::OpenCl) => (times(count.next_power_of_two())?, times(count.next_power_of_two())?),
+            Some(Rule::OpenCl) => (
+                times(count.next_power_of_two())?,
+                times(count.next_power_of_two())?,
+            ),
             Some(Rule::Scalar) | None => (data_end, component.alignment),
         };
-        Ok(Extent { size, block_size: size, data_end, alignment, stride: component.size })
+        Ok(Extent {
+            size,
+            block_size: size,
+            data_end,
+            alignment,
+            stride: component.size,
+        })
     }
 
     fn least_aggregate_alignment(&self) -> u64 {
@@ -173,19 +208,37 @@ impl Table {
         let stride = match self.mode {
             Mode::Declared => stated.ok_or(missing)?.into(),
             Mode::Object => stated.map_or(element.size, u64::from),
-            Mode::Rule(_) => element.size.checked_next_multiple_of(alignment).ok_or(NoLayout::TooLarge)?,
+            Mode::Rule(_) => element
+                .size
+                .checked_next_multiple_of(alignment)
+                .ok_or(NoLayout::TooLarge)?,
         };
         let block_size = stride.checked_mul(count).ok_or(NoLayout::TooLarge)?;
         let past_last = |length: u64| match count {
             0 => Ok(0),
-            _ => (block_size - stride).checked_add(length).ok_or(NoLayout::TooLarge),
+            _ => (block_size - stride)
+                .checked_add(length)
+                .ok_or(NoLayout::TooLarge),
         };
-        let size = if self.rule() == Some(Rule::Scalar) { past_last(element.size)? } else { block_size };
-        Ok(Extent { size, block_size, data_end: past_last(element.data_end)?, alignment, stride })
+        let size = if self.rule() == Some(Rule::Scalar) {
+            past_last(element.size)?
+        } else {
+            block_size
+        };
+        Ok(Extent {
+            size,
+            block_size,
+            data_end: past_last(element.data_end)?,
+            alignment,
+            stride,
+        })
     }
 
     fn place_members(&mut self, ty: Type<'_>) -> Result<Extent, Fault> {
-        let fault = |cause| Fault { ty: ty.handle(), cause };
+        let fault = |cause| Fault {
+            ty: ty.handle(),
+            cause,
+        };
         let checked = |number: Option<u64>| number.ok_or(fault(NoLayout::TooLarge));
         let is_packed = self.rule() == Some(Rule::OpenCl) && ty.decorations().has(Decoration::CPacked);
         let (mut next, mut data_end, mut alignment) = (0u64, 0, self.least_aggregate_alignment());
@@ -211,6 +264,12 @@ impl Table {
             Some(Rule::Scalar) | None => end,
             Some(_) => checked(end.checked_next_multiple_of(alignment))?,
         };
-        Ok(Extent { size, block_size, data_end, alignment, stride: 0 })
+        Ok(Extent {
+            size,
+            block_size,
+            data_end,
+            alignment,
+            stride: 0,
+        })
     }
 }

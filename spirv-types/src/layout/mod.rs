@@ -76,13 +76,23 @@ impl<'t> Type<'t> {
 }
 
 fn own_mode(ty: Type<'_>) -> Mode {
-    if ty.types.is_kernel { Mode::Rule(Rule::OpenCl) } else { Mode::Declared }
+    if ty.types.is_kernel {
+        Mode::Rule(Rule::OpenCl)
+    } else {
+        Mode::Declared
+    }
 }
 
 #[cold]
 fn fault_error(root: Type<'_>, Fault { ty, cause }: Fault) -> Error {
     let ty = root.types.at(ty);
-    Error::new(ErrorKind::NoLayout { what: format!("`{ty:#}`"), cause }, ty.location())
+    Error::new(
+        ErrorKind::NoLayout {
+            what: format!("`{ty:#}`"),
+            cause,
+        },
+        ty.location(),
+    )
 }
 
 /// A type at a place in a buffer.
@@ -98,7 +108,13 @@ pub struct Layout<'t> {
 impl<'t> Layout<'t> {
     fn new(ty: Type<'t>, mode: Mode) -> Result<Self, Fault> {
         let (table, matrix) = (Table::of(ty.types, mode), MatrixLayout::default());
-        Ok(Self { ty, table, matrix, extent: table.extent(ty, matrix)?, offset: 0 })
+        Ok(Self {
+            ty,
+            table,
+            matrix,
+            extent: table.extent(ty, matrix)?,
+            offset: 0,
+        })
     }
 
     /// The layout behind [`Type::size`].
@@ -161,13 +177,19 @@ impl<'t> Layout<'t> {
         if self.ty.is_runtime_array() {
             return Some(*self);
         }
-        self.members().map(|(_, layout)| layout).max_by_key(Self::offset)?.runtime_array()
+        self.members()
+            .map(|(_, layout)| layout)
+            .max_by_key(Self::offset)?
+            .runtime_array()
     }
 
     /// A struct's members with their layouts, in order of declaration.
     pub fn members(&self) -> impl Iterator<Item = (Member<'t>, Self)> + use<'t> {
         let parent = *self;
-        parent.ty.members().filter_map(move |member| Some((member, parent.member(member)?)))
+        parent
+            .ty
+            .members()
+            .filter_map(move |member| Some((member, parent.member(member)?)))
     }
 
     /// A struct's members, lowest offset first.
@@ -178,7 +200,11 @@ impl<'t> Layout<'t> {
     }
 
     fn member(&self, member: Member<'t>) -> Option<Self> {
-        self.part(member.ty(), MatrixLayout::of(member), self.table.offset(self.ty, member))
+        self.part(
+            member.ty(),
+            MatrixLayout::of(member),
+            self.table.offset(self.ty, member),
+        )
     }
 
     /// The component, column, element or member at `index`, if there is one.
@@ -192,9 +218,16 @@ impl<'t> Layout<'t> {
                 // The column's components lie one in each row.
                 let scalar = self.table.extent(inner, self.matrix).ok()?.stride;
                 let mut column = self.part(inner, self.matrix, index.checked_mul(scalar)?)?;
-                let span = stride.checked_mul(inner.element_count()? - 1)?.checked_add(scalar)?;
-                column.extent =
-                    Extent { size: span, block_size: span, data_end: span, stride, ..column.extent };
+                let span = stride
+                    .checked_mul(inner.element_count()? - 1)?
+                    .checked_add(scalar)?;
+                column.extent = Extent {
+                    size: span,
+                    block_size: span,
+                    data_end: span,
+                    stride,
+                    ..column.extent
+                };
                 Some(column)
             }
             _ => self.part(inner, self.matrix, index.checked_mul(stride)?),
@@ -202,16 +235,29 @@ impl<'t> Layout<'t> {
     }
 
     fn part(&self, ty: Type<'t>, matrix: MatrixLayout, offset: u64) -> Option<Self> {
-        let (extent, offset) = (self.table.extent(ty, matrix).ok()?, self.offset.checked_add(offset)?);
+        let (extent, offset) = (
+            self.table.extent(ty, matrix).ok()?,
+            self.offset.checked_add(offset)?,
+        );
         // Callers add any of the sizes to the offset.
         offset.checked_add(extent.size.max(extent.block_size).max(extent.data_end))?;
-        Some(Self { ty, table: self.table, matrix, extent, offset })
+        Some(Self {
+            ty,
+            table: self.table,
+            matrix,
+            extent,
+            offset,
+        })
     }
 
     /// How many vectors a matrix is stored as, and how many scalars each has.
     pub(crate) fn stored_vectors(&self) -> Option<(u64, u64)> {
-        let (columns, rows) = (self.ty.element_count()?, self.ty.element_type(0)?.element_count()?);
-        self.is_row_major().map(|by_row| if by_row { (rows, columns) } else { (columns, rows) })
+        let (columns, rows) = (
+            self.ty.element_count()?,
+            self.ty.element_type(0)?.element_count()?,
+        );
+        self.is_row_major()
+            .map(|by_row| if by_row { (rows, columns) } else { (columns, rows) })
     }
 }
 

@@ -22,8 +22,10 @@ impl Layout<'_> {
     pub fn at(&self, path: &str) -> Result<Self, Error> {
         let (mut layout, mut rest) = (*self, path.trim());
         while !rest.is_empty() {
-            (layout, rest) =
-                layout.step(rest).map_err(|why| ErrorKind::Path { path: path.to_owned(), why })?;
+            (layout, rest) = layout.step(rest).map_err(|why| ErrorKind::Path {
+                path: path.to_owned(),
+                why,
+            })?;
         }
         Ok(layout)
     }
@@ -37,21 +39,31 @@ impl Layout<'_> {
         let ty = self.ty;
         if path.starts_with('[') {
             let (rest, index) = subscript(path).map_err(|_| "a subscript is a number in brackets")?;
-            let element = self.element(index).ok_or_else(|| format!("`{ty:#}` has no element {index}"))?;
+            let element = self
+                .element(index)
+                .ok_or_else(|| format!("`{ty:#}` has no element {index}"))?;
             return Ok((element, rest));
         }
         let path = path.strip_prefix('.').unwrap_or(path);
         // Compilers put dots and brackets in names, so the longest name that fits wins.
         let after = |name: &str| {
-            path.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+            path.strip_prefix(name)
+                .filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };
-        let members = ty.members().filter_map(|member| Some((member.index(), after(&member.label())?)));
-        let lanes = ["x", "y", "z", "w"].into_iter().enumerate().filter(|_| ty.is_vector());
+        let members = ty
+            .members()
+            .filter_map(|member| Some((member.index(), after(&member.label())?)));
+        let lanes = ["x", "y", "z", "w"]
+            .into_iter()
+            .enumerate()
+            .filter(|_| ty.is_vector());
         let found = members.chain(lanes.filter_map(|(index, name)| Some((index, after(name)?))));
         let found = found.min_by_key(|(_, rest)| rest.len());
-        found.and_then(|(index, rest)| Some((self.element(index as u64)?, rest))).ok_or_else(|| {
-            let name = path.split(['.', '[']).next().unwrap_or(path);
-            format!("`{ty:#}` has no member `{}`", Printable(name))
-        })
+        found
+            .and_then(|(index, rest)| Some((self.element(index as u64)?, rest)))
+            .ok_or_else(|| {
+                let name = path.split(['.', '[']).next().unwrap_or(path);
+                format!("`{ty:#}` has no member `{}`", Printable(name))
+            })
     }
 }

@@ -82,18 +82,28 @@ impl Report {
     /// Lays `blocks` out under `rule`, or as their module does. A block that has no layout is listed with
     /// the reason; only a limit fails the call.
     pub fn new(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<Self, Error> {
-        let Some(first) = blocks.first() else { return Ok(Self { blocks: Vec::new() }) };
-        let mut walk = Walk { budget: Budget::new(&first.ty().types.limits), rows: Vec::new(), count: 0 };
+        let Some(first) = blocks.first() else {
+            return Ok(Self { blocks: Vec::new() });
+        };
+        let mut walk = Walk {
+            budget: Budget::new(&first.ty().types.limits),
+            rows: Vec::new(),
+            count: 0,
+        };
         let mut checkers = [Rule::Std140, Rule::Std430, Rule::Scalar]
             .map(|rule| (rule, Checker::new(rule, Vectors::Relaxed)));
         let mut reports = Vec::new();
         for block in blocks {
             let mut report = BlockReport::heading(block, rule);
-            walk.budget.spend(report.name.len() + report.variable.as_ref().map_or(0, String::len))?;
+            walk.budget
+                .spend(report.name.len() + report.variable.as_ref().map_or(0, String::len))?;
             match block.ty().layout_with(rule) {
                 Ok(layout) => {
-                    let size =
-                        if layout.rule() == Some(Rule::OpenCl) { layout.size() } else { layout.block_size() };
+                    let size = if layout.rule() == Some(Rule::OpenCl) {
+                        layout.size()
+                    } else {
+                        layout.block_size()
+                    };
                     let data = walk.block(&layout, size)?;
                     report.rule = layout.rule();
                     (report.size, report.padding) = (Some(size), Some(size.saturating_sub(data)));
@@ -146,8 +156,13 @@ impl Walk {
     fn push(&mut self, row: Row, within: Type<'_>) -> Result<(), Error> {
         self.count += 1;
         within.types.limits.check(Limit::Types, self.count)?;
-        let text: usize = [&row.name, &row.path, &row.ty].into_iter().flatten().map(String::len).sum();
-        self.budget.spend(size_of::<Row>() + text + 8 * row.array_strides.len())?;
+        let text: usize = [&row.name, &row.path, &row.ty]
+            .into_iter()
+            .flatten()
+            .map(String::len)
+            .sum();
+        self.budget
+            .spend(size_of::<Row>() + text + 8 * row.array_strides.len())?;
         self.rows.push(row);
         Ok(())
     }
@@ -166,10 +181,16 @@ impl Walk {
         for (index, (member, layout)) in members.iter().enumerate() {
             self.gap(end, layout.offset, depth, parent.ty)?;
             // Under the scalar rule, the next member may start in this one's tail.
-            let limit = members.get(index + 1).map_or(parent.offset + size, |(_, next)| next.offset);
+            let limit = members
+                .get(index + 1)
+                .map_or(parent.offset + size, |(_, next)| next.offset);
             let room = limit.saturating_sub(layout.offset).max(layout.data_size());
             let (size, name) = (layout.block_size().max(layout.size()).min(room), member.label());
-            let path = if path.is_empty() { name.to_string() } else { format!("{path}.{name}") };
+            let path = if path.is_empty() {
+                name.to_string()
+            } else {
+                format!("{path}.{name}")
+            };
             data = data.saturating_add(self.member(layout, size, &name, &path, depth)?);
             end = end.max(layout.offset + size);
         }
@@ -180,7 +201,16 @@ impl Walk {
     fn gap(&mut self, start: u64, end: u64, depth: u32, within: Type<'_>) -> Result<(), Error> {
         match end.saturating_sub(start) {
             0 => Ok(()),
-            size => self.push(Row { depth, offset: start, size, padding: size, ..Row::default() }, within),
+            size => self.push(
+                Row {
+                    depth,
+                    offset: start,
+                    size,
+                    padding: size,
+                    ..Row::default()
+                },
+                within,
+            ),
         }
     }
 
@@ -199,7 +229,9 @@ impl Walk {
             inner = element;
         }
         let inner_path = path.to_owned() + &"[0]".repeat(array_strides.len());
-        let inner_size = array_strides.last().map_or(size, |&stride| stride.min(u64::MAX - inner.offset));
+        let inner_size = array_strides
+            .last()
+            .map_or(size, |&stride| stride.min(u64::MAX - inner.offset));
         let row = Row {
             depth,
             name: Some(name.to_owned()),
@@ -217,8 +249,12 @@ impl Walk {
         let each = match inner.element(0) {
             _ if inner.ty.is_struct() => self.members(&inner, inner_size, &inner_path, depth + 1)?,
             Some(column) if inner.ty.is_matrix() => {
-                let scalars = inner.stored_vectors().map_or(0, |(vectors, length)| vectors * length);
-                column.element(0).map_or(0, |scalar| scalar.size().saturating_mul(scalars))
+                let scalars = inner
+                    .stored_vectors()
+                    .map_or(0, |(vectors, length)| vectors * length);
+                column
+                    .element(0)
+                    .map_or(0, |scalar| scalar.size().saturating_mul(scalars))
             }
             _ => inner.data_size(),
         };
@@ -239,7 +275,12 @@ impl fmt::Display for Report {
 
 impl fmt::Display for BlockReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind.name().replace('_', " "), Printable(&self.name))?;
+        write!(
+            f,
+            "{} {}",
+            self.kind.name().replace('_', " "),
+            Printable(&self.name)
+        )?;
         if let Some(variable) = self.variable.as_ref().filter(|&variable| *variable != self.name) {
             write!(f, " ({})", Printable(variable))?;
         }
@@ -249,7 +290,12 @@ impl fmt::Display for BlockReport {
         if let Some(error) = &self.error {
             return writeln!(f, ": {}", Printable(error));
         }
-        write!(f, ": {} bytes, {} of padding", self.size.unwrap_or(0), self.padding.unwrap_or(0))?;
+        write!(
+            f,
+            ": {} bytes, {} of padding",
+            self.size.unwrap_or(0),
+            self.padding.unwrap_or(0)
+        )?;
         let kept: Vec<_> = self.satisfies.iter().map(|rule| rule.name()).collect();
         match self.rule {
             Some(rule) => writeln!(f, ", under {rule}")?,
@@ -257,7 +303,12 @@ impl fmt::Display for BlockReport {
             None => writeln!(f, ", fits {}", kept.join(", "))?,
         }
         // One long name must not widen every line.
-        let width = self.rows.iter().map(|row| row.label().chars().count()).fold(6, usize::max).min(48);
+        let width = self
+            .rows
+            .iter()
+            .map(|row| row.label().chars().count())
+            .fold(6, usize::max)
+            .min(48);
         writeln!(f, "  offset    size  padding  {:width$}  type", "member")?;
         self.rows.iter().try_for_each(|row| row.print(f, width))
     }
@@ -269,7 +320,11 @@ impl Row {
     }
 
     fn print(&self, f: &mut Formatter<'_>, width: usize) -> fmt::Result {
-        let padding = if self.padding == 0 { String::new() } else { self.padding.to_string() };
+        let padding = if self.padding == 0 {
+            String::new()
+        } else {
+            self.padding.to_string()
+        };
         let Some(ty) = &self.ty else {
             return writeln!(f, "{:8} {:7} {padding:>8}  {}", self.offset, "", self.label());
         };
@@ -285,7 +340,15 @@ impl Row {
             write!(f, ", stride {stride}")?;
         }
         if let Some(stride) = self.matrix_stride {
-            write!(f, ", {} stride {stride}", if self.row_major == Some(true) { "row" } else { "column" })?;
+            write!(
+                f,
+                ", {} stride {stride}",
+                if self.row_major == Some(true) {
+                    "row"
+                } else {
+                    "column"
+                }
+            )?;
         }
         writeln!(f)
     }

@@ -58,8 +58,17 @@ pub enum Problem {
 
 impl fmt::Display for Violation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { parent, member, offset, problem } = self;
-        write!(f, "`{}` of `{parent:#}`, at offset {offset}, {problem}", Printable(&member.label()))
+        let Self {
+            parent,
+            member,
+            offset,
+            problem,
+        } = self;
+        write!(
+            f,
+            "`{}` of `{parent:#}`, at offset {offset}, {problem}",
+            Printable(&member.label())
+        )
     }
 }
 
@@ -87,7 +96,12 @@ pub(crate) struct Checker<'t> {
 impl<'t> Checker<'t> {
     pub fn new(rule: Rule, vectors: Vectors) -> Self {
         let is_relaxed = vectors == Vectors::Relaxed && matches!(rule, Rule::Std140 | Rule::Std430);
-        Self { rule, is_relaxed, seen: HashMap::new(), violations: Vec::new() }
+        Self {
+            rule,
+            is_relaxed,
+            seen: HashMap::new(),
+            violations: Vec::new(),
+        }
     }
 
     /// Whether the layout keeps the rule. Violations that are new go to `self.violations`.
@@ -111,7 +125,10 @@ impl<'t> Checker<'t> {
         };
         let step = (layout.extent.stride % 16) as u32;
         let count = layout.ty.element_count().map_or(16, |count| count.min(16)) as u32;
-        self.inside(&element, (0..count).fold(0, |all, index| all | phases.rotate_left(index * step)))
+        self.inside(
+            &element,
+            (0..count).fold(0, |all, index| all | phases.rotate_left(index * step)),
+        )
     }
 
     fn structure(&mut self, layout: &Layout<'t>, phase: u64) -> bool {
@@ -131,13 +148,20 @@ impl<'t> Checker<'t> {
                 .or_else(|| self.straddle(&placed, start));
             // A struct that broke the rule at another phase has been reported.
             if let Some(problem) = problem.filter(|_| broken == 0) {
-                self.violations.push(Violation { parent: layout.ty, member, offset: placed.offset, problem });
+                self.violations.push(Violation {
+                    parent: layout.ty,
+                    member,
+                    offset: placed.offset,
+                    problem,
+                });
             }
             is_kept &= self.inside(&placed, 1 << start) && problem.is_none();
             previous = Some(placed);
         }
-        self.seen
-            .insert(layout.ty.identity(), (checked | 1 << phase, broken | Phases::from(!is_kept) << phase));
+        self.seen.insert(
+            layout.ty.identity(),
+            (checked | 1 << phase, broken | Phases::from(!is_kept) << phase),
+        );
         is_kept
     }
 
@@ -169,7 +193,9 @@ impl<'t> Checker<'t> {
             Rule::OpenCl => true,
             Rule::Std140 | Rule::Std430 => previous.ty.is_composite() && !previous.ty.is_vector(),
         };
-        let padded = previous.data_size().checked_next_multiple_of(self.alignment(previous))?;
+        let padded = previous
+            .data_size()
+            .checked_next_multiple_of(self.alignment(previous))?;
         let end = previous.offset.saturating_add(padded);
         (has_tail && member.offset < end).then_some(Problem::InPadding { end })
     }

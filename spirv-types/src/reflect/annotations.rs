@@ -35,7 +35,10 @@ pub(super) struct Described {
 
 impl<'m> Annotations<'m> {
     pub fn with_capacity(count: usize) -> Self {
-        Self { all: Vec::with_capacity(count), names: Vec::with_capacity(4 * count) }
+        Self {
+            all: Vec::with_capacity(count),
+            names: Vec::with_capacity(4 * count),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +48,12 @@ impl<'m> Annotations<'m> {
     #[inline(always)]
     pub fn add(&mut self, ids: &mut Ids, target: u32, member: Option<u32>, is_name: bool, words: &'m [u32]) {
         let head = &mut ids.get_mut(target).annotations;
-        self.all.push(Annotation { words, is_name, member, previous: *head });
+        self.all.push(Annotation {
+            words,
+            is_name,
+            member,
+            previous: *head,
+        });
         *head = self.all.len() as u32;
     }
 
@@ -61,8 +69,14 @@ impl<'m> Annotations<'m> {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Result<(), ErrorKind> {
-        let Some((&group, targets)) = apply.operands.split_first() else { return Ok(()) };
-        let words_per_target = if apply.op() == Some(Op::GroupMemberDecorate) { 2 } else { 1 };
+        let Some((&group, targets)) = apply.operands.split_first() else {
+            return Ok(());
+        };
+        let words_per_target = if apply.op() == Some(Op::GroupMemberDecorate) {
+            2
+        } else {
+            1
+        };
         for target in targets.chunks_exact(words_per_target) {
             let mut at = ids.get(group).annotations;
             while let Some(annotation) = self.link(at) {

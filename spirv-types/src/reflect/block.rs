@@ -58,7 +58,10 @@ impl<'r> Block<'r> {
 
     /// The id of its variable, or else of its type.
     pub fn id(&self) -> Id {
-        self.variable.map(Variable::id).or(self.ty.id()).unwrap_or_default()
+        self.variable
+            .map(Variable::id)
+            .or(self.ty.id())
+            .unwrap_or_default()
     }
 
     /// The layout that the module gives it.
@@ -81,7 +84,11 @@ impl<'r> Block<'r> {
             (StorageClass::Workgroup, _) if ty.is_block() => BlockKind::Workgroup,
             _ => return None,
         };
-        Some(Self { kind, ty, variable: Some(variable) })
+        Some(Self {
+            kind,
+            ty,
+            variable: Some(variable),
+        })
     }
 }
 
@@ -100,7 +107,11 @@ impl Reflection {
                 _ => continue,
             };
             if ty.is_struct() && listed.insert(ty.handle()) {
-                blocks.push(Block { kind, ty, variable: None });
+                blocks.push(Block {
+                    kind,
+                    ty,
+                    variable: None,
+                });
             }
         }
         blocks
@@ -112,18 +123,34 @@ impl Reflection {
         let by_variable = |block: &Block<'_>| block.variable.and_then(Variable::name) == Some(name);
         let mut named: Vec<_> = blocks.iter().filter(|block| by_variable(block)).collect();
         if named.is_empty() {
-            named
-                .extend(blocks.iter().filter(|block| block.name() == name || block.id().to_string() == name));
+            named.extend(
+                blocks
+                    .iter()
+                    .filter(|block| block.name() == name || block.id().to_string() == name),
+            );
         }
         match named[..] {
             [] => {
-                let known = blocks.iter().map(|block| block.name().chars().take(80).collect()).collect();
-                Err(ErrorKind::NotFound { what, name: name.to_owned(), known }.into())
+                let known = blocks
+                    .iter()
+                    .map(|block| block.name().chars().take(80).collect())
+                    .collect();
+                Err(ErrorKind::NotFound {
+                    what,
+                    name: name.to_owned(),
+                    known,
+                }
+                .into())
             }
             [first, ref rest @ ..] if rest.iter().all(|other| other.ty == first.ty) => Ok(*first),
             _ => {
                 let choices = named.iter().map(|block| block.id().to_string()).collect();
-                Err(ErrorKind::Ambiguous { what, name: name.to_owned(), choices }.into())
+                Err(ErrorKind::Ambiguous {
+                    what,
+                    name: name.to_owned(),
+                    choices,
+                }
+                .into())
             }
         }
     }

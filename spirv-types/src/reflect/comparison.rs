@@ -46,7 +46,10 @@ pub(super) fn compared(code: Instructions<'_>) -> impl Iterator<Item = u32> {
     let (mut pending, mut function, mut position) = (Vec::new(), 0, 0);
     for instruction in code {
         let mut flow = |to: u32, from: &[u32]| {
-            sources.entry(Carrier::Id(to)).or_default().extend(from.iter().copied().map(Carrier::Id));
+            sources
+                .entry(Carrier::Id(to))
+                .or_default()
+                .extend(from.iter().copied().map(Carrier::Id));
         };
         match (instruction.op(), instruction.operands) {
             (_, &[_, _, sampled_image, ..]) if compares_depth(instruction.opcode) => {
@@ -54,7 +57,10 @@ pub(super) fn compared(code: Instructions<'_>) -> impl Iterator<Item = u32> {
             }
             (Some(Op::Function), &[_, id, ..]) => (function, position) = (id, 0),
             (Some(Op::FunctionParameter), &[_, id]) => {
-                sources.entry(Carrier::Id(id)).or_default().push(Carrier::Argument { function, position });
+                sources
+                    .entry(Carrier::Id(id))
+                    .or_default()
+                    .push(Carrier::Argument { function, position });
                 position += 1;
             }
             (Some(Op::FunctionCall), &[_, id, function, ref arguments @ ..]) => {
@@ -84,5 +90,11 @@ pub(super) fn compared(code: Instructions<'_>) -> impl Iterator<Item = u32> {
             pending.extend(sources.remove(&carrier).unwrap_or_default());
         }
     }
-    reached.into_iter().filter_map(|carrier| if let Carrier::Id(id) = carrier { Some(id) } else { None })
+    reached.into_iter().filter_map(|carrier| {
+        if let Carrier::Id(id) = carrier {
+            Some(id)
+        } else {
+            None
+        }
+    })
 }

@@ -49,7 +49,10 @@ impl<'m> Reader<'m> {
         };
         let ty = self.type_of(ty)?;
         let bits = |low: u32, high: u32| {
-            Ok(Contents::Bits(truncate(u64::from(high) << 32 | u64::from(low), self.width(ty))))
+            Ok(Contents::Bits(truncate(
+                u64::from(high) << 32 | u64::from(low),
+                self.width(ty),
+            )))
         };
         let value = match (op, operands) {
             (Some(Op::Constant | Op::SpecConstant), &[low]) => bits(low, 0),
@@ -70,7 +73,12 @@ impl<'m> Reader<'m> {
             _ => &[],
         };
         let is_overridden = inputs.iter().any(|&input| self.is_overridden(input));
-        let mut constant = Constant { ty, is_plain: op == Some(Op::Constant), is_overridden, value };
+        let mut constant = Constant {
+            ty,
+            is_plain: op == Some(Op::Constant),
+            is_overridden,
+            value,
+        };
         if self.ids.get(id).annotations != 0 {
             self.specialize(id, &mut constant)?;
         }
@@ -82,20 +90,27 @@ impl<'m> Reader<'m> {
     fn specialize(&mut self, id: u32, constant: &mut Constant<'m>) -> Result<(), Error> {
         let described = self.describe(id, Span::default());
         let types = &self.reflection.types;
-        let (decorations, ty) = (types.decorations.view(described.decorations), types.at(constant.ty));
+        let (decorations, ty) = (
+            types.decorations.view(described.decorations),
+            types.at(constant.ty),
+        );
         if decorations.value(Decoration::BuiltIn) == Some(BuiltIn::WORKGROUP_SIZE.0) {
             self.workgroup_size = Some(id);
         }
-        if let (Some(id), Some(scalar), Ok(Contents::Bits(bits))) =
-            (decorations.value(Decoration::SpecId), ty.shared_scalar(), &mut constant.value)
-        {
+        if let (Some(id), Some(scalar), Ok(Contents::Bits(bits))) = (
+            decorations.value(Decoration::SpecId),
+            ty.shared_scalar(),
+            &mut constant.value,
+        ) {
             let name = self.annotations.name(described.name);
-            self.reflection.specialization_constants.push(SpecializationConstant {
-                name,
-                id,
-                scalar,
-                default: *bits,
-            });
+            self.reflection
+                .specialization_constants
+                .push(SpecializationConstant {
+                    name,
+                    id,
+                    scalar,
+                    default: *bits,
+                });
             if let Some(value) = self.overrides.0.get(&id) {
                 *bits = value.to_bits(ty)?;
                 constant.is_overridden = true;
@@ -130,7 +145,9 @@ impl<'m> Reader<'m> {
     /// The bits in each scalar of a type.
     fn width(&self, ty: TypeId) -> u32 {
         let ty = self.reflection.types.at(ty);
-        ty.bit_width().or_else(|| ty.scalar_type()?.bit_width()).unwrap_or(1)
+        ty.bit_width()
+            .or_else(|| ty.scalar_type()?.bit_width())
+            .unwrap_or(1)
     }
 
     pub fn scalar(&self, id: u32) -> Evaluated<u64> {
@@ -152,9 +169,11 @@ impl<'m> Reader<'m> {
         match constant.value.as_ref().map_err(|&cause| cause)? {
             Contents::Bits(bits) => Ok(vec![*bits; count as usize]),
             Contents::Lanes(lanes) => Ok(lanes.clone()),
-            Contents::Parts(parts) => {
-                parts.iter().take(count as usize).map(|&part| self.scalar(part)).collect()
-            }
+            Contents::Parts(parts) => parts
+                .iter()
+                .take(count as usize)
+                .map(|&part| self.scalar(part))
+                .collect(),
             Contents::Replicated(part) => Ok(vec![self.scalar(*part)?; count as usize]),
         }
     }
@@ -164,16 +183,27 @@ impl<'m> Reader<'m> {
             let (bits, ty) = (self.scalar(id)?, self.reflection.types.at(constant.ty));
             let is_signed = ty.is_signed().ok_or(Unevaluated::NotConstant)?;
             let is_negative = is_signed && sign_extend(bits, self.width(constant.ty)) < 0;
-            if bits == 0 || is_negative { Err(Unevaluated::BelowOne) } else { Ok(bits) }
+            if bits == 0 || is_negative {
+                Err(Unevaluated::BelowOne)
+            } else {
+                Ok(bits)
+            }
         });
         let is_plain = self.constant(id).is_ok_and(|constant| constant.is_plain);
         match value {
             Ok(length) if is_plain => Ok(Length::Fixed(length)),
             // Defaults that make no sense are only placeholders, but a caller's values must work.
             Err(cause) if is_plain || (cause != Unevaluated::NotConstant && self.is_overridden(id)) => {
-                Err(ErrorKind::Unevaluated { what: "an array's length", cause }.into())
+                Err(ErrorKind::Unevaluated {
+                    what: "an array's length",
+                    cause,
+                }
+                .into())
             }
-            _ => Ok(Length::Specialized { constant: Id(id), value }),
+            _ => Ok(Length::Specialized {
+                constant: Id(id),
+                value,
+            }),
         }
     }
 
@@ -207,27 +237,39 @@ impl<'m> Reader<'m> {
             },
             (op, &[left, ref right @ ..]) if right.len() <= 1 => {
                 let width = self.width(self.constant(left)?.ty);
-                let pairs = self.lanes(left)?.into_iter().zip(self.lanes(*right.first().unwrap_or(&left))?);
+                let pairs = self
+                    .lanes(left)?
+                    .into_iter()
+                    .zip(self.lanes(*right.first().unwrap_or(&left))?);
                 let lane = |(left, right)| Ok(truncate(apply(op, left, right, width)?, self.width(ty)));
                 pairs.map(lane).collect::<Evaluated<_>>()?
             }
             _ => return Err(UNKNOWN),
         };
-        Ok(if let [bits] = lanes[..] { Contents::Bits(bits) } else { Contents::Lanes(lanes) })
+        Ok(if let [bits] = lanes[..] {
+            Contents::Bits(bits)
+        } else {
+            Contents::Lanes(lanes)
+        })
     }
 
     fn extract(&self, composite: u32, path: &[u32]) -> Evaluated<Contents<'m>> {
-        path.iter().try_fold(self.constant(composite)?.value?, |contents, &index| {
-            let missing = Unevaluated::NotConstant;
-            match contents {
-                Contents::Bits(bits) => Ok(Contents::Bits(bits)),
-                Contents::Lanes(lanes) => {
-                    lanes.get(index as usize).copied().map(Contents::Bits).ok_or(missing)
+        path.iter()
+            .try_fold(self.constant(composite)?.value?, |contents, &index| {
+                let missing = Unevaluated::NotConstant;
+                match contents {
+                    Contents::Bits(bits) => Ok(Contents::Bits(bits)),
+                    Contents::Lanes(lanes) => lanes
+                        .get(index as usize)
+                        .copied()
+                        .map(Contents::Bits)
+                        .ok_or(missing),
+                    Contents::Parts(parts) => {
+                        self.constant(*parts.get(index as usize).ok_or(missing)?)?.value
+                    }
+                    Contents::Replicated(part) => self.constant(part)?.value,
                 }
-                Contents::Parts(parts) => self.constant(*parts.get(index as usize).ok_or(missing)?)?.value,
-                Contents::Replicated(part) => self.constant(part)?.value,
-            }
-        })
+            })
     }
 }
 
@@ -287,7 +329,10 @@ mod tests {
     fn signed_operations_read_the_sign_at_the_operands_width() {
         let minus_seven = 0xf9;
         let result = |op, right| apply(op, minus_seven, right, 8).map(|bits| sign_extend(bits, 8));
-        assert_eq!([Op::SDiv, Op::SRem, Op::SMod, Op::UDiv].map(|op| result(op, 3)), [-2, -1, 2, 83].map(Ok));
+        assert_eq!(
+            [Op::SDiv, Op::SRem, Op::SMod, Op::UDiv].map(|op| result(op, 3)),
+            [-2, -1, 2, 83].map(Ok)
+        );
         assert_eq!(result(Op::ShiftRightArithmetic, 1), Ok(-4));
         assert_eq!(result(Op::SLessThan, 0), Ok(1));
         assert_eq!(result(Op::SMod, 0), Err(Unevaluated::DivisionByZero));

@@ -89,33 +89,53 @@ impl<'r> EntryPoint<'r> {
 
     /// The types of a kernel's arguments. A pointer's storage class gives its address space.
     pub fn parameters(self) -> impl Iterator<Item = Type<'r>> {
-        self.data.ty.into_iter().flat_map(|ty| self.reflection.types.at(ty).parameters())
+        self.data
+            .ty
+            .into_iter()
+            .flat_map(|ty| self.reflection.types.at(ty).parameters())
     }
 
     /// The variables that `OpEntryPoint` lists: before SPIR-V 1.4, only inputs and outputs.
     pub fn listed_variables(self) -> impl ExactSizeIterator<Item = Variable<'r>> {
         let Reflection { types, variables, .. } = self.reflection;
-        self.data.listed.iter().map(move |&index| Variable { types, data: &variables[index as usize] })
+        self.data.listed.iter().map(move |&index| Variable {
+            types,
+            data: &variables[index as usize],
+        })
     }
 
     /// Vulkan's static use: the variables that it lists or that its call tree names, in order of declaration.
     pub fn used_variables(self) -> impl Iterator<Item = Variable<'r>> {
-        self.reflection.variables().zip(self.usage()).filter_map(|(variable, used)| used.then_some(variable))
+        self.reflection
+            .variables()
+            .zip(self.usage())
+            .filter_map(|(variable, used)| used.then_some(variable))
     }
 
     /// Whether it uses each of the module's variables.
     fn usage(self) -> Vec<bool> {
         let mut is_used: Vec<_> = self.reflection.variables.iter().map(|_| false).collect();
-        self.data.listed.iter().chain(&self.data.named).for_each(|&index| is_used[index as usize] = true);
+        self.data
+            .listed
+            .iter()
+            .chain(&self.data.named)
+            .for_each(|&index| is_used[index as usize] = true);
         is_used
     }
 
     /// Invocations along x, y and z, if the stage has workgroups and the module gives their size.
     pub fn workgroup_size(self) -> Result<Option<[u32; 3]>, Error> {
-        let has_workgroups =
-            matches!(self.stage(), Some(Stage::Compute | Stage::Kernel | Stage::Mesh | Stage::Amplification));
+        let has_workgroups = matches!(
+            self.stage(),
+            Some(Stage::Compute | Stage::Kernel | Stage::Mesh | Stage::Amplification)
+        );
         let size = self.data.workgroup_size.filter(|_| has_workgroups).transpose();
-        size.map_err(|cause| self.error(ErrorKind::Unevaluated { what: "the workgroup size", cause }))
+        size.map_err(|cause| {
+            self.error(ErrorKind::Unevaluated {
+                what: "the workgroup size",
+                cause,
+            })
+        })
     }
 
     /// All that a pipeline needs to know of it.
@@ -127,12 +147,17 @@ impl<'r> EntryPoint<'r> {
     }
 
     pub(super) fn interface_within(self, budget: &mut Budget) -> Result<Interface, Error> {
-        let stage = self.stage().ok_or_else(|| self.error(ErrorKind::UnknownStage(self.model())))?;
+        let stage = self
+            .stage()
+            .ok_or_else(|| self.error(ErrorKind::UnknownStage(self.model())))?;
         let mut interface = Interface::new(stage, self.name());
         interface.workgroup_size = self.workgroup_size()?;
         self.add_resources(&mut interface, budget)?;
-        let count =
-            |class| self.listed_variables().filter(|variable| variable.storage_class() == class).count();
+        let count = |class| {
+            self.listed_variables()
+                .filter(|variable| variable.storage_class() == class)
+                .count()
+        };
         interface.inputs.reserve(count(StorageClass::Input));
         interface.outputs.reserve(count(StorageClass::Output));
         for variable in self.listed_variables() {
@@ -142,7 +167,9 @@ impl<'r> EntryPoint<'r> {
             budget
                 .spend(size_of::<SpecializationConstant>() + constant.name.as_ref().map_or(0, String::len))?;
         }
-        interface.specialization_constants.clone_from(&self.reflection.specialization_constants);
+        interface
+            .specialization_constants
+            .clone_from(&self.reflection.specialization_constants);
         budget.spend(
             size_of_val(&self.reflection.capabilities[..]) + size_of_val(&self.reflection.extensions[..]),
         )?;
@@ -176,15 +203,26 @@ impl<'r> EntryPoint<'r> {
 /// The range that covers a block, from its lowest member, and `others`. Vulkan counts in whole words.
 fn push_range(variable: Variable<'_>, others: Option<PushConstants>) -> Result<Option<PushConstants>, Error> {
     // As for a binding's size, a block without its decorations has no range; `check` reports it.
-    let Some(layout) = variable.ty().and_then(Type::known_layout) else { return Ok(others) };
-    let end = u32::try_from(layout.block_size()).ok().and_then(|end| end.checked_next_multiple_of(4));
+    let Some(layout) = variable.ty().and_then(Type::known_layout) else {
+        return Ok(others);
+    };
+    let end = u32::try_from(layout.block_size())
+        .ok()
+        .and_then(|end| end.checked_next_multiple_of(4));
     let mut end =
         end.ok_or_else(|| Error::new(ErrorKind::TooLarge("a push-constant range"), variable.location()))?;
-    let mut offset = layout.members().map(|(_, member)| member.offset() as u32 & !3).min().unwrap_or(0);
+    let mut offset = layout
+        .members()
+        .map(|(_, member)| member.offset() as u32 & !3)
+        .min()
+        .unwrap_or(0);
     if let Some(other) = others {
         (offset, end) = (offset.min(other.offset), end.max(other.offset + other.size));
     }
-    Ok((end > offset).then(|| PushConstants { offset, size: end - offset }))
+    Ok((end > offset).then(|| PushConstants {
+        offset,
+        size: end - offset,
+    }))
 }
 
 impl std::fmt::Debug for EntryPoint<'_> {

@@ -11,9 +11,17 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
     if interface.stage == Stage::Kernel {
         return Vec::new();
     }
-    let capabilities = reflection.capabilities.iter().filter_map(|capability| capability.known());
+    let capabilities = reflection
+        .capabilities
+        .iter()
+        .filter_map(|capability| capability.known());
     let mut features: Vec<_> = capabilities.flat_map(features_for).collect();
-    features.extend(reflection.extensions.iter().filter_map(|name| for_extension(name, reflection.version)));
+    features.extend(
+        reflection
+            .extensions
+            .iter()
+            .filter_map(|name| for_extension(name, reflection.version)),
+    );
 
     // Without these features, Vulkan wants every storage resource of the stage to be NonWritable.
     if interface
@@ -29,7 +37,10 @@ pub(super) fn needed(entry: EntryPoint<'_>, interface: &Interface) -> Vec<Featur
             _ => None,
         });
     }
-    if entry.listed_variables().any(|variable| variable.decorations().value(Decoration::Index) == Some(1)) {
+    if entry
+        .listed_variables()
+        .any(|variable| variable.decorations().value(Decoration::Index) == Some(1))
+    {
         features.push(Feature::DualSrcBlend);
     }
     features.extend(entry.data.has_local_size_id.then_some(Feature::Maintenance4));

@@ -34,7 +34,10 @@ impl<'m> Reader<'m> {
             Some(Op::TypePointer) => self.read_pointer(instruction),
             Some(Op::TypeForwardPointer) => self.read_forward_pointer(instruction),
             Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => Ok(()),
-            op => match instruction.grammar().map(|entry| (entry.required(), entry.name())) {
+            op => match instruction
+                .grammar()
+                .map(|entry| (entry.required(), entry.name()))
+            {
                 Some(([Kind::ResultType, ..], _)) => self.read_constant(op, instruction),
                 Some(([Kind::Result, ..], name)) if name.starts_with("OpType") => {
                     self.read_type(op, instruction, following)
@@ -87,8 +90,10 @@ impl<'m> Reader<'m> {
         let &[id, class, pointee, ..] = instruction.operands else {
             return Err(missing_operand(instruction));
         };
-        let kind =
-            TypeKind::Pointer { storage_class: Open::new(class), pointee: Some(self.type_of(pointee)?) };
+        let kind = TypeKind::Pointer {
+            storage_class: Open::new(class),
+            pointee: Some(self.type_of(pointee)?),
+        };
         if let Meaning::ForwardPointer(ty) = self.ids.get(id).meaning {
             let announced = &mut self.reflection.types.nodes[ty.0 as usize];
             (announced.kind, announced.location) = (kind, instruction.location());
@@ -101,9 +106,14 @@ impl<'m> Reader<'m> {
     }
 
     fn read_forward_pointer(&mut self, instruction: &Instruction<'m>) -> Result<(), Error> {
-        let &[id, class, ..] = instruction.operands else { return Err(missing_operand(instruction)) };
+        let &[id, class, ..] = instruction.operands else {
+            return Err(missing_operand(instruction));
+        };
         if matches!(self.ids.get(id).meaning, Meaning::Nothing) {
-            let kind = TypeKind::Pointer { storage_class: Open::new(class), pointee: None };
+            let kind = TypeKind::Pointer {
+                storage_class: Open::new(class),
+                pointee: None,
+            };
             let ty = self.add_type(id, Node::new(kind))?;
             self.ids.get_mut(id).meaning = Meaning::ForwardPointer(ty);
         }
@@ -122,8 +132,14 @@ impl<'m> Reader<'m> {
     /// A struct too long for one instruction goes on in those that follow it.
     fn add_struct_members(&mut self, ids: &[u32], following: &Instructions<'m>) -> Result<Span, Error> {
         let mut members = self.add_members(ids)?;
-        for more in following.clone().take_while(|next| next.opcode == Op::TypeStructContinuedINTEL as u16) {
-            members = Span::new(members.range().start, self.add_members(more.operands)?.range().end);
+        for more in following
+            .clone()
+            .take_while(|next| next.opcode == Op::TypeStructContinuedINTEL as u16)
+        {
+            members = Span::new(
+                members.range().start,
+                self.add_members(more.operands)?.range().end,
+            );
         }
         Ok(members)
     }
@@ -134,7 +150,9 @@ impl<'m> Reader<'m> {
         instruction: &Instruction<'m>,
         following: &Instructions<'m>,
     ) -> Result<(), Error> {
-        let &[id, ref operands @ ..] = instruction.operands else { return Err(missing_operand(instruction)) };
+        let &[id, ref operands @ ..] = instruction.operands else {
+            return Err(missing_operand(instruction));
+        };
         let mut node = Node::new(self.type_kind(op, operands, instruction)?);
         node.location = instruction.location();
         match node.kind {
@@ -153,44 +171,70 @@ impl<'m> Reader<'m> {
         operands: &[u32],
         instruction: &Instruction<'m>,
     ) -> Result<TypeKind, Error> {
-        let other = TypeKind::Other { opcode: instruction.opcode };
+        let other = TypeKind::Other {
+            opcode: instruction.opcode,
+        };
         let Some(op) = op else { return Ok(other) };
         Ok(match (op, operands) {
             (Op::TypeVoid, _) => TypeKind::Void,
             (Op::TypeBool, _) => TypeKind::Bool,
-            (Op::TypeInt, &[width, signed, ..]) => TypeKind::Int { width, signed: signed != 0 },
-            (Op::TypeFloat, &[width, ref rest @ ..]) => {
-                TypeKind::Float { width, encoding: rest.first().copied().map(Open::new) }
-            }
-            (Op::TypeVector, &[component, count, ..]) => {
-                TypeKind::Vector { component: self.type_of(component)?, count }
-            }
-            (Op::TypeMatrix, &[column, columns, ..]) => {
-                TypeKind::Matrix { column: self.type_of(column)?, columns }
-            }
-            (Op::TypeImage, &[ty, dim, depth, arrayed, multisampled, sampled, format, ref rest @ ..]) => {
-                TypeKind::Image(Image {
-                    sampled_type: self.type_of(ty)?,
-                    dim: Open::new(dim),
-                    depth: three_valued(depth, 1, 0),
-                    arrayed: arrayed != 0,
-                    multisampled: multisampled != 0,
-                    sampled: three_valued(sampled, 1, 2),
-                    format: Open::new(format),
-                    access: rest.first().copied().map(Open::new),
-                })
-            }
+            (Op::TypeInt, &[width, signed, ..]) => TypeKind::Int {
+                width,
+                signed: signed != 0,
+            },
+            (Op::TypeFloat, &[width, ref rest @ ..]) => TypeKind::Float {
+                width,
+                encoding: rest.first().copied().map(Open::new),
+            },
+            (Op::TypeVector, &[component, count, ..]) => TypeKind::Vector {
+                component: self.type_of(component)?,
+                count,
+            },
+            (Op::TypeMatrix, &[column, columns, ..]) => TypeKind::Matrix {
+                column: self.type_of(column)?,
+                columns,
+            },
+            (
+                Op::TypeImage,
+                &[
+                    ty,
+                    dim,
+                    depth,
+                    arrayed,
+                    multisampled,
+                    sampled,
+                    format,
+                    ref rest @ ..,
+                ],
+            ) => TypeKind::Image(Image {
+                sampled_type: self.type_of(ty)?,
+                dim: Open::new(dim),
+                depth: three_valued(depth, 1, 0),
+                arrayed: arrayed != 0,
+                multisampled: multisampled != 0,
+                sampled: three_valued(sampled, 1, 2),
+                format: Open::new(format),
+                access: rest.first().copied().map(Open::new),
+            }),
             (Op::TypeSampler, _) => TypeKind::Sampler,
-            (Op::TypeSampledImage, &[image, ..]) => TypeKind::SampledImage { image: self.type_of(image)? },
-            (Op::TypeArray, &[element, length, ..]) => {
-                TypeKind::Array { element: self.type_of(element)?, length: self.length(length)? }
-            }
-            (Op::TypeRuntimeArray, &[element, ..]) => {
-                TypeKind::RuntimeArray { element: self.type_of(element)? }
-            }
+            (Op::TypeSampledImage, &[image, ..]) => TypeKind::SampledImage {
+                image: self.type_of(image)?,
+            },
+            (Op::TypeArray, &[element, length, ..]) => TypeKind::Array {
+                element: self.type_of(element)?,
+                length: self.length(length)?,
+            },
+            (Op::TypeRuntimeArray, &[element, ..]) => TypeKind::RuntimeArray {
+                element: self.type_of(element)?,
+            },
             (Op::TypeStruct, _) => TypeKind::Struct,
-            (Op::TypeFunction, &[result, ..]) => TypeKind::Function { result: self.type_of(result)? },
-            _ if instruction.grammar().is_some_and(|entry| operands.len() + 1 < entry.required().len()) => {
+            (Op::TypeFunction, &[result, ..]) => TypeKind::Function {
+                result: self.type_of(result)?,
+            },
+            _ if instruction
+                .grammar()
+                .is_some_and(|entry| operands.len() + 1 < entry.required().len()) =>
+            {
                 return Err(missing_operand(instruction));
             }
             _ => self.rare_type_kind(op, operands)?.unwrap_or(other),
@@ -201,11 +245,15 @@ impl<'m> Reader<'m> {
         let number = |position: usize| u32::try_from(self.scalar(*operands.get(position)?).ok()?).ok();
         let [second, third, fourth, fifth] = [1, 2, 3, 4].map(number);
         Ok(Some(match (op, operands) {
-            (Op::TypeUntypedPointerKHR, &[class, ..]) => {
-                TypeKind::Pointer { storage_class: Open::new(class), pointee: None }
-            }
+            (Op::TypeUntypedPointerKHR, &[class, ..]) => TypeKind::Pointer {
+                storage_class: Open::new(class),
+                pointee: None,
+            },
             (Op::TypeVectorIdEXT, &[component, ..]) => match second {
-                Some(count @ 1..) => TypeKind::Vector { component: self.type_of(component)?, count },
+                Some(count @ 1..) => TypeKind::Vector {
+                    component: self.type_of(component)?,
+                    count,
+                },
                 _ => return Ok(None),
             },
             (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, &[component, ..]) => {
@@ -217,9 +265,10 @@ impl<'m> Reader<'m> {
                     usage: fifth.and_then(CooperativeMatrixUse::from_u32),
                 }
             }
-            (Op::TypeTensorARM, &[element, ..]) => {
-                TypeKind::Tensor { element: self.type_of(element)?, rank: second }
-            }
+            (Op::TypeTensorARM, &[element, ..]) => TypeKind::Tensor {
+                element: self.type_of(element)?,
+                rank: second,
+            },
             (Op::TypeAccelerationStructureKHR, _) => TypeKind::AccelerationStructure,
             (Op::TypeRayQueryKHR, _) => TypeKind::RayQuery,
             (Op::TypeOpaque, _) => TypeKind::Opaque,
@@ -227,7 +276,9 @@ impl<'m> Reader<'m> {
             (Op::TypeDeviceEvent, _) => TypeKind::DeviceEvent,
             (Op::TypeReserveId, _) => TypeKind::ReserveId,
             (Op::TypeQueue, _) => TypeKind::Queue,
-            (Op::TypePipe, &[access, ..]) => TypeKind::Pipe { access: Open::new(access) },
+            (Op::TypePipe, &[access, ..]) => TypeKind::Pipe {
+                access: Open::new(access),
+            },
             (Op::TypePipeStorage, _) => TypeKind::PipeStorage,
             (Op::TypeNamedBarrier, _) => TypeKind::NamedBarrier,
             _ => return Ok(None),

@@ -55,7 +55,10 @@ impl Ids {
         let mut dense = SPARE.try_with(Cell::take).unwrap_or_default();
         dense.clear();
         dense.resize(length, Slot::default());
-        Self { dense, sparse: BTreeMap::new() }
+        Self {
+            dense,
+            sparse: BTreeMap::new(),
+        }
     }
 
     #[inline]

@@ -64,10 +64,18 @@ impl Module<'_> {
     /// For each entry point, the global variables that are an operand somewhere in its call tree. This
     /// leaves out what it only lists, which [`EntryPoint::used_variables`] has too.
     pub fn variables_in_code(&self) -> Result<Vec<Vec<Id>>, Error> {
-        let Reflection { entry_points, variables, .. } =
-            reader::read(self, &Specialization::new(), Search::All)?;
-        let ids =
-            |entry: &EntryPointData| entry.named.iter().map(|&index| variables[index as usize].id).collect();
+        let Reflection {
+            entry_points,
+            variables,
+            ..
+        } = reader::read(self, &Specialization::new(), Search::All)?;
+        let ids = |entry: &EntryPointData| {
+            entry
+                .named
+                .iter()
+                .map(|&index| variables[index as usize].id)
+                .collect()
+        };
         Ok(entry_points.iter().map(ids).collect())
     }
 }
@@ -92,26 +100,45 @@ impl Reflection {
 
     /// The global variables, in order of declaration.
     pub fn variables(&self) -> impl ExactSizeIterator<Item = Variable<'_>> {
-        self.variables.iter().map(|data| Variable { types: &self.types, data })
+        self.variables.iter().map(|data| Variable {
+            types: &self.types,
+            data,
+        })
     }
 
     /// The entry points, in the file's order.
     pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> {
-        self.entry_points.iter().map(|data| EntryPoint { reflection: self, data })
+        self.entry_points.iter().map(|data| EntryPoint {
+            reflection: self,
+            data,
+        })
     }
 
     /// The entry point with this name. If stages share a name, pick from [`Reflection::entry_points`].
     pub fn entry_point(&self, name: &str) -> Result<EntryPoint<'_>, Error> {
-        let (what, named) = ("entry point", self.entry_points().filter(|entry| entry.name() == name));
+        let (what, named) = (
+            "entry point",
+            self.entry_points().filter(|entry| entry.name() == name),
+        );
         match &named.collect::<Vec<_>>()[..] {
             [only] => Ok(*only),
             [] => {
                 let known = self.entry_points().map(|entry| entry.name().to_owned()).collect();
-                Err(ErrorKind::NotFound { what, name: name.to_owned(), known }.into())
+                Err(ErrorKind::NotFound {
+                    what,
+                    name: name.to_owned(),
+                    known,
+                }
+                .into())
             }
             several => {
                 let choices = several.iter().map(|entry| entry.model().to_string()).collect();
-                Err(ErrorKind::Ambiguous { what, name: name.to_owned(), choices }.into())
+                Err(ErrorKind::Ambiguous {
+                    what,
+                    name: name.to_owned(),
+                    choices,
+                }
+                .into())
             }
         }
     }
@@ -124,7 +151,9 @@ impl Reflection {
     /// The interface of each entry point, in the file's order.
     pub fn interfaces(&self) -> Result<Vec<Interface>, Error> {
         let mut budget = Budget::new(&self.types.limits);
-        self.entry_points().map(|entry| entry.interface_within(&mut budget)).collect()
+        self.entry_points()
+            .map(|entry| entry.interface_within(&mut budget))
+            .collect()
     }
 
     /// The constants that a pipeline may override, one for each `SpecId`, in order of id.

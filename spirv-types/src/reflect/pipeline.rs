@@ -57,7 +57,9 @@ impl PipelineLayout {
         let mut pushed = BTreeMap::new();
         for interface in stages {
             for resource in interface.bindings.iter().filter(|resource| resource.used) {
-                let Some(slot) = resource.set.zip(resource.binding) else { continue };
+                let Some(slot) = resource.set.zip(resource.binding) else {
+                    continue;
+                };
                 match slots.entry(slot) {
                     Entry::Vacant(free) => {
                         _ = free.insert(PipelineBinding::new(slot, resource, interface.stage))
@@ -68,14 +70,22 @@ impl PipelineLayout {
             // A ray-tracing pipeline has several shaders of one stage.
             if let Some(range) = interface.push_constants {
                 let (start, end) = pushed.entry(interface.stage).or_insert((u32::MAX, 0));
-                (*start, *end) =
-                    (range.offset.min(*start), range.offset.saturating_add(range.size).max(*end));
+                (*start, *end) = (
+                    range.offset.min(*start),
+                    range.offset.saturating_add(range.size).max(*end),
+                );
             }
             features.extend(&interface.features);
         }
         let mut ranges: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        pushed.into_iter().for_each(|(stage, range)| _ = ranges.entry(range).or_default().insert(stage));
-        let range = |((offset, end), stages)| PushConstantRange { offset, size: end - offset, stages };
+        pushed
+            .into_iter()
+            .for_each(|(stage, range)| _ = ranges.entry(range).or_default().insert(stage));
+        let range = |((offset, end), stages)| PushConstantRange {
+            offset,
+            size: end - offset,
+            stages,
+        };
         Ok(Self {
             bindings: slots.into_values().collect(),
             push_constants: ranges.into_iter().map(range).collect(),
@@ -86,8 +96,18 @@ impl PipelineLayout {
 
 impl PipelineBinding {
     fn new((set, binding): (u32, u32), resource: &Binding, stage: Stage) -> Self {
-        let &Binding { kind, count, size, .. } = resource;
-        Self { set, binding, name: resource.name.clone(), kind, count, size, stages: [stage].into() }
+        let &Binding {
+            kind, count, size, ..
+        } = resource;
+        Self {
+            set,
+            binding,
+            name: resource.name.clone(),
+            kind,
+            count,
+            size,
+            stages: [stage].into(),
+        }
     }
 
     fn share(&mut self, resource: &Binding, stage: Stage) -> Result<(), ErrorKind> {
@@ -114,7 +134,10 @@ impl PipelineBinding {
             self.kind = CombinedImageSampler;
         }
         self.name = self.name.take().or_else(|| resource.name.clone());
-        self.count = self.count.zip(resource.count).map(|(ours, theirs)| ours.max(theirs));
+        self.count = self
+            .count
+            .zip(resource.count)
+            .map(|(ours, theirs)| ours.max(theirs));
         self.size = self.size.max(resource.size);
         self.stages.insert(stage);
         Ok(())

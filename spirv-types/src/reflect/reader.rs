@@ -17,8 +17,12 @@ use crate::{
     types::{DecorationStore, Span, Unevaluated},
 };
 
-const GLSL: [u32; 4] =
-    [u32::from_le_bytes(*b"GLSL"), u32::from_le_bytes(*b".std"), u32::from_le_bytes(*b".450"), 0];
+const GLSL: [u32; 4] = [
+    u32::from_le_bytes(*b"GLSL"),
+    u32::from_le_bytes(*b".std"),
+    u32::from_le_bytes(*b".450"),
+    0,
+];
 
 pub(super) struct Reader<'m> {
     pub words: &'m [u32],
@@ -46,7 +50,9 @@ pub(super) fn read(
     let mut reader = Reader::new(module, overrides);
     let (mut globals, code) = reader.read_preamble(module)?;
     while let Some(instruction) = globals.next().filter(|next| next.opcode != Op::Function as u16) {
-        reader.read_global(&instruction, &globals).map_err(|error| error.at(instruction.location()))?;
+        reader
+            .read_global(&instruction, &globals)
+            .map_err(|error| error.at(instruction.location()))?;
     }
     reader.read_code(code, search)?;
     reader.find_workgroup_sizes();
@@ -109,7 +115,8 @@ impl<'m> Reader<'m> {
                 continue;
             }
             let mut annotate = |target, member, is_name, words| {
-                self.annotations.add(&mut self.ids, target, member, is_name, words);
+                self.annotations
+                    .add(&mut self.ids, target, member, is_name, words);
             };
             match (instruction.op(), instruction.operands) {
                 (Some(Op::Name), [target, name @ ..]) => annotate(*target, None, true, name),
@@ -135,7 +142,8 @@ impl<'m> Reader<'m> {
         };
         for group in &groups {
             let applied =
-                self.annotations.apply_group(&mut self.ids, group, module.limits(), &mut self.budget);
+                self.annotations
+                    .apply_group(&mut self.ids, group, module.limits(), &mut self.budget);
             applied.map_err(|kind| group.error(kind))?;
         }
         self.reflection.types.decorations = DecorationStore::with_capacity(self.annotations.len());
@@ -144,8 +152,11 @@ impl<'m> Reader<'m> {
 
     fn read_mode_setting(&mut self, op: Op, instruction: &Instruction<'m>) -> Result<(), Error> {
         let reflection = &mut self.reflection;
-        let string =
-            |position| instruction.string(position).ok_or_else(|| Error::from(ErrorKind::UnterminatedString));
+        let string = |position| {
+            instruction
+                .string(position)
+                .ok_or_else(|| Error::from(ErrorKind::UnterminatedString))
+        };
         match (op, instruction.operands) {
             (Op::Capability, &[capability, ..]) => {
                 reflection.capabilities.push(Open::new(capability));
@@ -156,14 +167,20 @@ impl<'m> Reader<'m> {
             (Op::ExtInstImport, [_, name @ ..]) if name == GLSL => {}
             (Op::ExtInstImport, _) => self.decoder.learn(instruction),
             (Op::MemoryModel, &[addressing, memory, ..]) => {
-                reflection.types.pointer_bytes =
-                    if addressing == AddressingModel::Physical32 as u32 { 4 } else { 8 };
+                reflection.types.pointer_bytes = if addressing == AddressingModel::Physical32 as u32 {
+                    4
+                } else {
+                    8
+                };
                 // A shader may declare the Kernel capability too.
                 reflection.types.is_kernel &= memory == MemoryModel::OpenCL as u32;
             }
             (Op::EntryPoint, &[model, function, ..]) => {
                 let (name, after) = string(2)?;
-                reflection.types.limits.check(Limit::Resources, reflection.entry_points.len() + 1)?;
+                reflection
+                    .types
+                    .limits
+                    .check(Limit::Resources, reflection.entry_points.len() + 1)?;
                 let location = instruction.location();
                 reflection.entry_points.push(EntryPointData::new(
                     name,
@@ -186,11 +203,15 @@ impl<'m> Reader<'m> {
     }
 
     fn find_workgroup_sizes(&mut self) {
-        self.local_sizes.sort_by_key(|&(function, mode, _)| (function, mode != ExecutionMode::LocalSizeId));
+        self.local_sizes
+            .sort_by_key(|&(function, mode, _)| (function, mode != ExecutionMode::LocalSizeId));
         for index in 0..self.reflection.entry_points.len() {
             let function = self.reflection.entry_points[index].function.0;
             let first = self.local_sizes.partition_point(|&(other, ..)| other < function);
-            let mode = self.local_sizes.get(first).filter(|&&(other, ..)| other == function);
+            let mode = self
+                .local_sizes
+                .get(first)
+                .filter(|&&(other, ..)| other == function);
             let size = match (self.workgroup_size, mode) {
                 (Some(constant), _) => Some(self.lanes(constant).and_then(|lanes| three(&lanes))),
                 (None, Some((_, ExecutionMode::LocalSize, size))) => Some(Ok(*size)),
@@ -220,7 +241,9 @@ impl<'m> Reader<'m> {
     pub fn describe(&mut self, id: u32, members: Span) -> Described {
         match self.ids.get(id).annotations {
             0 => Described::default(),
-            head => self.annotations.describe(head, members, &mut self.reflection.types),
+            head => self
+                .annotations
+                .describe(head, members, &mut self.reflection.types),
         }
     }
 }
@@ -234,5 +257,10 @@ fn three(lanes: &[u64]) -> Result<[u32; 3], Unevaluated> {
 
 #[cold]
 pub(super) fn missing_operand(instruction: &Instruction<'_>) -> Error {
-    ErrorKind::MissingOperand(instruction.grammar().map_or("an instruction", |entry| entry.name())).into()
+    ErrorKind::MissingOperand(
+        instruction
+            .grammar()
+            .map_or("an instruction", |entry| entry.name()),
+    )
+    .into()
 }

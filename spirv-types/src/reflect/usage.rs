@@ -54,17 +54,27 @@ impl CallGraph {
         let ids = || variables.iter().map(|variable| variable.id.0 as usize);
         let last = ids().max().unwrap_or(0).min(4 * code.len()) + 1;
         let mut wanted: Vec<_> = (0..last + 1).map(|_| false).collect();
-        let wanted_count = ids().filter(|&id| !std::mem::replace(&mut wanted[id.min(last)], true)).count();
+        let wanted_count = ids()
+            .filter(|&id| !std::mem::replace(&mut wanted[id.min(last)], true))
+            .count();
         // With room for what `walk_call_trees` keeps there next.
         let mut last_mention = Vec::with_capacity(2 * variables.len() + 8);
         last_mention.resize(variables.len(), 0);
-        Self { functions: Vec::new(), mentions: Vec::new(), last_mention, wanted, wanted_count }
+        Self {
+            functions: Vec::new(),
+            mentions: Vec::new(),
+            last_mention,
+            wanted,
+            wanted_count,
+        }
     }
 
     /// How many of `words` are left at the first that may be a wanted variable.
     #[inline]
     fn left_at_candidate(&self, words: &[u32]) -> usize {
-        let Some(last) = self.wanted.len().checked_sub(1).filter(|_| self.wanted_count > 0) else { return 0 };
+        let Some(last) = self.wanted.len().checked_sub(1).filter(|_| self.wanted_count > 0) else {
+            return 0;
+        };
         let is_wanted = |word: &u32| self.wanted[(*word as usize).min(last)];
         let clear = words
             .as_chunks::<8>()
@@ -127,8 +137,12 @@ impl<'m> Reader<'m> {
         while let Some(instruction) = rest.next() {
             if let (FUNCTION, &[_, id, _, ty]) = (instruction.opcode, instruction.operands) {
                 let meaning = Meaning::Function(graph.functions.len() as u32);
-                self.define(id, meaning).map_err(|error| error.at(instruction.location()))?;
-                graph.functions.push(Function { ty: self.type_of(ty).ok(), mentions: Span::default() });
+                self.define(id, meaning)
+                    .map_err(|error| error.at(instruction.location()))?;
+                graph.functions.push(Function {
+                    ty: self.type_of(ty).ok(),
+                    mentions: Span::default(),
+                });
                 let start = graph.mentions.len();
                 let words = rest.words();
                 let Some(has_comparison) = read_calls(&mut rest, &mut graph.mentions) else {
@@ -150,19 +164,32 @@ impl<'m> Reader<'m> {
     }
 
     fn variable(&self, id: u32) -> Option<u32> {
-        if let Meaning::Variable(index) = self.ids.get(id).meaning { Some(index) } else { None }
+        if let Meaning::Variable(index) = self.ids.get(id).meaning {
+            Some(index)
+        } else {
+            None
+        }
     }
 
     /// Searches a function's words without regard to instructions, and frames one only around a candidate.
     fn read_variables(&self, mut body: &[u32], graph: &mut CallGraph) {
         while let left @ 1.. = graph.left_at_candidate(body) {
-            while let Some((instruction, rest)) =
-                body.first().and_then(|first| body.split_at_checked((first >> 16) as usize))
+            while let Some((instruction, rest)) = body
+                .first()
+                .and_then(|first| body.split_at_checked((first >> 16) as usize))
             {
                 body = rest;
                 if rest.len() < left {
                     let (opcode, operands) = (instruction[0] as u16, &instruction[1..]);
-                    self.read_operands(&Instruction { opcode, operands, offset: 0, index: 0 }, graph);
+                    self.read_operands(
+                        &Instruction {
+                            opcode,
+                            operands,
+                            offset: 0,
+                            index: 0,
+                        },
+                        graph,
+                    );
                     break;
                 }
             }
@@ -170,22 +197,37 @@ impl<'m> Reader<'m> {
     }
 
     fn read_operands(&self, instruction: &Instruction<'_>, graph: &mut CallGraph) {
-        let mut mention = |id| self.variable(id).into_iter().for_each(|variable| graph.mention(variable, id));
-        let is_all_ids =
-            instruction.grammar().is_some_and(|entry| instruction.operands.len() <= entry.leading_ids());
+        let mut mention = |id| {
+            self.variable(id)
+                .into_iter()
+                .for_each(|variable| graph.mention(variable, id))
+        };
+        let is_all_ids = instruction
+            .grammar()
+            .is_some_and(|entry| instruction.operands.len() <= entry.leading_ids());
         // A switch has only labels and literals after its selector.
         if instruction.opcode == Op::Switch as u16 {
             return;
         }
         // Of what the grammar cannot tell, all counts: a binding wrongly kept costs little, and one wrongly
         // dropped crashes.
-        if is_all_ids || self.decoder.for_each_id(instruction, |_, Id(id)| mention(id)).is_err() {
+        if is_all_ids
+            || self
+                .decoder
+                .for_each_id(instruction, |_, Id(id)| mention(id))
+                .is_err()
+        {
             instruction.operands.iter().copied().for_each(mention);
         }
     }
 
     fn walk_call_trees(&mut self, graph: CallGraph) -> Result<(), Error> {
-        let CallGraph { functions, mentions, last_mention: mut stamps, .. } = graph;
+        let CallGraph {
+            functions,
+            mentions,
+            last_mention: mut stamps,
+            ..
+        } = graph;
         // For each variable and function, the number of the last entry point that came to it.
         let variables = stamps.len();
         stamps.clear();
@@ -198,9 +240,14 @@ impl<'m> Reader<'m> {
                 |stamps: &mut [u32], at: u32| std::mem::replace(&mut stamps[at as usize], stamp) != stamp;
             let entry = &self.reflection.entry_points[index];
             let Meaning::Function(root) = self.ids.get(entry.function.0).meaning else {
-                return Err(Error::new(ErrorKind::NotAFunction(entry.function), entry.location));
+                return Err(Error::new(
+                    ErrorKind::NotAFunction(entry.function),
+                    entry.location,
+                ));
             };
-            let listed = self.interface_lists[index].iter().filter_map(|&id| self.variable(id));
+            let listed = self.interface_lists[index]
+                .iter()
+                .filter_map(|&id| self.variable(id));
             let mut listed_once = Vec::with_capacity(self.interface_lists[index].len());
             listed_once.extend(listed.filter(|&variable| is_new(listed_by, variable)));
 

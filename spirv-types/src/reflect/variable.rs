@@ -71,7 +71,9 @@ impl<'r> Variable<'r> {
 
     /// Its descriptor set. One with a binding and no set, as OpenGL's have, is in set 0.
     pub fn set(self) -> Option<u32> {
-        self.decorations().value(Decoration::DescriptorSet).or_else(|| self.binding().map(|_| 0))
+        self.decorations()
+            .value(Decoration::DescriptorSet)
+            .or_else(|| self.binding().map(|_| 0))
     }
 
     /// The type of descriptor that it needs, if it needs one.
@@ -82,7 +84,11 @@ impl<'r> Variable<'r> {
         }
         if class == StorageClass::Uniform {
             let is_storage = ty.is_some_and(|ty| ty.decorations().has(Decoration::BufferBlock));
-            return Some(if is_storage { BindingKind::StorageBuffer } else { BindingKind::UniformBuffer });
+            return Some(if is_storage {
+                BindingKind::StorageBuffer
+            } else {
+                BindingKind::UniformBuffer
+            });
         }
         if class != StorageClass::UniformConstant && class != StorageClass::TileAttachmentQCOM {
             return None;
@@ -109,7 +115,9 @@ impl<'r> Variable<'r> {
 
     /// The descriptors that it needs, if it has a binding. `used` is left true.
     pub fn descriptor(self) -> Result<Option<Binding>, Error> {
-        let Some((binding, kind)) = self.binding().and_then(|number| Some((number, self.descriptor_kind()?)))
+        let Some((binding, kind)) = self
+            .binding()
+            .and_then(|number| Some((number, self.descriptor_kind()?)))
         else {
             return Ok(None);
         };
@@ -117,12 +125,17 @@ impl<'r> Variable<'r> {
             name: self.name_or_block().map(str::to_owned),
             set: self.set(),
             binding: Some(binding),
-            count: self.descriptor_count().map_err(|kind| Error::new(kind, self.location()))?,
+            count: self
+                .descriptor_count()
+                .map_err(|kind| Error::new(kind, self.location()))?,
             ..Binding::new(kind)
         };
         let ty = self.ty().map(Type::innermost);
         if matches!(kind, BindingKind::UniformBuffer | BindingKind::StorageBuffer) {
-            binding.size = self.block_type().and_then(Type::known_layout).map(|layout| layout.block_size());
+            binding.size = self
+                .block_type()
+                .and_then(Type::known_layout)
+                .map(|layout| layout.block_size());
         }
         if matches!(
             kind,
@@ -159,8 +172,12 @@ impl<'r> Variable<'r> {
                 TypeKind::RuntimeArray { .. } => return Ok(None),
                 TypeKind::Array { length, .. } => {
                     let what = "the number of descriptors";
-                    let length = length.value().map_err(|cause| ErrorKind::Unevaluated { what, cause })?;
-                    let product = u32::try_from(length).ok().and_then(|length| count.checked_mul(length));
+                    let length = length
+                        .value()
+                        .map_err(|cause| ErrorKind::Unevaluated { what, cause })?;
+                    let product = u32::try_from(length)
+                        .ok()
+                        .and_then(|length| count.checked_mul(length));
                     count = product.ok_or(ErrorKind::TooLarge(what))?;
                 }
                 _ => {}
@@ -216,6 +233,12 @@ impl<'r> Variable<'r> {
 
 impl std::fmt::Debug for Variable<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {:?} in {}", self.id(), self.name().unwrap_or_default(), self.storage_class())
+        write!(
+            f,
+            "{} {:?} in {}",
+            self.id(),
+            self.name().unwrap_or_default(),
+            self.storage_class()
+        )
     }
 }

@@ -28,7 +28,10 @@ impl Qualifiers {
     fn and(self, decorations: Decorations<'_>) -> Self {
         let has = |decoration| decorations.has(decoration);
         Self {
-            builtin: decorations.value(Decoration::BuiltIn).map(BuiltIn).or(self.builtin),
+            builtin: decorations
+                .value(Decoration::BuiltIn)
+                .map(BuiltIn)
+                .or(self.builtin),
             component: decorations.value(Decoration::Component).unwrap_or(self.component),
             interpolation: (has(Decoration::Flat).then_some(Interpolation::Flat))
                 .or(has(Decoration::NoPerspective).then_some(Interpolation::Linear))
@@ -48,7 +51,9 @@ pub(super) fn add(
     budget: &mut Budget,
 ) -> Result<(), Error> {
     let is_input = variable.storage_class() == StorageClass::Input;
-    let Some(ty) = variable.ty().filter(|_| is_input || variable.storage_class() == StorageClass::Output)
+    let Some(ty) = variable
+        .ty()
+        .filter(|_| is_input || variable.storage_class() == StorageClass::Output)
     else {
         return Ok(());
     };
@@ -56,12 +61,17 @@ pub(super) fn add(
     let mut qualifiers = Qualifiers::default().and(decorations);
     let is_per_vertex = match (interface.stage, is_input) {
         (Stage::Hull, _) | (Stage::Domain | Stage::Geometry, true) | (Stage::Mesh, false) => {
-            let is_level =
-                matches!(qualifiers.builtin, Some(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER));
+            let is_level = matches!(
+                qualifiers.builtin,
+                Some(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER)
+            );
             qualifiers.patch |= is_level;
             budget.spend(4 * ty.innermost().members().len())?;
             !qualifiers.patch
-                && !ty.innermost().members().any(|member| member.decorations().has(Decoration::Patch))
+                && !ty
+                    .innermost()
+                    .members()
+                    .any(|member| member.decorations().has(Decoration::Patch))
         }
         (Stage::Pixel, true) if ty.is_array() => {
             budget.spend(4 * decorations.iter().count())?;
@@ -71,11 +81,19 @@ pub(super) fn add(
     };
     let mut flattener = Flattener {
         is_interpolated: is_input && interface.stage == Stage::Pixel,
-        list: if is_input { &mut interface.inputs } else { &mut interface.outputs },
+        list: if is_input {
+            &mut interface.inputs
+        } else {
+            &mut interface.outputs
+        },
         budget,
         location: decorations.value(Decoration::Location),
     };
-    flattener.add(ty.array_element().filter(|_| is_per_vertex).unwrap_or(ty), variable.name(), qualifiers)
+    flattener.add(
+        ty.array_element().filter(|_| is_per_vertex).unwrap_or(ty),
+        variable.name(),
+        qualifiers,
+    )
 }
 
 struct Flattener<'a> {
@@ -88,12 +106,17 @@ struct Flattener<'a> {
 
 impl Flattener<'_> {
     fn add(&mut self, ty: Type<'_>, name: Option<&str>, qualifiers: Qualifiers) -> Result<(), Error> {
-        self.budget.spend(size_of::<Varying>() + name.map_or(0, str::len))?;
+        self.budget
+            .spend(size_of::<Varying>() + name.map_or(0, str::len))?;
         if ty.is_struct() {
             return ty.members().try_for_each(|member| {
                 self.location = member.decorations().value(Decoration::Location).or(self.location);
                 let path = name.map(|name| format!("{name}.{}", member.label()));
-                self.add(member.ty(), path.as_deref().or(member.name()), qualifiers.and(member.decorations()))
+                self.add(
+                    member.ty(),
+                    path.as_deref().or(member.name()),
+                    qualifiers.and(member.decorations()),
+                )
             });
         }
         let is_whole = ty.is_vector() || (qualifiers.builtin.is_some() && !ty.innermost().is_struct());
@@ -117,12 +140,21 @@ impl Flattener<'_> {
             && let Some(part) = ty.element_type(0)
         {
             let product = components.checked_mul(count(ty)?);
-            (components, ty) =
-                (product.ok_or_else(|| Error::from(ErrorKind::TooLarge("an input or output")))?, part);
+            (components, ty) = (
+                product.ok_or_else(|| Error::from(ErrorKind::TooLarge("an input or output")))?,
+                part,
+            );
         }
         // An image or a sampler here is a 64-bit handle.
         let scalar = ty.shared_scalar().unwrap_or(shader_common::ScalarType::U64);
-        let Qualifiers { builtin, component, interpolation, sampling, patch, stream } = qualifiers;
+        let Qualifiers {
+            builtin,
+            component,
+            interpolation,
+            sampling,
+            patch,
+            stream,
+        } = qualifiers;
         let is_user = builtin.is_none();
         ty.types.limits.check(Limit::Registers, self.list.len() + 1)?;
         self.list.push(Varying {
@@ -150,9 +182,9 @@ impl Flattener<'_> {
 fn count(ty: Type<'_>) -> Result<u32, Error> {
     let what = "the length of an input or output";
     let count = match ty.kind() {
-        TypeKind::Array { length, .. } => {
-            length.value().map_err(|cause| ErrorKind::Unevaluated { what, cause })?
-        }
+        TypeKind::Array { length, .. } => length
+            .value()
+            .map_err(|cause| ErrorKind::Unevaluated { what, cause })?,
         _ => ty.element_count().unwrap_or(1),
     };
     u32::try_from(count).map_err(|_| ErrorKind::TooLarge(what).into())

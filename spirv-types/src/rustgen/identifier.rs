@@ -55,7 +55,9 @@ pub(super) const RESERVED_TYPES: &[&str] = &[
 /// `name` with every character that is not an ASCII letter or digit replaced by `_`.
 pub(super) fn legal(name: &str) -> String {
     let characters = name.chars().take(MOST_CHARACTERS);
-    let mut legal: String = characters.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let mut legal: String = characters
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+        .collect();
     if legal.starts_with(|c: char| c.is_ascii_digit()) {
         legal.insert(0, '_');
     }

@@ -72,7 +72,9 @@ pub struct Unaligned<T: Copy>(pub T);
 ///
 /// Fails if a block has no layout, or if its members overlap.
 pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Error> {
-    let Some(first) = blocks.first() else { return Ok(String::new()) };
+    let Some(first) = blocks.first() else {
+        return Ok(String::new());
+    };
     let mut generator = Generator {
         budget: Budget::new(&first.ty().types.limits),
         names: Distinct::default(),
@@ -80,7 +82,9 @@ pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Erro
         helpers: BTreeSet::new(),
         items: Vec::new(),
     };
-    identifier::RESERVED_TYPES.iter().for_each(|&name| _ = generator.names.claim(name.to_owned()));
+    identifier::RESERVED_TYPES
+        .iter()
+        .for_each(|&name| _ = generator.names.claim(name.to_owned()));
     let mut aliased = HashSet::new();
     for block in blocks {
         let layout = block.ty().layout_with(rule)?;
@@ -89,10 +93,18 @@ pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Erro
         } else if aliased.insert((block.ty().identity(), block.id())) {
             let spelled = generator.spell(&layout, Tail::Padded)?;
             let name = generator.names.claim(identifier::legal(&block.name()));
-            generator.items.push(format!("{ALLOWED}\npub type {name} = {};\n", spelled.ty));
+            generator
+                .items
+                .push(format!("{ALLOWED}\npub type {name} = {};\n", spelled.ty));
         }
     }
-    Ok(generator.items.iter().map(String::as_str).chain(generator.helpers).collect::<Vec<_>>().join("\n"))
+    Ok(generator
+        .items
+        .iter()
+        .map(String::as_str)
+        .chain(generator.helpers)
+        .collect::<Vec<_>>()
+        .join("\n"))
 }
 
 /// Whether a type may go on past its last byte of data.
@@ -116,12 +128,27 @@ struct Spelled {
 
 impl Spelled {
     fn bytes(count: u64) -> Self {
-        Self { ty: "u8".to_owned(), zero: "0".to_owned(), size: 1, alignment: 1, is_open: false }.times(count)
+        Self {
+            ty: "u8".to_owned(),
+            zero: "0".to_owned(),
+            size: 1,
+            alignment: 1,
+            is_open: false,
+        }
+        .times(count)
     }
 
     fn times(self, count: u64) -> Self {
-        let (ty, zero) = (format!("[{}; {count}]", self.ty), format!("[{}; {count}]", self.zero));
-        Self { ty, zero, size: self.size.saturating_mul(count), ..self }
+        let (ty, zero) = (
+            format!("[{}; {count}]", self.ty),
+            format!("[{}; {count}]", self.zero),
+        );
+        Self {
+            ty,
+            zero,
+            size: self.size.saturating_mul(count),
+            ..self
+        }
     }
 }
 
@@ -142,14 +169,23 @@ struct Generator {
 }
 
 fn refusal(layout: &Layout<'_>, why: &'static str) -> Error {
-    Error::new(ErrorKind::NotRust { what: format!("`{:#}`", layout.ty()), why }, layout.ty().location())
+    Error::new(
+        ErrorKind::NotRust {
+            what: format!("`{:#}`", layout.ty()),
+            why,
+        },
+        layout.ty().location(),
+    )
 }
 
 fn scalar(layout: &Layout<'_>) -> Result<Spelled, Error> {
     let size = layout.size();
     let (letter, zero) = match layout.ty().kind() {
         _ if !matches!(size, 1 | 2 | 4 | 8) => return Err(refusal(layout, "no number has its width")),
-        TypeKind::Float { width: 32 | 64, encoding: None } => ('f', "0.0"),
+        TypeKind::Float {
+            width: 32 | 64,
+            encoding: None,
+        } => ('f', "0.0"),
         TypeKind::Int { signed: true, .. } => ('i', "0"),
         _ => ('u', "0"),
     };
@@ -172,12 +208,24 @@ impl Generator {
             true => self.structure(layout, Tail::Padded, None)?.size,
             false => layout.block_size(),
         };
-        self.spell(layout, if padded_size <= room { Tail::Padded } else { Tail::Cut })
+        self.spell(
+            layout,
+            if padded_size <= room {
+                Tail::Padded
+            } else {
+                Tail::Cut
+            },
+        )
     }
 
     fn spell(&mut self, layout: &Layout<'_>, tail: Tail) -> Result<Spelled, Error> {
         let ty = layout.ty();
-        if layout.block_size().max(layout.data_size()).max(layout.stride().unwrap_or(0)) > MOST_BYTES {
+        if layout
+            .block_size()
+            .max(layout.data_size())
+            .max(layout.stride().unwrap_or(0))
+            > MOST_BYTES
+        {
             return Err(refusal(layout, "it is too large"));
         }
         let spelled = match (layout.stride(), layout.element(0)) {
@@ -197,8 +245,13 @@ impl Generator {
                 _ => {
                     let (element, count) = (self.fit(&first, stride)?, ty.element_count().unwrap_or(0));
                     let is_trimmed = tail == Tail::Cut && count > 0 && first.data_size() != stride;
-                    let last = is_trimmed.then(|| self.fit(&first, first.data_size())).transpose()?;
-                    Spelled { is_open: ty.is_runtime_array(), ..self.array(element, stride, count, last) }
+                    let last = is_trimmed
+                        .then(|| self.fit(&first, first.data_size()))
+                        .transpose()?;
+                    Spelled {
+                        is_open: ty.is_runtime_array(),
+                        ..self.array(element, stride, count, last)
+                    }
                 }
             },
             _ => scalar(layout)?,
@@ -211,20 +264,41 @@ impl Generator {
     fn array(&mut self, mut element: Spelled, stride: u64, count: u64, last: Option<Spelled>) -> Spelled {
         if !stride.is_multiple_of(element.alignment) {
             self.helpers.insert(UNALIGNED);
-            let (ty, zero) = (format!("Unaligned<{}>", element.ty), format!("Unaligned({})", element.zero));
-            element = Spelled { ty, zero, alignment: 1, ..element };
+            let (ty, zero) = (
+                format!("Unaligned<{}>", element.ty),
+                format!("Unaligned({})", element.zero),
+            );
+            element = Spelled {
+                ty,
+                zero,
+                alignment: 1,
+                ..element
+            };
         }
         if stride > element.size {
             self.helpers.insert(PADDED);
             let ty = format!("Padded<{}, {}>", element.ty, stride - element.size);
-            element = Spelled { ty, zero: format!("Padded::new({})", element.zero), size: stride, ..element };
+            element = Spelled {
+                ty,
+                zero: format!("Padded::new({})", element.zero),
+                size: stride,
+                ..element
+            };
         }
-        let Some(last) = last else { return element.times(count) };
+        let Some(last) = last else {
+            return element.times(count);
+        };
         self.helpers.insert(TRIMMED);
         let ty = format!("Trimmed<{}, {}, {}>", element.ty, count - 1, last.ty);
         let first = element.times(count - 1);
         let zero = format!("Trimmed {{ first: {}, last: {} }}", first.zero, last.zero);
-        Spelled { ty, zero, size: first.size + last.size, alignment: 1, is_open: false }
+        Spelled {
+            ty,
+            zero,
+            size: first.size + last.size,
+            alignment: 1,
+            is_open: false,
+        }
     }
 
     fn structure(
@@ -240,38 +314,68 @@ impl Generator {
         let mut names = Distinct::default();
         let fields = self.fields(layout, tail, &mut names)?;
         let end = fields.last().map_or(0, |last| last.offset + last.spelled.size);
-        let alignment = fields.iter().map(|field| field.spelled.alignment).fold(1, u64::max);
+        let alignment = fields
+            .iter()
+            .map(|field| field.spelled.alignment)
+            .fold(1, u64::max);
         // A runtime array's elements must follow the struct at once.
         let is_open = fields.last().is_some_and(|last| last.spelled.is_open);
-        let size = if tail == Tail::Cut || is_open { end } else { end.max(layout.size()) };
-        let is_packed = fields.iter().any(|field| !field.offset.is_multiple_of(field.spelled.alignment))
+        let size = if tail == Tail::Cut || is_open {
+            end
+        } else {
+            end.max(layout.size())
+        };
+        let is_packed = fields
+            .iter()
+            .any(|field| !field.offset.is_multiple_of(field.spelled.alignment))
             || (!size.is_multiple_of(alignment)
                 && (tail == Tail::Cut || is_open || layout.rule() == Some(Rule::OpenCl)));
         let alignment = if is_packed { 1 } else { alignment };
         let size = size.next_multiple_of(alignment);
 
         let wanted = ty.name().or(block_name.filter(|name| !name.starts_with('%')));
-        let wanted =
-            wanted.map_or_else(|| format!("Struct{}", ty.id().unwrap_or_default().0), identifier::legal);
-        let name = self.names.claim(if tail == Tail::Cut { wanted + "Packed" } else { wanted });
+        let wanted = wanted.map_or_else(
+            || format!("Struct{}", ty.id().unwrap_or_default().0),
+            identifier::legal,
+        );
+        let name = self.names.claim(if tail == Tail::Cut {
+            wanted + "Packed"
+        } else {
+            wanted
+        });
         let item = declaration(&name, is_packed, size, &with_padding(fields, size, &mut names));
         self.budget.spend(item.len())?;
         self.items.push(item);
-        let spelled = Spelled { zero: format!("{name}::ZERO"), ty: name, size, alignment, is_open };
+        let spelled = Spelled {
+            zero: format!("{name}::ZERO"),
+            ty: name,
+            size,
+            alignment,
+            is_open,
+        };
         self.structs.insert((ty.identity(), tail), spelled.clone());
         Ok(spelled)
     }
 
     fn fields(&mut self, layout: &Layout<'_>, tail: Tail, names: &mut Distinct) -> Result<Vec<Field>, Error> {
         let members = layout.members_by_offset();
-        let end = if tail == Tail::Cut { layout.offset() + layout.data_size() } else { u64::MAX };
+        let end = if tail == Tail::Cut {
+            layout.offset() + layout.data_size()
+        } else {
+            u64::MAX
+        };
         let mut fields = Vec::new();
         for (index, (member, placed)) in members.iter().enumerate() {
             let limit = members.get(index + 1).map_or(end, |(_, next)| next.offset());
             let spelled = self.fit(placed, limit - placed.offset())?;
             let offset = placed.offset() - layout.offset();
             let name = names.claim(identifier::legal(&member.label()));
-            fields.push(Field { name, offset, spelled, doc: Some(describe(placed, offset)) });
+            fields.push(Field {
+                name,
+                offset,
+                spelled,
+                doc: Some(describe(placed, offset)),
+            });
         }
         Ok(fields)
     }
@@ -279,19 +383,32 @@ impl Generator {
 
 /// No name from the module goes into a comment.
 fn describe(layout: &Layout<'_>, offset: u64) -> String {
-    let levels =
-        std::iter::successors(Some(*layout), |level| level.ty().array_element().and(level.element(0)));
+    let levels = std::iter::successors(Some(*layout), |level| {
+        level.ty().array_element().and(level.element(0))
+    });
     let inner = levels.last().unwrap_or(*layout);
     let note = match inner.ty().scalar_type().unwrap_or(inner.ty()).kind() {
         TypeKind::Pointer { .. } => " An address.".to_owned(),
         TypeKind::Bool => " Booleans, as 0 or 1.".to_owned(),
-        TypeKind::Float { encoding: Some(encoding), .. } => format!(" The bits of {encoding} floats."),
+        TypeKind::Float {
+            encoding: Some(encoding),
+            ..
+        } => format!(" The bits of {encoding} floats."),
         TypeKind::Float { width: 16, .. } => " The bits of 16-bit floats.".to_owned(),
         _ => String::new(),
     };
-    let order =
-        inner.is_row_major().map_or("", |by_row| if by_row { " Row by row." } else { " Column by column." });
-    let open = if layout.ty().is_runtime_array() { " A runtime array's elements start here." } else { "" };
+    let order = inner.is_row_major().map_or("", |by_row| {
+        if by_row {
+            " Row by row."
+        } else {
+            " Column by column."
+        }
+    });
+    let open = if layout.ty().is_runtime_array() {
+        " A runtime array's elements start here."
+    } else {
+        ""
+    };
     format!("At byte {offset}.{order}{note}{open}")
 }
 
@@ -301,7 +418,12 @@ fn with_padding(members: Vec<Field>, size: u64, names: &mut Distinct) -> Vec<Fie
         let start = member.as_ref().map_or(size, |member| member.offset);
         if start > end {
             let name = names.claim(format!("_padding_{end}"));
-            fields.push(Field { name, offset: end, spelled: Spelled::bytes(start - end), doc: None });
+            fields.push(Field {
+                name,
+                offset: end,
+                spelled: Spelled::bytes(start - end),
+                doc: None,
+            });
         }
         end = start + member.as_ref().map_or(0, |member| member.spelled.size);
         fields.extend(member);
@@ -311,7 +433,13 @@ fn with_padding(members: Vec<Field>, size: u64, names: &mut Distinct) -> Vec<Fie
 
 fn declaration(name: &str, is_packed: bool, size: u64, fields: &[Field]) -> String {
     let (mut declared, mut zeros, mut assertions) = (String::new(), String::new(), String::new());
-    for Field { name: field, offset, spelled, doc } in fields {
+    for Field {
+        name: field,
+        offset,
+        spelled,
+        doc,
+    } in fields
+    {
         if let Some(doc) = doc {
             declared += &format!("    /// {doc}\n");
             assertions += &format!("    assert!(::core::mem::offset_of!({name}, {field}) == {offset});\n");

@@ -17,8 +17,12 @@ use crate::{
 };
 
 /// The core instructions, by their names without `Op`.
-static OPCODES: LazyLock<HashMap<&str, &Entry>> =
-    LazyLock::new(|| grammar::instructions().iter().map(|entry| (&entry.name()[2..], entry)).collect());
+static OPCODES: LazyLock<HashMap<&str, &Entry>> = LazyLock::new(|| {
+    grammar::instructions()
+        .iter()
+        .map(|entry| (&entry.name()[2..], entry))
+        .collect()
+});
 
 /// A header's words after the magic number.
 pub(crate) struct Header {
@@ -54,16 +58,26 @@ impl Module<'static> {
             .filter(|line| !line.is_empty())
             .map_while(|line| line.strip_prefix(';'));
         let fields = comments.filter_map(|line| line.split_once(':'));
-        let fields: HashMap<_, _> =
-            fields.map(|(name, text)| (name.trim().to_ascii_lowercase(), text.trim())).collect();
-        let word = |name| fields.get(name).and_then(|text| u32::try_from(integer(text)?).ok()).unwrap_or(0);
+        let fields: HashMap<_, _> = fields
+            .map(|(name, text)| (name.trim().to_ascii_lowercase(), text.trim()))
+            .collect();
+        let word = |name| {
+            fields
+                .get(name)
+                .and_then(|text| u32::try_from(integer(text)?).ok())
+                .unwrap_or(0)
+        };
         let version = fields.get("version").and_then(|text| {
             let (major, minor) = text.split_once('.')?;
             Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
         });
         let version = version.unwrap_or(Version::new(1, 6)).to_word();
-        let header =
-            Header { version, generator: word("generator"), bound: word("bound"), schema: word("schema") };
+        let header = Header {
+            version,
+            generator: word("generator"),
+            bound: word("bound"),
+            schema: word("schema"),
+        };
         assemble(&[text], header, limits)
     }
 }
@@ -75,12 +89,23 @@ pub(crate) fn assemble(sources: &[&str], header: Header, limits: &Limits) -> Res
     let mut assembler = Assembler {
         ahead: [None; 2],
         tokens,
-        words: vec![spirv::MAGIC_NUMBER, header.version, header.generator, header.bound, header.schema],
+        words: vec![
+            spirv::MAGIC_NUMBER,
+            header.version,
+            header.generator,
+            header.bound,
+            header.schema,
+        ],
         start: 0,
         is_raw: false,
         result: None,
         decoder: Decoder::default(),
-        ids: Ids { numbered, named: HashMap::new(), last_named: 0, bound: header.bound },
+        ids: Ids {
+            numbered,
+            named: HashMap::new(),
+            last_named: 0,
+            bound: header.bound,
+        },
     };
     assembler.advance();
     assembler.advance();
@@ -155,8 +180,10 @@ impl<'a> Assembler<'a> {
         let [next, after] = self.ahead;
         next.filter(|next| {
             // `OpenCL` and `Opaque` are operands.
-            let is_opcode =
-                next.text.strip_prefix("Op").is_some_and(|name| name.starts_with(char::is_uppercase));
+            let is_opcode = next
+                .text
+                .strip_prefix("Op")
+                .is_some_and(|name| name.starts_with(char::is_uppercase));
             !(is_opcode
                 || after.is_some_and(|after| after.text == "=")
                 || (next.starts_line && next.text.starts_with('!')))
@@ -171,8 +198,11 @@ impl<'a> Assembler<'a> {
         }
         let mut name = first;
         if self.ahead[0].is_some_and(|next| next.text == "=") {
-            self.result =
-                Some(self.ids.get(first.text).ok_or_else(|| self.tokens.unexpected(first, "an id"))?);
+            self.result = Some(
+                self.ids
+                    .get(first.text)
+                    .ok_or_else(|| self.tokens.unexpected(first, "an id"))?,
+            );
             let equals = self.advance().unwrap_or(first);
             name = self.advance().unwrap_or(equals);
         }
@@ -195,7 +225,12 @@ impl<'a> Assembler<'a> {
         }
         self.words[self.start] = (count as u32) << 16 | entry.value();
         let operands = &self.words[self.start + 1..];
-        let instruction = Instruction { opcode: entry.value() as u16, operands, offset: 0, index: 0 };
+        let instruction = Instruction {
+            opcode: entry.value() as u16,
+            operands,
+            offset: 0,
+            index: 0,
+        };
         if !self.is_raw {
             self.decoder
                 .for_each_operand(&instruction, |_| {})
@@ -207,14 +242,20 @@ impl<'a> Assembler<'a> {
 
     /// Reads the operands of `entry` for as long as there are some. The decoder then finds any that lack.
     fn operands(&mut self, entry: &Entry, skip: usize) -> Result<(), Error> {
-        let kinds =
-            entry.required().iter().skip(skip).chain(entry.optional()).chain(entry.repeated().iter().cycle());
+        let kinds = entry
+            .required()
+            .iter()
+            .skip(skip)
+            .chain(entry.optional())
+            .chain(entry.repeated().iter().cycle());
         for &kind in kinds {
             if kind == Kind::Result {
                 self.words.extend(self.result.take());
                 continue;
             }
-            let Some(token) = self.next_operand().filter(|_| !self.is_raw) else { break };
+            let Some(token) = self.next_operand().filter(|_| !self.is_raw) else {
+                break;
+            };
             self.advance();
             if token.text.starts_with('!') {
                 self.raw_operand(token)?;
@@ -241,7 +282,8 @@ impl<'a> Assembler<'a> {
         let number =
             integer(token.text.strip_prefix('!').unwrap_or(token.text)).and_then(|word| word.try_into().ok());
         let word = number.or_else(|| self.ids.get(token.text));
-        self.words.push(word.ok_or_else(|| self.tokens.unexpected(token, "a 32-bit number or an id"))?);
+        self.words
+            .push(word.ok_or_else(|| self.tokens.unexpected(token, "a 32-bit number or an id"))?);
         Ok(())
     }
 
@@ -252,12 +294,17 @@ impl<'a> Assembler<'a> {
             Kind::Float => ("a float", number(token.text, NumberType::Float(32))),
             Kind::Number => {
                 let ty = self.decoder.number_type(Id(self.words[self.start + 1]));
-                ("a number that fits its type", ty.and_then(|ty| number(token.text, ty)))
+                (
+                    "a number that fits its type",
+                    ty.and_then(|ty| number(token.text, ty)),
+                )
             }
             Kind::String => ("a string in quotes", token.string().and_then(string_words)),
             Kind::ExtInst => return self.extended_instruction(token),
             Kind::SpecOp => {
-                let entry = OPCODES.get(token.text).filter(|entry| entry.can_be_spec_operation());
+                let entry = OPCODES
+                    .get(token.text)
+                    .filter(|entry| entry.can_be_spec_operation());
                 let entry =
                     entry.ok_or_else(|| self.tokens.unexpected(token, "an opcode without its `Op`"))?;
                 self.words.push(entry.value());
@@ -265,28 +312,41 @@ impl<'a> Assembler<'a> {
             }
             _ => return self.enumerants(kind, token),
         };
-        self.words.extend(words.ok_or_else(|| self.tokens.unexpected(token, expected))?);
+        self.words
+            .extend(words.ok_or_else(|| self.tokens.unexpected(token, expected))?);
         Ok(())
     }
 
     fn extended_instruction(&mut self, token: Token<'a>) -> Result<(), Error> {
-        let set = self.words.last().and_then(|&id| self.decoder.import(Id(id))).unwrap_or(ExtSet::Other);
+        let set = self
+            .words
+            .last()
+            .and_then(|&id| self.decoder.import(Id(id)))
+            .unwrap_or(ExtSet::Other);
         let named = set.instructions().iter().find(|entry| entry.name() == token.text);
         let number = named.map(Entry::value).or_else(|| token.text.parse().ok());
-        let number =
-            number.ok_or_else(|| self.tokens.unexpected(token, "an instruction of the imported set"))?;
+        let number = number.ok_or_else(|| {
+            self.tokens
+                .unexpected(token, "an instruction of the imported set")
+        })?;
         self.words.push(number);
-        set.instruction(number).map_or(Ok(()), |entry| self.operands(entry, 0))
+        set.instruction(number)
+            .map_or(Ok(()), |entry| self.operands(entry, 0))
     }
 
     fn enumerants(&mut self, kind: Kind, token: Token<'a>) -> Result<(), Error> {
-        let named =
-            token.text.split('|').map(|name| kind.enumerants().iter().find(|entry| entry.name() == name));
-        let named = named.collect::<Option<Vec<_>>>().filter(|named| kind.is_mask() || named.len() == 1);
+        let named = token
+            .text
+            .split('|')
+            .map(|name| kind.enumerants().iter().find(|entry| entry.name() == name));
+        let named = named
+            .collect::<Option<Vec<_>>>()
+            .filter(|named| kind.is_mask() || named.len() == 1);
         let mut named = named.ok_or_else(|| self.tokens.unexpected(token, format!("a name of {kind:?}")))?;
         named.sort_by_key(|entry| entry.value());
         named.dedup_by_key(|entry| entry.value());
-        self.words.push(named.iter().fold(0, |word, entry| word | entry.value()));
+        self.words
+            .push(named.iter().fold(0, |word, entry| word | entry.value()));
         named.into_iter().try_for_each(|entry| self.operands(entry, 0))
     }
 }
@@ -307,7 +367,12 @@ fn number(text: &str, ty: NumberType) -> Option<Vec<u32>> {
             let bits = SmallFloat::HALF.encode(text.parse().ok()?);
             SmallFloat::HALF.decode(bits).is_finite().then_some(bits)?.into()
         }
-        NumberType::Float(32) => text.parse::<f32>().ok().filter(|it| it.is_finite())?.to_bits().into(),
+        NumberType::Float(32) => text
+            .parse::<f32>()
+            .ok()
+            .filter(|it| it.is_finite())?
+            .to_bits()
+            .into(),
         NumberType::Float(64) => text.parse::<f64>().ok().filter(|it| it.is_finite())?.to_bits(),
         _ => return None,
     };
@@ -317,5 +382,12 @@ fn number(text: &str, ty: NumberType) -> Option<Vec<u32>> {
 fn string_words(text: String) -> Option<Vec<u32>> {
     let mut bytes = Some(text.into_bytes()).filter(|bytes| !bytes.contains(&0))?;
     bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-    Some(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+    Some(
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u32::from_le_bytes(word))
+            .collect(),
+    )
 }

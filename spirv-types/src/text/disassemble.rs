@@ -23,9 +23,12 @@ impl Module<'_> {
     /// [`Module::assemble`] gives the same words back, and `spirv-as --preserve-numeric-ids` the same
     /// instructions if it knows their opcodes.
     pub fn disassemble(&self) -> Result<String, Error> {
-        let names = self.instructions().filter(|instruction| instruction.op() == Some(Op::Name));
-        let mut names: HashMap<_, _> =
-            names.filter_map(|name| Some((*name.operands.first()?, name.string(1)?.0))).collect();
+        let names = self
+            .instructions()
+            .filter(|instruction| instruction.op() == Some(Op::Name));
+        let mut names: HashMap<_, _> = names
+            .filter_map(|name| Some((*name.operands.first()?, name.string(1)?.0)))
+            .collect();
         let mut text = format!(
             "; SPIR-V\n; Version: {}\n; Generator: {:#010x}\n; Bound: {}\n; Schema: {}\n",
             self.version(),
@@ -34,7 +37,11 @@ impl Module<'_> {
             self.schema()
         );
         for (instruction, line) in self.lines() {
-            let before_opcode = if line.starts_with('%') { line.find("Op").unwrap_or(0) } else { 0 };
+            let before_opcode = if line.starts_with('%') {
+                line.find("Op").unwrap_or(0)
+            } else {
+                0
+            };
             text.extend(std::iter::repeat_n(' ', INDENT.saturating_sub(before_opcode)));
             text += &line;
             let name = instruction.result_id().and_then(|id| names.remove(&id.0));
@@ -67,9 +74,14 @@ fn print_instruction(instruction: &Instruction<'_>, decoder: &Decoder, bound: u3
     let mut line = String::new();
     let entry = instruction.grammar().filter(|entry| {
         let ids = entry.result_position().map_or(0, |position| position + 1);
-        instruction.operands.get(..ids).is_some_and(|ids| ids.iter().all(|&id| is_id(id)))
+        instruction
+            .operands
+            .get(..ids)
+            .is_some_and(|ids| ids.iter().all(|&id| is_id(id)))
     });
-    let Some(entry) = entry else { return all_raw(instruction) };
+    let Some(entry) = entry else {
+        return all_raw(instruction);
+    };
     if let Some(result) = instruction.result_id() {
         _ = write!(line, "{result} = ");
     }
@@ -103,8 +115,10 @@ fn print_instruction(instruction: &Instruction<'_>, decoder: &Decoder, bound: u3
 }
 
 fn all_raw(instruction: &Instruction<'_>) -> String {
-    let mut line =
-        format!("!{:#010x}", (instruction.operands.len() + 1) << 16 | usize::from(instruction.opcode));
+    let mut line = format!(
+        "!{:#010x}",
+        (instruction.operands.len() + 1) << 16 | usize::from(instruction.opcode)
+    );
     raw(&mut line, instruction.operands);
     line
 }
@@ -121,7 +135,10 @@ fn literal(instruction: &Instruction<'_>, operand: Operand<'_>, decoder: &Decode
         Kind::Float => number(operand.words, NumberType::Float(32)),
         Kind::Number => number(operand.words, decoder.number_type(Id(instruction.operands[0]))?),
         Kind::String => {
-            let is_source = matches!(instruction.op(), Some(Op::Source | Op::SourceContinued | Op::String));
+            let is_source = matches!(
+                instruction.op(),
+                Some(Op::Source | Op::SourceContinued | Op::String)
+            );
             string(operand.words, is_source)
         }
         Kind::ExtInst => match decoder.import(Id(instruction.operands[operand.position - 1]))? {
@@ -130,11 +147,19 @@ fn literal(instruction: &Instruction<'_>, operand: Operand<'_>, decoder: &Decode
         },
         Kind::SpecOp => {
             let entry = grammar::instruction(u16::try_from(word).ok()?)?;
-            entry.name().strip_prefix("Op").filter(|_| entry.can_be_spec_operation()).map(str::to_owned)
+            entry
+                .name()
+                .strip_prefix("Op")
+                .filter(|_| entry.can_be_spec_operation())
+                .map(str::to_owned)
         }
         kind if kind.is_mask() && word != 0 => {
             let bits = (0..32).map(|bit| word & 1 << bit).filter(|&bit| bit != 0);
-            Some(bits.map(|bit| Some(kind.enumerant(bit)?.name())).collect::<Option<Vec<_>>>()?.join("|"))
+            Some(
+                bits.map(|bit| Some(kind.enumerant(bit)?.name()))
+                    .collect::<Option<Vec<_>>>()?
+                    .join("|"),
+            )
         }
         kind => kind.enumerant(word).map(|entry| entry.name().to_owned()),
     }
@@ -166,7 +191,14 @@ fn number(words: &[u32], ty: NumberType) -> Option<String> {
 fn string(words: &[u32], is_source: bool) -> Option<String> {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let text = str::from_utf8(&bytes).ok()?.trim_end_matches('\0');
-    let is_shown = |line: &str| line.chars().all(|c| !is_hidden(c) || is_source && matches!(c, '\n' | '\t'));
-    let is_plain = if is_source { text.split("\r\n").all(is_shown) } else { is_shown(text) };
+    let is_shown = |line: &str| {
+        line.chars()
+            .all(|c| !is_hidden(c) || is_source && matches!(c, '\n' | '\t'))
+    };
+    let is_plain = if is_source {
+        text.split("\r\n").all(is_shown)
+    } else {
+        is_shown(text)
+    };
     is_plain.then(|| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
 }

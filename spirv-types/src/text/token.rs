@@ -23,11 +23,19 @@ pub(super) struct Token<'a> {
 }
 
 fn blank(input: &str) -> IResult<&str, &str, ()> {
-    recognize(many0_count(alt((multispace1, recognize((char(';'), take_till(|c| c == '\n'))))))).parse(input)
+    recognize(many0_count(alt((
+        multispace1,
+        recognize((char(';'), take_till(|c| c == '\n'))),
+    ))))
+    .parse(input)
 }
 
 fn token(input: &str) -> IResult<&str, &str, ()> {
-    let string = (char('"'), many0_count(alt((is_not("\"\\"), recognize((char('\\'), anychar))))), char('"'));
+    let string = (
+        char('"'),
+        many0_count(alt((is_not("\"\\"), recognize((char('\\'), anychar))))),
+        char('"'),
+    );
     let word = take_till1(|c: char| c.is_ascii_whitespace() || matches!(c, ';' | '"' | '='));
     alt((recognize(string), tag("="), word)).parse(input)
 }
@@ -42,19 +50,35 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(sources: &'a [&'a str]) -> Self {
-        Self { sources, source: 0, offset: 0 }
+        Self {
+            sources,
+            source: 0,
+            offset: 0,
+        }
     }
 
     pub fn location(&self, token: Token<'_>) -> Location {
         match Location::in_text(self.sources[token.source as usize], token.offset as usize) {
-            Location::Text { line, column } => Location::Text { line: line + token.source, column },
+            Location::Text { line, column } => Location::Text {
+                line: line + token.source,
+                column,
+            },
             other => other,
         }
     }
 
     pub fn unexpected(&self, token: Token<'_>, expected: impl Into<String>) -> Error {
-        let found = format!("`{}`", Printable(&token.text[..token.text.floor_char_boundary(60)]));
-        Error::new(ErrorKind::Syntax { expected: expected.into(), found }, self.location(token))
+        let found = format!(
+            "`{}`",
+            Printable(&token.text[..token.text.floor_char_boundary(60)])
+        );
+        Error::new(
+            ErrorKind::Syntax {
+                expected: expected.into(),
+                found,
+            },
+            self.location(token),
+        )
     }
 }
 
@@ -71,10 +95,17 @@ impl<'a> Iterator for Tokens<'a> {
             }
             // What is no token, such as a string that never ends, is handed on whole and refused.
             let text = token(rest).map_or(rest, |(_, text)| text);
-            let (starts_line, offset) =
-                (self.offset == 0 || skipped.contains('\n'), self.offset + skipped.len());
+            let (starts_line, offset) = (
+                self.offset == 0 || skipped.contains('\n'),
+                self.offset + skipped.len(),
+            );
             self.offset = offset + text.len();
-            return Some(Token { text, starts_line, source: self.source as u32, offset: offset as u32 });
+            return Some(Token {
+                text,
+                starts_line,
+                source: self.source as u32,
+                offset: offset as u32,
+            });
         }
     }
 }

@@ -18,7 +18,11 @@ pub struct NewMember {
 impl NewMember {
     /// A member with no decorations. An empty name is no name.
     pub fn new(name: impl Into<String>, ty: TypeId) -> Self {
-        Self { name: name.into(), ty, decorations: Vec::new() }
+        Self {
+            name: name.into(),
+            ty,
+            decorations: Vec::new(),
+        }
     }
 
     /// Adds an `Offset` decoration.
@@ -68,7 +72,10 @@ impl Types {
 
     /// Adds an IEEE 754 float of `width` bits.
     pub fn float(&mut self, width: u32) -> Result<TypeId, Error> {
-        self.add(TypeKind::Float { width, encoding: None })
+        self.add(TypeKind::Float {
+            width,
+            encoding: None,
+        })
     }
 
     /// Adds a vector of scalars.
@@ -98,7 +105,13 @@ impl Types {
 
     /// Adds an array, with an `ArrayStride` if `stride` is given.
     pub fn array(&mut self, element: TypeId, length: u64, stride: Option<u32>) -> Result<TypeId, Error> {
-        self.strided(TypeKind::Array { element, length: Length::Fixed(length) }, stride)
+        self.strided(
+            TypeKind::Array {
+                element,
+                length: Length::Fixed(length),
+            },
+            stride,
+        )
     }
 
     /// Adds a runtime array, with an `ArrayStride` if `stride` is given.
@@ -113,26 +126,37 @@ impl Types {
         pointee: TypeId,
         stride: Option<u32>,
     ) -> Result<TypeId, Error> {
-        self.strided(TypeKind::Pointer { storage_class: class.into(), pointee: Some(pointee) }, stride)
+        self.strided(
+            TypeKind::Pointer {
+                storage_class: class.into(),
+                pointee: Some(pointee),
+            },
+            stride,
+        )
     }
 
     /// Adds an untyped pointer. [`Types::set_pointee`] can type it later, which makes a recursive type.
     pub fn untyped_pointer(&mut self, class: StorageClass) -> Result<TypeId, Error> {
-        self.add(TypeKind::Pointer { storage_class: class.into(), pointee: None })
+        self.add(TypeKind::Pointer {
+            storage_class: class.into(),
+            pointee: None,
+        })
     }
 
     /// Gives an untyped pointer its pointee.
     pub fn set_pointee(&mut self, pointer: TypeId, target: TypeId) -> Result<(), Error> {
         let is_ours = self.get(target).is_some();
         match self.nodes.get_mut(pointer.0 as usize).map(|node| &mut node.kind) {
-            Some(TypeKind::Pointer { pointee: pointee @ None, .. }) if is_ours => {
+            Some(TypeKind::Pointer {
+                pointee: pointee @ None,
+                ..
+            }) if is_ours => {
                 *pointee = Some(target);
                 Ok(())
             }
-            _ => {
-                Err(ErrorKind::InvalidType("only an untyped pointer takes a pointee, from its own set")
-                    .into())
-            }
+            _ => Err(
+                ErrorKind::InvalidType("only an untyped pointer takes a pointee, from its own set").into(),
+            ),
         }
     }
 
@@ -140,32 +164,52 @@ impl Types {
     pub fn structure(&mut self, name: &str, members: &[NewMember]) -> Result<TypeId, Error> {
         let start = self.members.len();
         for member in members {
-            let mut node = MemberNode { name: self.add_name(&member.name), ..MemberNode::new(member.ty) };
+            let mut node = MemberNode {
+                name: self.add_name(&member.name),
+                ..MemberNode::new(member.ty)
+            };
             for (kind, operands) in member.decorations.iter().rev() {
-                self.decorations.add(&mut node.decorations, *kind as u32, operands);
+                self.decorations
+                    .add(&mut node.decorations, *kind as u32, operands);
             }
             self.members.push(node);
         }
         let (name, members) = (self.add_name(name), Span::new(start, self.members.len()));
-        self.add_node(Node { name, members, ..Node::new(TypeKind::Struct) })
+        self.add_node(Node {
+            name,
+            members,
+            ..Node::new(TypeKind::Struct)
+        })
     }
 
     /// Adds a function type.
     pub fn function(&mut self, result: TypeId, parameters: &[TypeId]) -> Result<TypeId, Error> {
         let start = self.members.len();
-        self.members.extend(parameters.iter().copied().map(MemberNode::new));
+        self.members
+            .extend(parameters.iter().copied().map(MemberNode::new));
         let members = Span::new(start, self.members.len());
-        self.add_node(Node { members, ..Node::new(TypeKind::Function { result }) })
+        self.add_node(Node {
+            members,
+            ..Node::new(TypeKind::Function { result })
+        })
     }
 
     /// Adds a decoration, such as `Block` or `CPacked`, to a type. Fails if the type has it with other operands.
     pub fn decorate(&mut self, ty: TypeId, decoration: Decoration, operands: &[u32]) -> Result<(), Error> {
-        let node =
-            self.nodes.get_mut(ty.0 as usize).ok_or(ErrorKind::InvalidType("it is from another set"))?;
-        if self.decorations.view(node.decorations).operands(decoration).is_some_and(|old| old != operands) {
+        let node = self
+            .nodes
+            .get_mut(ty.0 as usize)
+            .ok_or(ErrorKind::InvalidType("it is from another set"))?;
+        if self
+            .decorations
+            .view(node.decorations)
+            .operands(decoration)
+            .is_some_and(|old| old != operands)
+        {
             return Err(ErrorKind::InvalidType("it has this decoration with another value").into());
         }
-        self.decorations.add(&mut node.decorations, decoration as u32, operands);
+        self.decorations
+            .add(&mut node.decorations, decoration as u32, operands);
         self.layouts = Default::default();
         Ok(())
     }

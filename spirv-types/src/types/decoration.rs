@@ -29,8 +29,15 @@ impl DecorationStore {
 
     #[inline(always)]
     pub fn add(&mut self, list: &mut DecorationList, kind: u32, operands: &[u32]) {
-        let head = if core_bit(kind) & !list.in_core != 0 { &mut list.core } else { &mut list.others };
-        let (link, count) = (std::mem::replace(head, self.0.len() as u32 + 1), operands.len() as u32);
+        let head = if core_bit(kind) & !list.in_core != 0 {
+            &mut list.core
+        } else {
+            &mut list.others
+        };
+        let (link, count) = (
+            std::mem::replace(head, self.0.len() as u32 + 1),
+            operands.len() as u32,
+        );
         match *operands {
             [] => self.0.extend([link, kind, count]),
             [only] => self.0.extend([link, kind, count, only]),
@@ -46,10 +53,15 @@ impl DecorationStore {
     #[inline]
     fn chain(&self, mut next: u32) -> impl Iterator<Item = Decorated<'_>> {
         std::iter::from_fn(move || {
-            let (&[link, kind, count], rest) =
-                self.0.get((next as usize).wrapping_sub(1)..)?.split_first_chunk()?;
+            let (&[link, kind, count], rest) = self
+                .0
+                .get((next as usize).wrapping_sub(1)..)?
+                .split_first_chunk()?;
             next = link;
-            Some(Decorated { kind: Open::new(kind), operands: rest.get(..count as usize)? })
+            Some(Decorated {
+                kind: Open::new(kind),
+                operands: rest.get(..count as usize)?,
+            })
         })
     }
 }
@@ -73,7 +85,9 @@ pub struct Decorations<'t> {
 impl<'t> Decorations<'t> {
     /// All of them.
     pub fn iter(self) -> impl Iterator<Item = Decorated<'t>> {
-        self.store.chain(self.list.core).chain(self.store.chain(self.list.others))
+        self.store
+            .chain(self.list.core)
+            .chain(self.store.chain(self.list.others))
     }
 
     /// Whether this decoration is among them.
@@ -93,7 +107,10 @@ impl<'t> Decorations<'t> {
             bit if self.list.in_core & bit != 0 => self.list.core,
             _ => return None,
         };
-        self.store.chain(head).find(|found| found.kind == kind).map(|found| found.operands)
+        self.store
+            .chain(head)
+            .find(|found| found.kind == kind)
+            .map(|found| found.operands)
     }
 
     /// The first operand of this decoration, such as the number of an `Offset`.

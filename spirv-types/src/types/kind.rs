@@ -133,7 +133,9 @@ impl TypeKind {
         match *self {
             Self::Vector { component: inner, .. }
             | Self::Matrix { column: inner, .. }
-            | Self::Image(Image { sampled_type: inner, .. })
+            | Self::Image(Image {
+                sampled_type: inner, ..
+            })
             | Self::SampledImage { image: inner }
             | Self::Array { element: inner, .. }
             | Self::RuntimeArray { element: inner }

@@ -48,7 +48,10 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -94,7 +97,11 @@ pub(crate) struct MemberNode {
 
 impl MemberNode {
     pub fn new(ty: TypeId) -> Self {
-        Self { ty, name: Span::default(), decorations: DecorationList::default() }
+        Self {
+            ty,
+            name: Span::default(),
+            decorations: DecorationList::default(),
+        }
     }
 }
 
@@ -139,8 +146,16 @@ impl Types {
     /// An empty set for an OpenCL kernel, where [`Rule::OpenCl`](crate::Rule::OpenCl) gives the layout.
     /// Pointers take 4 bytes under `Physical32`, and otherwise 8.
     pub fn for_kernel(addressing: spirv::AddressingModel) -> Self {
-        let pointer_bytes = if addressing == spirv::AddressingModel::Physical32 { 4 } else { 8 };
-        Self { is_kernel: true, pointer_bytes, ..Self::new() }
+        let pointer_bytes = if addressing == spirv::AddressingModel::Physical32 {
+            4
+        } else {
+            8
+        };
+        Self {
+            is_kernel: true,
+            pointer_bytes,
+            ..Self::new()
+        }
     }
 
     /// The type with this handle.
@@ -150,8 +165,15 @@ impl Types {
 
     /// The type that the module defines with this result id.
     pub fn find(&self, id: Id) -> Option<Type<'_>> {
-        let index = || self.iter().filter_map(|ty| Some((ty.id()?, ty.handle()))).collect();
-        self.by_id.get_or_init(index).get(&id).map(|&handle| self.at(handle))
+        let index = || {
+            self.iter()
+                .filter_map(|ty| Some((ty.id()?, ty.handle())))
+                .collect()
+        };
+        self.by_id
+            .get_or_init(index)
+            .get(&id)
+            .map(|&handle| self.at(handle))
     }
 
     /// Every type, in order of declaration.
@@ -189,7 +211,8 @@ impl Types {
             node.depth = 1;
         }
         self.limits.check(Limit::TypeDepth, node.depth as usize)?;
-        self.limits.check(Limit::Types, self.members.len().max(self.nodes.len() + 1))?;
+        self.limits
+            .check(Limit::Types, self.members.len().max(self.nodes.len() + 1))?;
         if let Some(fault) = self.fault_in(node.kind) {
             return Err(ErrorKind::InvalidType(fault).into());
         }
@@ -205,7 +228,10 @@ impl Types {
             TypeKind::Int { width: 0, .. } | TypeKind::Float { width: 0, .. } => Some("a number has no bits"),
             TypeKind::Vector { count: 0, .. } => Some("a vector has no components"),
             TypeKind::Matrix { columns: 0, .. } => Some("a matrix has no columns"),
-            TypeKind::Array { length: Length::Fixed(0), .. } => Some("an array has no elements"),
+            TypeKind::Array {
+                length: Length::Fixed(0),
+                ..
+            } => Some("an array has no elements"),
             TypeKind::Vector { component, .. } => {
                 let component = self.at(component);
                 // SPV_INTEL_masked_gather_scatter has vectors of pointers.

@@ -23,7 +23,13 @@ impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let is_brief = f.alternate();
         let left = if is_brief { MOST_BRIEF_TYPES } else { MOST_TYPES };
-        Printer { f, is_brief, left, open: Vec::new() }.print(*self)
+        Printer {
+            f,
+            is_brief,
+            left,
+            open: Vec::new(),
+        }
+        .print(*self)
     }
 }
 
@@ -88,7 +94,10 @@ impl Printer<'_, '_> {
             TypeKind::Vector { component, count } => self.then(at(component), format_args!("v{count}")),
             TypeKind::Matrix { column, columns } => {
                 let (column, rows) = (at(column), number(at(column).element_count()));
-                self.then(column.scalar_type().unwrap_or(column), format_args!(" mat{columns}x{rows}"))
+                self.then(
+                    column.scalar_type().unwrap_or(column),
+                    format_args!(" mat{columns}x{rows}"),
+                )
             }
             TypeKind::SampledImage { image } => {
                 self.f.write_str("sampled ")?;
@@ -102,12 +111,20 @@ impl Printer<'_, '_> {
                 self.f.write_str("struct {")?;
                 self.list(ty.members().map(|member| member.ty()), "}")
             }
-            TypeKind::Pointer { pointee: Some(pointee), .. } => self.then(at(pointee), format_args!("*")),
+            TypeKind::Pointer {
+                pointee: Some(pointee),
+                ..
+            } => self.then(at(pointee), format_args!("*")),
             TypeKind::Function { result } => {
                 self.then(at(result), format_args!(" function ("))?;
                 self.list(ty.parameters(), ")")
             }
-            TypeKind::CooperativeMatrix { component, rows, columns, .. } => {
+            TypeKind::CooperativeMatrix {
+                component,
+                rows,
+                columns,
+                ..
+            } => {
                 let [rows, columns] = [rows, columns].map(|count| number(count.map(u64::from)));
                 self.then(at(component), format_args!(" coopmat{rows}x{columns}"))
             }
@@ -123,8 +140,14 @@ impl Printer<'_, '_> {
             TypeKind::Bool => f.write_str("bool"),
             TypeKind::Int { width, signed: false } if self.is_brief => write!(f, "uint{width}"),
             TypeKind::Int { width, .. } => write!(f, "int{width}"),
-            TypeKind::Float { width, encoding: None } => write!(f, "float{width}"),
-            TypeKind::Float { width, encoding: Some(encoding) } => write!(f, "float{width}<{encoding}>"),
+            TypeKind::Float {
+                width,
+                encoding: None,
+            } => write!(f, "float{width}"),
+            TypeKind::Float {
+                width,
+                encoding: Some(encoding),
+            } => write!(f, "float{width}<{encoding}>"),
             TypeKind::Image(image) => write!(f, "image {} {}", image.dim, image.format),
             TypeKind::Sampler => f.write_str("sampler"),
             TypeKind::Pointer { .. } => f.write_str("untyped*"),

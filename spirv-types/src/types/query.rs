@@ -39,7 +39,11 @@ macro_rules! predicates {
 impl<'t> Type<'t> {
     #[inline]
     pub(super) fn new(types: &'t Types, handle: TypeId) -> Self {
-        Self { types, node: &types.nodes[handle.0 as usize], handle }
+        Self {
+            types,
+            node: &types.nodes[handle.0 as usize],
+            handle,
+        }
     }
 
     /// A key for this declaration that, unlike its handle, no type of another set has.
@@ -128,7 +132,11 @@ impl<'t> Type<'t> {
 
     /// Whether an integer is signed.
     pub fn is_signed(self) -> Option<bool> {
-        if let TypeKind::Int { signed, .. } = self.kind() { Some(signed) } else { None }
+        if let TypeKind::Int { signed, .. } = self.kind() {
+            Some(signed)
+        } else {
+            None
+        }
     }
 
     /// How many components, columns, elements or members a composite has.
@@ -156,10 +164,15 @@ impl<'t> Type<'t> {
     /// pointing into an array.
     pub fn element_offset(self, index: u64) -> Option<u64> {
         if self.is_pointer() {
-            let stride = self.array_stride().map(u64::from).or_else(|| self.element_type(0)?.size());
+            let stride = self
+                .array_stride()
+                .map(u64::from)
+                .or_else(|| self.element_type(0)?.size());
             return stride?.checked_mul(index);
         }
-        Layout::of_object(self)?.element(index).map(|element| element.offset())
+        Layout::of_object(self)?
+            .element(index)
+            .map(|element| element.offset())
     }
 
     /// The `ArrayStride` of an array or a pointer.
@@ -179,7 +192,11 @@ impl<'t> Type<'t> {
 
     /// The memory that a pointer points into.
     pub fn storage_class(self) -> Option<Open<StorageClass>> {
-        if let TypeKind::Pointer { storage_class, .. } = self.kind() { Some(storage_class) } else { None }
+        if let TypeKind::Pointer { storage_class, .. } = self.kind() {
+            Some(storage_class)
+        } else {
+            None
+        }
     }
 
     /// The operands of an image, or of a sampled image's image.
@@ -203,24 +220,46 @@ impl<'t> Type<'t> {
 
     /// A struct's members, in order of declaration. Other types have none.
     pub fn members(self) -> impl ExactSizeIterator<Item = Member<'t>> + Clone {
-        let nodes = if self.is_struct() { &self.types.members[self.node.members.range()] } else { &[] };
-        nodes.iter().enumerate().map(move |(index, node)| Member { types: self.types, node, index })
+        let nodes = if self.is_struct() {
+            &self.types.members[self.node.members.range()]
+        } else {
+            &[]
+        };
+        nodes.iter().enumerate().map(move |(index, node)| Member {
+            types: self.types,
+            node,
+            index,
+        })
     }
 
     /// The member of a struct at `index`.
     pub fn member(self, index: usize) -> Option<Member<'t>> {
-        let node = self.types.members[self.node.members.range()].get(index).filter(|_| self.is_struct())?;
-        Some(Member { types: self.types, node, index })
+        let node = self.types.members[self.node.members.range()]
+            .get(index)
+            .filter(|_| self.is_struct())?;
+        Some(Member {
+            types: self.types,
+            node,
+            index,
+        })
     }
 
     /// What a function returns.
     pub fn return_type(self) -> Option<Self> {
-        if let TypeKind::Function { result } = self.kind() { Some(self.types.at(result)) } else { None }
+        if let TypeKind::Function { result } = self.kind() {
+            Some(self.types.at(result))
+        } else {
+            None
+        }
     }
 
     /// A function's parameters. Other types have none.
     pub fn parameters(self) -> impl ExactSizeIterator<Item = Self> {
-        let nodes = if self.is_function() { &self.types.members[self.node.members.range()] } else { &[] };
+        let nodes = if self.is_function() {
+            &self.types.members[self.node.members.range()]
+        } else {
+            &[]
+        };
         nodes.iter().map(move |node| self.types.at(node.ty))
     }
 
@@ -250,11 +289,17 @@ impl<'t> Type<'t> {
         let (choices, width) = match self.kind() {
             TypeKind::Bool => return Some(Bool),
             TypeKind::Pointer { .. } => return Some(U64),
-            TypeKind::Float { width: width @ 16.., encoding: None } => (&[F16, F32, F64][..], width),
+            TypeKind::Float {
+                width: width @ 16..,
+                encoding: None,
+            } => (&[F16, F32, F64][..], width),
             TypeKind::Int { width, signed: true } => (&[I8, I16, I32, I64][..], width),
             _ => (&[U8, U16, U32, U64][..], self.bit_width()?),
         };
-        choices.iter().copied().find(|scalar| scalar.bits() >= Some(width))
+        choices
+            .iter()
+            .copied()
+            .find(|scalar| scalar.bits() >= Some(width))
     }
 }
 
@@ -280,7 +325,8 @@ impl<'t> Member<'t> {
 
     /// Its name, or else an underscore and its index.
     pub fn label(self) -> Cow<'t, str> {
-        self.name().map_or_else(|| format!("_{}", self.index).into(), Cow::Borrowed)
+        self.name()
+            .map_or_else(|| format!("_{}", self.index).into(), Cow::Borrowed)
     }
 
     /// Its type.

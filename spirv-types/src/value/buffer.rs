@@ -21,7 +21,10 @@ impl Layout<'_> {
         let mut stores = Vec::new();
         self.plan_write(buffer, &value.into(), &mut stores)?;
         for (range, bits) in stores {
-            buffer[range].iter_mut().zip(bits.to_le_bytes()).for_each(|(to, byte)| *to = byte);
+            buffer[range]
+                .iter_mut()
+                .zip(bits.to_le_bytes())
+                .for_each(|(to, byte)| *to = byte);
         }
         Ok(())
     }
@@ -29,7 +32,10 @@ impl Layout<'_> {
     fn bytes_in(&self, buffer: &[u8]) -> Result<Range<usize>, ErrorKind> {
         let needed = self.offset() + self.data_size();
         if needed > buffer.len() as u64 {
-            return Err(ErrorKind::BufferTooShort { needed, length: buffer.len() });
+            return Err(ErrorKind::BufferTooShort {
+                needed,
+                length: buffer.len(),
+            });
         }
         Ok(self.offset() as usize..needed as usize)
     }
@@ -40,25 +46,37 @@ impl Layout<'_> {
             let mut names = Distinct::default();
             let members = self.members().map(|(member, layout)| {
                 budget.spend(size_of::<String>() + member.label().len())?;
-                Ok((names.claim(member.label().into_owned()), layout.read_part(buffer, budget)?))
+                Ok((
+                    names.claim(member.label().into_owned()),
+                    layout.read_part(buffer, budget)?,
+                ))
             });
             return members.collect::<Result<_, _>>().map(Value::Struct);
         }
         let Some(stride) = self.stride() else {
             let bytes = &buffer[self.bytes_in(buffer)?];
             return Value::from_bits(
-                bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                bytes
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
                 self.ty(),
             );
         };
         let count = self.ty().element_count().unwrap_or_else(|| {
-            let first_end =
-                self.element(0).map_or(u64::MAX, |first| first.offset() + first.data_size().max(1));
+            let first_end = self
+                .element(0)
+                .map_or(u64::MAX, |first| first.offset() + first.data_size().max(1));
             let after_first = (buffer.len() as u64).checked_sub(first_end);
-            after_first.and_then(|bytes| bytes.checked_div(stride)).map_or(0, |more| more + 1)
+            after_first
+                .and_then(|bytes| bytes.checked_div(stride))
+                .map_or(0, |more| more + 1)
         });
         let elements = (0..count).map_while(|index| self.element(index));
-        elements.map(|element| element.read_part(buffer, budget)).collect::<Result<_, _>>().map(Value::List)
+        elements
+            .map(|element| element.read_part(buffer, budget))
+            .collect::<Result<_, _>>()
+            .map(Value::List)
     }
 
     fn plan_write(
@@ -80,14 +98,19 @@ impl Layout<'_> {
                         path: name.clone(),
                         why: format!("`{ty:#}` has no such member"),
                     };
-                    by_name.get(name).ok_or_else(missing)?.plan_write(buffer, value, stores)
+                    by_name
+                        .get(name)
+                        .ok_or_else(missing)?
+                        .plan_write(buffer, value, stores)
                 })
             }
             Value::List(values)
                 if ty.is_runtime_array() || ty.element_count() == Some(values.len() as u64) =>
             {
                 (0..).zip(values).try_for_each(|(index, part)| {
-                    self.element(index).ok_or_else(|| value.mismatch(ty))?.plan_write(buffer, part, stores)
+                    self.element(index)
+                        .ok_or_else(|| value.mismatch(ty))?
+                        .plan_write(buffer, part, stores)
                 })
             }
             _ => {

@@ -52,7 +52,10 @@ impl Value {
     /// The member with this name.
     pub fn member(&self, name: &str) -> Option<&Self> {
         let Self::Struct(members) = self else { return None };
-        members.iter().find(|(label, _)| label == name).map(|(_, value)| value)
+        members
+            .iter()
+            .find(|(label, _)| label == name)
+            .map(|(_, value)| value)
     }
 
     /// How many elements or members it has.
@@ -83,9 +86,12 @@ impl Value {
                     indent.filter(|_| !is_flat),
                 )
             }
-            Self::Struct(members) => {
-                print_parts(f, ['{', '}'], members.iter().map(|(name, value)| (Some(&**name), value)), indent)
-            }
+            Self::Struct(members) => print_parts(
+                f,
+                ['{', '}'],
+                members.iter().map(|(name, value)| (Some(&**name), value)),
+                indent,
+            ),
         }
     }
 }

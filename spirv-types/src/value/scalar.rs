@@ -18,10 +18,22 @@ impl Value {
     pub(super) fn from_bits(bits: u64, ty: Type<'_>) -> Result<Self, ErrorKind> {
         let value = match ty.kind() {
             TypeKind::Bool => Some(Self::Bool(bits != 0)),
-            TypeKind::Int { width: width @ ..=64, signed: true } => Some(Self::Int(sign_extend(bits, width))),
-            TypeKind::Int { width: ..=64, signed: false } => Some(Self::Uint(bits)),
-            TypeKind::Float { width: 32, encoding: None } => Some(Self::Float(f32::from_bits(bits as u32))),
-            TypeKind::Float { width: 64, encoding: None } => Some(Self::Double(f64::from_bits(bits))),
+            TypeKind::Int {
+                width: width @ ..=64,
+                signed: true,
+            } => Some(Self::Int(sign_extend(bits, width))),
+            TypeKind::Int {
+                width: ..=64,
+                signed: false,
+            } => Some(Self::Uint(bits)),
+            TypeKind::Float {
+                width: 32,
+                encoding: None,
+            } => Some(Self::Float(f32::from_bits(bits as u32))),
+            TypeKind::Float {
+                width: 64,
+                encoding: None,
+            } => Some(Self::Double(f64::from_bits(bits))),
             TypeKind::Float { width, encoding } => {
                 SmallFloat::new(width, encoding).map(|format| Self::Float(format.decode(bits as u32)))
             }
@@ -35,7 +47,13 @@ impl Value {
     pub(crate) fn to_bits(&self, ty: Type<'_>) -> Result<u64, ErrorKind> {
         let bits = match (ty.kind(), self) {
             (TypeKind::Bool, &Self::Bool(value)) => Some(value.into()),
-            (TypeKind::Int { width: width @ ..=64, signed }, _) => {
+            (
+                TypeKind::Int {
+                    width: width @ ..=64,
+                    signed,
+                },
+                _,
+            ) => {
                 let half = 1i128 << (width - 1);
                 // A kernel's integers say nothing of their sign, so both readings fit.
                 let lowest = if signed || ty.types.is_kernel { -half } else { 0 };
@@ -44,13 +62,27 @@ impl Value {
                     .filter(|value| range.contains(value))
                     .map(|value| truncate(value as u64, width))
             }
-            (TypeKind::Float { width: 32, encoding: None }, &Self::Float(value)) => {
-                Some(value.to_bits().into())
-            }
-            (TypeKind::Float { width: 32, encoding: None }, _) => {
-                self.real().map(|value| (value as f32).to_bits().into())
-            }
-            (TypeKind::Float { width: 64, encoding: None }, _) => self.real().map(f64::to_bits),
+            (
+                TypeKind::Float {
+                    width: 32,
+                    encoding: None,
+                },
+                &Self::Float(value),
+            ) => Some(value.to_bits().into()),
+            (
+                TypeKind::Float {
+                    width: 32,
+                    encoding: None,
+                },
+                _,
+            ) => self.real().map(|value| (value as f32).to_bits().into()),
+            (
+                TypeKind::Float {
+                    width: 64,
+                    encoding: None,
+                },
+                _,
+            ) => self.real().map(f64::to_bits),
             (TypeKind::Float { width, encoding }, _) => SmallFloat::new(width, encoding)
                 .zip(self.real())
                 .map(|(format, value)| format.encode(value).into()),
@@ -83,8 +115,12 @@ impl Value {
     }
 
     pub(super) fn mismatch(&self, ty: Type<'_>) -> ErrorKind {
-        let value =
-            self.count().map_or_else(|| self.to_string(), |count| format!("a list of {count} values"));
-        ErrorKind::ValueMismatch { value, ty: format!("`{ty:#}`") }
+        let value = self
+            .count()
+            .map_or_else(|| self.to_string(), |count| format!("a list of {count} values"));
+        ErrorKind::ValueMismatch {
+            value,
+            ty: format!("`{ty:#}`"),
+        }
     }
 }

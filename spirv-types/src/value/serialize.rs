@@ -35,12 +35,18 @@ impl Value {
             Self::List(ref elements) => Node::List(elements.len()),
             Self::Struct(ref members) => Node::Struct(members.iter().map(|(name, _)| name.clone()).collect()),
         });
-        (0..).map_while(|index| self.element(index)).for_each(|part| part.to_nodes(nodes));
+        (0..)
+            .map_while(|index| self.element(index))
+            .for_each(|part| part.to_nodes(nodes));
     }
 
     fn from_nodes<E: Error>(nodes: &mut impl Iterator<Item = Node>, depth: usize) -> Result<Self, E> {
-        Limits::DEFAULT.check(Limit::TypeDepth, depth).map_err(E::custom)?;
-        let node = nodes.next().ok_or_else(|| E::custom("a value lacks some of its parts"))?;
+        Limits::DEFAULT
+            .check(Limit::TypeDepth, depth)
+            .map_err(E::custom)?;
+        let node = nodes
+            .next()
+            .ok_or_else(|| E::custom("a value lacks some of its parts"))?;
         let mut part = || Self::from_nodes(nodes, depth + 1);
         Ok(match node {
             Node::Bool(value) => Self::Bool(value),
@@ -50,9 +56,12 @@ impl Value {
             Node::Double(value) => Self::Double(value),
             Node::Pointer(address) => Self::Pointer(address),
             Node::List(count) => Self::List((0..count).map(|_| part()).collect::<Result<_, E>>()?),
-            Node::Struct(names) => {
-                Self::Struct(names.into_iter().map(|name| Ok((name, part()?))).collect::<Result<_, E>>()?)
-            }
+            Node::Struct(names) => Self::Struct(
+                names
+                    .into_iter()
+                    .map(|name| Ok((name, part()?)))
+                    .collect::<Result<_, E>>()?,
+            ),
         })
     }
 }
@@ -113,14 +122,20 @@ impl<'de> de::Visitor<'de> for Plain {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
         let value = text.parse().ok().filter(|value: &f64| !value.is_finite());
-        value.map(Value::Double).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        value
+            .map(Value::Double)
+            .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+        std::iter::from_fn(|| list.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::List)
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Struct)
+        std::iter::from_fn(|| map.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::Struct)
     }
 }

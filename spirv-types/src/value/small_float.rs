@@ -13,7 +13,11 @@ pub(crate) struct SmallFloat {
 }
 
 impl SmallFloat {
-    pub const HALF: Self = Self { exponent_bits: 5, fraction_bits: 10, has_infinity: true };
+    pub const HALF: Self = Self {
+        exponent_bits: 5,
+        fraction_bits: 10,
+        has_infinity: true,
+    };
 
     pub fn new(width: u32, encoding: Option<Open<FPEncoding>>) -> Option<Self> {
         let (exponent_bits, has_infinity) = match (width, encoding.map(Open::known)) {
@@ -23,7 +27,11 @@ impl SmallFloat {
             (8, Some(Some(FPEncoding::Float8E5M2EXT))) => (5, true),
             _ => return None,
         };
-        Some(Self { exponent_bits, fraction_bits: width - 1 - exponent_bits, has_infinity })
+        Some(Self {
+            exponent_bits,
+            fraction_bits: width - 1 - exponent_bits,
+            has_infinity,
+        })
     }
 
     fn sign_bit(self) -> u32 {
@@ -32,13 +40,20 @@ impl SmallFloat {
 
     /// The lowest magnitude that is not finite.
     fn overflow(self) -> u32 {
-        self.sign_bit() - if self.has_infinity { 1 << self.fraction_bits } else { 1 }
+        self.sign_bit()
+            - if self.has_infinity {
+                1 << self.fraction_bits
+            } else {
+                1
+            }
     }
 
     /// What a magnitude would be worth if all were finite.
     fn worth(self, magnitude: u32) -> f64 {
-        let (exponent, fraction) =
-            (magnitude >> self.fraction_bits, magnitude & ((1 << self.fraction_bits) - 1));
+        let (exponent, fraction) = (
+            magnitude >> self.fraction_bits,
+            magnitude & ((1 << self.fraction_bits) - 1),
+        );
         let significand = fraction | u32::from(exponent != 0) << self.fraction_bits;
         let bias = (1 << (self.exponent_bits - 1)) - 1;
         let power = u64::from(1023 + exponent.max(1) - bias - self.fraction_bits);
@@ -51,19 +66,33 @@ impl SmallFloat {
             first if first == self.overflow() && self.has_infinity => f32::INFINITY,
             _ => f32::NAN,
         };
-        if bits & self.sign_bit() == 0 { magnitude } else { -magnitude }
+        if bits & self.sign_bit() == 0 {
+            magnitude
+        } else {
+            -magnitude
+        }
     }
 
     /// Rounds to the nearest value, and on a tie to the even one.
     pub fn encode(self, value: f64) -> u32 {
-        let sign = if value.is_sign_negative() { self.sign_bit() } else { 0 };
+        let sign = if value.is_sign_negative() {
+            self.sign_bit()
+        } else {
+            0
+        };
         if value.is_nan() {
             return sign | self.overflow() | 1 << (self.fraction_bits - 1);
         }
         // Magnitudes are in the order of their worth, so the nearest is found a bit at a time.
-        let below = (0..self.exponent_bits + self.fraction_bits).rev().fold(0, |below, bit| {
-            if self.worth(below | 1 << bit) <= value.abs() { below | 1 << bit } else { below }
-        });
+        let below = (0..self.exponent_bits + self.fraction_bits)
+            .rev()
+            .fold(0, |below, bit| {
+                if self.worth(below | 1 << bit) <= value.abs() {
+                    below | 1 << bit
+                } else {
+                    below
+                }
+            });
         let middle = self.worth(below).midpoint(self.worth(below + 1));
         let rounds_up = value.abs() > middle || (value.abs() == middle && below % 2 == 1);
         sign | (below + u32::from(rounds_up)).min(self.overflow())

@@ -14,7 +14,10 @@ const UINT: Type = Type::scalar(U32);
 
 /// Lowers one call. Each argument has its parameter's type, and may be a constant.
 fn lower(name: &str, result: Type, arguments: &[(Type, Option<u32>)]) -> Result<Module<'static>, Error> {
-    let (mut builder, mut lowerer) = (Builder::new(Version::new(1, 2)), Lowerer::new(Addressing::Physical32));
+    let (mut builder, mut lowerer) = (
+        Builder::new(Version::new(1, 2)),
+        Lowerer::new(Addressing::Physical32),
+    );
     builder.reserve_ids(RESULT.0 + 1);
     let parameters: Vec<_> = arguments.iter().map(|&(ty, _)| ty).collect();
     let argument = |&(ty, value): &(Type, Option<u32>)| match (lowerer.type_id(&mut builder, ty), value) {
@@ -23,13 +26,18 @@ fn lower(name: &str, result: Type, arguments: &[(Type, Option<u32>)]) -> Result<
     };
     let arguments: Vec<_> = arguments.iter().map(argument).collect();
     let result_type = lowerer.type_id(&mut builder, result);
-    lowerer.lower(&mut builder, &IncomingCall::new(name, &parameters, RESULT, result_type, &arguments)?)?;
+    lowerer.lower(
+        &mut builder,
+        &IncomingCall::new(name, &parameters, RESULT, result_type, &arguments)?,
+    )?;
     let bytes: Vec<u8> = builder.finish()?.into_iter().flat_map(u32::to_le_bytes).collect();
     Ok(Module::parse(&bytes)?)
 }
 
 fn reason(result: Result<Module<'_>, Error>) -> Reason {
-    let Err(Error::Call { reason, .. }) = result else { panic!("{result:?}") };
+    let Err(Error::Call { reason, .. }) = result else {
+        panic!("{result:?}")
+    };
     reason
 }
 
@@ -42,7 +50,10 @@ fn a_call_keeps_its_name_and_finds_its_record() {
     };
     assert_eq!(facts("max", &[UINT; 2]), ("u_max", false));
     assert_eq!(facts("__spirv_ocl_s_max", &[UINT; 2]), ("s_max", false));
-    assert_eq!(facts("__spirv_ControlBarrier", &[UINT; 3]), ("__spirv_ControlBarrier", true));
+    assert_eq!(
+        facts("__spirv_ControlBarrier", &[UINT; 3]),
+        ("__spirv_ControlBarrier", true)
+    );
 }
 
 #[test]
@@ -56,8 +67,15 @@ fn the_result_id_is_always_defined() {
 #[test]
 fn a_failed_exchange_is_never_stronger_than_one_that_succeeds() {
     let int = Value::number(I32, 1);
-    let atomic = Type::Pointer(Pointer { is_atomic: true, ..Pointer::new(StorageClass::Workgroup, int) });
-    let start = [(atomic, None), (Type::pointer(StorageClass::Function, int), None), (int.into(), None)];
+    let atomic = Type::Pointer(Pointer {
+        is_atomic: true,
+        ..Pointer::new(StorageClass::Workgroup, int)
+    });
+    let start = [
+        (atomic, None),
+        (Type::pointer(StorageClass::Function, int), None),
+        (int.into(), None),
+    ];
     for (orders, expected) in [
         ([Some(0), Some(0)], [0, 0]),
         ([Some(0), Some(2)], [0x102, 0x102]),
@@ -65,7 +83,11 @@ fn a_failed_exchange_is_never_stronger_than_one_that_succeeds() {
         ([Some(4), Some(4)], [0x110, 0x110]),
         ([Some(0), None], [0x110, 0x110]),
     ] {
-        let arguments = [&start[..], &orders.map(|order| (Value::MemoryOrder.into(), order))].concat();
+        let arguments = [
+            &start[..],
+            &orders.map(|order| (Value::MemoryOrder.into(), order)),
+        ]
+        .concat();
         let module = lower("atomic_compare_exchange_weak_explicit", UINT, &arguments).unwrap();
         let semantics = &only(&module, Op::AtomicCompareExchange)[4..6];
         assert_eq!(
@@ -78,14 +100,30 @@ fn a_failed_exchange_is_never_stronger_than_one_that_succeeds() {
 
 #[test]
 fn what_cannot_be_lowered_says_why() {
-    assert_eq!(reason(lower("sub_group_elect", UINT, &[])), Reason::NeedsVersion(Version::new(1, 3)));
+    assert_eq!(
+        reason(lower("sub_group_elect", UINT, &[])),
+        Reason::NeedsVersion(Version::new(1, 3))
+    );
     let unknown_size = lower("sub_group_clustered_reduce_add", UINT, &[(UINT, None); 2]);
     assert_eq!(reason(unknown_size), Reason::NotConstant("cluster size"));
-    let scope = lower("work_group_barrier", Value::Void.into(), &[(UINT, Some(1)), (UINT, Some(9))]);
-    assert_eq!(reason(scope), Reason::InvalidConstant { what: "memory_scope", value: 9 });
+    let scope = lower(
+        "work_group_barrier",
+        Value::Void.into(),
+        &[(UINT, Some(1)), (UINT, Some(9))],
+    );
+    assert_eq!(
+        reason(scope),
+        Reason::InvalidConstant {
+            what: "memory_scope",
+            value: 9
+        }
+    );
     let float = Type::scalar(F32);
     assert_eq!(
         reason(lower("sin", UINT, &[(float, None)])),
-        Reason::ResultType { given: float, declared: UINT }
+        Reason::ResultType {
+            given: float,
+            declared: UINT
+        }
     );
 }

@@ -25,9 +25,16 @@ fn source(name: &str) -> String {
 /// Each input, by name.
 fn inputs() -> Vec<(String, Module<'static>)> {
     let stem = |path: PathBuf| path.file_stem().unwrap().to_str().unwrap().to_owned();
-    let mut names: Vec<_> = folder().read_dir().unwrap().map(|entry| stem(entry.unwrap().path())).collect();
+    let mut names: Vec<_> = folder()
+        .read_dir()
+        .unwrap()
+        .map(|entry| stem(entry.unwrap().path()))
+        .collect();
     names.sort();
-    names.into_iter().map(|name| (name.clone(), Module::assemble(&source(&name)).unwrap())).collect()
+    names
+        .into_iter()
+        .map(|name| (name.clone(), Module::assemble(&source(&name)).unwrap()))
+        .collect()
 }
 
 fn lowered(name: &str) -> Module<'static> {
@@ -36,7 +43,11 @@ fn lowered(name: &str) -> Module<'static> {
 
 /// The operands of each instruction with this opcode.
 fn all<'a>(module: &'a Module<'_>, op: Op) -> Vec<&'a [u32]> {
-    module.instructions().filter(|it| it.op() == Some(op)).map(|it| it.operands).collect()
+    module
+        .instructions()
+        .filter(|it| it.op() == Some(op))
+        .map(|it| it.operands)
+        .collect()
 }
 
 /// The operands of the one instruction with this opcode.
@@ -47,7 +58,10 @@ fn only<'a>(module: &'a Module<'_>, op: Op) -> &'a [u32] {
 }
 
 fn constant(module: &Module<'_>, id: u32) -> u32 {
-    all(module, Op::Constant).into_iter().find(|operands| operands[1] == id).unwrap()[2]
+    all(module, Op::Constant)
+        .into_iter()
+        .find(|operands| operands[1] == id)
+        .unwrap()[2]
 }
 
 /// The id that has this name.

@@ -18,7 +18,9 @@ fn any_parameters_after_any_name() {
     let (mut rng, mut explained) = (Rng::with_seed(7), 0);
     for _ in 0..60_000 {
         let mut name = rng.choice(Builtin::all()).unwrap().spelling().to_owned();
-        name += rng.choice(["", "", "", "", "_Rint4", "_Rfloat_sat_rte", "_ToLocal"]).unwrap();
+        name += rng
+            .choice(["", "", "", "", "_Rint4", "_Rfloat_sat_rte", "_ToLocal"])
+            .unwrap();
         let mut symbol = format!("_Z{}{name}", name.len());
         symbol.extend((0..rng.usize(..6)).map(|_| *rng.choice(PIECES).unwrap()));
         match builtins::explain(&symbol) {
@@ -49,10 +51,17 @@ fn any_words_in_any_input() {
                 _ => rng.u32(..module.bound() + 2),
             };
         }
-        let Ok(damaged) = Module::from_words(&words) else { continue };
+        let Ok(damaged) = Module::from_words(&words) else {
+            continue;
+        };
         if let Ok(result) = builtins::lower(&damaged) {
             let left = builtins::list(&result).unwrap();
-            assert!(!left.iter().any(|import| matches!(import.kind, ImportKind::Builtin(_))), "{words:x?}");
+            assert!(
+                !left
+                    .iter()
+                    .any(|import| matches!(import.kind, ImportKind::Builtin(_))),
+                "{words:x?}"
+            );
             lowered += 1;
         }
     }

@@ -9,13 +9,19 @@ use spirv_types::{
 
 use crate::{shader, with_block};
 
-const SMALL: Limits = Limits { output_bytes: 1 << 20, types: 1 << 12, ..Limits::DEFAULT };
+const SMALL: Limits = Limits {
+    output_bytes: 1 << 20,
+    types: 1 << 12,
+    ..Limits::DEFAULT
+};
 
 /// Runs every reader and printer. Returns whether the module reflects.
 fn exercise(module: &Module<'_>) -> bool {
     assert_eq!(module.dump().unwrap().build().unwrap().words(), module.words());
     module.check();
-    let Ok(reflection) = module.reflect() else { return false };
+    let Ok(reflection) = module.reflect() else {
+        return false;
+    };
     _ = reflection.interfaces();
     for ty in reflection.types().iter() {
         _ = (
@@ -63,11 +69,24 @@ fn mutated_modules_give_a_result_or_an_error() {
 fn mutated_text_gives_a_module_or_an_error() {
     let (mut random, mut assembled) = (fastrand::Rng::with_seed(11), 0);
     let text = crate::module("kernel.spvasm").disassemble().unwrap();
-    let tokens: Vec<_> = text.split_inclusive([' ', '\n']).filter(|token| *token != " ").collect();
+    let tokens: Vec<_> = text
+        .split_inclusive([' ', '\n'])
+        .filter(|token| *token != " ")
+        .collect();
     for _ in 0..1500 {
         let mut mutant = tokens.clone();
         for _ in 0..random.u8(1..3) {
-            let odd = ["", "\"", "é ", "= ", "!1 ", "%4294967295 ", "-1 ", "OpSwitch ", "OpSpecConstantOp "];
+            let odd = [
+                "",
+                "\"",
+                "é ",
+                "= ",
+                "!1 ",
+                "%4294967295 ",
+                "-1 ",
+                "OpSwitch ",
+                "OpSpecConstantOp ",
+            ];
             let choices = if random.bool() { &odd[..] } else { &tokens };
             mutant[random.usize(..tokens.len())] = choices[random.usize(..choices.len())];
         }
@@ -89,7 +108,13 @@ fn small(module: &Module<'_>) -> Module<'static> {
 
 /// A block of `levels` structs, each of which holds the one before it twice.
 fn doubling(levels: u32, second_offset: impl Fn(u32) -> u32) -> Module<'static> {
-    let name = |level| if level == levels { "%Block".to_owned() } else { format!("%s{level}") };
+    let name = |level| {
+        if level == levels {
+            "%Block".to_owned()
+        } else {
+            format!("%s{level}")
+        }
+    };
     let (mut offsets, mut structs) = (String::new(), "%s0 = OpTypeStruct ".to_owned());
     for level in 1..=levels {
         let (outer, inner, offset) = (name(level), name(level - 1), second_offset(level));
@@ -121,10 +146,21 @@ fn nesting_past_the_limit_is_refused() {
 
 #[test]
 fn a_long_chain_of_pointers_prints() {
-    let chain: String =
-        (1..20_000).map(|link| format!("%p{link} = OpTypePointer Private %p{} ", link - 1)).collect();
-    let reflection = shader("", &format!("%p0 = OpTypePointer Private %float {chain}")).reflect().unwrap();
-    assert!(reflection.types().iter().last().unwrap().to_string().starts_with("...**"));
+    let chain: String = (1..20_000)
+        .map(|link| format!("%p{link} = OpTypePointer Private %p{} ", link - 1))
+        .collect();
+    let reflection = shader("", &format!("%p0 = OpTypePointer Private %float {chain}"))
+        .reflect()
+        .unwrap();
+    assert!(
+        reflection
+            .types()
+            .iter()
+            .last()
+            .unwrap()
+            .to_string()
+            .starts_with("...**")
+    );
 }
 
 #[test]
@@ -132,8 +168,14 @@ fn sizes_past_64_bits_are_errors() {
     let arrays = "%most = OpConstant %uint 4294967295
         %a = OpTypeArray %float %most %b = OpTypeArray %a %most %Block = OpTypeStruct %b";
     let reflection = with_block("", arrays).reflect().unwrap();
-    let error = reflection.blocks()[0].ty().layout_under(Rule::Std430).unwrap_err();
-    assert!(error.to_string().contains("its size does not fit 64 bits"), "{error}");
+    let error = reflection.blocks()[0]
+        .ty()
+        .layout_under(Rule::Std430)
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("its size does not fit 64 bits"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -143,7 +185,10 @@ fn the_bound_sizes_nothing() {
         "%4294967294 = OpTypeInt 8 0 %Block = OpTypeStruct %4294967294",
     );
     assert_eq!(module.bound(), u32::MAX);
-    assert_eq!(module.reflect().unwrap().interface("main").unwrap().bindings[0].size, Some(1));
+    assert_eq!(
+        module.reflect().unwrap().interface("main").unwrap().bindings[0].size,
+        Some(1)
+    );
 }
 
 #[test]
@@ -151,7 +196,10 @@ fn products_of_counts_meet_a_limit() {
     let entries = "OpEntryPoint Vertex %main \"other\" %input ".repeat(200);
     let input = "%count = OpConstant %uint 200 %array = OpTypeArray %float %count
         %in = OpTypePointer Input %array %input = OpVariable %in Input";
-    assert_eq!(limit(small(&shader(&entries, input)).reflect().unwrap().interfaces()), Limit::OutputBytes);
+    assert_eq!(
+        limit(small(&shader(&entries, input)).reflect().unwrap().interfaces()),
+        Limit::OutputBytes
+    );
 
     let (decorations, targets) = ("OpDecorate %group Flat ".repeat(500), "%float ".repeat(500));
     let group = format!("{decorations} %group = OpDecorationGroup OpGroupDecorate %group {targets}");
@@ -163,7 +211,9 @@ fn a_variable_with_a_huge_id_is_still_seen_in_the_code() {
     let text = crate::module("pipeline.spvasm").disassemble().unwrap();
     let original = crate::reflect("pipeline.spvasm");
     let id = original.block("read").unwrap().id();
-    let text = text.replace('\n', " \n").replace(&format!("{id} "), "%4000000000 ");
+    let text = text
+        .replace('\n', " \n")
+        .replace(&format!("{id} "), "%4000000000 ");
     let renumbered = Module::assemble(&text).unwrap().reflect().unwrap();
     assert_eq!(renumbered.block("read").unwrap().id().0, 4_000_000_000);
     assert_eq!(renumbered.interfaces(), original.interfaces());
@@ -171,10 +221,16 @@ fn a_variable_with_a_huge_id_is_still_seen_in_the_code() {
 
 #[test]
 fn text_is_refused_for_its_length_before_it_is_assembled() {
-    let limits = Limits { instructions: 2, ..Limits::DEFAULT };
+    let limits = Limits {
+        instructions: 2,
+        ..Limits::DEFAULT
+    };
     assert!(Module::assemble_with_limits("OpNop OpNop", &limits).is_ok());
     for text in ["wrong OpNop OpNop OpNop", "%1 = OpTypeStruct %2 %3 %4"] {
-        assert_eq!(limit(Module::assemble_with_limits(text, &limits)), Limit::Instructions);
+        assert_eq!(
+            limit(Module::assemble_with_limits(text, &limits)),
+            Limit::Instructions
+        );
     }
 }
 

@@ -34,8 +34,9 @@ fn reflect(name: &str) -> Reflection {
 
 /// The name of each input.
 fn inputs() -> Vec<String> {
-    let files =
-        std::fs::read_dir(folder()).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let files = std::fs::read_dir(folder())
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = files.filter(|name| !name.ends_with(".spv")).collect();
     names.sort();
     names
@@ -74,5 +75,9 @@ fn with_block(annotations: &str, globals: &str) -> Module<'static> {
 }
 
 fn codes(module: &Module<'_>) -> Vec<String> {
-    module.check().iter().map(|found| format!("{} {}", found.severity, found.code)).collect()
+    module
+        .check()
+        .iter()
+        .map(|found| format!("{} {}", found.severity, found.code))
+        .collect()
 }

@@ -17,7 +17,10 @@ fn through_bincode<T: Serialize + DeserializeOwned>(model: &T) -> Result<T, binc
 }
 
 fn survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(model: &T) {
-    assert_eq!((&through_json(model), &through_bincode(model).unwrap()), (model, model));
+    assert_eq!(
+        (&through_json(model), &through_bincode(model).unwrap()),
+        (model, model)
+    );
 }
 
 #[test]
@@ -26,7 +29,11 @@ fn all_that_is_made_from_a_module_survives() {
         let module = module(&name).with_byte_order(ByteOrder::Big);
         let (dump, reflection) = (module.dump().unwrap(), module.reflect().unwrap());
         survives(&dump);
-        assert_eq!(through_json(&dump).build().unwrap().to_bytes(), module.to_bytes(), "{name}");
+        assert_eq!(
+            through_json(&dump).build().unwrap().to_bytes(),
+            module.to_bytes(),
+            "{name}"
+        );
         survives(&module.check());
         survives(&reflection.interfaces().unwrap());
         for rule in Rule::ALL.iter().copied().map(Some).chain([None]) {
@@ -50,7 +57,9 @@ fn a_value_is_the_same_after_bincode_and_writes_the_same_bytes_after_json() {
         for block in reflect(&name).blocks() {
             let layout = block.ty().layout_under(Rule::Std430).unwrap();
             // Without the top bit of any exponent there is no NaN, which would not equal itself.
-            let buffer: Vec<u8> = (0..layout.block_size() + 40).map(|_| random.u8(..) & 0xbf).collect();
+            let buffer: Vec<u8> = (0..layout.block_size() + 40)
+                .map(|_| random.u8(..) & 0xbf)
+                .collect();
             let (value, mut copy) = (layout.read(&buffer).unwrap(), vec![0; buffer.len()]);
             assert_eq!(through_bincode(&value).unwrap(), value);
             // Not as text, which serde_json by default reads to within a double's last bit.
@@ -59,11 +68,19 @@ fn a_value_is_the_same_after_bincode_and_writes_the_same_bytes_after_json() {
             assert_eq!(layout.read(&copy).unwrap(), value, "{name}");
         }
     }
-    assert_eq!(through_json(&Value::from([f32::NAN, f32::NEG_INFINITY])).to_string(), "[NaN, -inf]");
+    assert_eq!(
+        through_json(&Value::from([f32::NAN, f32::NEG_INFINITY])).to_string(),
+        "[NaN, -inf]"
+    );
 }
 
 #[test]
 fn a_stored_value_cannot_nest_without_bound() {
     let deep = (0..200).fold(Value::Bool(true), |inner, _| Value::List(vec![inner]));
-    assert!(through_bincode(&deep).unwrap_err().to_string().contains("`type_depth`"));
+    assert!(
+        through_bincode(&deep)
+            .unwrap_err()
+            .to_string()
+            .contains("`type_depth`")
+    );
 }

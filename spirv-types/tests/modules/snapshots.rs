@@ -7,11 +7,16 @@ use spirv_types::{layout::Report, rustgen};
 
 /// One line for each binding and varying, without the keys that say nothing.
 fn brief(value: &Value) -> String {
-    let Value::Object(fields) = value else { return value.to_string() };
+    let Value::Object(fields) = value else {
+        return value.to_string();
+    };
     let said = fields.iter().filter(|(key, value)| {
         !(value.is_null() || (*key != "used" && **value == false) || *key == "stream")
     });
-    said.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ").replace('"', "")
+    said.map(|(key, value)| format!("{key}={value}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace('"', "")
 }
 
 #[test]
@@ -24,7 +29,9 @@ fn snapshot_of_reflection() {
             for (key, value) in serde_json::to_value(&interface).unwrap().as_object().unwrap() {
                 match value {
                     Value::Array(items) if key != "workgroup_size" => {
-                        items.iter().for_each(|item| writeln!(text, "{key}: {}", brief(item)).unwrap());
+                        items
+                            .iter()
+                            .for_each(|item| writeln!(text, "{key}: {}", brief(item)).unwrap());
                     }
                     Value::Null | Value::String(_) => {}
                     other => writeln!(text, "{key}: {}", brief(other)).unwrap(),
@@ -32,7 +39,10 @@ fn snapshot_of_reflection() {
             }
         }
         write!(text, "\n{}\n", Report::new(&reflection.blocks(), None).unwrap()).unwrap();
-        module.check().iter().for_each(|found| writeln!(text, "{found}").unwrap());
+        module
+            .check()
+            .iter()
+            .for_each(|found| writeln!(text, "{found}").unwrap());
         insta::assert_snapshot!(format!("reflection-{name}"), text);
     }
 }
@@ -47,7 +57,13 @@ fn snapshot_of_rust() {
 
 #[test]
 fn snapshot_of_disassembly() {
-    for name in crate::inputs().into_iter().filter(|name| name.ends_with(".spvasm")) {
-        insta::assert_snapshot!(format!("disassembly-{name}"), crate::module(&name).disassemble().unwrap());
+    for name in crate::inputs()
+        .into_iter()
+        .filter(|name| name.ends_with(".spvasm"))
+    {
+        insta::assert_snapshot!(
+            format!("disassembly-{name}"),
+            crate::module(&name).disassemble().unwrap()
+        );
     }
 }

@@ -14,7 +14,10 @@ fn each_kind_has_a_size_and_a_printed_form() -> Outcome {
     let mut types = Types::new();
     let (void, boolean, int, float) = (types.void()?, types.bool()?, types.int(16)?, types.float(32)?);
     let vector = types.vector(float, 3)?;
-    let image = types.image(Image { arrayed: true, ..Image::new(float, Dim::DimCube) })?;
+    let image = types.image(Image {
+        arrayed: true,
+        ..Image::new(float, Dim::DimCube)
+    })?;
     let row = types.array(int, 3, None)?;
     let expected = [
         (void, "void", 0),
@@ -26,7 +29,11 @@ fn each_kind_has_a_size_and_a_printed_form() -> Outcome {
         (types.sampler()?, "sampler", 8),
         (types.sampled_image(image)?, "sampled image Cube Unknown", 16),
         (types.array(row, 2, Some(16))?, "int16[3][2]", 32),
-        (types.array(float, (1 << 30) + 1, None)?, "float32[1073741825]", (1 << 32) + 4),
+        (
+            types.array(float, (1 << 30) + 1, None)?,
+            "float32[1073741825]",
+            (1 << 32) + 4,
+        ),
         (types.runtime_array(float, Some(4))?, "float32[]", 0),
         (
             types.structure("", &[NewMember::new("", int), NewMember::new("", float)])?,
@@ -34,7 +41,11 @@ fn each_kind_has_a_size_and_a_printed_form() -> Outcome {
             6,
         ),
         (types.pointer(StorageClass::Uniform, float, None)?, "float32*", 8),
-        (types.function(void, &[int, boolean])?, "void function (int16,bool)", 0),
+        (
+            types.function(void, &[int, boolean])?,
+            "void function (int16,bool)",
+            0,
+        ),
     ];
     for (handle, printed, size) in expected {
         let ty = types.get(handle).unwrap();
@@ -44,8 +55,14 @@ fn each_kind_has_a_size_and_a_printed_form() -> Outcome {
         assert_eq!(ty.bit_width().is_some(), ty.is_int());
     }
     let vector = types.get(vector).unwrap();
-    assert_eq!((vector.element_offset(2), vector.element_offset(3)), (Some(8), None));
-    assert_eq!((vector.scalar_type(), vector.element_type(3)), (types.get(float), None));
+    assert_eq!(
+        (vector.element_offset(2), vector.element_offset(3)),
+        (Some(8), None)
+    );
+    assert_eq!(
+        (vector.scalar_type(), vector.element_type(3)),
+        (types.get(float), None)
+    );
     Ok(())
 }
 
@@ -68,7 +85,17 @@ fn the_rules_place_members_as_glslang_does() -> Outcome {
     let (vec2, vec3) = (types.vector(float, 2)?, types.vector(float, 3)?);
     let pair = types.structure("Pair", &[NewMember::new("d", double), NewMember::new("f", float)])?;
     let (pairs, floats) = (types.array(pair, 2, None)?, types.array(float, 2, None)?);
-    let plain = [float, vec3, float, pair, float, pairs, float, floats, types.matrix(vec2, 2)?];
+    let plain = [
+        float,
+        vec3,
+        float,
+        pair,
+        float,
+        pairs,
+        float,
+        floats,
+        types.matrix(vec2, 2)?,
+    ];
     let mut members = plain.map(|ty| NewMember::new("", ty)).to_vec();
     members.push(NewMember::new("", types.matrix(vec3, 2)?).decorated(Decoration::RowMajor, &[]));
     members.push(NewMember::new("", byte));
@@ -81,13 +108,19 @@ fn the_rules_place_members_as_glslang_does() -> Outcome {
     ] {
         let layout = types.get(block).unwrap().layout_under(rule)?;
         assert_eq!(
-            layout.members().map(|(_, member)| member.offset()).collect::<Vec<_>>(),
+            layout
+                .members()
+                .map(|(_, member)| member.offset())
+                .collect::<Vec<_>>(),
             expected,
             "{rule}"
         );
     }
     let error = types.get(block).unwrap().layout().unwrap_err();
-    assert_eq!(error.to_string(), "`Block` has no layout: its member 0 has no Offset");
+    assert_eq!(
+        error.to_string(),
+        "`Block` has no layout: its member 0 has no Offset"
+    );
     Ok(())
 }
 
@@ -100,21 +133,51 @@ fn each_way_to_break_a_rule_is_found() -> Outcome {
     let (tight, short) = (types.array(float, 2, Some(4))?, types.array(vec3, 2, Some(8))?);
     let open = types.runtime_array(float, Some(4))?;
     let mut problems = |members: &[(TypeId, u32)], rule, vectors| {
-        let members: Vec<_> = members.iter().map(|&(ty, offset)| NewMember::new("", ty).at(offset)).collect();
+        let members: Vec<_> = members
+            .iter()
+            .map(|&(ty, offset)| NewMember::new("", ty).at(offset))
+            .collect();
         let block = types.structure("Block", &members).unwrap();
         let violations = types.get(block).unwrap().violations(rule, vectors).unwrap();
-        violations.iter().map(|violation| violation.problem).collect::<Vec<_>>()
+        violations
+            .iter()
+            .map(|violation| violation.problem)
+            .collect::<Vec<_>>()
     };
     use {Problem::*, Rule::*, Vectors::*};
     assert_eq!(problems(&[(vec3, 4), (float, 0)], Std430, Relaxed), []);
-    assert_eq!(problems(&[(vec3, 4)], Std430, Strict), [Misaligned { alignment: 16 }]);
+    assert_eq!(
+        problems(&[(vec3, 4)], Std430, Strict),
+        [Misaligned { alignment: 16 }]
+    );
     assert_eq!(problems(&[(vec3, 8)], Std430, Relaxed), [Straddles]);
-    assert_eq!(problems(&[(tight, 0)], Std140, Relaxed), [MisalignedStride { stride: 4, alignment: 16 }]);
-    assert_eq!(problems(&[(short, 0)], Scalar, Strict), [ShortStride { stride: 8, element: 12 }]);
-    assert_eq!(problems(&[(float, 8), (vec3, 0)], Scalar, Strict), [Overlap { end: 12 }]);
-    assert_eq!(problems(&[(inner, 0), (float, 12)], Std430, Relaxed), [InPadding { end: 16 }]);
+    assert_eq!(
+        problems(&[(tight, 0)], Std140, Relaxed),
+        [MisalignedStride {
+            stride: 4,
+            alignment: 16
+        }]
+    );
+    assert_eq!(
+        problems(&[(short, 0)], Scalar, Strict),
+        [ShortStride {
+            stride: 8,
+            element: 12
+        }]
+    );
+    assert_eq!(
+        problems(&[(float, 8), (vec3, 0)], Scalar, Strict),
+        [Overlap { end: 12 }]
+    );
+    assert_eq!(
+        problems(&[(inner, 0), (float, 12)], Std430, Relaxed),
+        [InPadding { end: 16 }]
+    );
     assert_eq!(problems(&[(inner, 0), (float, 12)], Scalar, Strict), []);
-    assert_eq!(problems(&[(open, 0), (float, 16)], Scalar, Strict), [AfterRuntimeArray]);
+    assert_eq!(
+        problems(&[(open, 0), (float, 16)], Scalar, Strict),
+        [AfterRuntimeArray]
+    );
     Ok(())
 }
 
@@ -125,11 +188,26 @@ fn paths_find_parts_or_say_why_not() {
     let offset = |path| scene.offset_of(path).map_err(|error| error.to_string());
     assert_eq!(offset("lights[2].color"), Ok(240));
     assert_eq!(offset("lights[ 2 ].color.z"), Ok(248));
-    assert_eq!((offset("view[1][2]"), offset("uv_transform[1][2]")), (Ok(24), Ok(80 + 2 * 16 + 4)));
-    assert_eq!(offset("lights[3]").unwrap_err(), "cannot follow `lights[3]`: `Light[3]` has no element 3");
-    assert_eq!(offset("light").unwrap_err(), "cannot follow `light`: `Scene` has no member `light`");
-    assert_eq!(reflection.block("Tiles").unwrap().offset_of("tiles[1000].y"), Ok(8012));
-    assert_eq!(crate::reflect("kernel.spvasm").blocks()[1].offset_of("a.b"), Ok(4));
+    assert_eq!(
+        (offset("view[1][2]"), offset("uv_transform[1][2]")),
+        (Ok(24), Ok(80 + 2 * 16 + 4))
+    );
+    assert_eq!(
+        offset("lights[3]").unwrap_err(),
+        "cannot follow `lights[3]`: `Light[3]` has no element 3"
+    );
+    assert_eq!(
+        offset("light").unwrap_err(),
+        "cannot follow `light`: `Scene` has no member `light`"
+    );
+    assert_eq!(
+        reflection.block("Tiles").unwrap().offset_of("tiles[1000].y"),
+        Ok(8012)
+    );
+    assert_eq!(
+        crate::reflect("kernel.spvasm").blocks()[1].offset_of("a.b"),
+        Ok(4)
+    );
 }
 
 #[test]

@@ -27,7 +27,13 @@ struct Block {
 
 impl<'a> Flow<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { program, open: Vec::new(), ended: false, number: 0, calls: Vec::new() }
+        Self {
+            program,
+            open: Vec::new(),
+            ended: false,
+            number: 0,
+            calls: Vec::new(),
+        }
     }
 
     pub fn step(&mut self, item: &Instruction<'_>, location: Location, findings: &mut Findings) {
@@ -40,7 +46,11 @@ impl<'a> Flow<'a> {
         match opcode {
             Opcode::END => self.ended = true,
             Opcode::CAL => self.call(item.op.label, location, findings),
-            Opcode::DEFAULT => self.open.last_mut().into_iter().for_each(|block| block.has_default = true),
+            Opcode::DEFAULT => self
+                .open
+                .last_mut()
+                .into_iter()
+                .for_each(|block| block.has_default = true),
             Opcode::CASE
                 if item
                     .src
@@ -74,7 +84,10 @@ impl<'a> Flow<'a> {
         let directly_in = |openers: &[Opcode]| top.is_some_and(|block| openers.contains(&block.opener));
         let (holds, rule) = match opcode {
             Opcode::ELSE => (directly_in(&[Opcode::IF, Opcode::UIF]), "has no IF to belong to"),
-            Opcode::ENDIF => (directly_in(&[Opcode::IF, Opcode::UIF, Opcode::ELSE]), "has no IF to end"),
+            Opcode::ENDIF => (
+                directly_in(&[Opcode::IF, Opcode::UIF, Opcode::ELSE]),
+                "has no IF to end",
+            ),
             Opcode::ENDLOOP => (directly_in(&[Opcode::BGNLOOP]), "has no BGNLOOP to end"),
             Opcode::ENDSUB => (directly_in(&[Opcode::BGNSUB]), "has no BGNSUB to end"),
             Opcode::ENDSWITCH => (directly_in(&[Opcode::SWITCH]), "has no SWITCH to end"),
@@ -84,9 +97,10 @@ impl<'a> Flow<'a> {
             Opcode::CASE | Opcode::DEFAULT => {
                 (directly_in(&[Opcode::SWITCH]), "is not directly inside a SWITCH")
             }
-            Opcode::BRK | Opcode::BREAKC => {
-                (top.is_some_and(|block| block.in_loop || block.in_switch), "is outside any loop or switch")
-            }
+            Opcode::BRK | Opcode::BREAKC => (
+                top.is_some_and(|block| block.in_loop || block.in_switch),
+                "is outside any loop or switch",
+            ),
             Opcode::CONT => (top.is_some_and(|block| block.in_loop), "is outside any loop"),
             Opcode::BGNSUB => (top.is_none(), "is inside another block"),
             Opcode::END => (top.is_none(), "is inside a block"),
@@ -97,15 +111,21 @@ impl<'a> Flow<'a> {
 
     fn call(&mut self, label: Option<u32>, location: Location, findings: &mut Findings) {
         let is_subroutine = |&number: &usize| {
-            self.program.instruction(number).is_some_and(|(item, _)| item.op.opcode == Opcode::BGNSUB)
+            self.program
+                .instruction(number)
+                .is_some_and(|(item, _)| item.op.opcode == Opcode::BGNSUB)
         };
         match label.map(|label| label as usize).filter(is_subroutine) {
-            Some(callee) => {
-                self.calls.extend(self.open.last().and_then(|block| Some((block.subroutine?, callee))))
-            }
-            None => {
-                findings.error("bad-label", location, "the label of a CAL must be the number of a BGNSUB")
-            }
+            Some(callee) => self.calls.extend(
+                self.open
+                    .last()
+                    .and_then(|block| Some((block.subroutine?, callee))),
+            ),
+            None => findings.error(
+                "bad-label",
+                location,
+                "the label of a CAL must be the number of a BGNSUB",
+            ),
         }
     }
 
@@ -118,13 +138,22 @@ impl<'a> Flow<'a> {
             );
         }
         if !self.ended {
-            let location = self.program.items().last().map(|(_, location)| location).unwrap_or_default();
+            let location = self
+                .program
+                .items()
+                .last()
+                .map(|(_, location)| location)
+                .unwrap_or_default();
             findings.error("missing-end", location, "the program has no END");
         }
         if let Some((_, location)) =
             recursive_subroutine(&self.calls).and_then(|number| self.program.instruction(number))
         {
-            findings.error("recursion", location, "this subroutine calls itself, directly or through others");
+            findings.error(
+                "recursion",
+                location,
+                "this subroutine calls itself, directly or through others",
+            );
         }
     }
 }

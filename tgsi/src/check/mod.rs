@@ -23,16 +23,24 @@ struct Findings {
 
 impl Findings {
     fn error(&mut self, code: &'static str, location: Location, message: impl std::fmt::Display) {
-        self.add(true, || Diagnostic::error(Code::new(code), location, message.to_string()));
+        self.add(true, || {
+            Diagnostic::error(Code::new(code), location, message.to_string())
+        });
     }
 
     fn warning(&mut self, code: &'static str, location: Location, message: impl std::fmt::Display) {
-        self.add(false, || Diagnostic::warning(Code::new(code), location, message.to_string()));
+        self.add(false, || {
+            Diagnostic::warning(Code::new(code), location, message.to_string())
+        });
     }
 
     /// Errors and warnings are counted apart, so that warnings never hide an error.
     fn add(&mut self, is_error: bool, finding: impl FnOnce() -> Diagnostic) {
-        let count = if is_error { &mut self.errors } else { &mut self.warnings };
+        let count = if is_error {
+            &mut self.errors
+        } else {
+            &mut self.warnings
+        };
         *count += 1;
         if *count <= MOST_FINDINGS {
             self.kept.push(finding());
@@ -44,7 +52,11 @@ impl Findings {
         let left_out = self.errors + self.warnings - self.kept.len();
         if left_out > 0 {
             let message = format!("{left_out} more findings are left out");
-            self.kept.push(Diagnostic::warning(Code::new("too-many-findings"), Location::Unknown, message));
+            self.kept.push(Diagnostic::warning(
+                Code::new("too-many-findings"),
+                Location::Unknown,
+                message,
+            ));
         }
         self.kept
     }
@@ -107,8 +119,10 @@ impl legacy::Program {
 }
 
 fn properties(program: &Program, findings: &mut Findings) {
-    for (property, location) in
-        program.properties().iter().filter(|(property, _)| property.name.name().is_none())
+    for (property, location) in program
+        .properties()
+        .iter()
+        .filter(|(property, _)| property.name.name().is_none())
     {
         findings.warning(
             "unknown-name",
@@ -138,19 +152,39 @@ fn properties(program: &Program, findings: &mut Findings) {
 fn instruction(item: &Instruction<'_>, processor: Processor, location: Location, findings: &mut Findings) {
     let opcode = item.op.opcode;
     let Some(info) = opcode.info() else {
-        return findings.error("unknown-name", location, format_args!("the opcode {opcode} is not known"));
+        return findings.error(
+            "unknown-name",
+            location,
+            format_args!("the opcode {opcode} is not known"),
+        );
     };
     if !item.has_operands_of(info) {
         let (rule, dst, src) = (info.operand_count_error(), item.dst.len(), item.src.len());
-        findings.error("operand-count", location, format_args!("{rule}, not {dst} and {src}"));
+        findings.error(
+            "operand-count",
+            location,
+            format_args!("{rule}, not {dst} and {src}"),
+        );
     }
     if is_older(item) {
-        let form = if opcode.is_removed() { "" } else { " without a stream" };
-        findings.warning("removed-opcode", location, format_args!("Mesa no longer reads {opcode}{form}"));
+        let form = if opcode.is_removed() {
+            ""
+        } else {
+            " without a stream"
+        };
+        findings.warning(
+            "removed-opcode",
+            location,
+            format_args!("Mesa no longer reads {opcode}{form}"),
+        );
     }
     let target = item.op.texture.map_or(Target::UNKNOWN, |texture| texture.target);
     if info.trailer == Trailer::Target && target.dimension().is_none() {
-        findings.error("missing-target", location, format_args!("{opcode} has no known texture target"));
+        findings.error(
+            "missing-target",
+            location,
+            format_args!("{opcode} has no known texture target"),
+        );
     }
     let only_stage = match opcode {
         Opcode::KILL | Opcode::KILL_IF | Opcode::DEMOTE | Opcode::FBFETCH => Processor::Fragment,

@@ -32,8 +32,17 @@ impl Registers {
         let mut ranges = Vec::new();
         for (item, location) in program.declarations() {
             declaration(item, program.processor, *location, findings);
-            let buffer = item.dimension.filter(|_| has_buffers(item.file)).unwrap_or(0).into();
-            ranges.push(Range { file: item.file, buffer, first: item.first.into(), last: item.last.into() });
+            let buffer = item
+                .dimension
+                .filter(|_| has_buffers(item.file))
+                .unwrap_or(0)
+                .into();
+            ranges.push(Range {
+                file: item.file,
+                buffer,
+                first: item.first.into(),
+                last: item.last.into(),
+            });
         }
         ranges.retain(|range| range.file != File::IMM);
         if let Some(last) = program.immediates().len().checked_sub(1) {
@@ -58,9 +67,16 @@ impl Registers {
             }
             overlaps
         });
-        let arrays =
-            program.declarations().iter().filter_map(|(item, _)| Some((item.file, item.array?))).collect();
-        Self { processor: program.processor, ranges, arrays }
+        let arrays = program
+            .declarations()
+            .iter()
+            .filter_map(|(item, _)| Some((item.file, item.array?)))
+            .collect();
+        Self {
+            processor: program.processor,
+            ranges,
+            arrays,
+        }
     }
 
     pub fn check(&self, item: &Instruction<'_>, location: Location, findings: &mut Findings) {
@@ -68,9 +84,14 @@ impl Registers {
             self.operand(&register, location, findings);
         }
         let opcode = item.op.opcode;
-        let Some(info) = opcode.info().filter(|info| item.has_operands_of(info)) else { return };
-        let roles =
-            info.dst.iter().map(|&role| (role, true)).chain(info.src.iter().map(|&role| (role, false)));
+        let Some(info) = opcode.info().filter(|info| item.has_operands_of(info)) else {
+            return;
+        };
+        let roles = info
+            .dst
+            .iter()
+            .map(|&role| (role, true))
+            .chain(info.src.iter().map(|&role| (role, false)));
         for (register, (role, is_written)) in item.registers().zip(roles) {
             if !fits(register.file, role, is_written) {
                 let verb = if is_written { "write" } else { "read" };
@@ -84,9 +105,18 @@ impl Registers {
     }
 
     fn operand(&self, register: &Register, location: Location, findings: &mut Findings) {
-        let addresses = register.addresses().map(|address| Register::new(address.file, address.index));
-        for used in addresses.chain([*register]).filter(|used| !self.is_declared(used)) {
-            findings.error("undeclared-register", location, format_args!("{used} is not declared"));
+        let addresses = register
+            .addresses()
+            .map(|address| Register::new(address.file, address.index));
+        for used in addresses
+            .chain([*register])
+            .filter(|used| !self.is_declared(used))
+        {
+            findings.error(
+                "undeclared-register",
+                location,
+                format_args!("{used} is not declared"),
+            );
         }
         let array = register.indirect.map_or(0, |indirect| indirect.array);
         if array != 0 && !self.arrays.contains(&(register.file, array)) {
@@ -121,8 +151,9 @@ impl Registers {
         };
         let index = index.filter(|_| buffer.is_some());
         let key = (file, buffer.unwrap_or(i32::MAX), index.unwrap_or(i32::MAX));
-        let before = &self.ranges
-            [..self.ranges.partition_point(|range| (range.file, range.buffer, range.first) <= key)];
+        let before = &self.ranges[..self
+            .ranges
+            .partition_point(|range| (range.file, range.buffer, range.first) <= key)];
         before.last().is_some_and(|range| {
             range.file == file
                 && buffer.is_none_or(|buffer| buffer == range.buffer)
@@ -133,8 +164,10 @@ impl Registers {
 
 fn fits(file: File, role: OperandType, is_written: bool) -> bool {
     // A value also stands for a resource: it is then a bindless handle.
-    let is_value =
-        matches!(file, File::CONST | File::IN | File::OUT | File::TEMP | File::ADDR | File::IMM | File::SV);
+    let is_value = matches!(
+        file,
+        File::CONST | File::IN | File::OUT | File::TEMP | File::ADDR | File::IMM | File::SV
+    );
     match role {
         OperandType::Sampler => is_value || matches!(file, File::SAMP | File::SVIEW),
         OperandType::View => is_value || file == File::SVIEW,
@@ -148,19 +181,31 @@ fn fits(file: File, role: OperandType, is_written: bool) -> bool {
 }
 
 fn declaration(item: &Declaration, processor: Processor, location: Location, findings: &mut Findings) {
-    let Declaration { file, first, last, .. } = *item;
+    let Declaration {
+        file, first, last, ..
+    } = *item;
     if file.name().is_none() {
-        findings.error("unknown-name", location, format_args!("the register file {file} is not known"));
+        findings.error(
+            "unknown-name",
+            location,
+            format_args!("the register file {file} is not known"),
+        );
     }
     if first > last {
-        findings.error("bad-range", location, format_args!("the range {first}..{last} runs backwards"));
+        findings.error(
+            "bad-range",
+            location,
+            format_args!("the range {first}..{last} runs backwards"),
+        );
     }
     let needs_semantic =
         matches!(file, File::OUT | File::SV) || file == File::IN && processor != Processor::Vertex;
     match item.semantic {
-        None if needs_semantic => {
-            findings.warning("missing-semantic", location, format_args!("{file}[{first}] has no semantic"))
-        }
+        None if needs_semantic => findings.warning(
+            "missing-semantic",
+            location,
+            format_args!("{file}[{first}] has no semantic"),
+        ),
         Some(semantic) if semantic.name.name().is_none() => {
             findings.warning(
                 "unknown-name",

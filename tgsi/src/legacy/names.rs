@@ -99,4 +99,6 @@ open_enum! {
     }
 }
 
-crate::bits::newtype_fields!(Processor, File, Target, Saturate, Precision, Condition, Selector, Modulate);
+crate::bits::newtype_fields!(
+    Processor, File, Target, Saturate, Precision, Condition, Selector, Modulate
+);

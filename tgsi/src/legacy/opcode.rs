@@ -45,7 +45,10 @@ crate::bits::newtype_fields!(Opcode);
 impl Opcode {
     /// Whether the text shows a label after it.
     pub(super) const fn has_label(self) -> bool {
-        matches!(self, Self::IF | Self::ELSE | Self::CAL | Self::BGNLOOP2 | Self::ENDLOOP2)
+        matches!(
+            self,
+            Self::IF | Self::ELSE | Self::CAL | Self::BGNLOOP2 | Self::ENDLOOP2
+        )
     }
 
     /// The modern opcode that nests in the same way, even where the meaning has no modern form.

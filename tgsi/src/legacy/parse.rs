@@ -35,7 +35,9 @@ impl Program {
     pub(crate) fn from_source(mut source: Source<'_>) -> Result<Self, Error> {
         let processor = Processor::from_name(source.header.processor.name())
             .filter(|_| source.header.version == Some((VERSION.major, VERSION.minor)))
-            .ok_or(ErrorKind::Malformed("the 2009 text must start with FRAG1.1, VERT1.1 or GEOM1.1"))?;
+            .ok_or(ErrorKind::Malformed(
+                "the 2009 text must start with FRAG1.1, VERT1.1 or GEOM1.1",
+            ))?;
         source.budget.weigh_for_legacy();
         let mut program = Self::new(processor, Vec::new());
         let (mut loops, mut immediates) = (Vec::new(), 0);
@@ -68,15 +70,21 @@ fn file(input: Input<'_>) -> Parsed<'_, File> {
 
 fn declaration(input: Input<'_>) -> Parsed<'_, Declaration> {
     let (mut input, (file, range, mask)) = (file, range, write_mask).parse(input)?;
-    let mut item =
-        Declaration { file, first: *range.start(), last: *range.end(), mask, ..Declaration::default() };
+    let mut item = Declaration {
+        file,
+        first: *range.start(),
+        last: *range.end(),
+        mask,
+        ..Declaration::default()
+    };
     while let Some(attribute) = after(input, b',') {
         let (rest, word) = split_word(skip_space(attribute));
         let word = str::from_utf8(word).unwrap_or_default();
         input = rest;
         if let Some(name) = SemanticName::from_name(word).filter(|_| item.semantic.is_none()) {
-            (input, item.semantic) =
-                semantic_index.map(|index| Some(Semantic::new(name, index))).parse(rest)?;
+            (input, item.semantic) = semantic_index
+                .map(|index| Some(Semantic::new(name, index)))
+                .parse(rest)?;
         } else if let Some(mode) = InterpolationMode::from_name(word) {
             item.interpolation = mode;
         } else if word.eq_ignore_ascii_case("CENTROID") {
@@ -92,13 +100,19 @@ fn declaration(input: Input<'_>) -> Parsed<'_, Declaration> {
 
 /// `ENDLOOP` ends a counted loop on the branch and a plain one in 7.6, so the open loops decide.
 fn operation(word: &str, loops: &[Opcode]) -> Option<(Opcode, Saturate)> {
-    let suffixes = [("_SATNV", Saturate::SATNV), ("_SAT", Saturate::SAT), ("", Saturate::NONE)];
+    let suffixes = [
+        ("_SATNV", Saturate::SATNV),
+        ("_SAT", Saturate::SAT),
+        ("", Saturate::NONE),
+    ];
     let (stem, saturate) = suffixes
         .into_iter()
         .find_map(|(suffix, saturate)| Some((strip_suffix(word.as_bytes(), suffix)?, saturate)))?;
     let in_set = |set| {
         let matches = |opcode: &&Opcode| {
-            opcode.mnemonic(set).is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(stem))
+            opcode
+                .mnemonic(set)
+                .is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(stem))
         };
         Opcode::KNOWN.iter().find(matches).copied()
     };
@@ -115,14 +129,22 @@ fn instruction<'a>(start: Input<'a>, loops: &mut Vec<Opcode>) -> Parsed<'a, Inst
         Opcode::ENDLOOP | Opcode::ENDLOOP2 => loops.truncate(loops.len().saturating_sub(1)),
         _ => {}
     }
-    let mut item = Instruction { opcode, saturate, ..Instruction::default() };
+    let mut item = Instruction {
+        opcode,
+        saturate,
+        ..Instruction::default()
+    };
     let (dsts, srcs) = opcode.operand_counts().unwrap_or_default();
     item.dst.reserve_exact(dsts);
     item.src.reserve_exact(srcs);
     let wrong_count = || {
         refusal(
             start,
-            ErrorKind::OperandCount { opcode: opcode.name().unwrap_or_default(), dst: dsts, src: srcs },
+            ErrorKind::OperandCount {
+                opcode: opcode.name().unwrap_or_default(),
+                dst: dsts,
+                src: srcs,
+            },
         )
     };
     for position in 0..dsts + srcs {
@@ -149,18 +171,41 @@ fn instruction<'a>(start: Input<'a>, loops: &mut Vec<Opcode>) -> Parsed<'a, Inst
         (input, item.target) = name("a texture target", Target::from_name)(rest)?;
     }
     let (input, label) = label(input)?;
-    Ok((input, Instruction { label: label.unwrap_or(0), ..item }))
+    Ok((
+        input,
+        Instruction {
+            label: label.unwrap_or(0),
+            ..item
+        },
+    ))
 }
 
 fn register(input: Input<'_>) -> Parsed<'_, (File, Index)> {
     let (input, own_file) = terminated(file, symbol("`[`")).parse(input)?;
     if !skip_space(input).first().is_some_and(u8::is_ascii_alphabetic) {
         let (input, index) = terminated(register_number, symbol("`]`")).parse(input)?;
-        return Ok((input, (own_file, Index { index, indirect: None })));
+        return Ok((
+            input,
+            (
+                own_file,
+                Index {
+                    index,
+                    indirect: None,
+                },
+            ),
+        ));
     }
-    let (input, (file, address, (lane, index))) =
-        (file, delimited(symbol("`[`"), register_number, symbol("`]`")), lane_and_offset).parse(input)?;
-    let indirect = Some(Address { file, index: address, swizzle: Swizzle::splat(lane) });
+    let (input, (file, address, (lane, index))) = (
+        file,
+        delimited(symbol("`[`"), register_number, symbol("`]`")),
+        lane_and_offset,
+    )
+        .parse(input)?;
+    let indirect = Some(Address {
+        file,
+        index: address,
+        swizzle: Swizzle::splat(lane),
+    });
     Ok((input, (own_file, Index { index, indirect })))
 }
 
@@ -168,7 +213,16 @@ fn dst(input: Input<'_>) -> Parsed<'_, Dst> {
     let (input, (file, register)) = register(input)?;
     let factor = preceded(symbol("`_`"), name("a factor", Modulate::from_name));
     let (input, (modulate, mask)) = (cond(input.starts_with(b"_"), factor), write_mask).parse(input)?;
-    Ok((input, Dst { file, register, mask, modulate: modulate.unwrap_or_default(), ..Dst::default() }))
+    Ok((
+        input,
+        Dst {
+            file,
+            register,
+            mask,
+            modulate: modulate.unwrap_or_default(),
+            ..Dst::default()
+        },
+    ))
 }
 
 /// What follows these characters, with any white space between them.
@@ -188,7 +242,10 @@ fn src(mut input: Input<'_>) -> Parsed<'_, Src> {
         complement: opens("1-("),
         ..SrcExtMod::default()
     };
-    let mut item = Src { negate: opens("-"), ..Src::default() };
+    let mut item = Src {
+        negate: opens("-"),
+        ..Src::default()
+    };
     (input, (item.file, item.register)) = register(input)?;
     (input, ()) = swizzles(input, &mut item)?;
     let closers = [
@@ -213,7 +270,9 @@ fn swizzles<'a>(mut input: Input<'a>, item: &mut Src) -> Parsed<'a, ()> {
     {
         (input, item.swizzle) = (rest, swizzle);
     }
-    let Some(letters) = after(input, b'.') else { return Ok((input, ())) };
+    let Some(letters) = after(input, b'.') else {
+        return Ok((input, ()));
+    };
     let (mut selectors, mut negate) = ([Selector::X; 4], WriteMask::NONE);
     input = letters;
     for lane in Lane::XYZW {
@@ -226,6 +285,13 @@ fn swizzles<'a>(mut input: Input<'a>, item: &mut Src) -> Parsed<'a, ()> {
             .ok_or_else(|| failure(letters, Problem::Expected("four of x, y, z, w, 0 and 1")))?;
     }
     let [x, y, z, w] = selectors;
-    item.selectors = Some(SrcExtSwz { x, y, z, w, negate, ..SrcExtSwz::default() });
+    item.selectors = Some(SrcExtSwz {
+        x,
+        y,
+        z,
+        w,
+        negate,
+        ..SrcExtSwz::default()
+    });
     Ok((input, ()))
 }

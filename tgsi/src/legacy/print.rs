@@ -15,7 +15,10 @@ impl Program {
     pub fn to_text(&self, floats: FloatStyle, mnemonics: Mnemonics) -> String {
         let mut text = String::new();
         let out = &mut Sink(&mut text);
-        out.display(format_args!("{}{}.{}\n", self.processor, VERSION.major, VERSION.minor));
+        out.display(format_args!(
+            "{}{}.{}\n",
+            self.processor, VERSION.major, VERSION.minor
+        ));
         let (mut instructions, mut depth) = (0, 0);
         for item in &self.items {
             match item {
@@ -59,17 +62,36 @@ impl fmt::Display for Program {
 }
 
 fn unlisted_part(item: &Instruction) -> Option<&'static str> {
-    let hides_signs =
-        |src: &Src| src.selectors.is_some_and(|word| word.is_identity() && word.negate != WriteMask::NONE);
+    let hides_signs = |src: &Src| {
+        src.selectors
+            .is_some_and(|word| word.is_identity() && word.negate != WriteMask::NONE)
+    };
     let parts = [
-        (item.nv.is_some(), "this instruction's precision and condition codes"),
-        (item.dst.iter().any(|dst| dst.condition.is_some()), "this destination's condition code"),
-        (item.predicate.is_some() || item.dst.iter().any(|dst| dst.predicate.is_some()), "this predicate"),
-        (item.src.iter().any(|src| src.dimension.is_some()), "this source's dimension"),
-        (item.src.iter().any(hides_signs), "the negated lanes of this source"),
+        (
+            item.nv.is_some(),
+            "this instruction's precision and condition codes",
+        ),
+        (
+            item.dst.iter().any(|dst| dst.condition.is_some()),
+            "this destination's condition code",
+        ),
+        (
+            item.predicate.is_some() || item.dst.iter().any(|dst| dst.predicate.is_some()),
+            "this predicate",
+        ),
+        (
+            item.src.iter().any(|src| src.dimension.is_some()),
+            "this source's dimension",
+        ),
+        (
+            item.src.iter().any(hides_signs),
+            "the negated lanes of this source",
+        ),
         (item.has_unknown_words(), "an extension word of an unknown kind"),
     ];
-    parts.into_iter().find_map(|(is_present, part)| is_present.then_some(part))
+    parts
+        .into_iter()
+        .find_map(|(is_present, part)| is_present.then_some(part))
 }
 
 impl Instruction {
@@ -134,7 +156,9 @@ fn src(out: &mut Sink<'_>, item: &Src) {
         (modifiers.complement, "1-(", ")"),
         (item.negate, "-", ""),
     ];
-    wrappers.iter().for_each(|&(is_set, opener, _)| out.text_if(is_set, opener));
+    wrappers
+        .iter()
+        .for_each(|&(is_set, opener, _)| out.text_if(is_set, opener));
     register(out, item.file, item.register);
     out.swizzle(item.swizzle);
     if let Some(word) = item.selectors.filter(|word| !word.is_identity()) {
@@ -144,12 +168,17 @@ fn src(out: &mut Sink<'_>, item: &Src) {
             out.name(selector.name(), selector.0);
         }
     }
-    wrappers.iter().rev().for_each(|&(is_set, _, closer)| out.text_if(is_set, closer));
+    wrappers
+        .iter()
+        .rev()
+        .for_each(|&(is_set, _, closer)| out.text_if(is_set, closer));
 }
 
 fn register(out: &mut Sink<'_>, file: File, Index { index, indirect }: Index) {
     out.name(file.name(), file.0);
-    let Some(address) = indirect else { return out.bracketed(index) };
+    let Some(address) = indirect else {
+        return out.bracketed(index);
+    };
     out.char('[');
     out.name(address.file.name(), address.file.0);
     out.bracketed(address.index);

@@ -10,7 +10,11 @@ use crate::{Immediate, InterpolationMode, Semantic, Swizzle, WriteMask, budget::
 
 /// A program in the 2009 format. Two are equal if their processors and items are.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Program {
     /// The stage.
     pub processor: Processor,
@@ -28,12 +32,21 @@ pub struct Program {
 impl Program {
     /// A program of these items.
     pub fn new(processor: Processor, items: Vec<Item>) -> Self {
-        Self { processor, items, ..Self::default() }
+        Self {
+            processor,
+            items,
+            ..Self::default()
+        }
     }
 
     /// Each item, with the place in the input of the item that was read at its position.
     pub fn located_items(&self) -> impl Iterator<Item = (&Item, Location)> + Clone {
-        self.items.iter().zip(self.locations.iter().copied().chain(std::iter::repeat(Location::Unknown)))
+        self.items.iter().zip(
+            self.locations
+                .iter()
+                .copied()
+                .chain(std::iter::repeat(Location::Unknown)),
+        )
     }
 
     pub(super) fn instructions(&self) -> impl Iterator<Item = (&Instruction, Location)> + Clone {
@@ -72,7 +85,11 @@ impl Eq for Program {}
 
 /// One line of text, or one run of tokens.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Item {
     /// `DCL`.
@@ -85,7 +102,11 @@ pub enum Item {
 
 /// A range of registers, and what they are for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Declaration {
     /// The file.
     pub file: File,
@@ -111,7 +132,11 @@ pub struct Declaration {
 
 /// An instruction. In the extension words that it and its operands hold, `kind` and `extended` are zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Instruction {
     /// The opcode.
     pub opcode: Opcode,
@@ -141,7 +166,11 @@ pub struct Instruction {
 
 /// What one bracket holds: a number, plus an optional address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Index {
     /// The number.
     pub index: i16,
@@ -151,7 +180,11 @@ pub struct Index {
 
 /// The register that holds an address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Address {
     /// The file.
     pub file: File,
@@ -164,7 +197,11 @@ pub struct Address {
 
 /// A destination.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Dst {
     /// The file.
     pub file: File,
@@ -187,7 +224,11 @@ pub struct Dst {
 
 /// A source. Its parts apply in the order of the fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Src {
     /// The file.
     pub file: File,

@@ -22,7 +22,14 @@ type Written = Result<(), ErrorKind>;
 impl Program {
     /// The tokens. A program that was read from tokens gives the same ones again.
     pub fn to_tokens(&self) -> Result<Vec<u32>, Error> {
-        let mut words = vec![VERSION.to_word()?, 0, ProcessorToken { processor: self.processor }.to_word()?];
+        let mut words = vec![
+            VERSION.to_word()?,
+            0,
+            ProcessorToken {
+                processor: self.processor,
+            }
+            .to_word()?,
+        ];
         let head = words.len();
         for (number, (current, location)) in self.located_items().enumerate() {
             let is_unchanged = |bytes: &[u8]| matches!(read::item(bytes), Ok(([], read)) if read == *current);
@@ -43,7 +50,15 @@ pub(super) fn item(item: &Item, short_sizes: bool, out: &mut Vec<u32>) -> Writte
         Item::Instruction(item) => instruction(item, short_sizes, out),
         Item::Immediate(item) => {
             let size = item.words().len() as u8 + 1;
-            out.push(Imm { kind: IMMEDIATE, size, data_type: item.kind(), extended: false }.to_word()?);
+            out.push(
+                Imm {
+                    kind: IMMEDIATE,
+                    size,
+                    data_type: item.kind(),
+                    extended: false,
+                }
+                .to_word()?,
+            );
             out.extend(item.words());
             Ok(())
         }
@@ -62,12 +77,25 @@ fn declaration(item: &Declaration, out: &mut Vec<u32>) -> Written {
         invariant: item.invariant,
         extended: false,
     };
-    out.extend([head.to_word()?, DeclRange { first: item.first, last: item.last }.to_word()?]);
+    out.extend([
+        head.to_word()?,
+        DeclRange {
+            first: item.first,
+            last: item.last,
+        }
+        .to_word()?,
+    ]);
     if let Some(semantic) = item.semantic {
         if semantic.streams != [0; 4] {
             return Err(ErrorKind::Malformed("TGSI 1.1 has no streams"));
         }
-        out.push(DeclSemantic { name: semantic.name, index: semantic.index }.to_word()?);
+        out.push(
+            DeclSemantic {
+                name: semantic.name,
+                index: semantic.index,
+            }
+            .to_word()?,
+        );
     }
     Ok(())
 }
@@ -88,22 +116,56 @@ fn chain<const N: usize>(
 }
 
 fn instruction(item: &Instruction, short_sizes: bool, out: &mut Vec<u32>) -> Written {
-    let &Instruction { opcode, saturate, label, target, .. } = item;
+    let &Instruction {
+        opcode,
+        saturate,
+        label,
+        target,
+        ..
+    } = item;
     let start = out.len();
     out.push(0);
     let known = [
-        item.nv.map(|word| InsnExtNv { kind: kind::NV, ..word }.to_word()),
-        (label != 0).then(|| InsnExtLabel { kind: kind::LABEL, label, extended: false }.to_word()),
-        (target != Target::UNKNOWN)
-            .then(|| InsnExtTexture { kind: kind::TEXTURE, target, extended: false }.to_word()),
-        item.predicate.map(|word| InsnExtPredicate { kind: kind::PREDICATE, ..word }.to_word()),
+        item.nv.map(|word| {
+            InsnExtNv {
+                kind: kind::NV,
+                ..word
+            }
+            .to_word()
+        }),
+        (label != 0).then(|| {
+            InsnExtLabel {
+                kind: kind::LABEL,
+                label,
+                extended: false,
+            }
+            .to_word()
+        }),
+        (target != Target::UNKNOWN).then(|| {
+            InsnExtTexture {
+                kind: kind::TEXTURE,
+                target,
+                extended: false,
+            }
+            .to_word()
+        }),
+        item.predicate.map(|word| {
+            InsnExtPredicate {
+                kind: kind::PREDICATE,
+                ..word
+            }
+            .to_word()
+        }),
     ];
     chain(known, &item.unknown, out)?;
     item.dst.iter().try_for_each(|operand| dst(operand, out))?;
     item.src.iter().try_for_each(|operand| src(operand, out))?;
     let head = Insn {
         kind: INSTRUCTION,
-        size: narrow("the size of an instruction", out.len() - start - usize::from(short_sizes))?,
+        size: narrow(
+            "the size of an instruction",
+            out.len() - start - usize::from(short_sizes),
+        )?,
         opcode,
         saturate,
         dst_count: narrow("the number of destinations", item.dst.len())?,
@@ -115,37 +177,100 @@ fn instruction(item: &Instruction, short_sizes: bool, out: &mut Vec<u32>) -> Wri
 }
 
 fn dst(item: &Dst, out: &mut Vec<u32>) -> Written {
-    let &Dst { file, register, mask, modulate, .. } = item;
+    let &Dst {
+        file,
+        register,
+        mask,
+        modulate,
+        ..
+    } = item;
     let indirect = register.indirect.is_some();
     out.push(
-        DstToken { file, write_mask: mask, indirect, index: register.index, ..DstToken::default() }
-            .to_word()?,
+        DstToken {
+            file,
+            write_mask: mask,
+            indirect,
+            index: register.index,
+            ..DstToken::default()
+        }
+        .to_word()?,
     );
     let known = [
-        item.condition.map(|word| DstExtCode { kind: kind::CONDITION, ..word }.to_word()),
-        (modulate != Modulate::X1)
-            .then(|| DstExtMod { kind: kind::MODULATE, modulate, extended: false }.to_word()),
-        item.predicate.map(|word| DstExtPred { kind: kind::GUARD, ..word }.to_word()),
+        item.condition.map(|word| {
+            DstExtCode {
+                kind: kind::CONDITION,
+                ..word
+            }
+            .to_word()
+        }),
+        (modulate != Modulate::X1).then(|| {
+            DstExtMod {
+                kind: kind::MODULATE,
+                modulate,
+                extended: false,
+            }
+            .to_word()
+        }),
+        item.predicate.map(|word| {
+            DstExtPred {
+                kind: kind::GUARD,
+                ..word
+            }
+            .to_word()
+        }),
     ];
     chain(known, &item.unknown, out)?;
     address(register.indirect, out)
 }
 
 fn src(item: &Src, out: &mut Vec<u32>) -> Written {
-    let &Src { file, register, swizzle, negate, .. } = item;
+    let &Src {
+        file,
+        register,
+        swizzle,
+        negate,
+        ..
+    } = item;
     let (indirect, dimension) = (register.indirect.is_some(), item.dimension.is_some());
     out.push(
-        SrcToken { file, swizzle, negate, indirect, dimension, index: register.index, extended: false }
-            .to_word()?,
+        SrcToken {
+            file,
+            swizzle,
+            negate,
+            indirect,
+            dimension,
+            index: register.index,
+            extended: false,
+        }
+        .to_word()?,
     );
     let known = [
-        item.selectors.map(|word| SrcExtSwz { kind: kind::SWIZZLE, ..word }.to_word()),
-        item.modifiers.map(|word| SrcExtMod { kind: kind::MODIFIERS, ..word }.to_word()),
+        item.selectors.map(|word| {
+            SrcExtSwz {
+                kind: kind::SWIZZLE,
+                ..word
+            }
+            .to_word()
+        }),
+        item.modifiers.map(|word| {
+            SrcExtMod {
+                kind: kind::MODIFIERS,
+                ..word
+            }
+            .to_word()
+        }),
     ];
     chain(known, &item.unknown, out)?;
     address(register.indirect, out)?;
     if let Some(inner) = item.dimension {
-        out.push(Dim { indirect: inner.indirect.is_some(), index: inner.index, ..Dim::default() }.to_word()?);
+        out.push(
+            Dim {
+                indirect: inner.indirect.is_some(),
+                index: inner.index,
+                ..Dim::default()
+            }
+            .to_word()?,
+        );
         address(inner.indirect, out)?;
     }
     Ok(())
@@ -153,7 +278,15 @@ fn src(item: &Src, out: &mut Vec<u32>) -> Written {
 
 fn address(address: Option<Address>, out: &mut Vec<u32>) -> Written {
     if let Some(Address { file, index, swizzle }) = address {
-        out.push(SrcToken { file, index, swizzle, ..SrcToken::default() }.to_word()?);
+        out.push(
+            SrcToken {
+                file,
+                index,
+                swizzle,
+                ..SrcToken::default()
+            }
+            .to_word()?,
+        );
     }
     Ok(())
 }

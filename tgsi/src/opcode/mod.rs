@@ -168,7 +168,9 @@ impl Opcode {
             slot = (slot + 1) % SLOTS;
         }
         let renamed = [(&b"KIL"[..], Self::KILL_IF), (b"KILP", Self::KILL)];
-        let (_, opcode) = renamed.into_iter().find(|(old, _)| old.eq_ignore_ascii_case(name))?;
+        let (_, opcode) = renamed
+            .into_iter()
+            .find(|(old, _)| old.eq_ignore_ascii_case(name))?;
         Some((opcode, opcode.info()?))
     }
 
@@ -184,18 +186,28 @@ impl Opcode {
 
     /// Whether the instructions after it are one level deeper.
     pub const fn opens_block(self) -> bool {
-        matches!(self, Self::IF | Self::UIF | Self::ELSE | Self::BGNLOOP | Self::BGNSUB | Self::SWITCH)
+        matches!(
+            self,
+            Self::IF | Self::UIF | Self::ELSE | Self::BGNLOOP | Self::BGNSUB | Self::SWITCH
+        )
     }
 
     /// Whether it ends the innermost level. `ELSE` ends one and opens another.
     pub const fn closes_block(self) -> bool {
-        matches!(self, Self::ELSE | Self::ENDIF | Self::ENDLOOP | Self::ENDSUB | Self::ENDSWITCH)
+        matches!(
+            self,
+            Self::ELSE | Self::ENDIF | Self::ENDLOOP | Self::ENDSUB | Self::ENDSWITCH
+        )
     }
 }
 
 impl OpcodeInfo {
     pub(crate) fn operand_count_error(&self) -> ErrorKind {
-        ErrorKind::OperandCount { opcode: self.name, dst: self.dst.len(), src: self.src.len() }
+        ErrorKind::OperandCount {
+            opcode: self.name,
+            dst: self.dst.len(),
+            src: self.src.len(),
+        }
     }
 }
 

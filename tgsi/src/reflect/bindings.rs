@@ -37,8 +37,13 @@ struct Bindings {
 
 pub(super) fn of(program: &Program) -> Vec<Binding> {
     let mut all = Bindings::default();
-    program.declarations().iter().for_each(|(declaration, _)| all.declare(declaration));
-    program.instructions().for_each(|(instruction, _)| all.note_uses(&instruction));
+    program
+        .declarations()
+        .iter()
+        .for_each(|(declaration, _)| all.declare(declaration));
+    program
+        .instructions()
+        .for_each(|(instruction, _)| all.note_uses(&instruction));
     let finish = |((file, number), binding): ((File, u16), Binding)| Binding {
         register: file.resource_register(number),
         used: binding.used || all.indexed.contains(&file),
@@ -57,18 +62,35 @@ impl Bindings {
             }
             (File::HWATOMIC, ..) => return self.grow(item, storage_buffer(), COUNTER_BYTES),
             (File::BUFFER, ..) => storage_buffer(),
-            (File::SAMP, ..) => Binding { comparison: Some(false), ..Binding::new(BindingKind::Sampler) },
+            (File::SAMP, ..) => Binding {
+                comparison: Some(false),
+                ..Binding::new(BindingKind::Sampler)
+            },
             (File::SVIEW, _, Some(view)) => sampled(view.target, view.return_types[0]),
             (File::IMAGE, Some(image), _) => Binding {
                 sample_type: image.format.sample_type(),
                 format: image.format.image_format(),
-                access: Some(if image.writable { Access::ReadWrite } else { Access::Read }),
-                ..shaped(image.target, BindingKind::StorageImage, BindingKind::StorageTexelBuffer)
+                access: Some(if image.writable {
+                    Access::ReadWrite
+                } else {
+                    Access::Read
+                }),
+                ..shaped(
+                    image.target,
+                    BindingKind::StorageImage,
+                    BindingKind::StorageTexelBuffer,
+                )
             },
             _ => return,
         };
         for number in item.range() {
-            self.by_number.insert((item.file, number), Binding { used: false, ..binding.clone() });
+            self.by_number.insert(
+                (item.file, number),
+                Binding {
+                    used: false,
+                    ..binding.clone()
+                },
+            );
         }
     }
 
@@ -78,14 +100,23 @@ impl Bindings {
             .by_number
             .entry((item.file, item.dimension.unwrap_or(0)))
             .or_insert(Binding { used: false, ..new });
-        binding.size = binding.size.max(Some((u64::from(item.last) + 1) * register_bytes));
+        binding.size = binding
+            .size
+            .max(Some((u64::from(item.last) + 1) * register_bytes));
     }
 
     fn note_uses(&mut self, item: &Instruction<'_>) {
         let target = item.op.texture.map_or(Target::UNKNOWN, |texture| texture.target);
         let compares = target.is_shadow() || matches!(item.op.opcode, Opcode::SAMPLE_C | Opcode::SAMPLE_C_LZ);
-        let names_view = item.op.opcode.info().is_some_and(|info| info.src.contains(&OperandType::View));
-        let only_asks = matches!(item.op.opcode, Opcode::TXF | Opcode::TXF_LZ | Opcode::TXQ | Opcode::TXQS);
+        let names_view = item
+            .op
+            .opcode
+            .info()
+            .is_some_and(|info| info.src.contains(&OperandType::View));
+        let only_asks = matches!(
+            item.op.opcode,
+            Opcode::TXF | Opcode::TXF_LZ | Opcode::TXQ | Opcode::TXQS
+        );
         for register in item.registers() {
             register
                 .addresses()
@@ -100,7 +131,13 @@ impl Bindings {
                     .entry((File::SVIEW, number))
                     .or_insert_with(|| sampled(target, ReturnType::FLOAT));
             }
-            self.note_use(Register { file: File::SVIEW, ..register }, compares && !only_asks);
+            self.note_use(
+                Register {
+                    file: File::SVIEW,
+                    ..register
+                },
+                compares && !only_asks,
+            );
             if !only_asks {
                 self.note_use(register, compares);
             }
@@ -119,8 +156,9 @@ impl Bindings {
         if indirect.is_some() {
             self.indexed.insert(file);
         }
-        let Some(binding) =
-            u16::try_from(number).ok().and_then(|number| self.by_number.get_mut(&(file, number)))
+        let Some(binding) = u16::try_from(number)
+            .ok()
+            .and_then(|number| self.by_number.get_mut(&(file, number)))
         else {
             return;
         };
@@ -133,7 +171,10 @@ impl Bindings {
 }
 
 fn storage_buffer() -> Binding {
-    Binding { access: Some(Access::ReadWrite), ..Binding::new(BindingKind::StorageBuffer) }
+    Binding {
+        access: Some(Access::ReadWrite),
+        ..Binding::new(BindingKind::StorageBuffer)
+    }
 }
 
 fn shaped(target: Target, image: BindingKind, buffer: BindingKind) -> Binding {

@@ -30,7 +30,9 @@ impl Semantic {
         if self.name == SemanticName::GENERIC {
             return (index < LOCATIONS).then_some(index);
         }
-        let row = FROM_THE_TOP.iter().position(|&(name, count)| name == self.name && index < count)?;
+        let row = FROM_THE_TOP
+            .iter()
+            .position(|&(name, count)| name == self.name && index < count)?;
         Some(LOCATIONS - 1 - index - FROM_THE_TOP[..row].iter().map(|(_, count)| count).sum::<u32>())
     }
 }
@@ -97,10 +99,14 @@ impl InterpolationLocation {
 /// One entry for each declared register of these files.
 pub(super) fn of(program: &Program, files: &[File]) -> Vec<Varying> {
     let clip_distances = program.property(PropertyName::NUM_CLIPDIST_ENABLED);
-    let has_cull_distances =
-        program.property(PropertyName::NUM_CULLDIST_ENABLED).is_some_and(|count| count > 0);
+    let has_cull_distances = program
+        .property(PropertyName::NUM_CULLDIST_ENABLED)
+        .is_some_and(|count| count > 0);
     let first_cull_distance = has_cull_distances.then_some(clip_distances.unwrap_or(0));
-    let declarations = program.declarations().iter().filter(|(item, _)| files.contains(&item.file));
+    let declarations = program
+        .declarations()
+        .iter()
+        .filter(|(item, _)| files.contains(&item.file));
     let registers = declarations.flat_map(|(item, _)| item.range().map(move |register| (item, register)));
     registers
         .map(|(item, register)| varying(program.processor, item, register, first_cull_distance))
@@ -115,8 +121,9 @@ fn varying(
 ) -> Varying {
     let semantic = item.semantic_at(register);
     let is_attribute = (processor, item.file) == (Processor::Vertex, File::IN);
-    let built_in =
-        semantic.filter(|_| !is_attribute).and_then(|semantic| semantic.name.built_in(processor, item.file));
+    let built_in = semantic
+        .filter(|_| !is_attribute)
+        .and_then(|semantic| semantic.name.built_in(processor, item.file));
     let location = match semantic {
         _ if is_attribute => Some(register.into()),
         Some(semantic) if (processor, item.file) == (Processor::Fragment, File::OUT) => {
@@ -125,14 +132,20 @@ fn varying(
         other => other.and_then(Semantic::location),
     };
     let first_lane = item.mask.lanes().next().unwrap_or_default().index();
-    let lanes = item.mask.lanes().last().map_or(0, |last| last.index() + 1 - first_lane);
-    let (scalar, components) =
-        built_in.map_or((ScalarType::F32, lanes as u32), |(_, scalar, lanes)| (scalar, lanes));
+    let lanes = item
+        .mask
+        .lanes()
+        .last()
+        .map_or(0, |last| last.index() + 1 - first_lane);
+    let (scalar, components) = built_in.map_or((ScalarType::F32, lanes as u32), |(_, scalar, lanes)| {
+        (scalar, lanes)
+    });
     let only_culls = semantic
         .zip(first_cull_distance)
         .is_some_and(|(semantic, first)| u32::from(semantic.index) * 4 >= first);
-    let interpolated =
-        item.interpolation.filter(|_| (processor, item.file) == (Processor::Fragment, File::IN));
+    let interpolated = item
+        .interpolation
+        .filter(|_| (processor, item.file) == (Processor::Fragment, File::IN));
     let is_tessellation = matches!(processor, Processor::TessControl | Processor::TessEvaluation);
     Varying {
         semantic: semantic.map(|semantic| semantic.name.to_string()),
@@ -140,7 +153,11 @@ fn varying(
         location,
         component: location.map(|_| first_lane as u32),
         builtin: built_in.map(|(name, ..)| {
-            if name == BuiltIn::CLIP_DISTANCE && only_culls { BuiltIn::CULL_DISTANCE } else { name }
+            if name == BuiltIn::CLIP_DISTANCE && only_culls {
+                BuiltIn::CULL_DISTANCE
+            } else {
+                name
+            }
         }),
         interpolation: interpolated.and_then(|interpolation| match interpolation.mode {
             InterpolationMode::CONSTANT => Some(Interpolation::Flat),

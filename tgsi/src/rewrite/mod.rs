@@ -30,10 +30,13 @@ impl Program {
             return Ok(false);
         }
         let mut head = Self::new(self.processor);
-        let others = self.items().filter(|(item, _)| !matches!(item, Item::Instruction(_)));
+        let others = self
+            .items()
+            .filter(|(item, _)| !matches!(item, Item::Instruction(_)));
         others.for_each(|(item, location)| head.push(item, location));
-        let used =
-            self.instructions().flat_map(|(item, at)| item.registers().map(move |register| (register, at)));
+        let used = self
+            .instructions()
+            .flat_map(|(item, at)| item.registers().map(move |register| (register, at)));
         let mut rewriter = Rewriter::new(head, used)?;
         for (instruction, location) in self.instructions() {
             rewriter.begin(location);
@@ -47,9 +50,13 @@ impl Program {
 
 /// The limits for a rewrite whose caller gave none.
 pub(crate) fn room_to_grow(instructions: usize) -> Limits {
-    let instructions =
-        Limits::DEFAULT.instructions.saturating_add(instructions.try_into().unwrap_or(u32::MAX));
-    Limits { instructions, ..Limits::DEFAULT }
+    let instructions = Limits::DEFAULT
+        .instructions
+        .saturating_add(instructions.try_into().unwrap_or(u32::MAX));
+    Limits {
+        instructions,
+        ..Limits::DEFAULT
+    }
 }
 
 pub(crate) fn is_older(instruction: &Instruction<'_>) -> bool {
@@ -76,18 +83,24 @@ pub(crate) struct Rewriter {
 impl Rewriter {
     /// `used` is every register that the original code names: none of them may come to mean an added one.
     pub fn new(head: Program, used: impl Iterator<Item = (Register, Location)>) -> Result<Self, Error> {
-        let temporaries =
-            head.declarations().iter().filter(|(declaration, _)| declaration.file == File::TEMP);
-        let mut free =
-            temporaries.map(|(declaration, _)| usize::from(declaration.last) + 1).max().unwrap_or(0);
+        let temporaries = head
+            .declarations()
+            .iter()
+            .filter(|(declaration, _)| declaration.file == File::TEMP);
+        let mut free = temporaries
+            .map(|(declaration, _)| usize::from(declaration.last) + 1)
+            .max()
+            .unwrap_or(0);
         for (register, location) in used.filter(|(register, _)| register.indirect.is_none()) {
             let end = usize::try_from(register.index).map_or(0, |index| index + 1);
             if register.file == File::TEMP {
                 free = free.max(end);
             } else if register.file == File::IMM && end > head.immediates().len() {
-                return Err(
-                    ErrorKind::UnknownName { set: "immediate", name: register.to_string() }.at(location)
-                );
+                return Err(ErrorKind::UnknownName {
+                    set: "immediate",
+                    name: register.to_string(),
+                }
+                .at(location));
             }
         }
         narrow::<i16>("the number of temporaries", free + HEADROOM)?;
@@ -139,7 +152,10 @@ impl Rewriter {
 
     fn constant_of(&mut self, kind: ImmediateType, bits: u32) -> Src {
         let (number, swizzle) = self.constants.insert(&Immediate::full(kind, [bits; 4]));
-        Src { swizzle, ..Register::new(File::IMM, (self.head.immediates().len() + number) as i16).src() }
+        Src {
+            swizzle,
+            ..Register::new(File::IMM, (self.head.immediates().len() + number) as i16).src()
+        }
     }
 
     /// Emits a modern instruction as it is. Its label counts original instructions.
@@ -149,7 +165,14 @@ impl Rewriter {
 
     /// Emits a modern opcode with one destination.
     pub fn emit(&mut self, opcode: Opcode, dst: Dst, src: &[Src]) {
-        self.push(Instruction::new(Operation { precise: self.precise, ..opcode.into() }, &[dst], src));
+        self.push(Instruction::new(
+            Operation {
+                precise: self.precise,
+                ..opcode.into()
+            },
+            &[dst],
+            src,
+        ));
     }
 
     pub fn finish(mut self) -> Program {
@@ -159,12 +182,17 @@ impl Rewriter {
         }
         if self.end_added > self.first_added {
             let added = self.first_added.cast_unsigned()..=self.end_added.cast_unsigned() - 1;
-            self.head.push(Item::Declaration(Declaration::new(File::TEMP, added)), Location::Unknown);
+            self.head.push(
+                Item::Declaration(Declaration::new(File::TEMP, added)),
+                Location::Unknown,
+            );
         }
         for immediate in self.constants.immediates() {
             self.head.push(Item::Immediate(immediate), Location::Unknown);
         }
-        self.code.items().for_each(|(item, location)| self.head.push(item, location));
+        self.code
+            .items()
+            .for_each(|(item, location)| self.head.push(item, location));
         self.head
     }
 }

@@ -25,7 +25,10 @@ impl Rewriter {
         match instruction.op.opcode {
             Opcode::EMIT | Opcode::ENDPRIM => {
                 let stream = self.constant_of(ImmediateType::INT32, 0);
-                self.push(Instruction { src: &[stream], ..instruction });
+                self.push(Instruction {
+                    src: &[stream],
+                    ..instruction
+                });
             }
             Opcode::BREAKC => {
                 self.push(Instruction::new(Opcode::UIF, &[], instruction.src));
@@ -37,10 +40,18 @@ impl Rewriter {
                 let sources = std::array::from_fn(|position| {
                     instruction.src.get(position).copied().unwrap_or_default()
                 });
-                let (opcode, src) =
-                    self.expand(removed, sources).ok_or(ErrorKind::RemovedOpcode(info.name))?;
+                let (opcode, src) = self
+                    .expand(removed, sources)
+                    .ok_or(ErrorKind::RemovedOpcode(info.name))?;
                 self.precise = false;
-                self.push(Instruction::new(Operation { opcode, ..instruction.op }, instruction.dst, &src));
+                self.push(Instruction::new(
+                    Operation {
+                        opcode,
+                        ..instruction.op
+                    },
+                    instruction.dst,
+                    &src,
+                ));
             }
         }
         Ok(())
@@ -62,8 +73,10 @@ impl Rewriter {
             Opcode::DP2A => (Opcode::ADD, vec![self.scalar(Opcode::DP2, &[a, b]), c.lane(X)]),
             Opcode::DPH => (Opcode::ADD, vec![self.scalar(Opcode::DP3, &[a, b]), b.lane(W)]),
             Opcode::X2D => {
-                let first = self
-                    .vector(Opcode::MAD, &[b.lane(X), c.swizzled([X, Z, X, Z]), a.swizzled([X, Y, X, Y])]);
+                let first = self.vector(
+                    Opcode::MAD,
+                    &[b.lane(X), c.swizzled([X, Z, X, Z]), a.swizzled([X, Y, X, Y])],
+                );
                 (Opcode::MAD, vec![b.lane(Y), c.swizzled([Y, W, Y, W]), first])
             }
             Opcode::NRM4 => (Opcode::MUL, vec![a, self.inverse_length(Opcode::DP4, a)]),
@@ -78,7 +91,11 @@ impl Rewriter {
         let xyz = result.masked(WriteMask::XYZ);
         match opcode {
             Opcode::XPD => {
-                self.emit(Opcode::MUL, xyz, &[a.swizzled([Z, X, Y, W]), b.swizzled([Y, Z, X, W])]);
+                self.emit(
+                    Opcode::MUL,
+                    xyz,
+                    &[a.swizzled([Z, X, Y, W]), b.swizzled([Y, Z, X, W])],
+                );
                 self.emit(
                     Opcode::MAD,
                     xyz,
@@ -96,7 +113,10 @@ impl Rewriter {
                 self.emit(Opcode::MUL, xyz, &[a, scale]);
             }
             Opcode::RFL => {
-                let products = [self.scalar(Opcode::DP3, &[a, b]), self.scalar(Opcode::DP3, &[a, a])];
+                let products = [
+                    self.scalar(Opcode::DP3, &[a, b]),
+                    self.scalar(Opcode::DP3, &[a, a]),
+                ];
                 let ratio = self.scalar(Opcode::DIV, &products);
                 let twice = self.scalar(Opcode::ADD, &[ratio, ratio]);
                 self.emit(Opcode::MAD, xyz, &[twice, a, -b]);
@@ -120,7 +140,11 @@ impl Rewriter {
         let raised = self.scalar(Opcode::MAX, &[reciprocal.abs(), least]);
         let magnitude = self.scalar(Opcode::MIN, &[raised, most]);
         // The sum has the value's sign even where the value or its reciprocal is a zero.
-        [self.scalar(Opcode::ADD, &[reciprocal, value]), -magnitude, magnitude]
+        [
+            self.scalar(Opcode::ADD, &[reciprocal, value]),
+            -magnitude,
+            magnitude,
+        ]
     }
 
     /// The result of an opcode, in a scratch register.

@@ -31,7 +31,11 @@ pub(super) fn declaration(input: Input<'_>, processor: Processor) -> Parsed<'_, 
     let (input, file) = file(input)?;
     let (input, (dimension, range)) = brackets(input, processor.has_vertex_arrays(file))?;
     let (mut input, mask) = write_mask(input)?;
-    let mut declaration = Declaration { mask, dimension, ..Declaration::new(file, range) };
+    let mut declaration = Declaration {
+        mask,
+        dimension,
+        ..Declaration::new(file, range)
+    };
     while let Some(rest) = after(input, b',') {
         (input, ()) = attribute(rest, &mut declaration)?;
     }
@@ -52,9 +56,14 @@ fn brackets(input: Input<'_>, per_vertex: bool) -> Parsed<'_, (Option<u16>, Rang
         return Ok((rest, (None, first)));
     }
     if !per_vertex && first.len() != 1 {
-        return Err(failure(input, Problem::Expected("one number in the first of two brackets")));
+        return Err(failure(
+            input,
+            Problem::Expected("one number in the first of two brackets"),
+        ));
     }
-    range.map(|range| ((!per_vertex).then_some(*first.start()), range)).parse(rest)
+    range
+        .map(|range| ((!per_vertex).then_some(*first.start()), range))
+        .parse(rest)
 }
 
 /// `[first]` or `[first..last]`.
@@ -67,7 +76,10 @@ pub(crate) fn range(input: Input<'_>) -> Parsed<'_, RangeInclusive<u16>> {
 
 /// The optional `[n]` after the name of a semantic.
 pub(crate) fn semantic_index(input: Input<'_>) -> Parsed<'_, u16> {
-    let index = preceded(symbol("`[`"), cut(terminated(integer("a semantic's index"), symbol("`]`"))));
+    let index = preceded(
+        symbol("`[`"),
+        cut(terminated(integer("a semantic's index"), symbol("`]`"))),
+    );
     opt(index).map(Option::unwrap_or_default).parse(input)
 }
 
@@ -86,14 +98,18 @@ fn attribute<'a>(input: Input<'a>, declaration: &mut Declaration) -> Parsed<'a, 
         && let Some(semantic) = &mut declaration.semantic
     {
         (rest, semantic.streams) = streams(rest)?;
-    } else if matches!(declaration.file, File::IMAGE | File::SVIEW | File::BUFFER | File::MEMORY) {
+    } else if matches!(
+        declaration.file,
+        File::IMAGE | File::SVIEW | File::BUFFER | File::MEMORY
+    ) {
         return resource_attribute(input, declaration);
     } else if declaration.semantic.is_none()
         && declaration.interpolation.is_none()
         && let Some(name) = name_or_number!(SemanticName)(word)
     {
-        (rest, declaration.semantic) =
-            semantic_index.map(|index| Some(Semantic::new(name, index))).parse(rest)?;
+        (rest, declaration.semantic) = semantic_index
+            .map(|index| Some(Semantic::new(name, index)))
+            .parse(rest)?;
     } else if declaration.interpolation.is_none()
         && let Some(mode) = InterpolationMode::from_name(word)
     {
@@ -121,7 +137,14 @@ fn resource_attribute<'a>(input: Input<'a>, declaration: &mut Declaration) -> Pa
             (rest, image.format) = name("an image format", name_or_number!(PipeFormat))(input)?
         }
         (File::IMAGE, image) => {
-            (rest, *image) = target.map(|target| Some(Image { target, ..Image::default() })).parse(input)?;
+            (rest, *image) = target
+                .map(|target| {
+                    Some(Image {
+                        target,
+                        ..Image::default()
+                    })
+                })
+                .parse(input)?;
         }
         (File::SVIEW, _) if declaration.view.is_none() => {
             (rest, declaration.view) = view.map(Some).parse(input)?
@@ -143,11 +166,21 @@ pub(super) fn target(input: Input<'_>) -> Parsed<'_, Target> {
 fn view(input: Input<'_>) -> Parsed<'_, View> {
     let next = || preceded(symbol("`,`"), name("a return type", name_or_number!(ReturnType)));
     let (rest, (target, x, more)) = (target, next(), opt((next(), cut((next(), next()))))).parse(input)?;
-    Ok((rest, View { target, return_types: more.map_or([x; 4], |(y, (z, w))| [x, y, z, w]) }))
+    Ok((
+        rest,
+        View {
+            target,
+            return_types: more.map_or([x; 4], |(y, (z, w))| [x, y, z, w]),
+        },
+    ))
 }
 
 fn streams(input: Input<'_>) -> Parsed<'_, [u8; 4]> {
-    let stream = || name("a stream from 0 to 3", |word| word.parse().ok().filter(|&stream: &u8| stream < 4));
+    let stream = || {
+        name("a stream from 0 to 3", |word| {
+            word.parse().ok().filter(|&stream: &u8| stream < 4)
+        })
+    };
     let next = || preceded(symbol("`,`"), stream());
     delimited(symbol("`(`"), (stream(), next(), next(), next()), symbol("`)`"))
         .map(<[u8; 4]>::from)

@@ -18,7 +18,9 @@ pub(crate) fn find(text: Input<'_>) -> Option<(Input<'_>, Header)> {
     let first = skip_gap(text);
     let lines = std::iter::successors(Some(first), |line| Some(skip_gap(skip_line(line))));
     // A log line can itself begin with a stage's name, so a header with an item after it wins.
-    let lines = lines.take(MOST_LOG_LINES + 1).take_while(|line| !starts_item(line));
+    let lines = lines
+        .take(MOST_LOG_LINES + 1)
+        .take_while(|line| !starts_item(line));
     let certain = lines.enumerate().find_map(|(number, line)| {
         header(line).filter(|(rest, _)| (number == 0 || ends_line(rest)) && starts_item(skip_gap(rest)))
     });
@@ -35,15 +37,19 @@ pub(crate) fn recognize(text: Input<'_>) -> Option<Header> {
 fn header(input: Input<'_>) -> Option<(Input<'_>, Header)> {
     let rest = skip_while(input, |byte| byte.is_ascii_alphabetic() || byte == b'_');
     let name = &input[..input.len() - rest.len()];
-    let &processor =
-        Processor::ALL.iter().find(|known| name.eq_ignore_ascii_case(known.name().as_bytes()))?;
+    let &processor = Processor::ALL
+        .iter()
+        .find(|known| name.eq_ignore_ascii_case(known.name().as_bytes()))?;
     let (rest, version) = match *rest {
         [major @ b'0'..=b'9', b'.', minor @ b'0'..=b'9', ..] => {
             (&rest[3..], Some((major - b'0', minor - b'0')))
         }
         _ => (rest, None),
     };
-    split_word(rest).1.is_empty().then_some((rest, Header { processor, version }))
+    split_word(rest)
+        .1
+        .is_empty()
+        .then_some((rest, Header { processor, version }))
 }
 
 fn ends_line(input: Input<'_>) -> bool {

@@ -115,7 +115,9 @@ fn trailer<'a>(
 
 /// An optional `:12`. Tokens have 24 bits for it.
 pub(crate) fn label(input: Input<'_>) -> Parsed<'_, Option<u32>> {
-    let Some(number) = after(input, b':') else { return Ok((input, None)) };
+    let Some(number) = after(input, b':') else {
+        return Ok((input, None));
+    };
     match integer("a label")(number)? {
         (rest, label @ ..0x100_0000) => Ok((rest, Some(label))),
         _ => Err(failure(number, Problem::OutOfRange("a label"))),
@@ -141,13 +143,27 @@ fn memory_attribute<'a>(input: Input<'a>, memory: &mut Memory) -> Parsed<'a, ()>
 fn offset(input: Input<'_>) -> Parsed<'_, TextureOffset> {
     let (input, (file, index)) = plain_register(input)?;
     let Some(letters) = after(input, b'.') else {
-        return Ok((input, TextureOffset { file, index, lanes: [Lane::X, Lane::Y, Lane::Z] }));
+        return Ok((
+            input,
+            TextureOffset {
+                file,
+                index,
+                lanes: [Lane::X, Lane::Y, Lane::Z],
+            },
+        ));
     };
     let (rest, word) = split_word(skip_space(letters));
     if let &[x, y, z] = word
         && let [Some(x), Some(y), Some(z)] = [x, y, z].map(Lane::from_letter)
     {
-        return Ok((rest, TextureOffset { file, index, lanes: [x, y, z] }));
+        return Ok((
+            rest,
+            TextureOffset {
+                file,
+                index,
+                lanes: [x, y, z],
+            },
+        ));
     }
     Err(failure(letters, Problem::Expected("three of x, y, z and w")))
 }
@@ -162,7 +178,9 @@ fn dst(input: Input<'_>) -> Parsed<'_, Dst> {
 /// An optional mask. A dot alone is the empty one, as Mesa prints it.
 #[inline]
 pub(crate) fn write_mask(input: Input<'_>) -> Parsed<'_, WriteMask> {
-    let Some(letters) = after(input, b'.') else { return Ok((input, WriteMask::XYZW)) };
+    let Some(letters) = after(input, b'.') else {
+        return Ok((input, WriteMask::XYZW));
+    };
     let (rest, word) = split_word(skip_blanks(letters));
     let mask = WriteMask::from_letters(word)
         .ok_or_else(|| failure(letters, Problem::Expected("lanes in xyzw order")))?;
@@ -185,7 +203,15 @@ fn src(input: Input<'_>) -> Parsed<'_, Src> {
     if absolute {
         (input, ()) = symbol("`|`")(input)?;
     }
-    Ok((input, Src { register, swizzle, absolute, negate }))
+    Ok((
+        input,
+        Src {
+            register,
+            swizzle,
+            absolute,
+            negate,
+        },
+    ))
 }
 
 #[inline(always)]
@@ -210,22 +236,46 @@ fn register(input: Input<'_>) -> Parsed<'_, Register> {
     let (input, file) = file(input)?;
     let (input, first) = bracket(input)?;
     if after(input, b'[').is_none() {
-        return Ok((input, Register { file, index: first.index, indirect: first.indirect, dimension: None }));
+        return Ok((
+            input,
+            Register {
+                file,
+                index: first.index,
+                indirect: first.indirect,
+                dimension: None,
+            },
+        ));
     }
     let (input, Index { index, indirect }) = bracket(input)?;
-    Ok((input, Register { file, index, indirect, dimension: Some(first) }))
+    Ok((
+        input,
+        Register {
+            file,
+            index,
+            indirect,
+            dimension: Some(first),
+        },
+    ))
 }
 
 #[inline(always)]
 fn bracket(input: Input<'_>) -> Parsed<'_, Index> {
     let digit = |byte: &u8| i16::from(byte - b'0');
     match input {
-        [b'[', ones @ b'0'..=b'9', b']', rest @ ..] => {
-            Ok((rest, Index { index: digit(ones), indirect: None }))
-        }
-        [b'[', tens @ b'0'..=b'9', ones @ b'0'..=b'9', b']', rest @ ..] => {
-            Ok((rest, Index { index: digit(tens) * 10 + digit(ones), indirect: None }))
-        }
+        [b'[', ones @ b'0'..=b'9', b']', rest @ ..] => Ok((
+            rest,
+            Index {
+                index: digit(ones),
+                indirect: None,
+            },
+        )),
+        [b'[', tens @ b'0'..=b'9', ones @ b'0'..=b'9', b']', rest @ ..] => Ok((
+            rest,
+            Index {
+                index: digit(tens) * 10 + digit(ones),
+                indirect: None,
+            },
+        )),
         _ => any_bracket(input),
     }
 }
@@ -236,22 +286,45 @@ fn any_bracket(input: Input<'_>) -> Parsed<'_, Index> {
     let (input, ()) = symbol("`[`")(input)?;
     if !skip_space(input).first().is_some_and(u8::is_ascii_alphabetic) {
         return terminated(register_number, symbol("`]`"))
-            .map(|index| Index { index, indirect: None })
+            .map(|index| Index {
+                index,
+                indirect: None,
+            })
             .parse(input);
     }
     let (input, (file, address)) = plain_register(input)?;
     let (input, (lane, index)) = lane_and_offset(input)?;
     let (input, array) = after(input, b'(').map_or(Ok((input, 0)), array_number)?;
-    Ok((input, Index { index, indirect: Some(Indirect { file, index: address, lane, array }) }))
+    Ok((
+        input,
+        Index {
+            index,
+            indirect: Some(Indirect {
+                file,
+                index: address,
+                lane,
+                array,
+            }),
+        },
+    ))
 }
 
 /// The `.x+12]` that ends an indirect index.
 pub(crate) fn lane_and_offset(input: Input<'_>) -> Parsed<'_, (Lane, i16)> {
-    let lane =
-        name("a lane", |word| if let &[letter] = word.as_bytes() { Lane::from_letter(letter) } else { None });
+    let lane = name("a lane", |word| {
+        if let &[letter] = word.as_bytes() {
+            Lane::from_letter(letter)
+        } else {
+            None
+        }
+    });
     let (input, lane) = after(input, b'.').map_or(Ok((input, Lane::X)), lane)?;
     let has_offset = matches!(skip_space(input), [b'+' | b'-', ..]);
-    let (input, offset) = if has_offset { register_number(input)? } else { (input, 0) };
+    let (input, offset) = if has_offset {
+        register_number(input)?
+    } else {
+        (input, 0)
+    };
     symbol("`]`").map(|()| (lane, offset)).parse(input)
 }
 

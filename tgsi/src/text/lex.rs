@@ -26,7 +26,10 @@ pub(crate) enum Problem {
 
 impl<'a> nom::error::ParseError<Input<'a>> for Fault<'a> {
     fn from_error_kind(at: Input<'a>, _: nom::error::ErrorKind) -> Self {
-        Self { at, problem: Problem::Expected("something else") }
+        Self {
+            at,
+            problem: Problem::Expected("something else"),
+        }
     }
 
     fn append(_: Input<'a>, _: nom::error::ErrorKind, inner: Self) -> Self {
@@ -98,7 +101,10 @@ pub(crate) fn after(input: Input<'_>, wanted: u8) -> Option<Input<'_>> {
 pub(crate) fn symbol<'a>(quoted: &'static str) -> impl Fn(Input<'a>) -> Parsed<'a, ()> {
     move |input| match after(input, quoted.as_bytes()[1]) {
         Some(rest) => Ok((rest, ())),
-        None => Err(nom::Err::Error(Fault { at: input, problem: Problem::Expected(quoted) })),
+        None => Err(nom::Err::Error(Fault {
+            at: input,
+            problem: Problem::Expected(quoted),
+        })),
     }
 }
 
@@ -115,7 +121,10 @@ static IS_WORD_BYTE: [bool; 256] = {
 /// The rest of the input, and the letters, digits and underscores before it, which may be none.
 #[inline]
 pub(crate) fn split_word(input: Input<'_>) -> (Input<'_>, &[u8]) {
-    let length = input.iter().position(|&byte| !IS_WORD_BYTE[usize::from(byte)]).unwrap_or(input.len());
+    let length = input
+        .iter()
+        .position(|&byte| !IS_WORD_BYTE[usize::from(byte)])
+        .unwrap_or(input.len());
     let (word, rest) = input.split_at(length);
     (rest, word)
 }
@@ -143,7 +152,10 @@ pub(crate) fn name<'a, T>(
         let (rest, word) = split_word(skip_space(input));
         match str::from_utf8(word).ok().and_then(&find) {
             Some(value) => Ok((rest, value)),
-            None => Err(nom::Err::Error(Fault { at: input, problem: Problem::Unknown(set) })),
+            None => Err(nom::Err::Error(Fault {
+                at: input,
+                problem: Problem::Unknown(set),
+            })),
         }
     }
 }

@@ -32,7 +32,9 @@ impl Program {
 
     pub(crate) fn parse_source(&mut self, mut source: Source<'_>) -> Result<(), Error> {
         self.processor = source.header.processor;
-        source.each_item(|input, source| item(input, source, self)).inspect_err(|_| self.clear())
+        source
+            .each_item(|input, source| item(input, source, self))
+            .inspect_err(|_| self.clear())
     }
 }
 
@@ -49,7 +51,10 @@ fn item<'a>(input: Input<'a>, source: &mut Source<'a>, program: &mut Program) ->
         property.map(Item::Property).parse(rest)?
     } else {
         let (rest, op) = instruction(input, word, rest, program)?;
-        source.budget.instruction(op.opcode).map_err(|limit| refusal(input, limit))?;
+        source
+            .budget
+            .instruction(op.opcode)
+            .map_err(|limit| refusal(input, limit))?;
         program.close_instruction(op, location);
         return Ok((rest, ()));
     };
@@ -75,12 +80,21 @@ pub(crate) fn immediate(mut input: Input<'_>, number: usize) -> Parsed<'_, Immed
             terminated(integer::<usize>("an immediate's number"), symbol("`]`")).parse(inside)?;
         if stated != number {
             let found = format!("IMM[{stated}] where IMM[{number}] is due");
-            return Err(refusal(inside, ErrorKind::Expected { expected: "immediates in order", found }));
+            return Err(refusal(
+                inside,
+                ErrorKind::Expected {
+                    expected: "immediates in order",
+                    found,
+                },
+            ));
         }
         input = rest;
     }
-    let (mut rest, kind) =
-        terminated(name("an immediate type", name_or_number!(ImmediateType)), symbol("`{`")).parse(input)?;
+    let (mut rest, kind) = terminated(
+        name("an immediate type", name_or_number!(ImmediateType)),
+        symbol("`{`"),
+    )
+    .parse(input)?;
     let (mut words, mut count) = ([0; 4], 0);
     loop {
         let bits = 32 * kind.words() as u32;
@@ -109,19 +123,32 @@ pub(crate) fn immediate(mut input: Input<'_>, number: usize) -> Parsed<'_, Immed
 }
 
 fn property(input: Input<'_>) -> Parsed<'_, Property> {
-    let renamed =
-        |word: &str| word.eq_ignore_ascii_case("MUL_ZERO_WINS").then_some(PropertyName::LEGACY_MATH_RULES);
-    let (input, property) =
-        name("a property", |word| name_or_number!(PropertyName)(word).or_else(|| renamed(word)))(input)?;
+    let renamed = |word: &str| {
+        word.eq_ignore_ascii_case("MUL_ZERO_WINS")
+            .then_some(PropertyName::LEGACY_MATH_RULES)
+    };
+    let (input, property) = name("a property", |word| {
+        name_or_number!(PropertyName)(word).or_else(|| renamed(word))
+    })(input)?;
     let (rest, value) = if skip_space(input).first().is_some_and(u8::is_ascii_alphabetic) {
         // No property has more named values than there are primitives.
         let values = || 0..Primitive::KNOWN.len() as u32;
         let spells = |word: &str, value| {
-            property.value_name(value).is_some_and(|name| name.eq_ignore_ascii_case(word))
+            property
+                .value_name(value)
+                .is_some_and(|name| name.eq_ignore_ascii_case(word))
         };
-        name("a value of this property", |word| values().find(|&value| spells(word, value)))(input)?
+        name("a value of this property", |word| {
+            values().find(|&value| spells(word, value))
+        })(input)?
     } else {
         integer_bits(input, 32).map(|(rest, value)| (rest, value as u32))?
     };
-    Ok((rest, Property { name: property, value }))
+    Ok((
+        rest,
+        Property {
+            name: property,
+            value,
+        },
+    ))
 }

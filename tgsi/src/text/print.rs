@@ -134,8 +134,14 @@ fn resource(out: &mut Sink<'_>, item: &Declaration) {
     }
     if let Some(view) = item.view {
         out.attribute(view.target.name(), view.target.0);
-        let count = if view.return_types == [view.return_types[0]; 4] { 1 } else { 4 };
-        view.return_types[..count].iter().for_each(|lane| out.attribute(lane.name(), lane.0));
+        let count = if view.return_types == [view.return_types[0]; 4] {
+            1
+        } else {
+            4
+        };
+        view.return_types[..count]
+            .iter()
+            .for_each(|lane| out.attribute(lane.name(), lane.0));
     }
 }
 
@@ -216,12 +222,20 @@ fn register(out: &mut Sink<'_>, item: &Register) {
     if let Some(dimension) = item.dimension {
         bracket(out, dimension);
     }
-    bracket(out, Index { index: item.index, indirect: item.indirect });
+    bracket(
+        out,
+        Index {
+            index: item.index,
+            indirect: item.indirect,
+        },
+    );
 }
 
 #[inline]
 fn bracket(out: &mut Sink<'_>, Index { index, indirect }: Index) {
-    let Some(address) = indirect else { return out.bracketed(index) };
+    let Some(address) = indirect else {
+        return out.bracketed(index);
+    };
     out.char('[');
     out.name(address.file.name(), address.file.0);
     out.bracketed(address.index);

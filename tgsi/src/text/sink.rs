@@ -149,7 +149,9 @@ impl Sink<'_> {
         let is_kept = (units / 1e4) as f32 == value.abs() && value.is_finite();
         if style == FloatStyle::Hex || style == FloatStyle::Exact && !is_kept {
             self.text("0x");
-            let digits = (0..8).rev().filter_map(|place| char::from_digit(bits >> (4 * place) & 15, 16));
+            let digits = (0..8)
+                .rev()
+                .filter_map(|place| char::from_digit(bits >> (4 * place) & 15, 16));
             self.0.extend(digits);
         } else if value.is_nan() {
             self.not_a_number(value.is_sign_negative());
@@ -162,7 +164,9 @@ impl Sink<'_> {
             self.text_if(value.is_sign_negative(), "-");
             self.unsigned(whole);
             self.char('.');
-            [1000, 100, 10, 1].into_iter().for_each(|place| self.digit(fraction / place));
+            [1000, 100, 10, 1]
+                .into_iter()
+                .for_each(|place| self.digit(fraction / place));
         }
     }
 

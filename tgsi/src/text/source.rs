@@ -35,7 +35,15 @@ impl<'a> Source<'a> {
         let problem = Problem::Expected("VERT, TESS_CTRL, TESS_EVAL, GEOM, FRAG or COMP");
         let (body, header) =
             header::find(start).ok_or_else(|| explain(text, Fault { at: start, problem }))?;
-        Ok(Self { text, body, header, budget, counted: 0, line: 1, line_start: 0 })
+        Ok(Self {
+            text,
+            body,
+            header,
+            budget,
+            counted: 0,
+            line: 1,
+            line_start: 0,
+        })
     }
 
     /// Runs `item` until the text ends.
@@ -45,7 +53,9 @@ impl<'a> Source<'a> {
     ) -> Result<(), Error> {
         let mut input = skip_gap(self.body);
         while !input.is_empty() {
-            let (rest, ()) = item(input, self).finish().map_err(|fault| explain(self.text, fault))?;
+            let (rest, ()) = item(input, self)
+                .finish()
+                .map_err(|fault| explain(self.text, fault))?;
             input = skip_gap(rest);
         }
         Ok(())
@@ -62,7 +72,10 @@ impl<'a> Source<'a> {
         }
         self.counted = offset;
         // Only comments hold other than ASCII, and they end their line. The size limit keeps both in 32 bits.
-        Location::Text { line: self.line as u32, column: (offset - self.line_start + 1) as u32 }
+        Location::Text {
+            line: self.line as u32,
+            column: (offset - self.line_start + 1) as u32,
+        }
     }
 }
 
@@ -84,16 +97,31 @@ fn explain(text: &str, Fault { at, problem }: Fault<'_>) -> Error {
             [b'0'..=b'9' | b'-' | b'+', ..] => format!("`{}`", quote(skip_number(next))),
             _ => format!("`{}`", quote(after_word)),
         };
-        (if ends_line { at } else { next }, ErrorKind::Expected { expected, found })
+        (
+            if ends_line { at } else { next },
+            ErrorKind::Expected { expected, found },
+        )
     };
     let (place, kind) = match problem {
         Problem::Expected(expected) => missing(expected),
         Problem::Unknown(set) if word.is_empty() || ends_line => missing(set),
         Problem::Unknown(set) => {
             let set = set.split_once(' ').map_or(set, |(_article, noun)| noun);
-            (next, ErrorKind::UnknownName { set, name: quote(after_word) })
+            (
+                next,
+                ErrorKind::UnknownName {
+                    set,
+                    name: quote(after_word),
+                },
+            )
         }
-        Problem::OutOfRange(what) => (next, ErrorKind::OutOfRange { what, value: quote(skip_number(next)) }),
+        Problem::OutOfRange(what) => (
+            next,
+            ErrorKind::OutOfRange {
+                what,
+                value: quote(skip_number(next)),
+            },
+        ),
         Problem::Other(kind) => (next, *kind),
     };
     kind.at(Location::in_text(text, offset(place)))

@@ -29,25 +29,34 @@ impl Program {
             ErrorKind::out_of_range("the processor", stream.processor).at(Location::byte(4))
         })?;
         self.verbatim.trailing = stream.trailing;
-        stream::read_items(stream.body, HEADER_WORDS, &mut budget, |input, location, budget, usual| {
-            let (rest, ()) = read::item(input, self, location)?;
-            if let Some(item) = self.last_item() {
-                budget.item(&item).map_err(stream::failure)?;
-                write::item(&item, usual).map_err(stream::failure)?;
-                // From text, it would be given its stream. So its own words are kept.
-                if is_older_item(&item) {
-                    usual.clear();
+        stream::read_items(
+            stream.body,
+            HEADER_WORDS,
+            &mut budget,
+            |input, location, budget, usual| {
+                let (rest, ()) = read::item(input, self, location)?;
+                if let Some(item) = self.last_item() {
+                    budget.item(&item).map_err(stream::failure)?;
+                    write::item(&item, usual).map_err(stream::failure)?;
+                    // From text, it would be given its stream. So its own words are kept.
+                    if is_older_item(&item) {
+                        usual.clear();
+                    }
                 }
-            }
-            Ok((rest, ()))
-        })
+                Ok((rest, ()))
+            },
+        )
         .map(|unusual| self.verbatim.items = unusual)
     }
 
     /// Whether it has an older instruction that was not read from tokens.
     pub(crate) fn has_older_text(&self) -> bool {
         self.items().enumerate().any(|(number, (item, _))| {
-            is_older_item(&item) && self.verbatim.words_of(number, |bytes| decodes_to(bytes, &item)).is_none()
+            is_older_item(&item)
+                && self
+                    .verbatim
+                    .words_of(number, |bytes| decodes_to(bytes, &item))
+                    .is_none()
         })
     }
 
@@ -81,12 +90,16 @@ fn decodes_to(bytes: Words<'_>, item: &Item<'_>) -> bool {
 /// Whether the bytes start like modern tokens. There is no magic number, so either the header's size must
 /// be the file's, or the first item must be one that a compiler could have written.
 pub(crate) fn is_plausible(bytes: &[u8]) -> bool {
-    let Ok((body, (header, processor))) = stream::head(bytes) else { return false };
+    let Ok((body, (header, processor))) = stream::head(bytes) else {
+        return false;
+    };
     if header.header_size != 2 || header.body_size == 0 || Processor::from_number(processor).is_none() {
         return false;
     }
     let mut scratch = Program::default();
-    let first = read::item(body, &mut scratch, Location::Unknown).ok().and_then(|_| scratch.last_item());
+    let first = read::item(body, &mut scratch, Location::Unknown)
+        .ok()
+        .and_then(|_| scratch.last_item());
     let is_sensible = first.is_some_and(|item| match item {
         Item::Declaration(declaration) => {
             declaration.file != crate::File::NULL
@@ -95,9 +108,11 @@ pub(crate) fn is_plausible(bytes: &[u8]) -> bool {
         }
         Item::Immediate(immediate) => immediate.kind().name().is_some(),
         Item::Property(property) => property.name.name().is_some(),
-        Item::Instruction(instruction) => {
-            instruction.op.opcode.info().is_some_and(|info| instruction.has_operands_of(info))
-        }
+        Item::Instruction(instruction) => instruction
+            .op
+            .opcode
+            .info()
+            .is_some_and(|info| instruction.has_operands_of(info)),
     });
     if body.len() == header.body_size as usize * 4 {
         return is_sensible || header.body_size > 2;

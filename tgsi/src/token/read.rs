@@ -49,18 +49,41 @@ fn declaration(input: Words<'_>, head: words::Declaration) -> Decoded<'_, Item<'
         mask: head.mask,
         dimension: dimension.map(|dimension| dimension.index),
         array: array.map(|array| array.id),
-        semantic: semantic.map(|words::Semantic { name, index, stream_x, stream_y, stream_z, stream_w }| {
-            Semantic { name, index, streams: [stream_x, stream_y, stream_z, stream_w] }
-        }),
+        semantic: semantic.map(
+            |words::Semantic {
+                 name,
+                 index,
+                 stream_x,
+                 stream_y,
+                 stream_z,
+                 stream_w,
+             }| {
+                Semantic {
+                    name,
+                    index,
+                    streams: [stream_x, stream_y, stream_z, stream_w],
+                }
+            },
+        ),
         interpolation: interpolation
             .map(|words::Interpolation { mode, location }| Interpolation { mode, location }),
-        image: image.map(|words::Image { target, raw, writable, format }| Image {
+        image: image.map(
+            |words::Image {
+                 target,
+                 raw,
+                 writable,
+                 format,
+             }| Image {
+                target,
+                format,
+                writable,
+                raw,
+            },
+        ),
+        view: view.map(|words::View { target, x, y, z, w }| View {
             target,
-            format,
-            writable,
-            raw,
+            return_types: [x, y, z, w],
         }),
-        view: view.map(|words::View { target, x, y, z, w }| View { target, return_types: [x, y, z, w] }),
         memory: head.memory,
         invariant: head.invariant,
         local: head.local,
@@ -71,16 +94,28 @@ fn declaration(input: Words<'_>, head: words::Declaration) -> Decoded<'_, Item<'
 
 fn immediate(input: Words<'_>, head: words::Immediate) -> Decoded<'_, Item<'static>> {
     let mut lanes = [0; 4];
-    let data = (head.size.checked_sub(1).and_then(|count| lanes.get_mut(..count.into())))
-        .ok_or_else(|| failure(ErrorKind::out_of_range("the size of an immediate", head.size)))?;
+    let data = (head
+        .size
+        .checked_sub(1)
+        .and_then(|count| lanes.get_mut(..count.into())))
+    .ok_or_else(|| failure(ErrorKind::out_of_range("the size of an immediate", head.size)))?;
     let (input, ()) = fill(word, data).parse(input)?;
-    Ok((input, Item::Immediate(Immediate::new(head.data_type, data).map_err(failure)?)))
+    Ok((
+        input,
+        Item::Immediate(Immediate::new(head.data_type, data).map_err(failure)?),
+    ))
 }
 
 fn property(input: Words<'_>, head: words::Property) -> Decoded<'_, Item<'static>> {
     let (input, data) = take(usize::from(head.size.saturating_sub(1)) * 4).parse(input)?;
     let (_, value) = word(data).map_err(|_| failure(ErrorKind::Malformed("a property has no value")))?;
-    Ok((input, Item::Property(Property { name: head.name, value })))
+    Ok((
+        input,
+        Item::Property(Property {
+            name: head.name,
+            value,
+        }),
+    ))
 }
 
 fn instruction<'a>(
@@ -93,20 +128,32 @@ fn instruction<'a>(
     for _ in 0..texture.map_or(0, |texture| texture.offset_count) {
         let (rest, words::Offset { index, file, x, y, z }) =
             word.map(words::Offset::from_word).parse(input)?;
-        program.offsets.push(TextureOffset { file, index, lanes: [x, y, z] });
+        program.offsets.push(TextureOffset {
+            file,
+            index,
+            lanes: [x, y, z],
+        });
         input = rest;
     }
     let (mut input, memory) = cond(head.has_memory, memory).parse(input)?;
     for _ in 0..head.dst_count {
         let (rest, dst) = word.map(words::Dst::from_word).parse(input)?;
         let (rest, register) = register(rest, dst.file, dst.index, dst.has_indirect, dst.has_dimension)?;
-        program.dst.push(Dst { register, mask: dst.mask });
+        program.dst.push(Dst {
+            register,
+            mask: dst.mask,
+        });
         input = rest;
     }
     for _ in 0..head.src_count {
         let (rest, src) = word.map(words::Src::from_word).parse(input)?;
         let (rest, register) = register(rest, src.file, src.index, src.has_indirect, src.has_dimension)?;
-        program.src.push(Src { register, swizzle: src.swizzle, absolute: src.absolute, negate: src.negate });
+        program.src.push(Src {
+            register,
+            swizzle: src.swizzle,
+            absolute: src.absolute,
+            negate: src.negate,
+        });
         input = rest;
     }
     let op = Operation {
@@ -114,16 +161,38 @@ fn instruction<'a>(
         saturate: head.saturate,
         precise: head.precise,
         label: label.map(|label| label.label),
-        texture: texture.map(|texture| Texture { target: texture.target, return_type: texture.return_type }),
+        texture: texture.map(|texture| Texture {
+            target: texture.target,
+            return_type: texture.return_type,
+        }),
         memory,
     };
     Ok((input, op))
 }
 
 fn memory(input: Words<'_>) -> Decoded<'_, Memory> {
-    let (input, words::Memory { coherent, restrict, volatile, stream_cache_policy, target, format }) =
-        word.map(words::Memory::from_word).parse(input)?;
-    Ok((input, Memory { coherent, restrict, volatile, stream_cache_policy, target, format }))
+    let (
+        input,
+        words::Memory {
+            coherent,
+            restrict,
+            volatile,
+            stream_cache_policy,
+            target,
+            format,
+        },
+    ) = word.map(words::Memory::from_word).parse(input)?;
+    Ok((
+        input,
+        Memory {
+            coherent,
+            restrict,
+            volatile,
+            stream_cache_policy,
+            target,
+            format,
+        },
+    ))
 }
 
 fn register(
@@ -135,20 +204,51 @@ fn register(
 ) -> Decoded<'_, Register> {
     let (input, (indirect, dimension)) =
         (cond(has_indirect, indirect), cond(has_dimension, dimension)).parse(input)?;
-    Ok((input, Register { file, index, indirect, dimension }))
+    Ok((
+        input,
+        Register {
+            file,
+            index,
+            indirect,
+            dimension,
+        },
+    ))
 }
 
 fn indirect(input: Words<'_>) -> Decoded<'_, Indirect> {
-    let (input, words::Indirect { file, index, lane, array }) =
-        word.map(words::Indirect::from_word).parse(input)?;
-    Ok((input, Indirect { file, index, lane, array }))
+    let (
+        input,
+        words::Indirect {
+            file,
+            index,
+            lane,
+            array,
+        },
+    ) = word.map(words::Indirect::from_word).parse(input)?;
+    Ok((
+        input,
+        Indirect {
+            file,
+            index,
+            lane,
+            array,
+        },
+    ))
 }
 
 fn dimension(input: Words<'_>) -> Decoded<'_, Index> {
     let (input, dimension) = word.map(words::Dimension::from_word).parse(input)?;
     if dimension.has_dimension {
-        return Err(failure(ErrorKind::Malformed("an operand has more than two dimensions")));
+        return Err(failure(ErrorKind::Malformed(
+            "an operand has more than two dimensions",
+        )));
     }
     let (input, indirect) = cond(dimension.has_indirect, indirect).parse(input)?;
-    Ok((input, Index { index: dimension.index, indirect }))
+    Ok((
+        input,
+        Index {
+            index: dimension.index,
+            indirect,
+        },
+    ))
 }

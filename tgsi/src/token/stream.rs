@@ -62,7 +62,11 @@ pub(crate) fn head(input: Words<'_>) -> Decoded<'_, (Header, u32)> {
 }
 
 pub(crate) fn header(body_words: usize) -> Result<u32, ErrorKind> {
-    Header { header_size: 2, body_size: narrow("the size of the body", body_words)? }.to_word()
+    Header {
+        header_size: 2,
+        body_size: narrow("the size of the body", body_words)?,
+    }
+    .to_word()
 }
 
 pub(crate) struct Stream<'a> {
@@ -81,15 +85,26 @@ pub(crate) fn split(bytes: &[u8], start: usize) -> Result<Stream<'_>, Error> {
         head(bytes.get(start..).unwrap_or_default()).map_err(|_| truncated())?;
     let at_header = |kind: ErrorKind| kind.at(Location::byte(start));
     if header.header_size != 2 {
-        return Err(at_header(ErrorKind::Malformed("these are not TGSI tokens: the header's size is not 2")));
+        return Err(at_header(ErrorKind::Malformed(
+            "these are not TGSI tokens: the header's size is not 2",
+        )));
     }
-    let (body, trailing) = rest.split_at_checked(header.body_size as usize * 4).ok_or_else(|| {
-        at_header(ErrorKind::BodyTooLong { declared: header.body_size, left: rest.len() / 4 })
-    })?;
+    let (body, trailing) = rest
+        .split_at_checked(header.body_size as usize * 4)
+        .ok_or_else(|| {
+            at_header(ErrorKind::BodyTooLong {
+                declared: header.body_size,
+                left: rest.len() / 4,
+            })
+        })?;
     if !trailing.len().is_multiple_of(4) {
         return Err(truncated());
     }
-    Ok(Stream { processor, body, trailing: words(trailing).collect() })
+    Ok(Stream {
+        processor,
+        body,
+        trailing: words(trailing).collect(),
+    })
 }
 
 /// Calls `read` on each item of a body that starts at word `first_word`. `read` also writes the usual
@@ -106,15 +121,22 @@ pub(crate) fn read_items<'a>(
         // A body has at most 2^24 words, so these fit.
         let offset = (first_word * 4 + body.len() - input.len()) as u32;
         let location = match Token::from_word(first).kind {
-            INSTRUCTION => Location::Instruction { offset, index: budget.instructions() as u32 },
+            INSTRUCTION => Location::Instruction {
+                offset,
+                index: budget.instructions() as u32,
+            },
             _ => Location::Byte { offset },
         };
         usual.clear();
-        let (rest, ()) =
-            read(input, location, budget, &mut usual).finish().map_err(|Fault(kind)| kind.at(location))?;
+        let (rest, ()) = read(input, location, budget, &mut usual)
+            .finish()
+            .map_err(|Fault(kind)| kind.at(location))?;
         let own = &input[..input.len() - rest.len()];
         if !words(own).eq(usual.iter().copied()) {
-            unusual.push(VerbatimItem { item, words: words(own).collect() });
+            unusual.push(VerbatimItem {
+                item,
+                words: words(own).collect(),
+            });
         }
         input = rest;
     }
@@ -123,7 +145,11 @@ pub(crate) fn read_items<'a>(
 
 /// What tokens hold beyond their meaning: padding, sizes that no reader uses, and words after the body.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[cfg_attr(feature = "serde", serde(default))]
 pub(crate) struct Verbatim {
     /// Sorted by item.
@@ -132,7 +158,11 @@ pub(crate) struct Verbatim {
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub(crate) struct VerbatimItem {
     item: usize,
     words: Vec<u32>,

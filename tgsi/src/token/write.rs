@@ -20,11 +20,21 @@ pub(super) fn item(item: &Item<'_>, out: &mut Vec<u32>) -> Written {
         Item::Immediate(item) => {
             out.extend(item.words());
             let size = item.words().len() as u16 + 1;
-            words::Immediate { kind: IMMEDIATE, size, data_type: item.kind() }.to_word()?
+            words::Immediate {
+                kind: IMMEDIATE,
+                size,
+                data_type: item.kind(),
+            }
+            .to_word()?
         }
         Item::Property(item) => {
             out.push(item.value);
-            words::Property { kind: PROPERTY, size: 2, name: item.name }.to_word()?
+            words::Property {
+                kind: PROPERTY,
+                size: 2,
+                name: item.name,
+            }
+            .to_word()?
         }
     };
     Ok(())
@@ -39,20 +49,59 @@ fn declaration(item: &Declaration, out: &mut Vec<u32>) -> Result<u32, ErrorKind>
         ));
     }
     let start = out.len();
-    out.push(words::Range { first: item.first, last: item.last }.to_word()?);
+    out.push(
+        words::Range {
+            first: item.first,
+            last: item.last,
+        }
+        .to_word()?,
+    );
     if let Some(index) = item.dimension {
         out.push(words::DeclaredDimension { index }.to_word()?);
     }
     if let Some(Interpolation { mode, location }) = item.interpolation {
         out.push(words::Interpolation { mode, location }.to_word()?);
     }
-    if let Some(Semantic { name, index, streams: [stream_x, stream_y, stream_z, stream_w] }) = item.semantic {
-        out.push(words::Semantic { name, index, stream_x, stream_y, stream_z, stream_w }.to_word()?);
+    if let Some(Semantic {
+        name,
+        index,
+        streams: [stream_x, stream_y, stream_z, stream_w],
+    }) = item.semantic
+    {
+        out.push(
+            words::Semantic {
+                name,
+                index,
+                stream_x,
+                stream_y,
+                stream_z,
+                stream_w,
+            }
+            .to_word()?,
+        );
     }
-    if let Some(Image { target, format, writable, raw }) = item.image {
-        out.push(words::Image { target, raw, writable, format }.to_word()?);
+    if let Some(Image {
+        target,
+        format,
+        writable,
+        raw,
+    }) = item.image
+    {
+        out.push(
+            words::Image {
+                target,
+                raw,
+                writable,
+                format,
+            }
+            .to_word()?,
+        );
     }
-    if let Some(View { target, return_types: [x, y, z, w] }) = item.view {
+    if let Some(View {
+        target,
+        return_types: [x, y, z, w],
+    }) = item.view
+    {
         out.push(words::View { target, x, y, z, w }.to_word()?);
     }
     if let Some(id) = item.array {
@@ -83,16 +132,50 @@ fn instruction(item: &Instruction<'_>, out: &mut Vec<u32>) -> Result<u32, ErrorK
     }
     extra_words(item, out)?;
     for &Dst { register, mask } in item.dst {
-        let Register { file, index, indirect, dimension } = register;
-        let (has_indirect, has_dimension) = (indirect.is_some(), dimension.is_some());
-        out.push(words::Dst { file, mask, has_indirect, has_dimension, index }.to_word()?);
-        addressing(&register, out)?;
-    }
-    for &Src { register, swizzle, absolute, negate } in item.src {
-        let Register { file, index, indirect, dimension } = register;
+        let Register {
+            file,
+            index,
+            indirect,
+            dimension,
+        } = register;
         let (has_indirect, has_dimension) = (indirect.is_some(), dimension.is_some());
         out.push(
-            words::Src { file, has_indirect, has_dimension, index, swizzle, absolute, negate }.to_word()?,
+            words::Dst {
+                file,
+                mask,
+                has_indirect,
+                has_dimension,
+                index,
+            }
+            .to_word()?,
+        );
+        addressing(&register, out)?;
+    }
+    for &Src {
+        register,
+        swizzle,
+        absolute,
+        negate,
+    } in item.src
+    {
+        let Register {
+            file,
+            index,
+            indirect,
+            dimension,
+        } = register;
+        let (has_indirect, has_dimension) = (indirect.is_some(), dimension.is_some());
+        out.push(
+            words::Src {
+                file,
+                has_indirect,
+                has_dimension,
+                index,
+                swizzle,
+                absolute,
+                negate,
+            }
+            .to_word()?,
         );
         addressing(&register, out)?;
     }
@@ -117,17 +200,46 @@ fn extra_words(item: &Instruction<'_>, out: &mut Vec<u32>) -> Written {
     }
     if let Some(Texture { target, return_type }) = item.op.texture {
         let offset_count = narrow("the number of texel offsets", item.offsets.len())?;
-        out.push(words::Texture { target, offset_count, return_type }.to_word()?);
+        out.push(
+            words::Texture {
+                target,
+                offset_count,
+                return_type,
+            }
+            .to_word()?,
+        );
     } else if !item.offsets.is_empty() {
-        return Err(ErrorKind::Malformed("an instruction has texel offsets but no texture"));
+        return Err(ErrorKind::Malformed(
+            "an instruction has texel offsets but no texture",
+        ));
     }
-    for &TextureOffset { file, index, lanes: [x, y, z] } in item.offsets {
+    for &TextureOffset {
+        file,
+        index,
+        lanes: [x, y, z],
+    } in item.offsets
+    {
         out.push(words::Offset { index, file, x, y, z }.to_word()?);
     }
-    if let Some(Memory { coherent, restrict, volatile, stream_cache_policy, target, format }) = item.op.memory
+    if let Some(Memory {
+        coherent,
+        restrict,
+        volatile,
+        stream_cache_policy,
+        target,
+        format,
+    }) = item.op.memory
     {
         out.push(
-            words::Memory { coherent, restrict, volatile, stream_cache_policy, target, format }.to_word()?,
+            words::Memory {
+                coherent,
+                restrict,
+                volatile,
+                stream_cache_policy,
+                target,
+                format,
+            }
+            .to_word()?,
         );
     }
     Ok(())
@@ -137,15 +249,36 @@ fn addressing(register: &Register, out: &mut Vec<u32>) -> Written {
     indirect(register.indirect, out)?;
     if let Some(dimension) = register.dimension {
         let has_indirect = dimension.indirect.is_some();
-        out.push(words::Dimension { has_indirect, has_dimension: false, index: dimension.index }.to_word()?);
+        out.push(
+            words::Dimension {
+                has_indirect,
+                has_dimension: false,
+                index: dimension.index,
+            }
+            .to_word()?,
+        );
         indirect(dimension.indirect, out)?;
     }
     Ok(())
 }
 
 fn indirect(indirect: Option<Indirect>, out: &mut Vec<u32>) -> Written {
-    if let Some(Indirect { file, index, lane, array }) = indirect {
-        out.push(words::Indirect { file, index, lane, array }.to_word()?);
+    if let Some(Indirect {
+        file,
+        index,
+        lane,
+        array,
+    }) = indirect
+    {
+        out.push(
+            words::Indirect {
+                file,
+                index,
+                lane,
+                array,
+            }
+            .to_word()?,
+        );
     }
     Ok(())
 }

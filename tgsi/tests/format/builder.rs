@@ -16,12 +16,25 @@ fn spelt(src: Src) -> String {
 #[test]
 fn immediates_are_merged_by_their_bits_into_the_first_that_fits() {
     let mut builder = Builder::new(Processor::Fragment);
-    let wanted: [&[f32]; 6] =
-        [&[0.5], &[2.0, 0.5], &[1.0, 0.0, 0.0, 1.0], &[3.0, 2.0, 0.0, 1.0], &[-0.0], &[2.0]];
+    let wanted: [&[f32]; 6] = [
+        &[0.5],
+        &[2.0, 0.5],
+        &[1.0, 0.0, 0.0, 1.0],
+        &[3.0, 2.0, 0.0, 1.0],
+        &[-0.0],
+        &[2.0],
+    ];
     let got = wanted.map(|values| spelt(builder.floats(values)));
     assert_eq!(
         got,
-        ["IMM[0].xxxx", "IMM[0].yxyy", "IMM[0].zwwz", "IMM[1].xyzw", "IMM[2].xxxx", "IMM[0].yyyy"]
+        [
+            "IMM[0].xxxx",
+            "IMM[0].yxyy",
+            "IMM[0].zwwz",
+            "IMM[1].xyzw",
+            "IMM[2].xxxx",
+            "IMM[0].yyyy"
+        ]
     );
     assert_eq!(spelt(builder.uints(&[0])), "IMM[3].xxxx");
     assert_eq!(spelt(builder.doubles(&[1.5])), "IMM[4].xyxy");
@@ -32,7 +45,9 @@ fn immediates_are_merged_by_their_bits_into_the_first_that_fits() {
 fn the_lowest_released_temporary_of_the_same_kind_is_reused() {
     let mut builder = Builder::new(Processor::Compute);
     let [first, _, third] = [(); 3].map(|()| builder.temporary());
-    [third, first, first].into_iter().for_each(|register| builder.release(register));
+    [third, first, first]
+        .into_iter()
+        .for_each(|register| builder.release(register));
     assert_eq!(builder.local_temporary().index, 3);
     assert_eq!([(); 3].map(|()| builder.temporary().index), [0, 2, 4]);
 }
@@ -41,17 +56,33 @@ fn the_lowest_released_temporary_of_the_same_kind_is_reused() {
 fn declarations_follow_from_use_and_labels_are_patched() {
     let mut builder = Builder::new(Processor::Fragment);
     let generic = Semantic::new(SemanticName::GENERIC, 3);
-    let linear = Interpolation { mode: InterpolationMode::LINEAR, ..Interpolation::default() };
-    let (texel, array) = (builder.temporary(), builder.temporary_array(NonZeroU16::new(3).unwrap()));
-    let (colour, address) = (builder.output(Semantic::new(SemanticName::COLOR, 0)), builder.address());
+    let linear = Interpolation {
+        mode: InterpolationMode::LINEAR,
+        ..Interpolation::default()
+    };
+    let (texel, array) = (
+        builder.temporary(),
+        builder.temporary_array(NonZeroU16::new(3).unwrap()),
+    );
+    let (colour, address) = (
+        builder.output(Semantic::new(SemanticName::COLOR, 0)),
+        builder.address(),
+    );
     let rows = [4, 0, 1].map(|row| builder.constant(2, row).src());
     builder.view(0, Target::D2, ReturnType::FLOAT);
-    let operands = [builder.fragment_input(generic, linear).src(), builder.sampler(0).src()];
+    let operands = [
+        builder.fragment_input(generic, linear).src(),
+        builder.sampler(0).src(),
+    ];
     assert_eq!(builder.fragment_input(generic, linear), operands[0].register);
 
     builder.texture(Opcode::TEX, Target::D2, texel.dst(), &operands);
     let branch = builder.branch(Opcode::IF, &[rows[0].lane(Lane::Y)]);
-    builder.emit(Opcode::SUB, &[colour.dst()], &[array.indexed(1, address, Lane::X).src(), rows[2].abs()]);
+    builder.emit(
+        Opcode::SUB,
+        &[colour.dst()],
+        &[array.indexed(1, address, Lane::X).src(), rows[2].abs()],
+    );
     builder.patch(branch, builder.next_instruction());
     builder.emit(Opcode::ENDIF, &[], &[]);
     builder.emit(Opcode::END, &[], &[]);
@@ -73,7 +104,10 @@ fn declarations_follow_from_use_and_labels_are_patched() {
         ENDIF
         END",
     );
-    assert_eq!(builder.clone().finish().unwrap().to_string(), expected.to_string());
+    assert_eq!(
+        builder.clone().finish().unwrap().to_string(),
+        expected.to_string()
+    );
     assert_eq!(builder.finish_tokens(), expected.to_tokens());
     assert_eq!(expected.check(), []);
 }

@@ -17,10 +17,13 @@ pub fn program(body: &str) -> Program {
 }
 
 pub fn instruction(program: &mut Program, number: usize) -> &mut Instruction {
-    let mut all = program
-        .items
-        .iter_mut()
-        .filter_map(|item| if let Item::Instruction(item) = item { Some(item) } else { None });
+    let mut all = program.items.iter_mut().filter_map(|item| {
+        if let Item::Instruction(item) = item {
+            Some(item)
+        } else {
+            None
+        }
+    });
     all.nth(number).unwrap()
 }
 
@@ -53,7 +56,10 @@ fn endloop_means_the_loop_that_is_open() {
         [Opcode::ENDLOOP, Opcode::ENDLOOP2]
     );
     for mnemonics in [Mnemonics::Gallium01, Mnemonics::Mesa76] {
-        assert_eq!(read(nested.to_text(FloatStyle::Exact, mnemonics)), Shader::Legacy(nested.clone()));
+        assert_eq!(
+            read(nested.to_text(FloatStyle::Exact, mnemonics)),
+            Shader::Legacy(nested.clone())
+        );
     }
 }
 
@@ -61,16 +67,27 @@ fn endloop_means_the_loop_that_is_open() {
 fn what_has_no_defined_meaning_is_kept_and_refused_by_name() {
     type Edit = fn(&mut Instruction);
     let cases: [(&str, Edit); 5] = [
-        ("a predicate", |item| item.predicate = Some(token::InsnExtPredicate::default())),
-        ("a predicate", |item| item.dst[0].predicate = Some(token::DstExtPred::default())),
+        ("a predicate", |item| {
+            item.predicate = Some(token::InsnExtPredicate::default())
+        }),
+        ("a predicate", |item| {
+            item.dst[0].predicate = Some(token::DstExtPred::default())
+        }),
         ("the condition code of a destination", |item| {
             item.dst[0].condition = Some(token::DstExtCode::default())
         }),
         ("the opcode NOISE1", |item| item.opcode = Opcode::NOISE1),
         ("a condition code on KILP", |item| {
-            let nv =
-                token::InsnExtNv { cond_flow_enable: true, condition: Condition::LT, ..Default::default() };
-            *item = Instruction { opcode: Opcode::KILP, nv: Some(nv), ..Instruction::default() };
+            let nv = token::InsnExtNv {
+                cond_flow_enable: true,
+                condition: Condition::LT,
+                ..Default::default()
+            };
+            *item = Instruction {
+                opcode: Opcode::KILP,
+                nv: Some(nv),
+                ..Instruction::default()
+            };
         }),
     ];
     for (name, edit) in cases {
@@ -81,7 +98,11 @@ fn what_has_no_defined_meaning_is_kept_and_refused_by_name() {
         let message = format!("{name} cannot be upgraded to modern TGSI (at byte 0x30, instruction 0)");
         assert_eq!(again.upgrade().unwrap_err().to_string(), message);
         assert_eq!(
-            again.check().iter().map(|finding| finding.severity).collect::<Vec<_>>(),
+            again
+                .check()
+                .iter()
+                .map(|finding| finding.severity)
+                .collect::<Vec<_>>(),
             [Severity::Warning]
         );
         assert_eq!(again.unlisted().len(), usize::from(!name.contains("NOISE1")));
@@ -91,9 +112,15 @@ fn what_has_no_defined_meaning_is_kept_and_refused_by_name() {
 #[test]
 fn the_two_indices_change_places() {
     let mut edited = program("MOV OUT[0], CONST[1]");
-    instruction(&mut edited, 0).src[0].dimension = Some(Index { index: 7, indirect: None });
+    instruction(&mut edited, 0).src[0].dimension = Some(Index {
+        index: 7,
+        indirect: None,
+    });
     let upgraded = edited.upgrade().unwrap();
-    assert_eq!(upgraded.instruction(0).unwrap().0.to_string(), "MOV OUT[0], CONST[1][7]");
+    assert_eq!(
+        upgraded.instruction(0).unwrap().0.to_string(),
+        "MOV OUT[0], CONST[1][7]"
+    );
     assert_eq!(upgraded.check(), []);
 }
 
@@ -106,13 +133,18 @@ fn an_undeclared_register_never_comes_to_mean_an_added_one() {
             .to_string()
             .starts_with("`IMM[0]` is not a known immediate")
     );
-    assert_eq!(program("SCS OUT[0], TEMP[2]").check()[0].message, "TEMP[2] is not declared");
+    assert_eq!(
+        program("SCS OUT[0], TEMP[2]").check()[0].message,
+        "TEMP[2] is not declared"
+    );
 }
 
 #[test]
 fn a_long_program_is_refused_at_an_eighth_of_the_limit() {
     const COUNT: u32 = (1 << 18) + 1;
     let words = [vec![0x101, COUNT << 8 | 2, 0], vec![0x6_b012; COUNT as usize]].concat();
-    let message = Program::from_tokens(&to_bytes(&words), &LIMITS).unwrap_err().to_string();
+    let message = Program::from_tokens(&to_bytes(&words), &LIMITS)
+        .unwrap_err()
+        .to_string();
     assert!(message.starts_with("more than 262144 instructions"), "{message}");
 }

@@ -7,12 +7,18 @@ use tgsi::{
 
 use crate::{evaluate::evaluate, legacy, parse};
 
-const CONSTANTS: [[f32; 4]; 4] =
-    [[3.0, 0.0, -4.0, 12.0], [2.0, -1.0, 0.5, 8.0], [0.5, 0.75, -2.5, 0.0], [2.5, 1.0, 1.0, 1.0]];
+const CONSTANTS: [[f32; 4]; 4] = [
+    [3.0, 0.0, -4.0, 12.0],
+    [2.0, -1.0, 0.5, 8.0],
+    [0.5, 0.75, -2.5, 0.0],
+    [2.5, 1.0, 1.0, 1.0],
+];
 
 fn assert_gives(program: &Program, expected: [f32; 4], case: &str) {
     assert_eq!(program.check(), [], "{case}");
-    let got = evaluate(program, &CONSTANTS.map(|row| row.map(f32::to_bits))).unwrap().unwrap();
+    let got = evaluate(program, &CONSTANTS.map(|row| row.map(f32::to_bits)))
+        .unwrap()
+        .unwrap();
     let is_close = |(got, expected): (&f32, f32)| (got - expected).abs() <= expected.abs() * 1e-6;
     assert!(got.iter().zip(expected).all(is_close), "{case}: {got:?}");
 }
@@ -24,7 +30,10 @@ fn removed_opcodes() {
     let cases = [
         ("SUB TEMP[0], TEMP[0], -|CONST[1]|", [5.0, 1.0, -3.5, 20.0]),
         ("ABS TEMP[0], -TEMP[0]", [3.0, 0.0, 4.0, 12.0]),
-        ("CLAMP TEMP[0], TEMP[0], CONST[2], CONST[3]", [2.5, 0.75, -2.5, 1.0]),
+        (
+            "CLAMP TEMP[0], TEMP[0], CONST[2], CONST[3]",
+            [2.5, 0.75, -2.5, 1.0],
+        ),
         ("XPD TEMP[0], TEMP[0], CONST[1]", [-4.0, -9.5, -3.0, 1.0]),
         ("XPD_SAT TEMP[0].yz, CONST[1], TEMP[0]", [3.0, 1.0, 1.0, 12.0]),
         ("DPH TEMP[0], TEMP[0], CONST[1]", [12.0; 4]),
@@ -33,15 +42,30 @@ fn removed_opcodes() {
         ("CND TEMP[0], TEMP[0], CONST[1], CONST[2]", [2.0, 0.0, 0.5, 8.0]),
         ("CND0 TEMP[0], TEMP[0], CONST[1], CONST[2]", [3.0, 0.0, 0.5, 12.0]),
         ("NRM TEMP[0], TEMP[0]", [0.6, 0.0, -0.8, 1.0]),
-        ("NRM4 TEMP[0], TEMP[0]", [3.0 / 13.0, 0.0, -4.0 / 13.0, 12.0 / 13.0]),
+        (
+            "NRM4 TEMP[0], TEMP[0]",
+            [3.0 / 13.0, 0.0, -4.0 / 13.0, 12.0 / 13.0],
+        ),
         ("RFL TEMP[0], TEMP[0], CONST[1]", [-1.04, 1.0, -1.78, 1.0]),
-        ("X2D TEMP[0], TEMP[0], CONST[1], CONST[2]", [3.25, -5.0, 3.25, -5.0]),
+        (
+            "X2D TEMP[0], TEMP[0], CONST[1], CONST[2]",
+            [3.25, -5.0, 3.25, -5.0],
+        ),
         ("RCC TEMP[0], TEMP[0].zzzz", [-0.25; 4]),
         ("RCC TEMP[0], TEMP[0].yyyy", [limit; 4]),
         ("RCC TEMP[0], -TEMP[0].yyyy", [-limit; 4]),
-        ("SFL TEMP[0].x, TEMP[0], TEMP[0] STR TEMP[0].y, TEMP[0], TEMP[0]", [0.0, 1.0, -4.0, 12.0]),
-        ("BGNLOOP BREAKC TEMP[0].yyyy MOV TEMP[0], CONST[3] ENDLOOP", CONSTANTS[3]),
-        ("NRM TEMP[0], TEMP[0] CAL :4 RET BGNSUB ABS OUT[0], TEMP[0] ENDSUB", [0.6, 0.0, 0.8, 1.0]),
+        (
+            "SFL TEMP[0].x, TEMP[0], TEMP[0] STR TEMP[0].y, TEMP[0], TEMP[0]",
+            [0.0, 1.0, -4.0, 12.0],
+        ),
+        (
+            "BGNLOOP BREAKC TEMP[0].yyyy MOV TEMP[0], CONST[3] ENDLOOP",
+            CONSTANTS[3],
+        ),
+        (
+            "NRM TEMP[0], TEMP[0] CAL :4 RET BGNSUB ABS OUT[0], TEMP[0] ENDSUB",
+            [0.6, 0.0, 0.8, 1.0],
+        ),
     ];
     for (body, expected) in cases {
         let head = "FRAG DCL OUT[0], COLOR DCL CONST[0..3] DCL TEMP[0] MOV TEMP[0], CONST[0]";
@@ -65,8 +89,14 @@ fn extensions_of_2009() {
         ("MOV_SATNV OUT[0], CONST[2]", [0.5, 0.75, -1.0, 0.0]),
         ("ROUND OUT[0], CONST[2]", [1.0, 1.0, -2.0, 0.0]),
         ("RSQ OUT[0], CONST[0].zzzz", [0.5; 4]),
-        ("ARL ADDR[0].x, CONST[3] MOV OUT[0], CONST[ADDR[0].x-1]", CONSTANTS[1]),
-        ("ARR ADDR[0].x, CONST[3] MOV OUT[0], CONST[ADDR[0].x]", CONSTANTS[3]),
+        (
+            "ARL ADDR[0].x, CONST[3] MOV OUT[0], CONST[ADDR[0].x-1]",
+            CONSTANTS[1],
+        ),
+        (
+            "ARR ADDR[0].x, CONST[3] MOV OUT[0], CONST[ADDR[0].x]",
+            CONSTANTS[3],
+        ),
         (
             "FLR ADDR[0].x, CONST[3] ADD ADDR[0].y, ADDR[0].xxxx, -CONST[3] MOV OUT[0], CONST[ADDR[0].y]",
             CONSTANTS[1],
@@ -95,10 +125,18 @@ fn condition_registers_choose_the_lanes_that_are_written() {
         let mut program =
             legacy::program("MOV OUT[0], CONST[0] SWZ OUT[0], CONST[0].0000 SWZ OUT[0], CONST[0].1111");
         let (none, cond_swizzle) = (InsnExtNv::default(), "yxzw".parse().unwrap());
-        legacy::instruction(&mut program, 0).nv =
-            Some(InsnExtNv { cond_dst_update: true, cond_dst_index: 1, ..none });
-        legacy::instruction(&mut program, 2).nv =
-            Some(InsnExtNv { cond_flow_enable: true, cond_flow_index: 1, condition, cond_swizzle, ..none });
+        legacy::instruction(&mut program, 0).nv = Some(InsnExtNv {
+            cond_dst_update: true,
+            cond_dst_index: 1,
+            ..none
+        });
+        legacy::instruction(&mut program, 2).nv = Some(InsnExtNv {
+            cond_flow_enable: true,
+            cond_flow_index: 1,
+            condition,
+            cond_swizzle,
+            ..none
+        });
         assert_gives(&program.upgrade().unwrap(), expected, &condition.to_string());
     }
 }

@@ -14,26 +14,37 @@ fn through_tokens(text: &str) -> Program {
 
 fn result<const ROWS: usize>(body: &str, constants: [[f32; 4]; ROWS]) -> [f32; 4] {
     let program = through_tokens(&format!("FRAG DCL OUT[0], COLOR DCL CONST[0..2] {body} END"));
-    evaluate(&program, &constants.map(|row| row.map(f32::to_bits))).unwrap().unwrap()
+    evaluate(&program, &constants.map(|row| row.map(f32::to_bits)))
+        .unwrap()
+        .unwrap()
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/131>
 #[test]
 fn any_source_of_three_can_be_absolute() {
     let constants = [[-1.0, 1.0, -1.0, 0.0], [-2.0, -2.0, 3.0, -2.0], [7.0; 4]];
-    assert_eq!(result("CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", constants), [2.0, 7.0, 3.0, 7.0]);
+    assert_eq!(
+        result("CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", constants),
+        [2.0, 7.0, 3.0, 7.0]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/199>
 #[test]
 fn negation_comes_after_the_absolute_value() {
-    assert_eq!(result("MOV OUT[0], -|CONST[0]|", [[-2.0, 3.0, -0.5, 1.0]]), [-2.0, -3.0, -0.5, -1.0]);
+    assert_eq!(
+        result("MOV OUT[0], -|CONST[0]|", [[-2.0, 3.0, -0.5, 1.0]]),
+        [-2.0, -3.0, -0.5, -1.0]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/47>
 #[test]
 fn nop_is_an_instruction() {
-    assert_eq!(result("NOP MOV OUT[0], CONST[0]", [[1.0, 2.0, 3.0, 4.0]]), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(
+        result("NOP MOV OUT[0], CONST[0]", [[1.0, 2.0, 3.0, 4.0]]),
+        [1.0, 2.0, 3.0, 4.0]
+    );
 }
 
 /// <https://github.com/iXit/wine-nine-standalone/issues/110>
@@ -45,7 +56,10 @@ fn gather_is_opcode_182_and_takes_its_component_as_an_integer() {
     );
     let opcode = program.instruction(0).unwrap().0.op.opcode;
     assert_eq!(opcode, Opcode(182));
-    assert_eq!(opcode.info().unwrap().src, [OperandType::F32, OperandType::U32, OperandType::Sampler]);
+    assert_eq!(
+        opcode.info().unwrap().src,
+        [OperandType::F32, OperandType::U32, OperandType::Sampler]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/339>
@@ -56,13 +70,19 @@ fn the_fragment_position_can_be_a_system_value() {
         assert_eq!(interface.inputs[0].builtin, Some(BuiltIn::FRAG_COORD));
     }
     let window_space = through_tokens("VERT PROPERTY VS_WINDOW_SPACE_POSITION 1 END");
-    assert_eq!(window_space.property(PropertyName::VS_WINDOW_SPACE_POSITION), Some(1));
+    assert_eq!(
+        window_space.property(PropertyName::VS_WINDOW_SPACE_POSITION),
+        Some(1)
+    );
 }
 
 /// <https://github.com/termux-user-repository/tur/issues/326>
 #[test]
 fn fog_has_one_location_in_both_stages() {
-    let written = parse("VERT DCL OUT[0], POSITION DCL OUT[1], FOG").interface().outputs[1].location;
+    let written = parse("VERT DCL OUT[0], POSITION DCL OUT[1], FOG")
+        .interface()
+        .outputs[1]
+        .location;
     let read = parse("FRAG DCL IN[0], FOG, PERSPECTIVE").interface().inputs[0].location;
     assert_eq!((written, read), (Some(27), Some(27)));
 }

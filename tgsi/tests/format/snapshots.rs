@@ -12,7 +12,10 @@ fn snapshot_of_each_input() {
         let shader = read(text);
         let mut out = shader.to_text(FloatStyle::Exact);
         writeln!(out, "\n== findings").unwrap();
-        shader.check().iter().for_each(|finding| writeln!(out, "{finding}").unwrap());
+        shader
+            .check()
+            .iter()
+            .for_each(|finding| writeln!(out, "{finding}").unwrap());
         write!(out, "\n== interface\n{}", summary(&shader.interface().unwrap())).unwrap();
         let modern = Shader::Modern(shader.clone().into_modern().unwrap());
         if modern != shader {
@@ -27,17 +30,39 @@ fn snapshot_of_each_input() {
 /// One line for each entry, without the fields that say nothing.
 fn summary(interface: &Interface) -> String {
     let line = |role: &str, entry: String| {
-        let fields = entry.split_once(" { ").unwrap().1.trim_end_matches(" }").split(", ");
-        let telling =
-            fields.filter(|field| ![": None", ": false", "stream: 0"].iter().any(|end| field.ends_with(end)));
-        format!("{role} {}\n", telling.collect::<Vec<_>>().join(", ").replace("Some", ""))
+        let fields = entry
+            .split_once(" { ")
+            .unwrap()
+            .1
+            .trim_end_matches(" }")
+            .split(", ");
+        let telling = fields.filter(|field| {
+            ![": None", ": false", "stream: 0"]
+                .iter()
+                .any(|end| field.ends_with(end))
+        });
+        format!(
+            "{role} {}\n",
+            telling.collect::<Vec<_>>().join(", ").replace("Some", "")
+        )
     };
     let head = format!("{}, workgroup {:?}\n", interface.stage, interface.workgroup_size);
-    let inputs = interface.inputs.iter().map(|entry| line("in", format!("{entry:?}")));
-    let outputs = interface.outputs.iter().map(|entry| line("out", format!("{entry:?}")));
+    let inputs = interface
+        .inputs
+        .iter()
+        .map(|entry| line("in", format!("{entry:?}")));
+    let outputs = interface
+        .outputs
+        .iter()
+        .map(|entry| line("out", format!("{entry:?}")));
     let bindings = interface.bindings.iter().map(|entry| {
         let mut rest = entry.clone();
         line(&rest.register.take().unwrap().to_string(), format!("{rest:?}"))
     });
-    [head].into_iter().chain(inputs).chain(outputs).chain(bindings).collect()
+    [head]
+        .into_iter()
+        .chain(inputs)
+        .chain(outputs)
+        .chain(bindings)
+        .collect()
 }

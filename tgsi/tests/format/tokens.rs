@@ -10,8 +10,21 @@ DCL OUT[0], COLOR
   0: MOV OUT[0].xy, -IN[0].yxzw
   1: END
 ";
-const WORDS: [u32; 13] =
-    [0xb02, 4, 0x6f_2040, 0, 2, 0x105, 0x2f_3030, 0, 1, 0xa0_1022, 0x33, 0xb840_0002, 0x7_5002];
+const WORDS: [u32; 13] = [
+    0xb02,
+    4,
+    0x6f_2040,
+    0,
+    2,
+    0x105,
+    0x2f_3030,
+    0,
+    1,
+    0xa0_1022,
+    0x33,
+    0xb840_0002,
+    0x7_5002,
+];
 
 #[test]
 fn text_and_tokens_are_mesas() {
@@ -22,7 +35,11 @@ fn text_and_tokens_are_mesas() {
 #[test]
 fn extra_words_are_those_of_mesas_assembler() {
     let body = |line: &str| parse(&format!("COMP {line}")).to_tokens().unwrap().split_off(2);
-    assert_eq!(body("TXQS TEMP[0], SAMP[0], 2D")[1], 0x5002, "the return type is unknown, not UNORM");
+    assert_eq!(
+        body("TXQS TEMP[0], SAMP[0], 2D")[1],
+        0x5002,
+        "the return type is unknown, not UNORM"
+    );
     assert_eq!(body("SAMPLE_I TEMP[0], IN[0], SVIEW[0]")[1], 0x5012);
     assert_eq!(body("BARRIER"), [0x200a_6012, 0]);
     assert_eq!(body("ATOMFADD TEMP[0], BUFFER[0], IN[0], IN[0]").len(), 5);
@@ -33,7 +50,10 @@ fn extra_words_are_those_of_mesas_assembler() {
 fn items_know_their_offsets() {
     let program = tgsi::read_tokens(&to_bytes(&WORDS), &LIMITS).unwrap();
     assert_eq!(program.declarations()[1].1, Location::Byte { offset: 24 });
-    assert_eq!(program.instruction(1).unwrap().1, Location::Instruction { offset: 48, index: 1 });
+    assert_eq!(
+        program.instruction(1).unwrap().1,
+        Location::Instruction { offset: 48, index: 1 }
+    );
 }
 
 #[test]
@@ -52,14 +72,23 @@ fn cut_tokens_are_refused() {
         "the header declares a body of 11 words but 10 follow (at byte 0x0)"
     );
     let short = [&[0x902], &WORDS[1..11]].concat();
-    assert_eq!(refusal(to_bytes(&short)), "the tokens end too early (at byte 0x24, instruction 0)");
+    assert_eq!(
+        refusal(to_bytes(&short)),
+        "the tokens end too early (at byte 0x24, instruction 0)"
+    );
 }
 
 #[test]
 fn a_removed_opcode_is_never_given_a_number() {
     let text = "VERT SUB OUT[0], IN[0], IN[1]";
-    assert_eq!(parse(text).to_tokens().unwrap_err().kind, ErrorKind::RemovedOpcode("SUB"));
-    assert_eq!(read(read(text).to_bytes().unwrap()), read("VERT ADD OUT[0], IN[0], -IN[1]"));
+    assert_eq!(
+        parse(text).to_tokens().unwrap_err().kind,
+        ErrorKind::RemovedOpcode("SUB")
+    );
+    assert_eq!(
+        read(read(text).to_bytes().unwrap()),
+        read("VERT ADD OUT[0], IN[0], -IN[1]")
+    );
 }
 
 #[test]
@@ -67,5 +96,9 @@ fn an_emit_without_a_stream_gets_one_only_from_text() {
     let text = "GEOM\nEMIT\nEND";
     let tokens = to_bytes(&parse(text).to_tokens().unwrap());
     assert_eq!(read(&tokens).to_bytes().unwrap(), tokens);
-    assert!(read(read(text).to_bytes().unwrap()).to_text(FloatStyle::Exact).contains("EMIT IMM[0]"));
+    assert!(
+        read(read(text).to_bytes().unwrap())
+            .to_text(FloatStyle::Exact)
+            .contains("EMIT IMM[0]")
+    );
 }

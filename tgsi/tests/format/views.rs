@@ -52,7 +52,9 @@ macro_rules! assert_views {
 #[test]
 fn each_field_reads_and_writes_its_own_bits_and_no_others() {
     let mut random = fastrand::Rng::with_seed(22);
-    let edges = (0..32).flat_map(|bit| [1u32 << bit, !(1 << bit)]).chain([0, u32::MAX]);
+    let edges = (0..32)
+        .flat_map(|bit| [1u32 << bit, !(1 << bit)])
+        .chain([0, u32::MAX]);
     for word in edges.chain((0..500).map(|_| random.u32(..))) {
         assert_fields(word, !word);
         assert_fields(word, word.rotate_left(7));
@@ -101,6 +103,13 @@ fn assert_fields(word: u32, other: u32) {
 fn indices_are_signed_and_a_value_too_wide_is_refused() {
     assert_eq!(AnyToken { value: 0x7fff_8000 }.src().index, -1);
     assert_eq!(AnyToken { value: 0x3fc0_0000 }.imm_data().float(), 1.5);
-    let error = AnyToken::try_from(Insn { dst_count: 4, ..Insn::default() }).unwrap_err();
-    assert_eq!(error.to_string(), "4 is out of range for the field `Insn.dst_count`");
+    let error = AnyToken::try_from(Insn {
+        dst_count: 4,
+        ..Insn::default()
+    })
+    .unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "4 is out of range for the field `Insn.dst_count`"
+    );
 }

@@ -10,10 +10,16 @@ type Lanes = [u32; 4];
 /// `OUT[0]` for these rows of constant buffer 0, or None if the fragment is discarded.
 pub fn evaluate(program: &Program, constants: &[Lanes]) -> Result<Option<[f32; 4]>, String> {
     let mut machine = Machine::default();
-    machine.registers.extend((0..).zip(constants).map(|(row, &lanes)| ((File::CONST, row), lanes)));
-    machine
-        .registers
-        .extend((0..).zip(program.immediates()).map(|(n, (item, _))| ((File::IMM, n), item.lanes())));
+    machine.registers.extend(
+        (0..)
+            .zip(constants)
+            .map(|(row, &lanes)| ((File::CONST, row), lanes)),
+    );
+    machine.registers.extend(
+        (0..)
+            .zip(program.immediates())
+            .map(|(n, (item, _))| ((File::IMM, n), item.lanes())),
+    );
     let code: Vec<_> = program.instructions().map(|(item, _)| item).collect();
     let (mut at, mut returns) = (0, Vec::new());
     for _ in 0..100_000 {
@@ -30,13 +36,18 @@ pub fn evaluate(program: &Program, constants: &[Lanes]) -> Result<Option<[f32; 4
             Opcode::ELSE => at = find(&code, forward, Opcode::IF, Opcode::ENDIF)?,
             Opcode::BRK => at = find(&code, forward, Opcode::BGNLOOP, Opcode::ENDLOOP)?,
             Opcode::ENDLOOP | Opcode::CONT => at = find(&code, back, Opcode::ENDLOOP, Opcode::BGNLOOP)?,
-            Opcode::CAL => {
-                returns.push(std::mem::replace(&mut at, item.op.label.ok_or("no label")? as usize))
-            }
+            Opcode::CAL => returns.push(std::mem::replace(
+                &mut at,
+                item.op.label.ok_or("no label")? as usize,
+            )),
             Opcode::RET | Opcode::ENDSUB | Opcode::END => match returns.pop() {
                 Some(caller) => at = caller,
                 None => {
-                    return Ok(Some(machine.read(&Register::new(File::OUT, 0).src()).map(f32::from_bits)));
+                    return Ok(Some(
+                        machine
+                            .read(&Register::new(File::OUT, 0).src())
+                            .map(f32::from_bits),
+                    ));
                 }
             },
             Opcode::KILL_IF | Opcode::IF | Opcode::UIF | Opcode::ENDIF | Opcode::BGNLOOP | Opcode::NOP => {}
@@ -56,7 +67,11 @@ fn find(
 ) -> Result<usize, String> {
     let mut depth = 0;
     let found = way.find(|&at| {
-        let opcode = if code[at].op.opcode == Opcode::UIF { Opcode::IF } else { code[at].op.opcode };
+        let opcode = if code[at].op.opcode == Opcode::UIF {
+            Opcode::IF
+        } else {
+            code[at].op.opcode
+        };
         depth += i32::from(opcode == opener) - i32::from(opcode == closer);
         depth < 0 || depth == 0 && (opener, opcode) == (Opcode::IF, Opcode::ELSE)
     });
@@ -70,26 +85,39 @@ struct Machine {
 
 impl Machine {
     fn key(&self, register: &Register) -> (File, i16) {
-        let address = register
-            .indirect
-            .map_or(0, |at| self.read(&Register::new(at.file, at.index).src())[at.lane.index()]);
+        let address = register.indirect.map_or(0, |at| {
+            self.read(&Register::new(at.file, at.index).src())[at.lane.index()]
+        });
         (register.file, register.index.wrapping_add(address as i16))
     }
 
     fn read(&self, src: &Src) -> Lanes {
-        let lanes = self.registers.get(&self.key(&src.register)).copied().unwrap_or_default();
+        let lanes = self
+            .registers
+            .get(&self.key(&src.register))
+            .copied()
+            .unwrap_or_default();
         let (clear, flip) = (u32::from(src.absolute) << 31, u32::from(src.negate) << 31);
-        src.swizzle.lanes().map(|lane| lanes[lane.index()] & !clear ^ flip)
+        src.swizzle
+            .lanes()
+            .map(|lane| lanes[lane.index()] & !clear ^ flip)
     }
 
     fn compute(&mut self, item: &Instruction<'_>) -> Result<(), String> {
         let sources =
             std::array::from_fn(|position| item.src.get(position).map_or([0; 4], |src| self.read(src)));
-        let dst = item.dst.first().ok_or_else(|| format!("{} is not interpreted", item.op.opcode))?;
+        let dst = item
+            .dst
+            .first()
+            .ok_or_else(|| format!("{} is not interpreted", item.op.opcode))?;
         let key = self.key(&dst.register);
         for lane in dst.mask.lanes().map(|lane| lane.index()) {
             let bits = result(item.op.opcode, sources, lane)?;
-            let bits = if item.op.saturate { f32::from_bits(bits).clamp(0.0, 1.0).to_bits() } else { bits };
+            let bits = if item.op.saturate {
+                f32::from_bits(bits).clamp(0.0, 1.0).to_bits()
+            } else {
+                bits
+            };
             self.registers.entry(key).or_default()[lane] = bits;
         }
         Ok(())

@@ -22,7 +22,10 @@ pub(crate) struct Slot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "sm4"), expect(dead_code, reason = "only a root signature makes the last two"))]
+#[cfg_attr(
+    not(feature = "sm4"),
+    expect(dead_code, reason = "only a root signature makes the last two")
+)]
 pub(crate) enum Placement {
     Descriptor(Slot),
     /// This many words of the push constants, from this byte on.
@@ -74,11 +77,20 @@ fn chosen_slot(register: Register, stage: Stage, options: &Options) -> Option<Sl
         .bindings
         .iter()
         .find(|choice| choice.register == register && choice.stage.is_none_or(|only| only == stage))?;
-    Some(Slot { set: choice.set, binding: choice.binding })
+    Some(Slot {
+        set: choice.set,
+        binding: choice.binding,
+    })
 }
 
 fn clash(first: Register, second: Register, Slot { set, binding }: Slot) -> Error {
-    ErrorKind::BindingClash { first, second, set, binding }.into()
+    ErrorKind::BindingClash {
+        first,
+        second,
+        set,
+        binding,
+    }
+    .into()
 }
 
 impl Binder {
@@ -109,7 +121,10 @@ impl Binder {
                     resource.twin_of.map(|first| self.placements[first.index()]) =>
                 {
                     twins += 1;
-                    Placement::Descriptor(Slot { binding: TWIN_BASE + twins - 1, ..first })
+                    Placement::Descriptor(Slot {
+                        binding: TWIN_BASE + twins - 1,
+                        ..first
+                    })
                 }
                 Some(slot) => Placement::Descriptor(slot),
                 #[cfg(feature = "sm4")]
@@ -145,7 +160,11 @@ impl Binder {
     /// Where the buffer of driver values goes, once the resources have their places.
     pub(crate) fn driver_slot(&self, all: &Declarations, options: &Options) -> Result<Slot> {
         let register = Register::new(RegisterClass::Driver, 0);
-        let after = if all.numbering == Numbering::InOrder { all.resources.len() as u32 } else { 0 };
+        let after = if all.numbering == Numbering::InOrder {
+            all.resources.len() as u32
+        } else {
+            0
+        };
         let slot = match chosen_slot(register, all.stage, options) {
             Some(slot) => slot,
             #[cfg(feature = "sm4")]

@@ -37,16 +37,31 @@ fn key(register: Register) -> (RegisterClass, u32, u32) {
 }
 
 fn slot(binding: u64) -> Result<Slot> {
-    let too_high =
-        |_| Error::needs_option("the root signature has more registers than there are bindings", "bindings");
-    Ok(Slot { set: 0, binding: u32::try_from(binding).map_err(too_high)? })
+    let too_high = |_| {
+        Error::needs_option(
+            "the root signature has more registers than there are bindings",
+            "bindings",
+        )
+    };
+    Ok(Slot {
+        set: 0,
+        binding: u32::try_from(binding).map_err(too_high)?,
+    })
 }
 
 impl Layout {
     pub(super) fn new(signature: &RootSignature, stage: Stage, options: &Options) -> Self {
-        let mut layout = Self { stage, entries: Vec::new(), bounded: 0, unbounded: 0 };
-        let most_pushed =
-            if options.target.profile().push_constants { options.push_constant_bytes } else { 0 };
+        let mut layout = Self {
+            stage,
+            entries: Vec::new(),
+            bounded: 0,
+            unbounded: 0,
+        };
+        let most_pushed = if options.target.profile().push_constants {
+            options.push_constant_bytes
+        } else {
+            0
+        };
         let mut pushed_bytes = 0_u32;
         for entry in signature.entries() {
             let constants = if let Site::Parameter(at) = entry.site {
@@ -55,12 +70,17 @@ impl Layout {
                 None
             };
             let room = (most_pushed - pushed_bytes) / 4;
-            let start =
-                match (constants.filter(|constants| (1..=room).contains(&constants.count)), entry.count) {
-                    (Some(constants), _) => Start::Pushed { offset: pushed_bytes, words: constants.count },
-                    (None, Some(_)) => Start::Binding(layout.bounded),
-                    (None, None) => Start::Unbounded(layout.unbounded),
-                };
+            let start = match (
+                constants.filter(|constants| (1..=room).contains(&constants.count)),
+                entry.count,
+            ) {
+                (Some(constants), _) => Start::Pushed {
+                    offset: pushed_bytes,
+                    words: constants.count,
+                },
+                (None, Some(_)) => Start::Binding(layout.bounded),
+                (None, None) => Start::Unbounded(layout.unbounded),
+            };
             match start {
                 Start::Pushed { words, .. } => pushed_bytes += 4 * words,
                 Start::Binding(_) => layout.bounded += u64::from(entry.count.unwrap_or(0)),
@@ -77,12 +97,16 @@ impl Layout {
     pub(super) fn place(&self, resource: &Resource, is_used: bool) -> Result<Placement> {
         let is_counter = resource.register.class == RegisterClass::Counter;
         let register = if is_counter {
-            Register { class: RegisterClass::UnorderedAccess, ..resource.register }
+            Register {
+                class: RegisterClass::UnorderedAccess,
+                ..resource.register
+            }
         } else {
             resource.register
         };
-        let before =
-            &self.entries[..self.entries.partition_point(|(entry, _)| key(entry.register) <= key(register))];
+        let before = &self.entries[..self
+            .entries
+            .partition_point(|(entry, _)| key(entry.register) <= key(register))];
         let end = u64::from(register.index) + u64::from(resource.count.unwrap_or(1));
         let covers = |entry: &Entry| {
             (entry.register.class, entry.register.space) == (register.class, register.space)
@@ -95,8 +119,10 @@ impl Layout {
                 Ok(Placement::Unbound)
             };
         };
-        let (within, firsts) =
-            (u64::from(register.index - entry.register.index), self.bounded + self.unbounded);
+        let (within, firsts) = (
+            u64::from(register.index - entry.register.index),
+            self.bounded + self.unbounded,
+        );
         let counters = u64::from(is_counter) * (firsts + DRIVER_BUFFERS);
         let binding = match *start {
             Start::Pushed { offset, words } if matches!(resource.kind, ResourceKind::ConstantBuffer(_)) => {

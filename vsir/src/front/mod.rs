@@ -39,8 +39,9 @@ impl Frontends {
             Format::Container => sm4::lift(bytes, options, &mut self.sm4, out),
             #[cfg(feature = "sm4")]
             Format::Assembly => {
-                let assembly =
-                    self.assembly.insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
+                let assembly = self
+                    .assembly
+                    .insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
                 let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
                 lifted.map_err(|error| crate::translator::relocate(error, |at| assembly.locate(at)))
             }

@@ -50,13 +50,16 @@ impl BlockProgram {
     pub fn successors(&self, terminator: &Terminator) -> impl Iterator<Item = BlockId> {
         let (direct, cases) = match *terminator {
             Terminator::Branch(target) => ([Some(target), None], Span::default()),
-            Terminator::BranchIf { if_true, if_false, .. } => {
-                ([Some(if_true), Some(if_false)], Span::default())
-            }
+            Terminator::BranchIf {
+                if_true, if_false, ..
+            } => ([Some(if_true), Some(if_false)], Span::default()),
             Terminator::Switch { default, cases, .. } => ([Some(default), None], cases),
             Terminator::Return | Terminator::Unreachable => ([None; 2], Span::default()),
         };
-        direct.into_iter().flatten().chain(cases.of(&self.cases).iter().map(|case| case.target))
+        direct
+            .into_iter()
+            .flatten()
+            .chain(cases.of(&self.cases).iter().map(|case| case.target))
     }
 }
 
@@ -127,9 +130,12 @@ impl Terminator {
     /// The source that it reads.
     pub fn operand(&self) -> Option<OperandId> {
         match *self {
-            Self::BranchIf { condition: operand, .. } | Self::Switch { selector: operand, .. } => {
-                Some(operand)
+            Self::BranchIf {
+                condition: operand, ..
             }
+            | Self::Switch {
+                selector: operand, ..
+            } => Some(operand),
             _ => None,
         }
     }

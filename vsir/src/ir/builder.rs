@@ -30,7 +30,13 @@ impl Builder {
         let mut program = Program::empty(stage);
         program.functions.push(Span::default());
         let (function, location) = (FunctionId::MAIN, Location::Unknown);
-        Self { program, function, location, scratch: Vec::new(), scratch_in_use: 0 }
+        Self {
+            program,
+            function,
+            location,
+            scratch: Vec::new(),
+            scratch_in_use: 0,
+        }
     }
 
     /// Starts another program, and keeps the buffers.
@@ -95,16 +101,32 @@ impl Builder {
 
     /// Declares an array of `length` rows, each of `components` lanes.
     pub fn array(&mut self, length: u32, components: u8) -> ArrayId {
-        ArrayId(push(&mut self.program.declarations.arrays, Array { length, components, table: None }))
+        ArrayId(push(
+            &mut self.program.declarations.arrays,
+            Array {
+                length,
+                components,
+                table: None,
+            },
+        ))
     }
 
     /// Declares an array that holds these rows.
     pub fn table(&mut self, rows: impl IntoIterator<Item = [u32; 4]>) -> ArrayId {
-        let Declarations { table_rows, arrays, .. } = &mut self.program.declarations;
+        let Declarations {
+            table_rows, arrays, ..
+        } = &mut self.program.declarations;
         let start = table_rows.len();
         table_rows.extend(rows);
         let span = Span::new(start, table_rows.len());
-        ArrayId(push(arrays, Array { length: span.end - span.start, components: 4, table: Some(span) }))
+        ArrayId(push(
+            arrays,
+            Array {
+                length: span.end - span.start,
+                components: 4,
+                table: Some(span),
+            },
+        ))
     }
 
     /// Declares shared memory.
@@ -199,7 +221,12 @@ impl Builder {
     #[inline]
     pub(crate) fn emit_pushed(&mut self, op: Op, flags: Flags, start: usize) {
         let operands = Span::new(start, self.operand_count());
-        self.program.instructions.push(Instruction { op, flags, operands, location: self.location });
+        self.program.instructions.push(Instruction {
+            op,
+            flags,
+            operands,
+            location: self.location,
+        });
     }
 
     /// Computes the lanes of `mask` into a scratch temporary, and gives that as a source.
@@ -232,13 +259,19 @@ impl Builder {
                 TempLane::new(copy, 0)
             }
         };
-        Index { offset, relative: Some(lane) }
+        Index {
+            offset,
+            relative: Some(lane),
+        }
     }
 
     /// An index's value, as a source.
     pub fn index_value(&mut self, index: Index) -> Operand {
         let offset = Operand::u32(index.offset);
-        match index.relative.map(|lane| Operand::temp(lane.temp()).splat(lane.lane())) {
+        match index
+            .relative
+            .map(|lane| Operand::temp(lane.temp()).splat(lane.lane()))
+        {
             None => offset,
             Some(relative) if index.offset == 0 => relative,
             Some(relative) => self.compute(Op::IAdd, Mask::X, &[relative, offset]).splat(0),

@@ -255,7 +255,14 @@ pub struct Resource {
 impl Resource {
     /// One resource with no name.
     pub const fn new(register: Register, kind: ResourceKind) -> Self {
-        Self { name: None, register, count: Some(1), coherent: false, twin_of: None, kind }
+        Self {
+            name: None,
+            register,
+            count: Some(1),
+            coherent: false,
+            twin_of: None,
+            kind,
+        }
     }
 
     /// Whether its class is one that can be written.
@@ -322,7 +329,14 @@ pub struct Image {
 impl Image {
     /// An image with one layer, one sample and any format.
     pub const fn new(dimension: Dimension, scalar: ScalarType) -> Self {
-        Self { dimension, arrayed: false, multisampled: false, scalar, format: None, channels: 4 }
+        Self {
+            dimension,
+            arrayed: false,
+            multisampled: false,
+            scalar,
+            format: None,
+            channels: 4,
+        }
     }
 
     /// How many axes its size has, apart from layers.

@@ -45,7 +45,11 @@ impl Mask {
     #[inline]
     pub const fn run(first: u8, count: u8) -> Self {
         let lanes = if count >= 4 { 15 } else { (1 << count) - 1 };
-        if first >= 4 { Self::NONE } else { Self::from_bits(lanes << first) }
+        if first >= 4 {
+            Self::NONE
+        } else {
+            Self::from_bits(lanes << first)
+        }
     }
 
     /// The bits; x is bit 0.
@@ -117,7 +121,8 @@ impl ops::Not for Mask {
 
 impl fmt::Display for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes().try_for_each(|lane| LANE_NAMES[usize::from(lane)].fmt(f))
+        self.lanes()
+            .try_for_each(|lane| LANE_NAMES[usize::from(lane)].fmt(f))
     }
 }
 

@@ -48,7 +48,10 @@ impl Index {
     /// A fixed position.
     #[inline]
     pub const fn at(offset: u32) -> Self {
-        Self { offset, relative: None }
+        Self {
+            offset,
+            relative: None,
+        }
     }
 }
 
@@ -207,25 +210,37 @@ impl Operand {
     /// As a source that reads these positions of its present swizzle.
     #[inline]
     pub fn swizzled(self, positions: [u8; 4]) -> Self {
-        Self { swizzle: self.swizzle.then(positions), ..self }
+        Self {
+            swizzle: self.swizzle.then(positions),
+            ..self
+        }
     }
 
     /// As a source that reads one position of its present swizzle everywhere.
     #[inline]
     pub const fn splat(self, position: u8) -> Self {
-        Self { swizzle: Swizzle::splat(self.swizzle.at(position)), ..self }
+        Self {
+            swizzle: Swizzle::splat(self.swizzle.at(position)),
+            ..self
+        }
     }
 
     /// With the opposite sign.
     #[inline]
     pub const fn negated(self) -> Self {
-        Self { modifiers: self.modifiers.symmetric_difference(Modifiers::NEGATE), ..self }
+        Self {
+            modifiers: self.modifiers.symmetric_difference(Modifiers::NEGATE),
+            ..self
+        }
     }
 
     /// Without its sign.
     #[inline]
     pub const fn abs(self) -> Self {
-        Self { modifiers: self.modifiers.difference(Modifiers::NEGATE).union(Modifiers::ABS), ..self }
+        Self {
+            modifiers: self.modifiers.difference(Modifiers::NEGATE).union(Modifiers::ABS),
+            ..self
+        }
     }
 
     /// As an optional operand.

@@ -32,7 +32,10 @@ impl RowNames {
     /// Names some rows. One that shares a row with the name before it is joined to that.
     /// Names that do not come by buffer and then by row are ignored.
     pub fn add(&mut self, buffer: ResourceId, rows: Span, name: &str) {
-        let (name, start) = (&name[..name.floor_char_boundary(Self::LONG_ENOUGH)], self.text.len());
+        let (name, start) = (
+            &name[..name.floor_char_boundary(Self::LONG_ENOUGH)],
+            self.text.len(),
+        );
         match self.entries.last_mut() {
             Some(last) if (buffer, rows.start) < (last.buffer, last.rows.start) => {}
             Some(last) if buffer == last.buffer && rows.start < last.rows.end => {
@@ -43,7 +46,11 @@ impl RowNames {
             }
             _ => {
                 self.text.push_str(name);
-                self.entries.push(Entry { buffer, rows, name: Span::new(start, self.text.len()) });
+                self.entries.push(Entry {
+                    buffer,
+                    rows,
+                    name: Span::new(start, self.text.len()),
+                });
             }
         }
     }

@@ -36,10 +36,19 @@ fn at(location: Location) -> impl Fn(&'static str) -> Error {
 pub fn verify(program: &Program) -> Result<()> {
     let scope = Scope::new(&program.declarations, &program.functions, &program.operands)?;
     let mut spans = program.functions.iter();
-    spans.try_for_each(|&span| fits(span, &program.instructions)).map_err(Error::invalid)?;
+    spans
+        .try_for_each(|&span| fits(span, &program.instructions))
+        .map_err(Error::invalid)?;
     let total: usize = program.functions.iter().map(|span| span.range().len()).sum();
-    ensure(total <= program.instructions.len(), "functions share instructions").map_err(Error::invalid)?;
-    program.instructions.iter().try_for_each(|each| scope.instruction(each).map_err(at(each.location)))
+    ensure(
+        total <= program.instructions.len(),
+        "functions share instructions",
+    )
+    .map_err(Error::invalid)?;
+    program
+        .instructions
+        .iter()
+        .try_for_each(|each| scope.instruction(each).map_err(at(each.location)))
 }
 
 /// Checks a program in the block form, and gives the first fault.
@@ -49,7 +58,9 @@ pub fn verify_blocks(program: &BlockProgram) -> Result<()> {
     for (function, &span) in program.functions.iter().enumerate() {
         ensure(!span.of(&program.blocks).is_empty(), "a function has no block").map_err(Error::invalid)?;
         for block in span.of(&program.blocks) {
-            let owner = owners.get_mut(block.label.index()).map(|owner| owner.replace(function));
+            let owner = owners
+                .get_mut(block.label.index())
+                .map(|owner| owner.replace(function));
             ensure(owner == Some(None), "a label is too high, or used twice").map_err(at(block.location))?;
         }
     }
@@ -58,19 +69,34 @@ pub fn verify_blocks(program: &BlockProgram) -> Result<()> {
         let merges = match block.merge {
             None => [None, None],
             Some(Merge::Selection(merge)) => [Some(merge), None],
-            Some(Merge::Loop { merge, continue_target }) => [Some(merge), Some(continue_target)],
+            Some(Merge::Loop {
+                merge,
+                continue_target,
+            }) => [Some(merge), Some(continue_target)],
         };
-        let mut targets = program.successors(&block.terminator).chain(merges.into_iter().flatten());
+        let mut targets = program
+            .successors(&block.terminator)
+            .chain(merges.into_iter().flatten());
         let is_local = targets.all(|target| owners.get(target.index()) == owners.get(block.label.index()));
         ensure(is_local, "a target is not a block of the same function").map_err(at(block.location))?;
         if let Some(id) = block.terminator.operand() {
-            let operand = program.operands.get(id.index()).ok_or("a terminator's operand is missing");
-            operand.and_then(|operand| scope.source(operand, Kind::Scalar)).map_err(at(block.location))?;
+            let operand = program
+                .operands
+                .get(id.index())
+                .ok_or("a terminator's operand is missing");
+            operand
+                .and_then(|operand| scope.source(operand, Kind::Scalar))
+                .map_err(at(block.location))?;
         }
         fits(block.instructions, &program.instructions).map_err(at(block.location))?;
         for each in block.instructions.of(&program.instructions) {
-            let plain = ensure(!each.op.is_marker(), "a block holds a marker of the structured form");
-            plain.and_then(|()| scope.instruction(each)).map_err(at(each.location))?;
+            let plain = ensure(
+                !each.op.is_marker(),
+                "a block holds a marker of the structured form",
+            );
+            plain
+                .and_then(|()| scope.instruction(each))
+                .map_err(at(each.location))?;
         }
     }
     Ok(())
@@ -84,7 +110,10 @@ fn declarations(all: &Declarations) -> Check {
         ensure(is_word(varying.scalar), "a varying is not of f32, i32 or u32")?;
     }
     for (at, resource) in all.resources.iter().enumerate() {
-        ensure(resource.twin_of.is_none_or(|first| first.index() < at), "a twin comes before its resource")?;
+        ensure(
+            resource.twin_of.is_none_or(|first| first.index() < at),
+            "a twin comes before its resource",
+        )?;
         ensure(resource.count != Some(0), "an array of resources is empty")?;
         match resource.kind {
             ResourceKind::Buffer(buffer) => {
@@ -97,14 +126,20 @@ fn declarations(all: &Declarations) -> Check {
         }
     }
     for array in &all.arrays {
-        ensure((1..=4).contains(&array.components), "an array's rows do not have 1 to 4 lanes")?;
+        ensure(
+            (1..=4).contains(&array.components),
+            "an array's rows do not have 1 to 4 lanes",
+        )?;
         let is_whole =
             |rows: Span| rows.of(&all.table_rows).len() == array.length as usize && array.components == 4;
         ensure(array.table.is_none_or(is_whole), "a table's rows are missing")?;
     }
     all.shared.iter().try_for_each(|memory| {
         let is_whole = memory.stride % 4 == 0 && memory.bytes % memory.stride.max(4) == 0;
-        ensure(memory.bytes > 0 && is_whole, "shared memory is not a whole number of words and elements")
+        ensure(
+            memory.bytes > 0 && is_whole,
+            "shared memory is not a whole number of words and elements",
+        )
     })
 }
 
@@ -119,22 +154,42 @@ impl<'a> Scope<'a> {
         ensure(!functions.is_empty(), "there is no entry point")
             .and(declarations(all))
             .map_err(Error::invalid)?;
-        Ok(Self { declarations: all, functions: functions.len(), operands })
+        Ok(Self {
+            declarations: all,
+            functions: functions.len(),
+            operands,
+        })
     }
 
     fn instruction(&self, instruction: &Instruction) -> Check {
         let info = instruction.op.info();
         fits(instruction.operands, self.operands)?;
-        let split = instruction.operands.of(self.operands).split_at_checked(info.fixed_operands());
+        let split = instruction
+            .operands
+            .of(self.operands)
+            .split_at_checked(info.fixed_operands());
         let (fixed, optional) = split.ok_or("an operand is missing")?;
-        ensure(fixed.iter().all(|operand| operand.role == Role::Fixed), "an operand is missing")?;
+        ensure(
+            fixed.iter().all(|operand| operand.role == Role::Fixed),
+            "an operand is missing",
+        )?;
         let (destination, sources) = fixed.split_at(info.result.is_some().into());
-        destination.iter().try_for_each(|operand| self.destination(operand))?;
-        sources.iter().zip(info.sources).try_for_each(|(operand, &kind)| self.source(operand, kind))?;
+        destination
+            .iter()
+            .try_for_each(|operand| self.destination(operand))?;
+        sources
+            .iter()
+            .zip(info.sources)
+            .try_for_each(|(operand, &kind)| self.source(operand, kind))?;
         ensure(optional.len() <= info.roles.len(), "there are too many operands")?;
         for (position, operand) in optional.iter().enumerate() {
-            let is_new = optional[..position].iter().all(|other| other.role != operand.role);
-            ensure(is_new && info.roles.contains(&operand.role), "an optional operand does not belong here")?;
+            let is_new = optional[..position]
+                .iter()
+                .all(|other| other.role != operand.role);
+            ensure(
+                is_new && info.roles.contains(&operand.role),
+                "an optional operand does not belong here",
+            )?;
             if operand.role == Role::Status {
                 self.destination(operand)?
             } else {
@@ -198,12 +253,18 @@ impl<'a> Scope<'a> {
                 .resources
                 .get(buffer.index())
                 .is_some_and(|r| matches!(r.kind, ResourceKind::ConstantBuffer(_))),
-            Register::Driver(id, _) => all.driver_values.get(id.index()).is_some_and(|value| value.slots > 0),
+            Register::Driver(id, _) => all
+                .driver_values
+                .get(id.index())
+                .is_some_and(|value| value.slots > 0),
             Register::Resource(id, _) => id.index() < all.resources.len(),
             Register::Shared(id) => id.index() < all.shared.len(),
             Register::Function(id) => id.index() < self.functions,
         };
         let mut relatives = register.indices().into_iter().filter_map(|index| index.relative);
-        ensure(is_declared && relatives.all(|lane| lane.temp().0 < all.temps), "a register is not declared")
+        ensure(
+            is_declared && relatives.all(|lane| lane.temp().0 < all.temps),
+            "a register is not declared",
+        )
     }
 }

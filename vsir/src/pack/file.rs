@@ -52,8 +52,12 @@ pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a 
 pub(super) fn write(entries: &BTreeMap<Cow<'_, str>, Stored<'_>>) -> Vec<u8> {
     let mut index = Vec::new();
     for (name, Stored { key, checksum, body }) in entries {
-        let record =
-            IndexRecord { name, key: key.map(|key| key.0), size: body.len() as u64, checksum: *checksum };
+        let record = IndexRecord {
+            name,
+            key: key.map(|key| key.0),
+            size: body.len() as u64,
+            checksum: *checksum,
+        };
         index.append(&mut encode(&record));
     }
     let file_size =
@@ -69,7 +73,9 @@ pub(super) fn write(entries: &BTreeMap<Cow<'_, str>, Stored<'_>>) -> Vec<u8> {
     file.reserve_exact(file_size - file.len());
     file.extend(crc32fast::hash(&file).to_le_bytes());
     file.extend_from_slice(&index);
-    entries.values().for_each(|stored| file.extend_from_slice(&stored.body));
+    entries
+        .values()
+        .for_each(|stored| file.extend_from_slice(&stored.body));
     file
 }
 
@@ -82,14 +88,33 @@ pub(super) fn read(file: &[u8]) -> Result<BTreeMap<Cow<'_, str>, Stored<'_>>, Er
     let mut entries: Vec<(Cow<'_, str>, _)> = Vec::new();
     while !index.is_empty() {
         let (name, key, size, checksum, body);
-        (IndexRecord { name, key, size, checksum }, index) = decode(index).ok_or(Error::DamagedIndex)?;
+        (
+            IndexRecord {
+                name,
+                key,
+                size,
+                checksum,
+            },
+            index,
+        ) = decode(index).ok_or(Error::DamagedIndex)?;
         (body, bodies) = split(bodies, size).ok_or(Error::DamagedIndex)?;
         if entries.last().is_some_and(|(last, _)| **last >= *name) {
             return Err(Error::DamagedIndex);
         }
-        entries.push((name.into(), Stored { key: key.map(Key), checksum, body: body.into() }));
+        entries.push((
+            name.into(),
+            Stored {
+                key: key.map(Key),
+                checksum,
+                body: body.into(),
+            },
+        ));
     }
-    if bodies.is_empty() { Ok(entries.into_iter().collect()) } else { Err(Error::DamagedIndex) }
+    if bodies.is_empty() {
+        Ok(entries.into_iter().collect())
+    } else {
+        Err(Error::DamagedIndex)
+    }
 }
 
 fn read_header(file: &[u8]) -> Result<(Header, &[u8]), Error> {
@@ -100,14 +125,18 @@ fn read_header(file: &[u8]) -> Result<(Header, &[u8]), Error> {
         return Err(Error::NotAPack);
     }
     // Only the magic and the version keep their places in every layout.
-    let version = file.get(MAGIC.len()..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word));
+    let version = file
+        .get(MAGIC.len()..)
+        .and_then(<[u8]>::first_chunk)
+        .map(|word| u32::from_le_bytes(*word));
     if let Some(version) = version.filter(|&version| version > VERSION) {
         return Err(Error::Newer { version });
     }
     let size = file.len() as u64;
-    let (header, rest) = file
-        .split_first_chunk::<HEADER_SIZE>()
-        .ok_or(Error::Truncated { size, needed: HEADER_SIZE as u64 })?;
+    let (header, rest) = file.split_first_chunk::<HEADER_SIZE>().ok_or(Error::Truncated {
+        size,
+        needed: HEADER_SIZE as u64,
+    })?;
     let (fields, checksum) = header.split_at(HEADER_SIZE - size_of::<u32>());
     let (header, _): (Header, _) = bincode::serde::decode_from_slice(fields, bincode::config::legacy())
         .map_err(|_| Error::DamagedHeader)?;

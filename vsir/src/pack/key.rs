@@ -21,7 +21,13 @@ impl Key {
         // bytes can move between the options and the source.
         let front_ends = [cfg!(feature = "sm4"), cfg!(feature = "tgsi")];
         let recipe = file::encode(&(env!("CARGO_PKG_VERSION"), front_ends, options));
-        Self(Sha256::new().chain_update(recipe).chain_update(source).finalize().into())
+        Self(
+            Sha256::new()
+                .chain_update(recipe)
+                .chain_update(source)
+                .finalize()
+                .into(),
+        )
     }
 }
 

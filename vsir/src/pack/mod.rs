@@ -64,8 +64,13 @@ impl<'a> Pack<'a> {
     }
 
     fn from_entries(entries: BTreeMap<Cow<'a, str>, Stored<'a>>) -> Self {
-        let names_by_key = entries.iter().filter_map(|(name, stored)| Some((stored.key?, name.clone())));
-        Self { names_by_key: names_by_key.collect(), entries }
+        let names_by_key = entries
+            .iter()
+            .filter_map(|(name, stored)| Some((stored.key?, name.clone())));
+        Self {
+            names_by_key: names_by_key.collect(),
+            entries,
+        }
     }
 
     /// The file. The same entries give the same bytes, in whatever order they were inserted.
@@ -77,7 +82,14 @@ impl<'a> Pack<'a> {
     pub fn into_owned(self) -> Pack<'static> {
         let own = |(name, stored): (Cow<'a, str>, Stored<'a>)| {
             let Stored { key, checksum, body } = stored;
-            (name.into_owned().into(), Stored { key, checksum, body: body.into_owned().into() })
+            (
+                name.into_owned().into(),
+                Stored {
+                    key,
+                    checksum,
+                    body: body.into_owned().into(),
+                },
+            )
         };
         Pack::from_entries(self.entries.into_iter().map(own).collect())
     }
@@ -104,7 +116,9 @@ impl<'a> Pack<'a> {
 
     /// The entry with this name.
     pub fn get(&self, name: &str) -> Option<Entry<'_>> {
-        self.entries.get_key_value(name).map(|(name, stored)| Entry { name, stored })
+        self.entries
+            .get_key_value(name)
+            .map(|(name, stored)| Entry { name, stored })
     }
 
     /// The first entry with this key.
@@ -118,15 +132,25 @@ impl<'a> Pack<'a> {
     pub fn insert(&mut self, name: impl Into<String>, key: Option<Key>, translation: &Translation) -> bool {
         let name = name.into();
         let replaced = self.remove(&name);
-        self.names_by_key.extend(key.map(|key| (key, name.clone().into())));
+        self.names_by_key
+            .extend(key.map(|key| (key, name.clone().into())));
         let body = record::encode(translation);
-        self.entries.insert(name.into(), Stored { key, checksum: crc32fast::hash(&body), body: body.into() });
+        self.entries.insert(
+            name.into(),
+            Stored {
+                key,
+                checksum: crc32fast::hash(&body),
+                body: body.into(),
+            },
+        );
         replaced
     }
 
     /// Takes an entry out, and says whether there was one.
     pub fn remove(&mut self, name: &str) -> bool {
-        let Some((name, stored)) = self.entries.remove_entry(name) else { return false };
+        let Some((name, stored)) = self.entries.remove_entry(name) else {
+            return false;
+        };
         if let Some(key) = stored.key {
             self.names_by_key.remove(&(key, name));
         }
@@ -136,7 +160,8 @@ impl<'a> Pack<'a> {
     /// Keeps only the entries that `keep` accepts.
     pub fn retain(&mut self, mut keep: impl FnMut(Entry<'_>) -> bool) {
         self.entries.retain(|name, stored| keep(Entry { name, stored }));
-        self.names_by_key.retain(|(_, name)| self.entries.contains_key(name));
+        self.names_by_key
+            .retain(|(_, name)| self.entries.contains_key(name));
     }
 
     /// Uses the pack as a cache: gives the stored translation of this source with this translator's options,
@@ -186,13 +211,20 @@ impl<'p> Entry<'p> {
         }
         record::decode(&self.stored.body).map_err(|fault| match fault {
             record::Fault::Malformed => Error::DamagedEntry { name: name() },
-            record::Fault::Unknown { set, value } => Error::NewerEntry { name: name(), set, value },
+            record::Fault::Unknown { set, value } => Error::NewerEntry {
+                name: name(),
+                set,
+                value,
+            },
         })
     }
 }
 
 impl fmt::Debug for Entry<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Entry").field("name", &self.name).field("key", &self.key()).finish_non_exhaustive()
+        f.debug_struct("Entry")
+            .field("name", &self.name)
+            .field("key", &self.key())
+            .finish_non_exhaustive()
     }
 }

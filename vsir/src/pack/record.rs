@@ -29,7 +29,9 @@ pub(super) fn encode(Translation { spirv, interface }: &Translation) -> Vec<u8> 
 
 pub(super) fn decode(body: &[u8]) -> Result<Translation> {
     let (record, module) = file::decode::<InterfaceRecord<'_>>(body).ok_or(Fault::Malformed)?;
-    let (words, []) = module.as_chunks() else { return Err(Fault::Malformed) };
+    let (words, []) = module.as_chunks() else {
+        return Err(Fault::Malformed);
+    };
     Ok(Translation {
         interface: record.load()?,
         spirv: words.iter().map(|&word| u32::from_le_bytes(word)).collect(),
@@ -37,7 +39,10 @@ pub(super) fn decode(body: &[u8]) -> Result<Translation> {
 }
 
 fn named<T>(set: &'static str, from_name: fn(&str) -> Option<T>, name: &str) -> Result<T> {
-    from_name(name).ok_or_else(|| Fault::Unknown { set, value: name.to_owned() })
+    from_name(name).ok_or_else(|| Fault::Unknown {
+        set,
+        value: name.to_owned(),
+    })
 }
 
 fn optional<T>(set: &'static str, from_name: fn(&str) -> Option<T>, name: Option<&str>) -> Result<Option<T>> {
@@ -73,7 +78,11 @@ impl<'a> InterfaceRecord<'a> {
             bindings: interface.bindings.iter().map(BindingRecord::new).collect(),
             inputs: interface.inputs.iter().map(VaryingRecord::new).collect(),
             outputs: interface.outputs.iter().map(VaryingRecord::new).collect(),
-            driver_values: interface.driver_values.iter().map(DriverValueRecord::new).collect(),
+            driver_values: interface
+                .driver_values
+                .iter()
+                .map(DriverValueRecord::new)
+                .collect(),
             specialization_constants: interface
                 .specialization_constants
                 .iter()
@@ -88,7 +97,9 @@ impl<'a> InterfaceRecord<'a> {
             stage: named("stage", Stage::from_name, self.stage)?,
             entry_point: self.entry_point.to_owned(),
             workgroup_size: self.workgroup_size,
-            push_constants: self.push_constants.map(|(offset, size)| PushConstants { offset, size }),
+            push_constants: self
+                .push_constants
+                .map(|(offset, size)| PushConstants { offset, size }),
             bindings: each(self.bindings, BindingRecord::load)?,
             inputs: each(self.inputs, VaryingRecord::load)?,
             outputs: each(self.outputs, VaryingRecord::load)?,
@@ -108,12 +119,20 @@ struct RegisterRecord<'a> {
 
 impl RegisterRecord<'_> {
     fn new(register: Register) -> Self {
-        Self { class: register.class.name(), index: register.index, space: register.space }
+        Self {
+            class: register.class.name(),
+            index: register.index,
+            space: register.space,
+        }
     }
 
     fn load(self) -> Result<Register> {
         let class = named("register class", RegisterClass::from_name, self.class)?;
-        Ok(Register { class, index: self.index, space: self.space })
+        Ok(Register {
+            class,
+            index: self.index,
+            space: self.space,
+        })
     }
 }
 

@@ -117,7 +117,10 @@ impl Flattener {
             position: 0,
             location: Location::Unknown,
         };
-        program.functions.iter().try_for_each(|&function| walk.function(program, function, limits))?;
+        program
+            .functions
+            .iter()
+            .try_for_each(|&function| walk.function(program, function, limits))?;
         into.trade_pools(program);
         debug_assert_eq!(ir::verify_blocks(into).map_err(|error| error.to_string()), Ok(()));
         Ok(())
@@ -170,7 +173,8 @@ impl Walk<'_> {
             if instruction.op.is_marker() {
                 (self.position, self.location) = (position, instruction.location);
                 let operand = instruction.operands.of(&program.operands).first();
-                self.marker(instruction, operand).map_err(|fault| Error::from(fault).at(self.location))?;
+                self.marker(instruction, operand)
+                    .map_err(|fault| Error::from(fault).at(self.location))?;
                 limits
                     .check(Limit::Nesting, self.open.len())
                     .map_err(|fault| Error::from(fault).at(self.location))?;
@@ -181,7 +185,9 @@ impl Walk<'_> {
         }
         self.position = function.end as usize;
         self.end(None, Terminator::Return);
-        self.out.functions.push(Span::new(first_block, self.out.blocks.len()));
+        self.out
+            .functions
+            .push(Span::new(first_block, self.out.blocks.len()));
         Ok(())
     }
 
@@ -205,18 +211,31 @@ impl Walk<'_> {
 
     fn open_if(&mut self, instruction: &Instruction) {
         let arm = self.current.is_some().then(|| self.label());
-        let (Some(blocks), Some(arm)) = (self.push(Op::If, 0), arm) else { return };
-        self.end(Some(Merge::Selection(blocks.merge)), branch_if(instruction, arm, blocks.merge));
+        let (Some(blocks), Some(arm)) = (self.push(Op::If, 0), arm) else {
+            return;
+        };
+        self.end(
+            Some(Merge::Selection(blocks.merge)),
+            branch_if(instruction, arm, blocks.merge),
+        );
         self.begin(arm, blocks.number, BlockRole::BranchTrue);
     }
 
     fn open_else(&mut self) -> Result<(), NestingError> {
-        let Some(blocks) = self.alternative(Op::Else, Op::If)? else { return Ok(()) };
+        let Some(blocks) = self.alternative(Op::Else, Op::If)? else {
+            return Ok(());
+        };
         self.branch_to_merge(self.open.len() - 1);
         let arm = self.label();
-        if let Terminator::BranchIf { if_true, if_false, .. } = &mut self.out.blocks[blocks.header].terminator
+        if let Terminator::BranchIf {
+            if_true, if_false, ..
+        } = &mut self.out.blocks[blocks.header].terminator
         {
-            *if *if_true == blocks.merge { if_true } else { if_false } = arm;
+            *if *if_true == blocks.merge {
+                if_true
+            } else {
+                if_false
+            } = arm;
         }
         self.begin(arm, blocks.number, BlockRole::BranchFalse);
         Ok(())
@@ -230,13 +249,22 @@ impl Walk<'_> {
     }
 
     fn open_loop(&mut self) {
-        let labels = self.current.is_some().then(|| [self.label(), self.label(), self.label()]);
+        let labels = self
+            .current
+            .is_some()
+            .then(|| [self.label(), self.label(), self.label()]);
         let (Some(blocks), Some([header, body, continue_target])) = (self.push(Op::Loop, 1), labels) else {
             return;
         };
         self.end(None, Terminator::Branch(header));
         self.begin_empty(header, blocks.number, BlockRole::LoopHeader);
-        self.end(Some(Merge::Loop { merge: blocks.merge, continue_target }), Terminator::Branch(body));
+        self.end(
+            Some(Merge::Loop {
+                merge: blocks.merge,
+                continue_target,
+            }),
+            Terminator::Branch(body),
+        );
         self.begin(body, blocks.number, BlockRole::LoopBody);
     }
 
@@ -261,9 +289,15 @@ impl Walk<'_> {
     }
 
     fn open_switch(&mut self, instruction: &Instruction) {
-        let Some(blocks) = self.push(Op::Switch, 2) else { return };
+        let Some(blocks) = self.push(Op::Switch, 2) else {
+            return;
+        };
         let selector = OperandId(instruction.operands.start);
-        let placeholder = Terminator::Switch { selector, cases: Span::default(), default: blocks.merge };
+        let placeholder = Terminator::Switch {
+            selector,
+            cases: Span::default(),
+            default: blocks.merge,
+        };
         self.end(Some(Merge::Selection(blocks.merge)), placeholder);
     }
 
@@ -282,13 +316,19 @@ impl Walk<'_> {
             .current
             .filter(|block| block.instructions.start as usize == self.position && is_label(block.label));
         let target = if let Some(block) = shared {
-            self.current =
-                Some(Block { instructions: Span::new(self.position + 1, self.position + 1), ..block });
+            self.current = Some(Block {
+                instructions: Span::new(self.position + 1, self.position + 1),
+                ..block
+            });
             block.label
         } else {
             let label = self.label();
             self.end(None, Terminator::Branch(label));
-            self.begin(label, blocks.number, value.map_or(BlockRole::SwitchDefault, BlockRole::SwitchCase));
+            self.begin(
+                label,
+                blocks.number,
+                value.map_or(BlockRole::SwitchDefault, BlockRole::SwitchCase),
+            );
             label
         };
         match (value, &mut self.out.blocks[blocks.header].terminator) {
@@ -324,15 +364,25 @@ impl Walk<'_> {
         let (op, top) = (instruction.op, self.open.last());
         let is_break = matches!(op, Op::Break | Op::BreakIf);
         let depth = if is_break {
-            top.and_then(|top| top.innermost_breakable).ok_or(NestingError::NothingToLeave(op))?
+            top.and_then(|top| top.innermost_breakable)
+                .ok_or(NestingError::NothingToLeave(op))?
         } else {
             top.and_then(|top| top.innermost_loop)
-                .ok_or(NestingError::Stray { marker: op, needs: Op::Loop })?
+                .ok_or(NestingError::Stray {
+                    marker: op,
+                    needs: Op::Loop,
+                })?
         };
-        let (Some(blocks), Some(_)) = (&mut self.open[depth].blocks, self.current) else { return Ok(()) };
+        let (Some(blocks), Some(_)) = (&mut self.open[depth].blocks, self.current) else {
+            return Ok(());
+        };
         blocks.merge_is_reached |= is_break;
         let blocks = *blocks;
-        let target = if is_break { blocks.merge } else { self.loop_labels(blocks).1 };
+        let target = if is_break {
+            blocks.merge
+        } else {
+            self.loop_labels(blocks).1
+        };
         if matches!(op, Op::Break | Op::Continue) {
             self.end(None, Terminator::Branch(target));
         } else {
@@ -348,14 +398,23 @@ impl Walk<'_> {
         let blocks = self.current.is_some().then(|| {
             self.counts[kind] += 1;
             let (number, header) = (self.counts[kind] - 1, self.out.blocks.len());
-            Blocks { number, header, merge: self.label(), merge_is_reached: false }
+            Blocks {
+                number,
+                header,
+                merge: self.label(),
+                merge_is_reached: false,
+            }
         });
         let (own, outer) = (Some(self.open.len()), self.open.last());
         self.open.push(Construct {
             opener,
             location: self.location,
             has_alternative: false,
-            innermost_loop: if opener == Op::Loop { own } else { outer.and_then(|o| o.innermost_loop) },
+            innermost_loop: if opener == Op::Loop {
+                own
+            } else {
+                outer.and_then(|o| o.innermost_loop)
+            },
             innermost_breakable: if opener == Op::If {
                 outer.and_then(|o| o.innermost_breakable)
             } else {
@@ -369,7 +428,9 @@ impl Walk<'_> {
 
     /// Closes the innermost construct, and goes on in its merge block if anything leads there.
     fn pop(&mut self, role: BlockRole, header_leads_to_merge: bool) {
-        let Some(blocks) = self.open.pop().and_then(|construct| construct.blocks) else { return };
+        let Some(blocks) = self.open.pop().and_then(|construct| construct.blocks) else {
+            return;
+        };
         if blocks.merge_is_reached || header_leads_to_merge {
             self.begin(blocks.merge, blocks.number, role);
         } else {
@@ -411,7 +472,10 @@ impl Walk<'_> {
     }
 
     fn block(&self, label: BlockId, name: Option<BlockName>, start: usize) -> Block {
-        let (name, instructions) = (name.filter(|_| self.names == Names::Given), Span::new(start, start));
+        let (name, instructions) = (
+            name.filter(|_| self.names == Names::Given),
+            Span::new(start, start),
+        );
         Block {
             label,
             name,
@@ -435,14 +499,30 @@ impl Walk<'_> {
     /// Ends the current block, if there is one, before the marker.
     fn end(&mut self, merge: Option<Merge>, terminator: Terminator) {
         if let Some(block) = self.current.take() {
-            let instructions = Span { start: block.instructions.start, end: self.position as u32 };
-            self.out.blocks.push(Block { instructions, merge, terminator, location: self.location, ..block });
+            let instructions = Span {
+                start: block.instructions.start,
+                end: self.position as u32,
+            };
+            self.out.blocks.push(Block {
+                instructions,
+                merge,
+                terminator,
+                location: self.location,
+                ..block
+            });
         }
     }
 }
 
 fn branch_if(instruction: &Instruction, holds: BlockId, otherwise: BlockId) -> Terminator {
-    let (if_true, if_false) =
-        if instruction.flags.contains(Flags::ZERO) { (otherwise, holds) } else { (holds, otherwise) };
-    Terminator::BranchIf { condition: OperandId(instruction.operands.start), if_true, if_false }
+    let (if_true, if_false) = if instruction.flags.contains(Flags::ZERO) {
+        (otherwise, holds)
+    } else {
+        (holds, otherwise)
+    };
+    Terminator::BranchIf {
+        condition: OperandId(instruction.operands.start),
+        if_true,
+        if_false,
+    }
 }

@@ -19,7 +19,9 @@ pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
             pack(&mut all.inputs);
         }
         if !profile.components && all.inputs.iter().any(is_too_high) {
-            return Err(options.target.lacks(format!("more than {} input locations", profile.locations)));
+            return Err(options
+                .target
+                .lacks(format!("more than {} input locations", profile.locations)));
         }
     }
     if let Some(next) = &options.next_stage {
@@ -37,8 +39,13 @@ pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
 }
 
 fn pack(varyings: &mut [Varying]) {
-    let location =
-        |varying: &Varying| if let Place::Location(location) = varying.place { Some(location) } else { None };
+    let location = |varying: &Varying| {
+        if let Place::Location(location) = varying.place {
+            Some(location)
+        } else {
+            None
+        }
+    };
     // No source has a Location of 128 or more; one that is built so stays where it is.
     let bit = |varying: &Varying| 1_u128.checked_shl(location(varying)?);
     let used = varyings.iter().filter_map(bit).fold(0, |all, bit| all | bit);
@@ -51,18 +58,35 @@ fn pack(varyings: &mut [Varying]) {
 
 fn match_consumer(all: &mut Declarations, next: &Interface, has_components: bool) -> Result<()> {
     let follows = match all.stage {
-        Stage::Vertex => matches!(next.stage, Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Pixel),
+        Stage::Vertex => matches!(
+            next.stage,
+            Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Pixel
+        ),
         Stage::Hull => next.stage == Stage::Domain,
         Stage::Domain => matches!(next.stage, Stage::Geometry | Stage::Pixel),
         Stage::Geometry => next.stage == Stage::Pixel,
         _ => false,
     };
     if !follows {
-        return Err(Error::invalid(format!("a {} shader cannot follow a {} shader", next.stage, all.stage)));
+        return Err(Error::invalid(format!(
+            "a {} shader cannot follow a {} shader",
+            next.stage, all.stage
+        )));
     }
-    let inputs = || next.inputs.iter().filter_map(|input| Some((input, input.location?)));
-    let mut spare = inputs().map(|(_, location)| location.saturating_add(1)).max().unwrap_or(0);
-    for output in all.outputs.iter_mut().filter(|output| matches!(output.place, Place::Location(_))) {
+    let inputs = || {
+        next.inputs
+            .iter()
+            .filter_map(|input| Some((input, input.location?)))
+    };
+    let mut spare = inputs()
+        .map(|(_, location)| location.saturating_add(1))
+        .max()
+        .unwrap_or(0);
+    for output in all
+        .outputs
+        .iter_mut()
+        .filter(|output| matches!(output.place, Place::Location(_)))
+    {
         match inputs().find(|(input, _)| is_read_as(output, input)) {
             Some((input, location)) => {
                 adopt(output, input, location);
@@ -96,7 +120,9 @@ fn match_consumer(all: &mut Declarations, next: &Interface, has_components: bool
 }
 
 fn is_read_as(output: &Varying, input: &shader_common::Varying) -> bool {
-    let (Some(ours), Some(theirs)) = (&output.semantic, &input.semantic) else { return false };
+    let (Some(ours), Some(theirs)) = (&output.semantic, &input.semantic) else {
+        return false;
+    };
     ours.eq_ignore_ascii_case(theirs)
         && input.semantic_index == Some(output.semantic_index)
         && input.patch == output.patch
@@ -116,7 +142,11 @@ fn fit(output: &mut Varying, input: &shader_common::Varying, stage: Stage) -> Re
     }
     let read = input.components.clamp(1, 4 - first) as u8;
     // A hull shader may read its own outputs back.
-    output.components = if stage == Stage::Hull { output.components.max(read) } else { read };
+    output.components = if stage == Stage::Hull {
+        output.components.max(read)
+    } else {
+        read
+    };
     Ok(())
 }
 

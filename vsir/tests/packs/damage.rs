@@ -14,9 +14,18 @@ fn every_cut_is_reported_as_one() {
     assert_eq!(fault(&[]), Error::Empty);
     for size in 1..file.len() {
         let needed = if size < 36 { 36 } else { file.len() as u64 };
-        assert_eq!(Pack::open(&file[..size]), Err(Error::Truncated { size: size as u64, needed }));
+        assert_eq!(
+            Pack::open(&file[..size]),
+            Err(Error::Truncated {
+                size: size as u64,
+                needed
+            })
+        );
     }
-    let message = format!("the pack is cut short: it has 100 bytes, and needs {}", file.len());
+    let message = format!(
+        "the pack is cut short: it has 100 bytes, and needs {}",
+        file.len()
+    );
     assert_eq!(fault(&file[..100]).to_string(), message);
 }
 
@@ -33,7 +42,9 @@ fn every_flipped_bit_is_found_and_placed() {
             _ if version > VERSION => Error::Newer { version },
             8..36 => Error::DamagedHeader,
             _ if at < index_end => Error::DamagedIndex,
-            _ => Error::DamagedEntry { name: "fill.cs".into() },
+            _ => Error::DamagedEntry {
+                name: "fill.cs".into(),
+            },
         };
         assert_eq!(fault(&file), expected, "bit {bit} of byte {at}");
     }
@@ -44,21 +55,33 @@ fn a_damaged_entry_spares_the_others_and_stays_damaged_in_a_copy() {
     let mut file = pack_of(SHADERS).to_bytes();
     *file.last_mut().unwrap() ^= 1;
     let pack = Pack::open(&file).unwrap();
-    assert_eq!(pack.get("fill.cs").unwrap().translation(), Ok(translation_of(COMPUTE)));
-    assert_eq!(fault(&pack.to_bytes()).to_string(), "the pack's entry \"sprite/züge.vs\" is damaged");
+    assert_eq!(
+        pack.get("fill.cs").unwrap().translation(),
+        Ok(translation_of(COMPUTE))
+    );
+    assert_eq!(
+        fault(&pack.to_bytes()).to_string(),
+        "the pack's entry \"sprite/züge.vs\" is damaged"
+    );
 }
 
 #[test]
 fn a_name_cannot_steer_the_terminal_from_a_message() {
     let mut file = pack_of([("\x1b[2J\n", COMPUTE)]).to_bytes();
     *file.last_mut().unwrap() ^= 1;
-    assert_eq!(fault(&file).to_string(), r#"the pack's entry "\u{1b}[2J\n" is damaged"#);
+    assert_eq!(
+        fault(&file).to_string(),
+        r#"the pack's entry "\u{1b}[2J\n" is damaged"#
+    );
 }
 
 #[test]
 fn two_packs_in_one_file_are_not_taken_for_the_first() {
     let file = Pack::new().to_bytes().repeat(2);
-    assert_eq!(fault(&file).to_string(), "the pack ends at byte 36, but the file has 72 bytes");
+    assert_eq!(
+        fault(&file).to_string(),
+        "the pack ends at byte 36, but the file has 72 bytes"
+    );
 }
 
 #[test]

@@ -29,8 +29,14 @@ fn text(text: &str) -> Vec<u8> {
 
 /// A record of the index, with a key of sevens.
 fn record(name: &str, body: &[u8]) -> Vec<u8> {
-    [text(name), vec![1], vec![7; 32], number(body.len() as u64), number(crc32fast::hash(body).into())]
-        .concat()
+    [
+        text(name),
+        vec![1],
+        vec![7; 32],
+        number(body.len() as u64),
+        number(crc32fast::hash(body).into()),
+    ]
+    .concat()
 }
 
 fn file_with(index_size: u64, index: &[u8], bodies: &[u8]) -> Vec<u8> {
@@ -42,7 +48,13 @@ fn file_with(index_size: u64, index: &[u8], bodies: &[u8]) -> Vec<u8> {
         &crc32fast::hash(index).to_le_bytes(),
     ]
     .concat();
-    [&header[..], &crc32fast::hash(&header).to_le_bytes(), index, bodies].concat()
+    [
+        &header[..],
+        &crc32fast::hash(&header).to_le_bytes(),
+        index,
+        bodies,
+    ]
+    .concat()
 }
 
 fn file(index: &[u8], bodies: &[u8]) -> Vec<u8> {
@@ -50,14 +62,29 @@ fn file(index: &[u8], bodies: &[u8]) -> Vec<u8> {
 }
 
 fn decode(body: &[u8]) -> Result<Translation, Error> {
-    Pack::open(&file(&record("x", body), body)).unwrap().get("x").unwrap().translation()
+    Pack::open(&file(&record("x", body), body))
+        .unwrap()
+        .get("x")
+        .unwrap()
+        .translation()
 }
 
 /// An interface, field by field, with one feature.
 fn fields(feature: &str) -> [Vec<u8>; 10] {
     let (none, workgroup) = (|| vec![0], vec![1, 64, 2, 1]);
     let features = [number(1), text(feature)].concat();
-    [text("compute"), text("main"), workgroup, none(), none(), none(), none(), none(), none(), features]
+    [
+        text("compute"),
+        text("main"),
+        workgroup,
+        none(),
+        none(),
+        none(),
+        none(),
+        none(),
+        none(),
+        features,
+    ]
 }
 
 #[test]
@@ -67,7 +94,10 @@ fn the_documented_bytes_are_what_is_written_and_read() {
         features: vec![Feature::ShaderInt64],
         ..Interface::new(Stage::Compute, "main")
     };
-    let translation = Translation { spirv: vec![0x0723_0203], interface };
+    let translation = Translation {
+        spirv: vec![0x0723_0203],
+        interface,
+    };
     let body = [fields("shaderInt64").concat(), vec![3, 2, 0x23, 7]].concat();
     let mut pack = Pack::new();
     pack.insert("x", Some(Key([7; 32])), &translation);
@@ -81,14 +111,20 @@ fn a_huge_length_in_a_body_allocates_nothing_of_its_size() {
         for field in [0, 1, 4, 5, 6, 7, 8, 9] {
             let mut fields = fields("shaderInt64");
             fields[field] = count.to_vec();
-            assert_eq!(decode(&fields.concat()), Err(Error::DamagedEntry { name: "x".into() }));
+            assert_eq!(
+                decode(&fields.concat()),
+                Err(Error::DamagedEntry { name: "x".into() })
+            );
         }
     }
 }
 
 #[test]
 fn a_huge_length_in_the_header_or_the_index_is_refused() {
-    assert_eq!(Pack::open(&file_with(u64::MAX, &[], &[])), Err(Error::DamagedHeader));
+    assert_eq!(
+        Pack::open(&file_with(u64::MAX, &[], &[])),
+        Err(Error::DamagedHeader)
+    );
     for count in HUGE_COUNTS {
         let (long_name, long_body) = ([count, b"x\0\0\0"].concat(), [b"\x01x\0", count, b"\0"].concat());
         assert_eq!(Pack::open(&file(&long_name, &[])), Err(Error::DamagedIndex));
@@ -100,8 +136,16 @@ fn a_huge_length_in_the_header_or_the_index_is_refused() {
 fn an_index_must_be_in_order_and_cover_the_bodies() {
     let index = |names: [&str; 2]| names.map(|name| record(name, b"?")).concat();
     assert_eq!(Pack::open(&file(&index(["a", "b"]), b"??")).unwrap().len(), 2);
-    for (names, bodies) in [(["b", "a"], "??"), (["a", "a"], "??"), (["a", "b"], "?"), (["a", "b"], "???")] {
-        assert_eq!(Pack::open(&file(&index(names), bodies.as_bytes())), Err(Error::DamagedIndex));
+    for (names, bodies) in [
+        (["b", "a"], "??"),
+        (["a", "a"], "??"),
+        (["a", "b"], "?"),
+        (["a", "b"], "???"),
+    ] {
+        assert_eq!(
+            Pack::open(&file(&index(names), bodies.as_bytes())),
+            Err(Error::DamagedIndex)
+        );
     }
 }
 

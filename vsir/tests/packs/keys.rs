@@ -46,9 +46,12 @@ fn every_option_changes_the_key() {
     ];
     next_stage.inputs[0].sampling = None;
     all.push(json!({"next_stage": next_stage}));
-    for text in
-        ["CBV(b0)", "CBV(b1)", "StaticSampler(s0, mipLODBias = 1)", "StaticSampler(s0, mipLODBias = 2)"]
-    {
+    for text in [
+        "CBV(b0)",
+        "CBV(b1)",
+        "StaticSampler(s0, mipLODBias = 1)",
+        "StaticSampler(s0, mipLODBias = 2)",
+    ] {
         all.push(json!({"root_signature": text.parse::<dxcontainer::rootsig::RootSignature>().unwrap()}));
     }
     let flags_and_numbers = neighbours(&json!(Options::default()));
@@ -67,7 +70,10 @@ fn a_key_hashes_the_version_the_options_and_the_source() {
     let options = Options::default();
     let recipe = (env!("CARGO_PKG_VERSION"), true, cfg!(feature = "tgsi"), &options);
     let recipe = bincode::serde::encode_to_vec(recipe, bincode::config::standard()).unwrap();
-    assert_eq!(Key::new(PIXEL, &options), Key(Sha256::digest([&recipe, PIXEL].concat()).into()));
+    assert_eq!(
+        Key::new(PIXEL, &options),
+        Key(Sha256::digest([&recipe, PIXEL].concat()).into())
+    );
 }
 
 #[test]

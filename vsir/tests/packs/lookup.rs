@@ -25,7 +25,10 @@ fn entries_are_found_by_name_and_by_key() {
 
 #[test]
 fn the_order_of_insertion_does_not_change_the_file() {
-    assert_eq!(pack_of(SHADERS).to_bytes(), pack_of(SHADERS.into_iter().rev()).to_bytes());
+    assert_eq!(
+        pack_of(SHADERS).to_bytes(),
+        pack_of(SHADERS.into_iter().rev()).to_bytes()
+    );
 }
 
 #[test]
@@ -55,14 +58,29 @@ fn a_cache_translates_only_what_it_lacks() {
     let (mut cache, mut translator) = (Pack::new(), Translator::new(options()));
     // Stored under the wrong key, so that a hit can be told from a new translation.
     cache.insert("planted", Some(key_of(VERTEX)), &translation_of(COMPUTE));
-    assert_eq!(cache.translate(&mut translator, VERTEX).unwrap(), translation_of(COMPUTE));
+    assert_eq!(
+        cache.translate(&mut translator, VERTEX).unwrap(),
+        translation_of(COMPUTE)
+    );
 
-    assert_eq!(cache.translate(&mut translator, PIXEL).unwrap(), translation_of(PIXEL));
-    assert_eq!(cache.get(&key_of(PIXEL).to_string()).unwrap().translation(), Ok(translation_of(PIXEL)));
+    assert_eq!(
+        cache.translate(&mut translator, PIXEL).unwrap(),
+        translation_of(PIXEL)
+    );
+    assert_eq!(
+        cache.get(&key_of(PIXEL).to_string()).unwrap().translation(),
+        Ok(translation_of(PIXEL))
+    );
 
     translator.options_mut().target = Target::Vulkan13;
-    assert_eq!(cache.translate(&mut translator, VERTEX).unwrap(), translator.translate(VERTEX).unwrap());
-    assert!(matches!(cache.translate(&mut translator, b"").unwrap_err().kind(), ErrorKind::Empty));
+    assert_eq!(
+        cache.translate(&mut translator, VERTEX).unwrap(),
+        translator.translate(VERTEX).unwrap()
+    );
+    assert!(matches!(
+        cache.translate(&mut translator, b"").unwrap_err().kind(),
+        ErrorKind::Empty
+    ));
     assert_eq!(cache.len(), 3);
 }
 
@@ -72,6 +90,9 @@ fn a_cache_mends_a_damaged_entry() {
     let mut damaged = whole.clone();
     *damaged.last_mut().unwrap() ^= 1;
     let mut cache = Pack::open(&damaged).unwrap();
-    assert_eq!(cache.translate(&mut Translator::new(options()), VERTEX).unwrap(), translation_of(VERTEX));
+    assert_eq!(
+        cache.translate(&mut Translator::new(options()), VERTEX).unwrap(),
+        translation_of(VERTEX)
+    );
     assert_eq!(cache.to_bytes(), whole);
 }

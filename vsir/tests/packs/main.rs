@@ -41,8 +41,11 @@ store_uav_typed u0.xyzw, vThreadID.xyyy, l(7, 7, 7, 7)
 ret";
 
 /// In the order of their names.
-const SHADERS: [(&str, &[u8]); 3] =
-    [("fill.cs", COMPUTE), ("sprite/tint.ps", PIXEL), ("sprite/züge.vs", VERTEX)];
+const SHADERS: [(&str, &[u8]); 3] = [
+    ("fill.cs", COMPUTE),
+    ("sprite/tint.ps", PIXEL),
+    ("sprite/züge.vs", VERTEX),
+];
 
 fn options() -> Options {
     Options::new(Target::Wgpu)

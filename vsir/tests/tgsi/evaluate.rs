@@ -32,13 +32,28 @@ struct Machine<'a> {
 pub fn run(text: &str, options: &Options, given: &Given<'_>) -> Outputs {
     crate::translate(text, options);
     let program = vsir::lift(text.as_bytes(), options).unwrap();
-    let mut machine = Machine { program: &program, given, registers: HashMap::new() };
+    let mut machine = Machine {
+        program: &program,
+        given,
+        registers: HashMap::new(),
+    };
     for instruction in &program.instructions {
-        machine.execute(instruction.op, instruction.flags, instruction.operands.of(&program.operands));
+        machine.execute(
+            instruction.op,
+            instruction.flags,
+            instruction.operands.of(&program.operands),
+        );
     }
     let lanes_of = |(at, output): (u32, &Varying)| {
         let words = machine.row(Register::Output(vsir::ir::OutputId(at), Index::ZERO));
-        (output.place, output.lanes().lanes().map(|lane| f32::from_bits(words[usize::from(lane)])).collect())
+        (
+            output.place,
+            output
+                .lanes()
+                .lanes()
+                .map(|lane| f32::from_bits(words[usize::from(lane)]))
+                .collect(),
+        )
     };
     (0..).zip(&program.declarations.outputs).map(lanes_of).collect()
 }
@@ -50,15 +65,26 @@ pub fn first(text: &str, options: &Options, given: &Given<'_>) -> Vec<f32> {
 
 impl Machine<'_> {
     fn position(&self, index: Index) -> u32 {
-        let relative = index.relative.map(|at| self.row(Register::Temp(at.temp()))[usize::from(at.lane())]);
+        let relative = index
+            .relative
+            .map(|at| self.row(Register::Temp(at.temp()))[usize::from(at.lane())]);
         index.offset.wrapping_add(relative.unwrap_or(0))
     }
 
     /// The register with its index worked out; null past the end of an array.
     fn resolve(&self, register: Register) -> Register {
-        let Register::Array(array, index) = register else { return register };
-        let (row, length) = (self.position(index), self.program.declarations.arrays[array.index()].length);
-        if row < length { Register::Array(array, Index::at(row)) } else { Register::Null }
+        let Register::Array(array, index) = register else {
+            return register;
+        };
+        let (row, length) = (
+            self.position(index),
+            self.program.declarations.arrays[array.index()].length,
+        );
+        if row < length {
+            Register::Array(array, Index::at(row))
+        } else {
+            Register::Null
+        }
     }
 
     fn row(&self, register: Register) -> [u32; 4] {
@@ -68,7 +94,11 @@ impl Machine<'_> {
             Register::Null => None,
             Register::Input(input, _) => {
                 let place = all.inputs[input.index()].place;
-                self.given.inputs.iter().find(|(at, _)| *at == place).map(|(_, value)| value)
+                self.given
+                    .inputs
+                    .iter()
+                    .find(|(at, _)| *at == place)
+                    .map(|(_, value)| value)
             }
             Register::Constant { row, .. } => self.given.constants.get(self.position(row) as usize),
             Register::Driver(value, slot) => {
@@ -85,8 +115,16 @@ impl Machine<'_> {
         let row = self.row(operand.register);
         [0, 1, 2, 3].map(|position| {
             let value = f32::from_bits(row[usize::from(operand.swizzle.at(position))]);
-            let value = if operand.modifiers.contains(Modifiers::ABS) { value.abs() } else { value };
-            if operand.modifiers.contains(Modifiers::NEGATE) { -value } else { value }
+            let value = if operand.modifiers.contains(Modifiers::ABS) {
+                value.abs()
+            } else {
+                value
+            };
+            if operand.modifiers.contains(Modifiers::NEGATE) {
+                -value
+            } else {
+                value
+            }
         })
     }
 
@@ -99,7 +137,12 @@ impl Machine<'_> {
                 Op::Dot4 => sources[0].iter().zip(sources[1]).map(|(a, b)| a * b).sum(),
                 _ => lane_of(op, &sources.iter().map(|source| source[lane]).collect::<Vec<_>>()),
             };
-            row[lane] = if flags.contains(Flags::SAT) { value.clamp(0.0, 1.0) } else { value }.to_bits();
+            row[lane] = if flags.contains(Flags::SAT) {
+                value.clamp(0.0, 1.0)
+            } else {
+                value
+            }
+            .to_bits();
         }
     }
 }

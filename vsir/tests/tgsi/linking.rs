@@ -6,9 +6,17 @@ use vsir::{ErrorKind, Options, Target};
 use crate::{translate, validate_with_naga};
 
 fn located(varyings: &[Varying]) -> Vec<(String, u32)> {
-    let name =
-        |v: &Varying| format!("{}{}", v.semantic.as_deref().unwrap_or("-"), v.semantic_index.unwrap_or(0));
-    let mut all: Vec<_> = varyings.iter().filter_map(|v| Some((name(v), v.location?))).collect();
+    let name = |v: &Varying| {
+        format!(
+            "{}{}",
+            v.semantic.as_deref().unwrap_or("-"),
+            v.semantic_index.unwrap_or(0)
+        )
+    };
+    let mut all: Vec<_> = varyings
+        .iter()
+        .filter_map(|v| Some((name(v), v.location?)))
+        .collect();
     all.sort_by_key(|&(_, location)| location);
     all
 }
@@ -22,8 +30,14 @@ fn unlinked_stages_agree_whatever_their_registers() {
     let vertex = "VERT\nDCL OUT[0], GENERIC[9]\nDCL OUT[1], TEXCOORD[2]\nDCL OUT[2], COLOR[1]\nEND";
     let fragment = "FRAG\nDCL IN[0], COLOR[1], COLOR\nDCL IN[1], GENERIC[9]\nDCL IN[4].x, TEXCOORD[2]\nEND";
     let expected = named([("GENERIC9", 9), ("TEXCOORD2", 24), ("COLOR1", 30)]);
-    assert_eq!(located(&translate(vertex, &Options::default()).interface.outputs), expected);
-    assert_eq!(located(&translate(fragment, &Options::default()).interface.inputs), expected);
+    assert_eq!(
+        located(&translate(vertex, &Options::default()).interface.outputs),
+        expected
+    );
+    assert_eq!(
+        located(&translate(fragment, &Options::default()).interface.inputs),
+        expected
+    );
 }
 
 const VERTEX: &str = "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1], GENERIC[40]\nDCL OUT[2], GENERIC[1]
@@ -47,14 +61,40 @@ fn a_semantic_with_no_location_asks_for_a_link() {
 #[test]
 fn a_linked_producer_writes_exactly_what_is_read() {
     for target in [Target::Vulkan11, Target::Wgpu] {
-        let fragment = translate(FRAGMENT, &Options { linked: true, ..Options::new(target) });
+        let fragment = translate(
+            FRAGMENT,
+            &Options {
+                linked: true,
+                ..Options::new(target)
+            },
+        );
         let next_stage = Some(fragment.interface.clone());
-        let vertex = translate(VERTEX, &Options { next_stage, ..Options::new(target) });
+        let vertex = translate(
+            VERTEX,
+            &Options {
+                next_stage,
+                ..Options::new(target)
+            },
+        );
         let (inputs, outputs) = (&fragment.interface.inputs, &vertex.interface.outputs);
-        assert_eq!(located(inputs), named([("COLOR0", 0), ("GENERIC40", 1), ("FOG0", 2)]));
-        assert_eq!(located(outputs), named([("COLOR0", 0), ("GENERIC40", 1), ("-0", 2)]));
-        let at = |location| outputs.iter().find(|output| output.location == Some(location)).unwrap();
-        assert_eq!((inputs[1].scalar, at(1).scalar), (ScalarType::U32, ScalarType::U32));
+        assert_eq!(
+            located(inputs),
+            named([("COLOR0", 0), ("GENERIC40", 1), ("FOG0", 2)])
+        );
+        assert_eq!(
+            located(outputs),
+            named([("COLOR0", 0), ("GENERIC40", 1), ("-0", 2)])
+        );
+        let at = |location| {
+            outputs
+                .iter()
+                .find(|output| output.location == Some(location))
+                .unwrap()
+        };
+        assert_eq!(
+            (inputs[1].scalar, at(1).scalar),
+            (ScalarType::U32, ScalarType::U32)
+        );
         if target == Target::Wgpu {
             assert_eq!(
                 [0, 1].map(|n| at(n).interpolation),
@@ -71,7 +111,27 @@ fn a_control_shader_keeps_what_only_it_reads() {
         "TESS_EVAL\nPROPERTY TES_PRIM_MODE 4\nDCL IN[0], PATCH[20]\nDCL IN[][1], GENERIC[16]\nEND";
     let control = "TESS_CTRL\nPROPERTY TCS_VERTICES_OUT 3
                    DCL OUT[][0], GENERIC[0]\nDCL OUT[][1], GENERIC[16]\nDCL OUT[2], PATCH[20]\nEND";
-    let next_stage = Some(translate(evaluation, &Options { linked: true, ..Options::default() }).interface);
-    let outputs = translate(control, &Options { next_stage, ..Options::default() }).interface.outputs;
-    assert_eq!(located(&outputs), named([("PATCH20", 0), ("GENERIC16", 1), ("GENERIC0", 2)]));
+    let next_stage = Some(
+        translate(
+            evaluation,
+            &Options {
+                linked: true,
+                ..Options::default()
+            },
+        )
+        .interface,
+    );
+    let outputs = translate(
+        control,
+        &Options {
+            next_stage,
+            ..Options::default()
+        },
+    )
+    .interface
+    .outputs;
+    assert_eq!(
+        located(&outputs),
+        named([("PATCH20", 0), ("GENERIC16", 1), ("GENERIC0", 2)])
+    );
 }

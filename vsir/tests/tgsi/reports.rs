@@ -11,27 +11,46 @@ use crate::{
 
 fn color(code: &str, constants: &[Vector]) -> Vec<f32> {
     let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL CONST[0..2]\n{code}\nEND");
-    first(&text, &Options::default(), &Given { constants, ..Given::default() })
+    first(
+        &text,
+        &Options::default(),
+        &Given {
+            constants,
+            ..Given::default()
+        },
+    )
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/131>
 #[test]
 fn every_source_of_cmp_takes_a_modifier() {
     let constants = [[-1.0, 1.0, -1.0, 0.0], [-2.0, -2.0, 3.0, -2.0], [7.0; 4]];
-    assert_eq!(color("CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", &constants), [2.0, 7.0, 3.0, 7.0]);
-    assert_eq!(color("CMP OUT[0], -CONST[0], CONST[1], -CONST[2]", &constants), [-7.0, -2.0, -7.0, -7.0]);
+    assert_eq!(
+        color("CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", &constants),
+        [2.0, 7.0, 3.0, 7.0]
+    );
+    assert_eq!(
+        color("CMP OUT[0], -CONST[0], CONST[1], -CONST[2]", &constants),
+        [-7.0, -2.0, -7.0, -7.0]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/199>
 #[test]
 fn the_absolute_value_comes_before_the_negation() {
-    assert_eq!(color("MOV OUT[0], -|CONST[0]|", &[[-2.0, 3.0, -0.5, 1.0]]), [-2.0, -3.0, -0.5, -1.0]);
+    assert_eq!(
+        color("MOV OUT[0], -|CONST[0]|", &[[-2.0, 3.0, -0.5, 1.0]]),
+        [-2.0, -3.0, -0.5, -1.0]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/47>
 #[test]
 fn nop_does_nothing() {
-    assert_eq!(color("NOP\nMOV OUT[0], CONST[0]", &[[1.0, 2.0, 3.0, 4.0]]), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(
+        color("NOP\nMOV OUT[0], CONST[0]", &[[1.0, 2.0, 3.0, 4.0]]),
+        [1.0, 2.0, 3.0, 4.0]
+    );
 }
 
 /// <https://github.com/iXit/wine-nine-standalone/issues/110>
@@ -44,9 +63,16 @@ fn tg4_gathers_the_channel_that_it_names() {
         );
         let module = disassemble(&translate(&text, &Options::default()));
         let last_word = |line: &str| line.split_whitespace().last().unwrap().to_owned();
-        let component = last_word(module.lines().find(|line| line.contains("OpImageGather")).unwrap());
-        let constant =
-            module.lines().find(|line| line.split_whitespace().next() == Some(&component)).unwrap();
+        let component = last_word(
+            module
+                .lines()
+                .find(|line| line.contains("OpImageGather"))
+                .unwrap(),
+        );
+        let constant = module
+            .lines()
+            .find(|line| line.split_whitespace().next() == Some(&component))
+            .unwrap();
         assert_eq!(last_word(constant), channel, "{module}");
     }
 }
@@ -56,7 +82,10 @@ fn tg4_gathers_the_channel_that_it_names() {
 fn no_opcode_is_left_out_silently() {
     use tgsi::{Opcode, OperandType, Trailer};
     let mut refused = Vec::new();
-    for (opcode, info) in Opcode::KNOWN.iter().map(|&opcode| (opcode, opcode.info().unwrap())) {
+    for (opcode, info) in Opcode::KNOWN
+        .iter()
+        .map(|&opcode| (opcode, opcode.info().unwrap()))
+    {
         if info.dst.is_empty() {
             continue;
         }
@@ -68,8 +97,9 @@ fn no_opcode_is_left_out_silently() {
             _ => plain,
         };
         let destinations = info.dst.iter().map(|ty| operand("OUT[0]", ty));
-        let mut operands: Vec<_> =
-            destinations.chain(info.src.iter().map(|ty| operand("IN[0]", ty))).collect();
+        let mut operands: Vec<_> = destinations
+            .chain(info.src.iter().map(|ty| operand("IN[0]", ty)))
+            .collect();
         operands.extend(matches!(info.trailer, Trailer::Target | Trailer::TargetAndMemory).then_some("2D"));
         let shader = |code: &str| {
             let text = format!(
@@ -81,16 +111,32 @@ fn no_opcode_is_left_out_silently() {
         match shader(&format!("{opcode} {}", operands.join(", "))) {
             // `SFL` gives the zero that an output starts as.
             Ok(translation) => {
-                assert!(opcode == Opcode::SFL || translation.spirv != shader("").unwrap().spirv, "{opcode}");
+                assert!(
+                    opcode == Opcode::SFL || translation.spirv != shader("").unwrap().spirv,
+                    "{opcode}"
+                );
             }
             Err(error) => {
-                assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{opcode}: {error}");
+                assert!(
+                    matches!(error.kind(), ErrorKind::Unsupported(_)),
+                    "{opcode}: {error}"
+                );
                 assert!(error.to_string().starts_with(info.name), "{opcode}: {error}");
                 refused.push(info.name);
             }
         }
     }
-    assert_eq!(refused, ["FBFETCH", "SAMPLE_POS", "IMG2HND", "SAMP2HND", "ATOMINC_WRAP", "ATOMDEC_WRAP"]);
+    assert_eq!(
+        refused,
+        [
+            "FBFETCH",
+            "SAMPLE_POS",
+            "IMG2HND",
+            "SAMP2HND",
+            "ATOMINC_WRAP",
+            "ATOMDEC_WRAP"
+        ]
+    );
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/339>. Its window-space position is among the tests of draw state.
@@ -100,10 +146,19 @@ fn the_position_is_the_same_as_an_input_and_as_a_system_value() {
         format!("FRAG\nDCL {file}[0], POSITION{mode}\nDCL OUT[0], COLOR\nMOV OUT[0], {file}[0]\nEND")
     };
     let (input, system_value) = (shader("IN", ", LINEAR"), shader("SV", ""));
-    assert_eq!(translate(&input, &Options::default()), translate(&system_value, &Options::default()));
+    assert_eq!(
+        translate(&input, &Options::default()),
+        translate(&system_value, &Options::default())
+    );
     let inputs = &[(Place::BuiltIn(BuiltIn::FRAG_COORD), [1.5, 2.5, 0.25, 0.5])];
-    let given = Given { inputs, ..Given::default() };
-    assert_eq!(first(&system_value, &Options::default(), &given), [1.5, 2.5, 0.25, 0.5]);
+    let given = Given {
+        inputs,
+        ..Given::default()
+    };
+    assert_eq!(
+        first(&system_value, &Options::default(), &given),
+        [1.5, 2.5, 0.25, 0.5]
+    );
 }
 
 /// <https://github.com/termux-user-repository/tur/issues/326>
@@ -111,8 +166,17 @@ fn the_position_is_the_same_as_an_input_and_as_a_system_value() {
 fn fog_has_one_location_in_both_stages() {
     let vertex = "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1], FOG\nMOV OUT[1], IN[0]\nEND";
     let fragment = "FRAG\nDCL IN[0], FOG, PERSPECTIVE\nDCL OUT[0], COLOR\nMOV OUT[0], IN[0]\nEND";
-    assert_eq!(translate(vertex, &Options::default()).interface.outputs[1].location, Some(27));
-    assert_eq!(translate(fragment, &Options::default()).interface.inputs[0].location, Some(27));
-    let given = Given { inputs: &[(Place::Location(27), [0.5, 6.0, 7.0, 8.0])], ..Given::default() };
+    assert_eq!(
+        translate(vertex, &Options::default()).interface.outputs[1].location,
+        Some(27)
+    );
+    assert_eq!(
+        translate(fragment, &Options::default()).interface.inputs[0].location,
+        Some(27)
+    );
+    let given = Given {
+        inputs: &[(Place::Location(27), [0.5, 6.0, 7.0, 8.0])],
+        ..Given::default()
+    };
     assert_eq!(first(fragment, &Options::default(), &given), [0.5, 0.0, 0.0, 1.0]);
 }

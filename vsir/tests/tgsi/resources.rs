@@ -15,16 +15,43 @@ const HEAD: &str =
 fn each_target_leaves_other_lanes_free() {
     for (code, expected) in [
         ("TEX OUT[0], IN[0], SAMP[0], SHADOW1D", "in0, reference=in0.z"),
-        ("TEX OUT[0], IN[0], SAMP[0], SHADOW1D_ARRAY", "in0, reference=in0.z"),
-        ("TEX OUT[0], IN[0], SAMP[0], SHADOW2D_ARRAY", "in0, reference=in0.w"),
+        (
+            "TEX OUT[0], IN[0], SAMP[0], SHADOW1D_ARRAY",
+            "in0, reference=in0.z",
+        ),
+        (
+            "TEX OUT[0], IN[0], SAMP[0], SHADOW2D_ARRAY",
+            "in0, reference=in0.w",
+        ),
         ("TEX OUT[0], IN[0], SAMP[0], SHADOWCUBE", "in0, reference=in0.w"),
-        ("TEX2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY", "in0, reference=in1.x"),
-        ("TXB OUT[0], IN[0], SAMP[0], SHADOW2D", "in0, reference=in0.z, bias=in0.w"),
-        ("TXB2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBE", "in0, reference=in0.w, bias=in1.x"),
-        ("TXL2 OUT[0], IN[0], IN[1], SAMP[0], CUBEARRAY", "in0, level=in1.x"),
-        ("TXL2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY", "in0, reference=in1.x, level=in1.y"),
-        ("TXD OUT[0], IN[0], IN[1], IN[2], SAMP[0], 3D", "in0, dx=in1, dy=in2"),
-        ("TG4 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY", "in0, reference=in1.x"),
+        (
+            "TEX2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY",
+            "in0, reference=in1.x",
+        ),
+        (
+            "TXB OUT[0], IN[0], SAMP[0], SHADOW2D",
+            "in0, reference=in0.z, bias=in0.w",
+        ),
+        (
+            "TXB2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBE",
+            "in0, reference=in0.w, bias=in1.x",
+        ),
+        (
+            "TXL2 OUT[0], IN[0], IN[1], SAMP[0], CUBEARRAY",
+            "in0, level=in1.x",
+        ),
+        (
+            "TXL2 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY",
+            "in0, reference=in1.x, level=in1.y",
+        ),
+        (
+            "TXD OUT[0], IN[0], IN[1], IN[2], SAMP[0], 3D",
+            "in0, dx=in1, dy=in2",
+        ),
+        (
+            "TG4 OUT[0], IN[0], IN[1], SAMP[0], SHADOWCUBEARRAY",
+            "in0, reference=in1.x",
+        ),
         ("TG4 OUT[0], IN[0], IMM[0].yyyy, SAMP[0], 2D", "res0.z, in0"),
         ("TG4 OUT[0], IN[0], NULL[0], SAMP[0].wwww, 2D", "res0.w, in0"),
         ("TXF OUT[0], IN[0], SAMP[0], 2D_ARRAY", "in0, level=in0.w"),
@@ -35,7 +62,10 @@ fn each_target_leaves_other_lanes_free() {
         let text = format!("{HEAD}\nDCL SAMP[0]\n{code}\nEND");
         translate(&text, &Options::default());
         let program = lifted(&text, &Options::default());
-        assert!(program.lines().any(|line| line.ends_with(expected)), "{code}\n{program}");
+        assert!(
+            program.lines().any(|line| line.ends_with(expected)),
+            "{code}\n{program}"
+        );
     }
 }
 
@@ -48,8 +78,14 @@ fn a_cube_that_is_fetched_from_is_bound_as_layers() {
 }
 
 fn used(lines: &str) -> Vec<String> {
-    let bindings = translate(&format!("{HEAD}\n{lines}\nEND"), &Options::default()).interface.bindings;
-    bindings.iter().filter(|it| it.used).map(|it| it.register.unwrap().to_string()).collect()
+    let bindings = translate(&format!("{HEAD}\n{lines}\nEND"), &Options::default())
+        .interface
+        .bindings;
+    bindings
+        .iter()
+        .filter(|it| it.used)
+        .map(|it| it.register.unwrap().to_string())
+        .collect()
 }
 
 #[test]
@@ -60,9 +96,20 @@ fn an_indirect_number_reaches_only_what_suits_the_instruction() {
     let images =
         "DCL IMAGE[0], 2D, PIPE_FORMAT_R8G8B8A8_UNORM, WR\nDCL IMAGE[1..2], 2D, PIPE_FORMAT_R32_UINT, WR
                   DCL IMAGE[3], BUFFER, PIPE_FORMAT_R32_UINT, WR";
-    assert_eq!(used(&format!("{images}\nATOMOR OUT[0], IMAGE[ADDR[0].x], IN[0], IN[1], 2D")), ["u1", "u2"]);
-    assert_eq!(used(&format!("{images}\nSTORE IMAGE[ADDR[0].x], IN[0], IN[1]")), ["u3"]);
-    assert_eq!(used("DCL CONST[0]\nDCL CONST[1][0..3]\nMOV OUT[0], CONST[ADDR[0].x+1][2]"), ["b1"]);
+    assert_eq!(
+        used(&format!(
+            "{images}\nATOMOR OUT[0], IMAGE[ADDR[0].x], IN[0], IN[1], 2D"
+        )),
+        ["u1", "u2"]
+    );
+    assert_eq!(
+        used(&format!("{images}\nSTORE IMAGE[ADDR[0].x], IN[0], IN[1]")),
+        ["u3"]
+    );
+    assert_eq!(
+        used("DCL CONST[0]\nDCL CONST[1][0..3]\nMOV OUT[0], CONST[ADDR[0].x+1][2]"),
+        ["b1"]
+    );
 }
 
 #[test]
@@ -71,10 +118,16 @@ fn an_indirect_register_counts_from_its_file_and_stays_in_its_array() {
                 DCL ADDR[0]\nIMM[0] FLT32 {7, 7, 7, 7}\nARL ADDR[0].x, CONST[0]\nMOV TEMP[ADDR[0].x+1](1), IMM[0]
                 MOV OUT[0].x, TEMP[0]\nMOV OUT[0].y, TEMP[2]\nMOV OUT[0].z, TEMP[3]
                 MOV OUT[0].w, TEMP[ADDR[0].x+1](1)\nEND";
-    for (address, expected) in
-        [(0.5, [0.0, 0.0, 0.0, 7.0]), (1.0, [0.0, 7.0, 0.0, 7.0]), (2.0, [0.0; 4]), (-0.5, [0.0; 4])]
-    {
-        let given = Given { constants: &[[address; 4]], ..Given::default() };
+    for (address, expected) in [
+        (0.5, [0.0, 0.0, 0.0, 7.0]),
+        (1.0, [0.0, 7.0, 0.0, 7.0]),
+        (2.0, [0.0; 4]),
+        (-0.5, [0.0; 4]),
+    ] {
+        let given = Given {
+            constants: &[[address; 4]],
+            ..Given::default()
+        };
         assert_eq!(first(text, &Options::default(), &given), expected, "{address}");
     }
 }
@@ -84,7 +137,11 @@ fn an_indirect_input_past_the_last_is_zero() {
     let text = format!("{HEAD}\nDCL CONST[0]\nARL ADDR[0].x, CONST[0]\nMOV OUT[0], IN[ADDR[0].x+1]\nEND");
     for (address, expected) in [(1.0, 5.0), (2.0, 0.0)] {
         let inputs = &[(Place::Location(2), [5.0; 4])];
-        let given = Given { inputs, constants: &[[address; 4]], ..Given::default() };
+        let given = Given {
+            inputs,
+            constants: &[[address; 4]],
+            ..Given::default()
+        };
         assert_eq!(first(&text, &Options::default(), &given), [expected; 4]);
     }
 }

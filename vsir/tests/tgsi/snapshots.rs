@@ -18,7 +18,12 @@ fn snapshot_of_each_input() {
             Err(error) => panic!("{name}: {error}"),
         };
         let translation = translate(&text, &Options::default());
-        let features: Vec<_> = translation.interface.features.iter().map(|feature| feature.name()).collect();
+        let features: Vec<_> = translation
+            .interface
+            .features
+            .iter()
+            .map(|feature| feature.name())
+            .collect();
         let module = disassemble(&translation);
         insta::assert_snapshot!(
             name,

@@ -25,9 +25,19 @@ fn a_warm_translator_forgets_each_shader_and_allocates_only_what_it_returns() {
 fn tokens_and_untidy_text_give_the_same_module() {
     for (name, text) in inputs() {
         let expected = translate(&text, &Options::default());
-        let tokens = tgsi::Shader::read(text.as_bytes(), &tgsi::Limits::DEFAULT).unwrap().to_bytes().unwrap();
-        assert_eq!(vsir::translate(&tokens, &Options::default()).unwrap(), expected, "{name}");
-        let untidy = format!("\u{feff}shader 7:\r\n{}\0", text.to_lowercase().replace('\n', "\r\n"));
+        let tokens = tgsi::Shader::read(text.as_bytes(), &tgsi::Limits::DEFAULT)
+            .unwrap()
+            .to_bytes()
+            .unwrap();
+        assert_eq!(
+            vsir::translate(&tokens, &Options::default()).unwrap(),
+            expected,
+            "{name}"
+        );
+        let untidy = format!(
+            "\u{feff}shader 7:\r\n{}\0",
+            text.to_lowercase().replace('\n', "\r\n")
+        );
         assert_eq!(translate(&untidy, &Options::default()), expected, "{name}");
     }
 }

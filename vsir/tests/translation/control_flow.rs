@@ -33,20 +33,35 @@ impl Generator {
         if self.random.u8(..6) == 0 {
             return format!("({}, {}, 0, 7)", self.random.u32(..), self.random.u8(..));
         }
-        let swizzle: String = (0..4).map(|_| self.random.choice(['x', 'y', 'z', 'w']).unwrap()).collect();
+        let swizzle: String = (0..4)
+            .map(|_| self.random.choice(['x', 'y', 'z', 'w']).unwrap())
+            .collect();
         format!("r{}.{swizzle}", self.random.u32(..DATA_TEMPS))
     }
 
     fn work(&mut self) {
         let (op, sources) = self
             .random
-            .choice([("mov", 1), ("iadd", 2), ("xor", 2), ("and", 2), ("ult", 2), ("ilt", 2), ("select", 3)])
+            .choice([
+                ("mov", 1),
+                ("iadd", 2),
+                ("xor", 2),
+                ("and", 2),
+                ("ult", 2),
+                ("ilt", 2),
+                ("select", 3),
+            ])
             .unwrap();
-        let mask = self.random.choice(["x", "y", "w", "xy", "yz", "xzw", "xyzw"]).unwrap();
+        let mask = self
+            .random
+            .choice(["x", "y", "w", "xy", "yz", "xzw", "xyzw"])
+            .unwrap();
         let sources: Vec<_> = (0..sources).map(|_| self.source()).collect();
         let (temp, step, data) = (self.random.u32(1..DATA_TEMPS), self.random.u32(..), self.source());
         self.line(format!("{op} r{temp}.{mask}, {}", sources.join(", ")));
-        self.line(format!("imad r0.x, r0.x, (1664525), ({step})\niadd r0.x, r0.x, {data}"));
+        self.line(format!(
+            "imad r0.x, r0.x, (1664525), ({step})\niadd r0.x, r0.x, {data}"
+        ));
     }
 
     /// An operand that has a few bits of the hash.
@@ -122,8 +137,12 @@ impl Generator {
 }
 
 fn generate(seed: u64, falls_through: bool) -> String {
-    let mut generator =
-        Generator { random: Rng::with_seed(seed), text: String::new(), falls_through, may_call: true };
+    let mut generator = Generator {
+        random: Rng::with_seed(seed),
+        text: String::new(),
+        falls_through,
+        may_call: true,
+    };
     generator.line(format!("compute temps={TEMPS} workgroup_size=1x1x1"));
     generator
         .line("res0 constant_buffer register=b0 rows=1\nres1 buffer register=u0\nf0:\nmov r0, res0[0][0]");
@@ -208,12 +227,19 @@ impl State {
                 }
             })
         };
-        let find =
-            |from, step, ops: &[Op]| outwards(from, step).find(|&at| ops.contains(&code[at].op)).unwrap();
+        let find = |from, step, ops: &[Op]| {
+            outwards(from, step)
+                .find(|&at| ops.contains(&code[at].op))
+                .unwrap()
+        };
         let mut at = range.start;
         while at < range.end {
             let value = |at: usize| {
-                code[at].operands.of(&program.operands).first().map_or(1, |operand| self.read(operand, 0))
+                code[at]
+                    .operands
+                    .of(&program.operands)
+                    .first()
+                    .map_or(1, |operand| self.read(operand, 0))
             };
             let holds = (value(at) != 0) != code[at].flags.contains(Flags::ZERO);
             match code[at].op {
@@ -253,11 +279,15 @@ impl State {
                     .into_iter()
                     .for_each(|callee| self.run_blocks(program, callee));
             }
-            let value =
-                block.terminator.operand().map_or(0, |id| self.read(&program.operands[id.index()], 0));
+            let value = block
+                .terminator
+                .operand()
+                .map_or(0, |id| self.read(&program.operands[id.index()], 0));
             let next = match block.terminator {
                 Terminator::Branch(target) => target,
-                Terminator::BranchIf { if_true, if_false, .. } => {
+                Terminator::BranchIf {
+                    if_true, if_false, ..
+                } => {
                     if value != 0 {
                         if_true
                     } else {
@@ -282,16 +312,27 @@ fn every_form_takes_the_same_path_and_the_module_is_valid() {
     let mut steps = 0;
     for seed in 0..400 {
         // naga has no case that falls through.
-        let target = if seed % 2 == 0 { Target::Wgpu } else { Target::Vulkan11 };
+        let target = if seed % 2 == 0 {
+            Target::Wgpu
+        } else {
+            Target::Vulkan11
+        };
         let text = generate(seed, target != Target::Wgpu);
         let program: Program = text.parse().unwrap();
         let blocks = flatten(program.clone(), Names::Given, &Limits::default()).unwrap();
         let translation = vsir::compile(program.clone(), &Options::new(target)).unwrap();
         if target == Target::Wgpu {
-            assert_eq!(validate_with_naga(&translation), Ok(()), "seed {seed}:\n{program}");
+            assert_eq!(
+                validate_with_naga(&translation),
+                Ok(()),
+                "seed {seed}:\n{program}"
+            );
         }
         for input in [1, 0x1234_5678, 0xfedc_ba98] {
-            let [mut structured, mut flat] = [(); 2].map(|()| State { input, ..State::default() });
+            let [mut structured, mut flat] = [(); 2].map(|()| State {
+                input,
+                ..State::default()
+            });
             structured.run_structured(&program, 0);
             flat.run_blocks(&blocks, 0);
             assert_eq!(structured, flat, "seed {seed}:\n{blocks}");

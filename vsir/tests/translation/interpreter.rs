@@ -26,7 +26,9 @@ pub fn run(spirv: &[u32], constants: &[u32], output: &[u32]) -> Words {
     let mut rest = &spirv[5..];
     while let Some(first) = rest.first() {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
-        machine.code.push((Op::from_u32(first & 0xffff).unwrap(), &instruction[1..]));
+        machine
+            .code
+            .push((Op::from_u32(first & 0xffff).unwrap(), &instruction[1..]));
         rest = after;
     }
     let (mut main, mut output_variable) = (0, None);
@@ -35,7 +37,9 @@ pub fn run(spirv: &[u32], constants: &[u32], output: &[u32]) -> Words {
             (Op::EntryPoint, _) => main = words[1],
             (Op::Label, [id]) | (Op::Function, [_, id, ..]) => drop(machine.places.insert(*id, at)),
             (Op::Decorate, &[variable, decoration, binding]) if decoration == Decoration::Binding as u32 => {
-                machine.memory.insert(variable, if binding == 0 { constants } else { output }.to_vec());
+                machine
+                    .memory
+                    .insert(variable, if binding == 0 { constants } else { output }.to_vec());
                 output_variable = output_variable.or((binding != 0).then_some(variable));
             }
             _ if op.is_type() => drop(machine.types.insert(words[0], (op, &words[1..]))),
@@ -94,20 +98,27 @@ impl Machine<'_> {
     }
 
     fn execute(&mut self, op: Op, words: &[u32]) {
-        let joined = |ids: &[u32]| ids.iter().flat_map(|id| self.values[id].clone()).collect::<Words>();
+        let joined = |ids: &[u32]| {
+            ids.iter()
+                .flat_map(|id| self.values[id].clone())
+                .collect::<Words>()
+        };
         let value = match op {
             Op::Variable => {
                 let pointee = self.types[&words[0]].1[1];
                 self.pointers.insert(words[1], (words[1], 0, pointee));
-                let initial =
-                    words.get(3).map_or(vec![0xdead_beef; self.size(pointee)], |id| self.values[id].clone());
+                let initial = words.get(3).map_or(vec![0xdead_beef; self.size(pointee)], |id| {
+                    self.values[id].clone()
+                });
                 self.memory.entry(words[1]).or_insert(initial);
                 return;
             }
             Op::AccessChain => {
-                let pointer = words[3..].iter().fold(self.pointers[&words[2]], |pointer, index| {
-                    self.step(pointer, self.values[index][0])
-                });
+                let pointer = words[3..]
+                    .iter()
+                    .fold(self.pointers[&words[2]], |pointer, index| {
+                        self.step(pointer, self.values[index][0])
+                    });
                 self.pointers.insert(words[1], pointer);
                 return;
             }
@@ -132,10 +143,13 @@ impl Machine<'_> {
             Op::ConstantFalse | Op::ConstantNull => vec![0; self.size(words[0])],
             Op::ConstantComposite | Op::CompositeConstruct | Op::Bitcast => joined(&words[2..]),
             Op::CompositeExtract => vec![self.values[&words[2]][words[3] as usize]],
-            Op::VectorShuffle => words[4..].iter().map(|&at| joined(&words[2..4])[at as usize]).collect(),
-            Op::ExtInst => {
-                self.each_lane(words, 4, |lanes| function(Glsl::from_u32(words[3]).unwrap(), lanes))
-            }
+            Op::VectorShuffle => words[4..]
+                .iter()
+                .map(|&at| joined(&words[2..4])[at as usize])
+                .collect(),
+            Op::ExtInst => self.each_lane(words, 4, |lanes| {
+                function(Glsl::from_u32(words[3]).unwrap(), lanes)
+            }),
             _ => self.each_lane(words, 2, |lanes| operation(op, lanes)),
         };
         assert_eq!(value.len(), self.size(words[0]), "{op:?} {words:?}");
@@ -145,9 +159,10 @@ impl Machine<'_> {
     fn step(&self, (variable, offset, ty): (u32, usize, u32), index: u32) -> (u32, usize, u32) {
         let (op, operands) = self.types[&ty];
         let (element, within) = match op {
-            Op::TypeStruct => {
-                (operands[index as usize], operands[..index as usize].iter().map(|&ty| self.size(ty)).sum())
-            }
+            Op::TypeStruct => (
+                operands[index as usize],
+                operands[..index as usize].iter().map(|&ty| self.size(ty)).sum(),
+            ),
             _ => (operands[0], index as usize * self.size(operands[0])),
         };
         assert!(
@@ -165,7 +180,9 @@ impl Machine<'_> {
                 .map(|value| value[lane % value.len()])
                 .collect::<Words>()
         };
-        (0..self.size(words[0])).map(|lane| compute(&lanes(lane))).collect()
+        (0..self.size(words[0]))
+            .map(|lane| compute(&lanes(lane)))
+            .collect()
     }
 }
 

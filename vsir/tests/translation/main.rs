@@ -35,10 +35,15 @@ fn validate_with_naga(translation: &Translation) -> Result<(), String> {
 
 /// Each file of one folder of `tests/inputs`: its name and its text.
 fn inputs(folder: &str) -> Vec<(String, String)> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(folder);
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/inputs")
+        .join(folder);
     let read = |entry: std::io::Result<std::fs::DirEntry>| {
         let path = entry.unwrap().path();
-        (path.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())
+        (
+            path.file_stem().unwrap().to_str().unwrap().to_owned(),
+            std::fs::read_to_string(&path).unwrap(),
+        )
     };
     let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(read).collect();
     files.sort();

@@ -8,8 +8,12 @@ use crate::inputs;
 #[test]
 fn damaged_containers_never_panic() {
     let (mut random, mut translated) = (Rng::with_seed(1), 0);
-    let mut translators = [Target::Vulkan11, Target::Wgpu]
-        .map(|target| Translator::new(Options { ignore_checksum: true, ..Options::new(target) }));
+    let mut translators = [Target::Vulkan11, Target::Wgpu].map(|target| {
+        Translator::new(Options {
+            ignore_checksum: true,
+            ..Options::new(target)
+        })
+    });
     for (_, text) in inputs("sm4") {
         let original = dxcontainer::sm4::assemble(&text).unwrap();
         for round in 0..600 {
@@ -32,7 +36,9 @@ fn damaged_containers_never_panic() {
 fn damaged_vsir_text_never_panics() {
     let (mut random, mut compiled) = (Rng::with_seed(2), 0);
     for (_, source) in inputs("sm4") {
-        let original = vsir::lift(source.as_bytes(), &Options::default()).unwrap().to_string();
+        let original = vsir::lift(source.as_bytes(), &Options::default())
+            .unwrap()
+            .to_string();
         for _ in 0..150 {
             let mut text = original.clone().into_bytes();
             let at = random.usize(..text.len());

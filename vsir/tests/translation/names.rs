@@ -35,30 +35,50 @@ fn reader_of(row: &str, variables: &[(&str, u32, u32)]) -> Vec<u8> {
     let parts =
         json!([{"tag": "RDEF", "content": {"rdef": rdef}}, {"tag": "SHEX", "content": {"assembly": code}}]);
     let dump = json!({"version": 1, "format": "dxbc", "container_version": [1, 0], "checksum": "computed", "parts": parts});
-    serde_json::from_str::<Dump>(&dump.to_string()).unwrap().build(&Limits::DEFAULT).unwrap()
+    serde_json::from_str::<Dump>(&dump.to_string())
+        .unwrap()
+        .build(&Limits::DEFAULT)
+        .unwrap()
 }
 
 fn member_names(translation: &Translation) -> Vec<String> {
-    let text = Module::parse(&translation.spirv_bytes()).unwrap().disassemble().unwrap();
+    let text = Module::parse(&translation.spirv_bytes())
+        .unwrap()
+        .disassemble()
+        .unwrap();
     let names = text.lines().filter(|line| line.contains("OpMemberName"));
-    names.map(|line| line.split('"').nth(1).unwrap().to_owned()).collect()
+    names
+        .map(|line| line.split('"').nth(1).unwrap().to_owned())
+        .collect()
 }
 
-const VARIABLES: &[(&str, u32, u32)] =
-    &[("tint", 16, 12), ("fade", 28, 4), ("world", 32, 64), ("eye", 112, 12)];
+const VARIABLES: &[(&str, u32, u32)] = &[
+    ("tint", 16, 12),
+    ("fade", 28, 4),
+    ("world", 32, 64),
+    ("eye", 112, 12),
+];
 
 #[test]
 fn variables_become_members_unless_a_row_is_computed() {
     let [fixed, computed] = ["1", "r0.x + 1"]
         .map(|row| vsir::translate(&reader_of(row, VARIABLES), &Options::default()).unwrap());
-    assert_eq!(member_names(&fixed), ["unused", "tint_fade", "world", "unused", "eye"]);
+    assert_eq!(
+        member_names(&fixed),
+        ["unused", "tint_fade", "world", "unused", "eye"]
+    );
     assert_eq!(member_names(&computed), ["data"]);
     assert_eq!(fixed.interface.bindings[0].name.as_deref(), Some("Scene"));
 }
 
 #[test]
 fn every_row_is_read_from_its_place_whatever_rdef_says() {
-    let disorderly = &[("late", 96, 16), ("early", 0, 16), ("empty", 112, 0), ("huge", 120, u32::MAX)];
+    let disorderly = &[
+        ("late", 96, 16),
+        ("early", 0, 16),
+        ("empty", 112, 0),
+        ("huge", 120, u32::MAX),
+    ];
     let constants: Vec<u32> = (100..140).collect();
     for variables in [VARIABLES, disorderly] {
         for row in 0..10 {

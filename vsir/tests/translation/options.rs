@@ -29,7 +29,10 @@ fn pixel() -> String {
 }
 
 fn with_root_signature(text: &str) -> Options {
-    Options { root_signature: Some(text.parse().unwrap()), ..Options::default() }
+    Options {
+        root_signature: Some(text.parse().unwrap()),
+        ..Options::default()
+    }
 }
 
 #[test]
@@ -37,10 +40,19 @@ fn each_stage_has_its_set_and_each_class_its_base() {
     let interface = translate(&pixel(), &Options::default()).interface;
     assert_eq!(
         slots(&interface),
-        ["b1 (1, 1)", "s2 (1, 34)", "t3 (1, 67)", "u4 (1, 196)", "counter4 (1, 260)", "driver0 (1, 320)"]
+        [
+            "b1 (1, 1)",
+            "s2 (1, 34)",
+            "t3 (1, 67)",
+            "u4 (1, 196)",
+            "counter4 (1, 260)",
+            "driver0 (1, 320)"
+        ]
     );
-    let domain =
-        translate(&format!("ds_5_0\ndcl_tessellator_domain domain_tri\n{RESOURCES}"), &Options::default());
+    let domain = translate(
+        &format!("ds_5_0\ndcl_tessellator_domain domain_tri\n{RESOURCES}"),
+        &Options::default(),
+    );
     assert_eq!(slots(&domain.interface)[0], "b1 (3, 513)");
 }
 
@@ -48,17 +60,30 @@ fn each_stage_has_its_set_and_each_class_its_base() {
 fn the_callers_bindings_win_and_a_clash_names_both() {
     let register = Register::new(RegisterClass::ShaderResource, 3);
     let choose = |stage, binding| Options {
-        bindings: vec![BindingChoice { register, stage, set: 1, binding }],
+        bindings: vec![BindingChoice {
+            register,
+            stage,
+            set: 1,
+            binding,
+        }],
         ..Options::default()
     };
-    assert_eq!(slots(&translate(&pixel(), &choose(None, 9)).interface)[2], "t3 (1, 9)");
-    assert_eq!(slots(&translate(&pixel(), &choose(Some(Stage::Vertex), 9)).interface)[2], "t3 (1, 67)");
+    assert_eq!(
+        slots(&translate(&pixel(), &choose(None, 9)).interface)[2],
+        "t3 (1, 9)"
+    );
+    assert_eq!(
+        slots(&translate(&pixel(), &choose(Some(Stage::Vertex), 9)).interface)[2],
+        "t3 (1, 67)"
+    );
     for (binding, message) in [
         (1, "b1 and t3 would both be at set 1, binding 1"),
         (320, "t3 and driver0 would both be at set 1, binding 320"),
     ] {
         assert_eq!(
-            vsir::translate(pixel().as_bytes(), &choose(None, binding)).unwrap_err().to_string(),
+            vsir::translate(pixel().as_bytes(), &choose(None, binding))
+                .unwrap_err()
+                .to_string(),
             message
         );
     }
@@ -72,23 +97,55 @@ fn a_root_signature_numbers_one_set() {
         "RootConstants(b0, num32BitConstants=3), RootConstants(b1, num32BitConstants=2), {tables}"
     ));
     let interface = translate(&pixel(), &options).interface;
-    assert_eq!(interface.push_constants, Some(PushConstants { offset: 12, size: 8 }));
+    assert_eq!(
+        interface.push_constants,
+        Some(PushConstants { offset: 12, size: 8 })
+    );
     assert_eq!(
         slots(&interface),
-        ["s2 (0, 5)", "t3 (0, 3)", "u4 (0, 6)", "counter4 (0, 18)", "driver0 (0, 8)"]
+        [
+            "s2 (0, 5)",
+            "t3 (0, 3)",
+            "u4 (0, 6)",
+            "counter4 (0, 18)",
+            "driver0 (0, 8)"
+        ]
     );
 
-    let interface = translate(&pixel(), &Options { push_constant_bytes: 16, ..options }).interface;
-    assert_eq!((interface.push_constants, slots(&interface)[0].as_str()), (None, "b1 (0, 0)"));
+    let interface = translate(
+        &pixel(),
+        &Options {
+            push_constant_bytes: 16,
+            ..options
+        },
+    )
+    .interface;
+    assert_eq!(
+        (interface.push_constants, slots(&interface)[0].as_str()),
+        (None, "b1 (0, 0)")
+    );
 
     let hidden = with_root_signature(&format!("CBV(b1, visibility=SHADER_VISIBILITY_VERTEX), {tables}"));
     let error = vsir::translate(pixel().as_bytes(), &hidden).unwrap_err();
-    assert_eq!(error.to_string(), "the root signature does not give this stage b1");
+    assert_eq!(
+        error.to_string(),
+        "the root signature does not give this stage b1"
+    );
 }
 
 #[test]
 fn guards_in_the_code_need_no_robustness() {
-    let features = |bounds| translate(&pixel(), &Options { bounds, ..Options::default() }).interface.features;
+    let features = |bounds| {
+        translate(
+            &pixel(),
+            &Options {
+                bounds,
+                ..Options::default()
+            },
+        )
+        .interface
+        .features
+    };
     assert!(features(Bounds::Auto).contains(&Feature::RobustBufferAccess2));
     assert_eq!(features(Bounds::Code), [Feature::FragmentStoresAndAtomics]);
 }
@@ -101,7 +158,10 @@ fn exchanging_a_float_texel_needs_its_feature() {
             "FRAG\nDCL IMAGE[0], 2D, {format}, WR\nDCL TEMP[0]\n\
              ATOMXCHG TEMP[0].x, IMAGE[0], TEMP[0], TEMP[0], 2D, {format}\nEND"
         );
-        translate(&text, &Options::default()).interface.features.contains(&Feature::ShaderImageFloat32Atomics)
+        translate(&text, &Options::default())
+            .interface
+            .features
+            .contains(&Feature::ShaderImageFloat32Atomics)
     };
     assert!(needs_it("PIPE_FORMAT_R32_FLOAT") && !needs_it("PIPE_FORMAT_R32_UINT"));
 }
@@ -111,15 +171,26 @@ fn linked_outputs_are_exactly_the_consumers_inputs() {
     let pixel = "ps_4_0\ndcl_input_ps linear centroid v3.xy\ndcl_input_ps constant v20.x\ndcl_output o0.xyzw\nadd o0.xyzw, v3.xyxy, v20.xxxx";
     let vertex = "vs_4_0\ndcl_output_siv o0.xyzw, position\ndcl_output o1.xyzw\ndcl_output o3.xy\nmov o3.xy, l(1.0, 2.0, 0, 0)";
     let consumer = translate(pixel, &Options::new(Target::Wgpu)).interface;
-    let producer =
-        translate(vertex, &Options { next_stage: Some(consumer.clone()), ..Options::new(Target::Wgpu) });
+    let producer = translate(
+        vertex,
+        &Options {
+            next_stage: Some(consumer.clone()),
+            ..Options::new(Target::Wgpu)
+        },
+    );
     let links = |varyings: &[shader_common::Varying]| -> Vec<_> {
         varyings
             .iter()
             .filter_map(|v| Some((v.location?, v.scalar, v.components, v.interpolation, v.sampling)))
             .collect()
     };
-    assert_eq!(links(&consumer.inputs).iter().map(|link| link.0).collect::<Vec<_>>(), [0, 1]);
+    assert_eq!(
+        links(&consumer.inputs)
+            .iter()
+            .map(|link| link.0)
+            .collect::<Vec<_>>(),
+        [0, 1]
+    );
     assert_eq!(links(&producer.interface.outputs), links(&consumer.inputs));
     assert_eq!(crate::validate_with_naga(&producer), Ok(()));
 }
@@ -128,16 +199,39 @@ fn linked_outputs_are_exactly_the_consumers_inputs() {
 fn linked_outputs_take_the_width_of_their_inputs() {
     let pixel = "ps_4_0\ndcl_input_ps linear v1.x\ndcl_input_ps linear v2.xyz";
     let vertex = "vs_4_0\ndcl_output o1.xyzw\ndcl_output o2.xy\nmov o1.xyzw, l(1.0, 2.0, 3.0, 4.0)";
-    assert!(translate(pixel, &Options::default()).interface.features.contains(&Feature::Maintenance4));
-    let consumer = translate(pixel, &Options { linked: true, ..Options::default() }).interface;
+    assert!(
+        translate(pixel, &Options::default())
+            .interface
+            .features
+            .contains(&Feature::Maintenance4)
+    );
+    let consumer = translate(
+        pixel,
+        &Options {
+            linked: true,
+            ..Options::default()
+        },
+    )
+    .interface;
     assert_eq!(consumer.features, []);
-    let linked = Options { next_stage: Some(consumer), ..Options::default() };
+    let linked = Options {
+        next_stage: Some(consumer),
+        ..Options::default()
+    };
     let outputs = translate(vertex, &linked).interface.outputs;
-    assert_eq!(outputs.iter().map(|output| output.components).collect::<Vec<_>>(), [1, 3]);
+    assert_eq!(
+        outputs.iter().map(|output| output.components).collect::<Vec<_>>(),
+        [1, 3]
+    );
 
     let shifted = "// Output signature:\n// TEXCOORD 1 zw 1 NONE float zw\nvs_4_0\ndcl_output o1.zw";
-    let error = vsir::translate(shifted.as_bytes(), &linked).unwrap_err().to_string();
-    assert!(error.contains("TEXCOORD1 starts at component 2 here, and at component 0"), "{error}");
+    let error = vsir::translate(shifted.as_bytes(), &linked)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("TEXCOORD1 starts at component 2 here, and at component 0"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -151,8 +245,12 @@ fn wgpu_binds_a_compared_and_sampled_texture_twice() {
         sample_c_lz o0.w, l(0), t0.xxxx, s1, l(0.5)";
     let translation = translate(text, &Options::new(Target::Wgpu));
     assert_eq!(slots(&translation.interface)[2..], ["t0 (1, 64)", "t0 (1, 400)"]);
-    let types: Vec<_> =
-        translation.interface.bindings.iter().filter_map(|binding| binding.sample_type).collect();
+    let types: Vec<_> = translation
+        .interface
+        .bindings
+        .iter()
+        .filter_map(|binding| binding.sample_type)
+        .collect();
     assert_eq!(types, [SampleType::Float, SampleType::Depth]);
     assert_eq!(crate::validate_with_naga(&translation), Ok(()));
 }
@@ -161,7 +259,11 @@ fn wgpu_binds_a_compared_and_sampled_texture_twice() {
 fn a_translator_gives_what_a_fresh_one_does_also_after_a_failure() {
     let (mut translator, inputs) = (Translator::new(Options::default()), inputs("sm4"));
     for (name, text) in inputs.iter().chain(inputs.iter().rev()) {
-        assert!(translator.translate(format!("{text}\nif_nz l(1)\nabort").as_bytes()).is_err());
+        assert!(
+            translator
+                .translate(format!("{text}\nif_nz l(1)\nabort").as_bytes())
+                .is_err()
+        );
         assert_eq!(
             translator.translate(text.as_bytes()).unwrap(),
             translate(text, &Options::default()),
@@ -173,10 +275,20 @@ fn a_translator_gives_what_a_fresh_one_does_also_after_a_failure() {
 
 #[test]
 fn stripping_leaves_out_only_the_names() {
-    let [named, stripped] = [false, true]
-        .map(|strip| translate(&pixel(), &Options { strip, block_names: true, ..Options::default() }));
+    let [named, stripped] = [false, true].map(|strip| {
+        translate(
+            &pixel(),
+            &Options {
+                strip,
+                block_names: true,
+                ..Options::default()
+            },
+        )
+    });
     let names = |translation: &vsir::Translation| {
-        crate::snapshots::disassemble(&translation.spirv_bytes()).matches("OpName").count()
+        crate::snapshots::disassemble(&translation.spirv_bytes())
+            .matches("OpName")
+            .count()
     };
     assert!(names(&named) > 0 && names(&stripped) == 0);
     assert_eq!(named.interface, stripped.interface);
@@ -186,10 +298,15 @@ fn stripping_leaves_out_only_the_names() {
 #[test]
 fn models_survive_json_and_bincode() {
     fn survives<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq + std::fmt::Debug>(model: T) {
-        assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(), model);
+        assert_eq!(
+            serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(),
+            model
+        );
         let bytes = bincode::serde::encode_to_vec(&model, bincode::config::standard()).unwrap();
         assert_eq!(
-            bincode::serde::decode_from_slice::<T, _>(&bytes, bincode::config::standard()).unwrap().0,
+            bincode::serde::decode_from_slice::<T, _>(&bytes, bincode::config::standard())
+                .unwrap()
+                .0,
             model
         );
     }
@@ -204,8 +321,12 @@ fn models_survive_json_and_bincode() {
         });
         survives(translation);
         survives(
-            vsir::pass::flatten(program.clone(), vsir::pass::flatten::Names::Given, &Default::default())
-                .unwrap(),
+            vsir::pass::flatten(
+                program.clone(),
+                vsir::pass::flatten::Names::Given,
+                &Default::default(),
+            )
+            .unwrap(),
         );
         survives(program);
     }
@@ -215,20 +336,32 @@ fn models_survive_json_and_bincode() {
 #[test]
 fn an_options_file_may_leave_things_out_but_not_invent_them() {
     let read = |text| serde_json::from_str::<Options>(text).map_err(|error| error.to_string());
-    assert_eq!(read(r#"{"version": 1, "target": "wgpu"}"#), Ok(Options::new(Target::Wgpu)));
+    assert_eq!(
+        read(r#"{"version": 1, "target": "wgpu"}"#),
+        Ok(Options::new(Target::Wgpu))
+    );
     assert!(read(r#"{"version": 2}"#).unwrap_err().contains("version 2"));
-    assert!(read(r#"{"flipy": true}"#).unwrap_err().contains("unknown field `flipy`"));
+    assert!(
+        read(r#"{"flipy": true}"#)
+            .unwrap_err()
+            .contains("unknown field `flipy`")
+    );
 }
 
 #[test]
 fn root_constants_are_a_uniform_buffer_on_wgpu() {
-    let options =
-        Options { target: Target::Wgpu, ..with_root_signature("RootConstants(num32BitConstants=4, b0)") };
+    let options = Options {
+        target: Target::Wgpu,
+        ..with_root_signature("RootConstants(num32BitConstants=4, b0)")
+    };
     let text =
         "ps_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\ndcl_output o0.xyzw\nmov o0.xyzw, cb0[0].xyzw";
     let translation = translate(text, &options);
     assert_eq!(
-        (slots(&translation.interface), translation.interface.push_constants),
+        (
+            slots(&translation.interface),
+            translation.interface.push_constants
+        ),
         (vec!["b0 (0, 0)".into()], None)
     );
     assert_eq!(crate::validate_with_naga(&translation), Ok(()));

@@ -28,7 +28,16 @@ fn a_wrong_checksum_is_refused_unless_it_is_ignored_or_zero() {
     let mut bytes = dxcontainer::sm4::assemble("ps_4_0\nret").unwrap();
     bytes[4] ^= 1;
     assert!(refusal(&bytes, &Options::default()).contains("checksum is wrong"));
-    assert!(vsir::translate(&bytes, &Options { ignore_checksum: true, ..Options::default() }).is_ok());
+    assert!(
+        vsir::translate(
+            &bytes,
+            &Options {
+                ignore_checksum: true,
+                ..Options::default()
+            }
+        )
+        .is_ok()
+    );
     bytes[4..20].fill(0);
     assert!(vsir::translate(&bytes, &Options::default()).is_ok());
 }
@@ -41,11 +50,20 @@ fn faults_in_code_have_their_line() {
         ("if_nz r0.x", "`if` is never closed (at line 3"),
         ("if_nz r0.x\nelse\nelse", "`else` comes twice (at line 5"),
         ("break", "`break` is outside every loop and switch (at line 3"),
-        ("switch r0.x\ncase l(1)\ncontinue", "`continue` has no `loop` to belong to (at line 5"),
-        ("switch r0.x\ncase l(1)\ncase l(1)\nendswitch", "the switch has the case 1 twice (at line 3"),
+        (
+            "switch r0.x\ncase l(1)\ncontinue",
+            "`continue` has no `loop` to belong to (at line 5",
+        ),
+        (
+            "switch r0.x\ncase l(1)\ncase l(1)\nendswitch",
+            "the switch has the case 1 twice (at line 3",
+        ),
         ("mov r1.x, r0.x", "r1 is not declared (at line 3"),
         ("call l0", "routine 0 is called, but has no label (at line 3"),
-        ("call l0\nret\nlabel l0\ncall l0", "a function calls itself (at line 6"),
+        (
+            "call l0\nret\nlabel l0\ncall l0",
+            "a function calls itself (at line 6",
+        ),
         ("emit", "a pixel shader cannot use `emit_vertex` (at line 3"),
         ("abort", "`abort` cannot be translated (at line 3"),
         (
@@ -64,7 +82,10 @@ fn a_fault_in_a_container_has_its_byte_and_instruction() {
     let bytes = dxcontainer::sm4::assemble("ps_5_0\nnop\nabort").unwrap();
     assert_eq!(
         refusal(&bytes, &Options::default()),
-        format!("`abort` cannot be translated (at byte {:#x}, instruction 1)", bytes.len() - 4)
+        format!(
+            "`abort` cannot be translated (at byte {:#x}, instruction 1)",
+            bytes.len() - 4
+        )
     );
 }
 
@@ -80,28 +101,80 @@ fn each_limit_takes_what_is_at_it_and_names_itself_past_it() {
     type Case = (&'static str, fn(usize) -> String, Limits);
     let default = Limits::default();
     let cases: [Case; 4] = [
-        ("nesting", |n| "loop\n".repeat(n) + &"endloop\n".repeat(n), Limits { nesting: 20, ..default }),
-        ("registers", |n| format!("dcl_indexableTemp x0[{n}], 4"), Limits { registers: 20, ..default }),
+        (
+            "nesting",
+            |n| "loop\n".repeat(n) + &"endloop\n".repeat(n),
+            Limits {
+                nesting: 20,
+                ..default
+            },
+        ),
+        (
+            "registers",
+            |n| format!("dcl_indexableTemp x0[{n}], 4"),
+            Limits {
+                registers: 20,
+                ..default
+            },
+        ),
         (
             "resources",
             |n| (0..n).map(|n| format!("dcl_resource_raw t{n}\n")).collect(),
-            Limits { resources: 20, ..default },
+            Limits {
+                resources: 20,
+                ..default
+            },
         ),
-        ("instructions", |n| "sync_uglobal\n".repeat(n - 1) + "ret", Limits { instructions: 20, ..default }),
+        (
+            "instructions",
+            |n| "sync_uglobal\n".repeat(n - 1) + "ret",
+            Limits {
+                instructions: 20,
+                ..default
+            },
+        ),
     ];
     for (name, code, limits) in cases {
-        let (options, shader) = (Options { limits, ..Options::default() }, |n| {
-            dxcontainer::sm4::assemble(format!("ps_5_0\n{}", code(n))).unwrap()
-        });
+        let (options, shader) = (
+            Options {
+                limits,
+                ..Options::default()
+            },
+            |n| dxcontainer::sm4::assemble(format!("ps_5_0\n{}", code(n))).unwrap(),
+        );
         assert!(vsir::translate(&shader(20), &options).is_ok(), "{name}");
-        assert!(refusal(shader(21), &options).contains(&format!("the limit `{name}`")), "{name}");
+        assert!(
+            refusal(shader(21), &options).contains(&format!("the limit `{name}`")),
+            "{name}"
+        );
     }
     for (name, limits) in [
-        ("input_bytes", Limits { input_bytes: 9, ..default }),
-        ("output_bytes", Limits { output_bytes: 9, ..default }),
+        (
+            "input_bytes",
+            Limits {
+                input_bytes: 9,
+                ..default
+            },
+        ),
+        (
+            "output_bytes",
+            Limits {
+                output_bytes: 9,
+                ..default
+            },
+        ),
     ] {
         let bytes = dxcontainer::sm4::assemble("ps_5_0\nret").unwrap();
-        assert!(refusal(bytes, &Options { limits, ..Options::default() }).contains(name));
+        assert!(
+            refusal(
+                bytes,
+                &Options {
+                    limits,
+                    ..Options::default()
+                }
+            )
+            .contains(name)
+        );
     }
 }
 
@@ -109,11 +182,16 @@ fn each_limit_takes_what_is_at_it_and_names_itself_past_it() {
 fn sizes_that_naga_cannot_take_are_refused_on_wgpu() {
     let wide = "dcl_thread_group 1, 1, 1\ndcl_uav_structured u0, 4294967292\nstore_structured u0.x, l(0), l(0), l(1)";
     let shared = "dcl_thread_group 1, 1, 1\ndcl_tgsm_raw g0, 2147483648\nstore_raw g0.x, l(0), l(1)";
-    for (code, what) in
-        [(wide, "16 MiB"), (shared, "16 MiB"), ("dcl_thread_group 65536, 1, 1", "a workgroup")]
-    {
+    for (code, what) in [
+        (wide, "16 MiB"),
+        (shared, "16 MiB"),
+        ("dcl_thread_group 65536, 1, 1", "a workgroup"),
+    ] {
         let message = refusal(format!("cs_5_0\n{code}"), &Options::new(vsir::Target::Wgpu));
-        assert!(message.starts_with("the wgpu target cannot express") && message.contains(what), "{message}");
+        assert!(
+            message.starts_with("the wgpu target cannot express") && message.contains(what),
+            "{message}"
+        );
     }
 }
 

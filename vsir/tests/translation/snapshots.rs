@@ -16,14 +16,19 @@ pub fn disassemble(spirv: &[u8]) -> String {
 /// The program, the module for Vulkan, and what wgpu makes of it.
 fn check_shaders(folder: &str) {
     for (name, text) in inputs(folder) {
-        let program = vsir::lift(text.as_bytes(), &Options::default()).unwrap().to_string();
+        let program = vsir::lift(text.as_bytes(), &Options::default())
+            .unwrap()
+            .to_string();
         assert_eq!(program.parse::<Program>().unwrap().to_string(), program, "{name}");
         let translation = translate(&text, &Options::default());
         let on_wgpu = match vsir::translate(text.as_bytes(), &Options::new(Target::Wgpu)) {
             Ok(translation) => validate_with_naga(&translation)
                 .map_or_else(|fault| panic!("{name}: {fault}"), |()| "naga takes it".to_owned()),
             Err(error)
-                if matches!(error.kind(), ErrorKind::NotOnTarget { .. } | ErrorKind::NeedsOption { .. }) =>
+                if matches!(
+                    error.kind(),
+                    ErrorKind::NotOnTarget { .. } | ErrorKind::NeedsOption { .. }
+                ) =>
             {
                 error.to_string()
             }
@@ -31,7 +36,11 @@ fn check_shaders(folder: &str) {
         };
         let (module, features) = (
             disassemble(&translation.spirv_bytes()),
-            translation.interface.features.iter().map(|feature| feature.name()),
+            translation
+                .interface
+                .features
+                .iter()
+                .map(|feature| feature.name()),
         );
         let features = features.collect::<Vec<_>>().join(" ");
         insta::assert_snapshot!(

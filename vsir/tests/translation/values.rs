@@ -11,15 +11,23 @@ const ONE: u32 = 1_f32.to_bits();
 /// Runs code that finds rows of constants in `cb0` and leaves its result in `r0`.
 fn run_on(target: Target, code: &str, constants: &[u32]) -> [u32; 4] {
     let head = "cs_5_0\ndcl_constantbuffer CB0[4], dynamicIndexed\ndcl_uav_raw u0\ndcl_temps 3\ndcl_thread_group 1, 1, 1";
-    let translation =
-        translate(&format!("{head}\n{code}\nstore_raw u0.xyzw, l(0), r0.xyzw\nret"), &Options::new(target));
+    let translation = translate(
+        &format!("{head}\n{code}\nstore_raw u0.xyzw, l(0), r0.xyzw\nret"),
+        &Options::new(target),
+    );
     let padded: Vec<u32> = constants.iter().copied().chain([0; 16]).collect();
-    interpreter::run(&translation.spirv, &padded, &[99; 4]).try_into().unwrap()
+    interpreter::run(&translation.spirv, &padded, &[99; 4])
+        .try_into()
+        .unwrap()
 }
 
 fn run(code: &str, constants: &[u32]) -> [u32; 4] {
     let result = run_on(Target::Vulkan11, code, constants);
-    assert_eq!(run_on(Target::Wgpu, code, constants), result, "the targets disagree");
+    assert_eq!(
+        run_on(Target::Wgpu, code, constants),
+        result,
+        "the targets disagree"
+    );
     result
 }
 
@@ -60,7 +68,10 @@ fn a_break_in_a_switch_stays_in_its_loop() {
 #[test]
 fn constants_past_the_declared_size_are_the_bound_data() {
     let rows: Vec<u32> = [7].into_iter().chain(1..32).collect();
-    for code in ["mov r1.x, cb0[0].x\nmov r0.xyzw, cb0[r1.x + 0].xyzw", "mov r0.xyzw, cb0[7].xyzw"] {
+    for code in [
+        "mov r1.x, cb0[0].x\nmov r0.xyzw, cb0[r1.x + 0].xyzw",
+        "mov r0.xyzw, cb0[7].xyzw",
+    ] {
         assert_eq!(run_on(Target::Vulkan11, code, &rows), [28, 29, 30, 31]);
         assert_eq!(run_on(Target::Wgpu, code, &rows), [0; 4]);
     }
@@ -111,14 +122,23 @@ fn conversions_to_integers_clamp() {
         run("ftoi r0.xyzw, cb0[0].xyzw", &floats),
         [0, i32::MIN, i32::MAX, i32::MAX].map(i32::cast_unsigned)
     );
-    assert_eq!(run("ftou r0.xyzw, cb0[0].xyzw", &floats), [0, 0, 3_000_000_000, u32::MAX]);
+    assert_eq!(
+        run("ftou r0.xyzw, cb0[0].xyzw", &floats),
+        [0, 0, 3_000_000_000, u32::MAX]
+    );
 }
 
 #[test]
 fn division_by_zero_and_long_shifts_have_results() {
-    assert_eq!(run("udiv r0.xy, r0.zw, cb0[0].xxxx, cb0[0].yzyz", &[7, 0, 2]), [u32::MAX, 3, u32::MAX, 1]);
     assert_eq!(
-        run("ishl r0.x, cb0[0].x, cb0[0].y\nishr r0.y, cb0[0].z, l(63)", &[3, 33, 1 << 31]),
+        run("udiv r0.xy, r0.zw, cb0[0].xxxx, cb0[0].yzyz", &[7, 0, 2]),
+        [u32::MAX, 3, u32::MAX, 1]
+    );
+    assert_eq!(
+        run(
+            "ishl r0.x, cb0[0].x, cb0[0].y\nishr r0.y, cb0[0].z, l(63)",
+            &[3, 33, 1 << 31]
+        ),
         [6, u32::MAX, 0, 0]
     );
 }
@@ -139,13 +159,24 @@ fn guarded_stores_keep_the_words_that_fit() {
 
 #[test]
 fn a_hull_shaders_distances_are_one_array_per_control_point() {
-    let (_, text) = crate::inputs("sm4").into_iter().find(|(name, _)| name == "hull_distances").unwrap();
+    let (_, text) = crate::inputs("sm4")
+        .into_iter()
+        .find(|(name, _)| name == "hull_distances")
+        .unwrap();
     let bytes = translate(&text, &Options::default()).spirv_bytes();
     let reflection = spirv_types::Module::parse(&bytes).unwrap().reflect().unwrap();
     let interface = reflection.interface("main").unwrap();
     for varyings in [interface.inputs, interface.outputs] {
-        let count = |builtin| varyings.iter().filter(|varying| varying.builtin == Some(builtin)).count();
-        assert_eq!([BuiltIn::CLIP_DISTANCE, BuiltIn::CULL_DISTANCE].map(count), [1, 1]);
+        let count = |builtin| {
+            varyings
+                .iter()
+                .filter(|varying| varying.builtin == Some(builtin))
+                .count()
+        };
+        assert_eq!(
+            [BuiltIn::CLIP_DISTANCE, BuiltIn::CULL_DISTANCE].map(count),
+            [1, 1]
+        );
     }
     let lengths = |text: String| text.lines().filter(|line| line.contains("OpTypeArray")).count();
     assert!(lengths(crate::snapshots::disassemble(&bytes)) >= 4);

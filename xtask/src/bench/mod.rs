@@ -20,8 +20,12 @@ struct Benchmark {
     run: fn(corpus: &Path) -> Result<()>,
 }
 
-const BENCHMARKS: &[&[Benchmark]] =
-    &[translation::BENCHMARKS, reflection::BENCHMARKS, tgsi::BENCHMARKS, scan::BENCHMARKS];
+const BENCHMARKS: &[&[Benchmark]] = &[
+    translation::BENCHMARKS,
+    reflection::BENCHMARKS,
+    tgsi::BENCHMARKS,
+    scan::BENCHMARKS,
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,15 +40,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // With backtraces on, a peer pays for one at each error that it makes and drops.
     if cfg!(debug_assertions) || std::env::var("RUST_BACKTRACE").as_deref() != Ok("0") {
         let mut optimised = workspace::cargo();
-        optimised.args(["run", "--quiet", "--release", "--package", "xtask", "--", "bench", "--corpus"]);
+        optimised.args([
+            "run",
+            "--quiet",
+            "--release",
+            "--package",
+            "xtask",
+            "--",
+            "bench",
+            "--corpus",
+        ]);
         optimised.env("RUST_BACKTRACE", "0");
         return workspace::run(
-            optimised.arg(std::path::absolute(&arguments.corpus)?).args(&arguments.benchmark),
+            optimised
+                .arg(std::path::absolute(&arguments.corpus)?)
+                .args(&arguments.benchmark),
         );
     }
     let all = || BENCHMARKS.iter().copied().flatten();
-    let chosen: Vec<_> =
-        all().filter(|b| arguments.benchmark.as_ref().is_none_or(|name| name == b.name)).collect();
+    let chosen: Vec<_> = all()
+        .filter(|b| arguments.benchmark.as_ref().is_none_or(|name| name == b.name))
+        .collect();
     ensure!(
         !chosen.is_empty(),
         "the benchmarks are: {}",

@@ -9,7 +9,10 @@ use spirv_types::Module;
 use super::{Benchmark, best_of};
 use crate::workspace;
 
-pub(super) const BENCHMARKS: &[Benchmark] = &[Benchmark { name: "reflection", run }];
+pub(super) const BENCHMARKS: &[Benchmark] = &[Benchmark {
+    name: "reflection",
+    run,
+}];
 
 const ROUNDS: usize = 60;
 const BATCH: usize = 32;
@@ -59,6 +62,9 @@ fn run(corpus: &Path) -> Result<()> {
             megabytes / seconds
         );
     }
-    println!("{:.1} times as fast", best[1].as_secs_f64() / best[0].as_secs_f64());
+    println!(
+        "{:.1} times as fast",
+        best[1].as_secs_f64() / best[0].as_secs_f64()
+    );
     Ok(())
 }

@@ -25,7 +25,10 @@ fn run(corpus: &Path) -> Result<()> {
     fastrand::Rng::with_seed(4).fill(&mut noise);
     measure("noise", &noise);
 
-    let shaders = containers.iter().zip(&modules).flat_map(|(container, module)| [container, module]);
+    let shaders = containers
+        .iter()
+        .zip(&modules)
+        .flat_map(|(container, module)| [container, module]);
     for (room, shader) in noise.chunks_mut(NOISE_BETWEEN_SHADERS + 1).zip(shaders.cycle()) {
         room.iter_mut().zip(shader).for_each(|(slot, &byte)| *slot = byte);
     }

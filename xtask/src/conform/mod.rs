@@ -53,9 +53,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let all = || SUITES.iter().copied().flatten();
-    let chosen: Vec<_> =
-        all().filter(|s| arguments.suite.as_ref().is_none_or(|name| name == s.name)).collect();
-    ensure!(!chosen.is_empty(), "the suites are: {}", all().map(|s| s.name).collect::<Vec<_>>().join(", "));
+    let chosen: Vec<_> = all()
+        .filter(|s| arguments.suite.as_ref().is_none_or(|name| name == s.name))
+        .collect();
+    ensure!(
+        !chosen.is_empty(),
+        "the suites are: {}",
+        all().map(|s| s.name).collect::<Vec<_>>().join(", ")
+    );
 
     let mut failed = Vec::new();
     for suite in chosen {
@@ -66,6 +71,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             failed.push(suite.name);
         }
     }
-    ensure!(failed.is_empty(), "these suites failed or found no case: {}", failed.join(", "));
+    ensure!(
+        failed.is_empty(),
+        "these suites failed or found no case: {}",
+        failed.join(", ")
+    );
     Ok(())
 }

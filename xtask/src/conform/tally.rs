@@ -32,7 +32,14 @@ impl Tally {
 
     pub fn print(&self, suite: &str, time: Duration) {
         self.notes.iter().for_each(|note| println!("  {note}"));
-        self.failures.iter().take(FAILURES_SHOWN).for_each(|failure| println!("  FAILED {failure}"));
-        println!("{suite}: {} passed, {} failed, in {time:.0?}", self.passed, self.failures.len());
+        self.failures
+            .iter()
+            .take(FAILURES_SHOWN)
+            .for_each(|failure| println!("  FAILED {failure}"));
+        println!(
+            "{suite}: {} passed, {} failed, in {time:.0?}",
+            self.passed,
+            self.failures.len()
+        );
     }
 }

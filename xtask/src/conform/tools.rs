@@ -8,14 +8,26 @@ use vsir::Target;
 
 /// The environment in which a target's modules must be valid.
 pub fn environment(target: Target) -> &'static str {
-    if target == Target::Vulkan13 { "vulkan1.3" } else { "vulkan1.1" }
+    if target == Target::Vulkan13 {
+        "vulkan1.3"
+    } else {
+        "vulkan1.1"
+    }
 }
 
 /// Runs spirv-val on a module, with no relaxing flag. `environment` is its `--target-env`.
 pub fn spirv_val(words: &[u32], environment: &str) -> Result<()> {
     let mut file = tempfile::NamedTempFile::new()?;
-    file.write_all(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
-    let output = Command::new("spirv-val").args(["--target-env", environment]).arg(file.path()).output();
+    file.write_all(
+        &words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>(),
+    )?;
+    let output = Command::new("spirv-val")
+        .args(["--target-env", environment])
+        .arg(file.path())
+        .output();
     let output = output.context("cannot start spirv-val (conda-forge's spirv-tools)")?;
     let said = String::from_utf8_lossy(&output.stderr);
     ensure!(
@@ -28,13 +40,21 @@ pub fn spirv_val(words: &[u32], environment: &str) -> Result<()> {
 
 /// The rows of a tab-separated file that has a header line and no quoting.
 pub fn read_tsv<Row: DeserializeOwned>(path: &Path) -> Result<Vec<Row>> {
-    let reader = csv::ReaderBuilder::new().delimiter(b'\t').quoting(false).from_path(path);
-    reader.and_then(|mut rows| rows.deserialize().collect()).with_context(|| path.display().to_string())
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .quoting(false)
+        .from_path(path);
+    reader
+        .and_then(|mut rows| rows.deserialize().collect())
+        .with_context(|| path.display().to_string())
 }
 
 /// The values of a file that has one JSON value a line.
 pub fn read_jsonl<Row: DeserializeOwned>(path: &Path) -> Result<Vec<Row>> {
     let name = || path.display().to_string();
     let text = std::fs::read_to_string(path).with_context(name)?;
-    serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>().with_context(name)
+    serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .with_context(name)
 }

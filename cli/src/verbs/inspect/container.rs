@@ -32,10 +32,23 @@ pub struct RootSignatureFacts {
 impl Display for ContainerFacts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let it = &self.summary;
-        let hash =
-            it.hash.as_ref().map(|hash| joined(hash.digest.0.iter().map(|byte| format!("{byte:02x}")), ""));
+        let hash = it
+            .hash
+            .as_ref()
+            .map(|hash| joined(hash.digest.0.iter().map(|byte| format!("{byte:02x}")), ""));
         let overview = [
-            ("format", format!("{}{}", it.format, if self.is_assembly { ", as assembly text" } else { "" })),
+            (
+                "format",
+                format!(
+                    "{}{}",
+                    it.format,
+                    if self.is_assembly {
+                        ", as assembly text"
+                    } else {
+                        ""
+                    }
+                ),
+            ),
             ("model", cell(it.profile.as_ref())),
             ("checksum", cell((!self.is_assembly).then_some(it.checksum))),
             ("compiler", cell(it.compiler.as_ref())),
@@ -44,7 +57,9 @@ impl Display for ContainerFacts {
             (
                 "needs",
                 joined(
-                    it.features.iter().map(|flag| feature_name(flag.iter_names().next(), flag.bits())),
+                    it.features
+                        .iter()
+                        .map(|flag| feature_name(flag.iter_names().next(), flag.bits())),
                     ", ",
                 ),
             ),
@@ -54,9 +69,17 @@ impl Display for ContainerFacts {
             write!(f, "{}", parts("Parts", &it.parts))?;
         }
         interface::write_all(f, &it.interfaces)?;
-        it.buffers.iter().try_for_each(|layout| write!(f, "{}", buffer(layout)))?;
-        it.root_signature.iter().try_for_each(|signature| write!(f, "{}", root_signature(signature)))?;
-        write!(f, "{}", Table::plain("Subobjects", it.subobjects.iter().map(subobject)))
+        it.buffers
+            .iter()
+            .try_for_each(|layout| write!(f, "{}", buffer(layout)))?;
+        it.root_signature
+            .iter()
+            .try_for_each(|signature| write!(f, "{}", root_signature(signature)))?;
+        write!(
+            f,
+            "{}",
+            Table::plain("Subobjects", it.subobjects.iter().map(subobject))
+        )
     }
 }
 
@@ -77,15 +100,33 @@ fn feature_name<T>(known: Option<(&str, T)>, bits: u64) -> String {
 
 pub fn parts(heading: &str, parts: &[PartSummary]) -> Table<4> {
     let row = |it: &PartSummary| {
-        [it.tag.to_string(), format!("{:#x}", it.offset), it.size.to_string(), cell(it.tag.description())]
+        [
+            it.tag.to_string(),
+            format!("{:#x}", it.offset),
+            it.size.to_string(),
+            cell(it.tag.description()),
+        ]
     };
-    Table::new(heading, ["tag", ">offset", ">size", "holds"], parts.iter().map(row))
+    Table::new(
+        heading,
+        ["tag", ">offset", ">size", "holds"],
+        parts.iter().map(row),
+    )
 }
 
 pub fn buffer(layout: &BufferLayout) -> Table<6> {
     let gap = |from: u64, to: u64, indent: &str| {
-        let cells = || [from.to_string(), String::new(), (to - from).to_string(), format!("{indent}~~~~")];
-        (from < to).then(cells).map(|[a, b, c, d]| [a, b, c, d, String::new(), String::new()])
+        let cells = || {
+            [
+                from.to_string(),
+                String::new(),
+                (to - from).to_string(),
+                format!("{indent}~~~~"),
+            ]
+        };
+        (from < to)
+            .then(cells)
+            .map(|[a, b, c, d]| [a, b, c, d, String::new(), String::new()])
     };
     // For each open struct, where its last member so far ends.
     let (mut rows, mut ends) = (Vec::new(), vec![0]);
@@ -96,17 +137,35 @@ pub fn buffer(layout: &BufferLayout) -> Table<6> {
         ends[depth] = ends[depth].max(it.offset.saturating_add(it.size));
         let ty = it.type_name.clone() + &cell(it.elements.map(|count| format!("[{count}]")));
         let note = cell((!it.used).then_some("unused"));
-        rows.push([it.offset.to_string(), it.size.to_string(), String::new(), indent + &it.name, ty, note]);
+        rows.push([
+            it.offset.to_string(),
+            it.size.to_string(),
+            String::new(),
+            indent + &it.name,
+            ty,
+            note,
+        ]);
     }
     rows.extend(gap(ends[0], layout.size.into(), ""));
     let heading = format!("Layout of {} {}, {} bytes", layout.kind, layout.name, layout.size);
-    Table::new(&heading, [">offset", ">size", ">padding", "member", "type", "notes"], rows)
+    Table::new(
+        &heading,
+        [">offset", ">size", ">padding", "member", "type", "notes"],
+        rows,
+    )
 }
 
 fn root_signature(signature: &RootSignature) -> Table<1> {
     let (cost, most) = (signature.cost_in_dwords(), RootSignature::MAX_COST_IN_DWORDS);
     let heading = format!("Root signature {}, {cost} of {most} dwords", signature.version);
-    Table::plain(&heading, signature.to_hlsl("RS").lines().skip(1).map(|line| [line.to_owned()]))
+    Table::plain(
+        &heading,
+        signature
+            .to_hlsl("RS")
+            .lines()
+            .skip(1)
+            .map(|line| [line.to_owned()]),
+    )
 }
 
 fn subobject(it: &Subobject) -> [String; 2] {
@@ -127,15 +186,32 @@ fn subobject(it: &Subobject) -> [String; 2] {
         SubobjectValue::Association { subobject, exports } => {
             format!("association of {subobject} with [{}]", exports.join(", "))
         }
-        SubobjectValue::ShaderConfig { max_payload_bytes: payload, max_attribute_bytes: attributes } => {
+        SubobjectValue::ShaderConfig {
+            max_payload_bytes: payload,
+            max_attribute_bytes: attributes,
+        } => {
             format!("shader configuration: {payload} bytes of payload, {attributes} of attributes")
         }
-        SubobjectValue::PipelineConfig { max_recursion_depth: depth, flags } => {
-            format!("pipeline configuration: recursion depth {depth}, flags {:#x}", flags.unwrap_or(0))
+        SubobjectValue::PipelineConfig {
+            max_recursion_depth: depth,
+            flags,
+        } => {
+            format!(
+                "pipeline configuration: recursion depth {depth}, flags {:#x}",
+                flags.unwrap_or(0)
+            )
         }
-        SubobjectValue::HitGroup { geometry, any_hit, closest_hit, intersection } => {
-            let shaders =
-                [("any hit", any_hit), ("closest hit", closest_hit), ("intersection", intersection)];
+        SubobjectValue::HitGroup {
+            geometry,
+            any_hit,
+            closest_hit,
+            intersection,
+        } => {
+            let shaders = [
+                ("any hit", any_hit),
+                ("closest hit", closest_hit),
+                ("intersection", intersection),
+            ];
             let named = shaders.into_iter().filter(|(_, name)| !name.is_empty());
             format!(
                 "hit group of {geometry}: {}",

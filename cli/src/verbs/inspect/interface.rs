@@ -11,12 +11,20 @@ pub fn write_all(f: &mut Formatter<'_>, interfaces: &[Interface]) -> fmt::Result
 }
 
 fn write(f: &mut Formatter<'_>, interface: &Interface) -> fmt::Result {
-    let push_constants = interface.push_constants.map(|it| format!("{} bytes at {}", it.size, it.offset));
-    let driver_values = interface.driver_values.iter().map(|it| format!("{} at {}", it.name, it.offset));
+    let push_constants = interface
+        .push_constants
+        .map(|it| format!("{} bytes at {}", it.size, it.offset));
+    let driver_values = interface
+        .driver_values
+        .iter()
+        .map(|it| format!("{} at {}", it.name, it.offset));
     let entry_point = [
         ("name", interface.entry_point.clone()),
         ("stage", interface.stage.to_string()),
-        ("workgroup", cell(interface.workgroup_size.map(|size| joined(size, " x ")))),
+        (
+            "workgroup",
+            cell(interface.workgroup_size.map(|size| joined(size, " x "))),
+        ),
         ("push constants", cell(push_constants)),
         ("driver values", joined(driver_values, ", ")),
         ("features", joined(&interface.features, ", ")),
@@ -27,9 +35,21 @@ fn write(f: &mut Formatter<'_>, interface: &Interface) -> fmt::Result {
         write!(f, "{}", Table::new(heading, labels, varyings.iter().map(varying)))?;
     }
     let labels = ["name", "register", ">set", ">binding", "kind", ">size", "notes"];
-    write!(f, "{}", Table::new("Bindings", labels, interface.bindings.iter().map(binding)))?;
+    write!(
+        f,
+        "{}",
+        Table::new("Bindings", labels, interface.bindings.iter().map(binding))
+    )?;
     let constants = interface.specialization_constants.iter().map(constant);
-    write!(f, "{}", Table::new("Specialization constants", ["name", ">id", "type", "default"], constants))
+    write!(
+        f,
+        "{}",
+        Table::new(
+            "Specialization constants",
+            ["name", ">id", "type", "default"],
+            constants
+        )
+    )
 }
 
 fn varying(it: &Varying) -> [String; 5] {
@@ -42,8 +62,11 @@ fn varying(it: &Varying) -> [String; 5] {
         (Some(location), _) => location.to_string(),
         (None, _) => cell(it.builtin),
     };
-    let ty =
-        if it.components == 1 { it.scalar.to_string() } else { format!("{}x{}", it.scalar, it.components) };
+    let ty = if it.components == 1 {
+        it.scalar.to_string()
+    } else {
+        format!("{}x{}", it.scalar, it.components)
+    };
     let notes = [
         cell(it.interpolation),
         cell(it.sampling),
@@ -92,7 +115,12 @@ fn constant(it: &SpecializationConstant) -> [String; 4] {
         ScalarType::U8 | ScalarType::U16 | ScalarType::U32 | ScalarType::U64 => it.default.to_string(),
         _ => format!("bits {:#x}", it.default),
     };
-    [cell(it.name.as_ref()), it.id.to_string(), it.scalar.to_string(), default]
+    [
+        cell(it.name.as_ref()),
+        it.id.to_string(),
+        it.scalar.to_string(),
+        default,
+    ]
 }
 
 fn sentence<const N: usize>(notes: [String; N]) -> String {

@@ -32,7 +32,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        self.batch.each("inspected", |_| true, |input| self.inspect(input))
+        self.batch
+            .each("inspected", |_| true, |input| self.inspect(input))
     }
 
     fn inspect(&self, input: &Input) -> Result<Said> {
@@ -43,11 +44,24 @@ impl Args {
             Kind::RootSignature => {
                 let root_signature = input.root_signature(&Default::default())?.signature;
                 let format = Format::RootSignature;
-                self.say(&input.path, &RootSignatureFacts { format, interfaces: [], root_signature })
+                self.say(
+                    &input.path,
+                    &RootSignatureFacts {
+                        format,
+                        interfaces: [],
+                        root_signature,
+                    },
+                )
             }
             kind => {
                 let summary = Container::parse(&input.container()?)?.summary(&Limits::DEFAULT)?;
-                self.say(&input.path, &ContainerFacts { summary, is_assembly: kind == Kind::Listing })
+                self.say(
+                    &input.path,
+                    &ContainerFacts {
+                        summary,
+                        is_assembly: kind == Kind::Listing,
+                    },
+                )
             }
         }
     }

@@ -29,11 +29,19 @@ struct Entry {
 
 impl Facts {
     pub fn of(bytes: &[u8]) -> Result<Self> {
-        let mut facts = Self { format: "pack", entries: Vec::new(), interfaces: Vec::new() };
+        let mut facts = Self {
+            format: "pack",
+            entries: Vec::new(),
+            interfaces: Vec::new(),
+        };
         for entry in Pack::open(bytes)?.entries() {
             let translation = entry.translation()?;
             let (name, key) = (entry.name().to_owned(), entry.key().map(|key| key.to_string()));
-            facts.entries.push(Entry { name, key, size: size_of_val(&translation.spirv[..]) });
+            facts.entries.push(Entry {
+                name,
+                key,
+                size: size_of_val(&translation.spirv[..]),
+            });
             facts.interfaces.push(translation.interface);
         }
         Ok(facts)
@@ -42,13 +50,28 @@ impl Facts {
 
 impl Display for Facts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let overview = [("format", self.format.to_owned()), ("entries", self.entries.len().to_string())];
+        let overview = [
+            ("format", self.format.to_owned()),
+            ("entries", self.entries.len().to_string()),
+        ];
         let rows = self.entries.iter().zip(&self.interfaces).map(|(entry, it)| {
             let numbers = [entry.size, it.inputs.len(), it.outputs.len(), it.bindings.len()];
             let [size, inputs, outputs, bindings] = numbers.map(|number| number.to_string());
-            [entry.name.clone(), it.stage.to_string(), size, inputs, outputs, bindings]
+            [
+                entry.name.clone(),
+                it.stage.to_string(),
+                size,
+                inputs,
+                outputs,
+                bindings,
+            ]
         });
         let labels = ["name", "stage", ">size", ">inputs", ">outputs", ">bindings"];
-        write!(f, "{}{}", facts("", overview), Table::new("Entries", labels, rows))
+        write!(
+            f,
+            "{}{}",
+            facts("", overview),
+            Table::new("Entries", labels, rows)
+        )
     }
 }

@@ -35,7 +35,11 @@ impl Facts {
             spirv_version: module.version().to_string(),
             byte_order: module.byte_order(),
             generator: module.generator(),
-            capabilities: reflection.capabilities().iter().map(ToString::to_string).collect(),
+            capabilities: reflection
+                .capabilities()
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
             extensions: reflection.extensions().to_vec(),
             interfaces: reflection.interfaces()?,
             blocks: Report::new(&reflection.blocks(), None)?.blocks,
@@ -48,8 +52,18 @@ impl Display for Facts {
         let overview = [
             ("format", self.format.to_string()),
             ("version", self.spirv_version.clone()),
-            ("byte order", cell((self.byte_order != ByteOrder::Little).then_some(self.byte_order))),
-            ("generator", format!("tool {}, version {}", self.generator >> 16, self.generator & 0xffff)),
+            (
+                "byte order",
+                cell((self.byte_order != ByteOrder::Little).then_some(self.byte_order)),
+            ),
+            (
+                "generator",
+                format!(
+                    "tool {}, version {}",
+                    self.generator >> 16,
+                    self.generator & 0xffff
+                ),
+            ),
             ("capabilities", self.capabilities.join(", ")),
             ("extensions", self.extensions.join(", ")),
         ];

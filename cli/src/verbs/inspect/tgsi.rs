@@ -32,7 +32,14 @@ impl Facts {
 
 impl Display for Facts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", facts("", [("format", self.format.to_owned()), ("form", cell(self.form))]))?;
+        write!(
+            f,
+            "{}",
+            facts(
+                "",
+                [("format", self.format.to_owned()), ("form", cell(self.form))]
+            )
+        )?;
         interface::write_all(f, &self.interfaces)
     }
 }

@@ -42,7 +42,13 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The output's language; wgsl implies --target wgpu
-    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, default_value_t)]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "LANGUAGE",
+        ignore_case = true,
+        default_value_t
+    )]
     to: Language,
     /// Also write each output's Interface, at its path + `.json`
     #[arg(long)]
@@ -72,13 +78,20 @@ impl Args {
         if let Some(mistake) = self.mistake() {
             return Err(Stop::Usage(mistake));
         }
-        let options = self.flags.resolve((self.to == Language::Wgsl).then_some(Target::Wgpu))?;
+        let options = self
+            .flags
+            .resolve((self.to == Language::Wgsl).then_some(Target::Wgpu))?;
         let entries = walk::list(&self.batch.inputs);
         let mut clashes = Clashes::default();
         if self.batch.inputs.len() > 1 {
             clashes = Clashes::among(&entries, &options.limits);
         }
-        let job = Job { args: &self, options, entries: &entries, clashes };
+        let job = Job {
+            args: &self,
+            options,
+            entries: &entries,
+            clashes,
+        };
         let names_folder =
             walk::is_folder(&self.output) || self.output.to_string_lossy().ends_with(is_separator);
         if self.pack {
@@ -86,7 +99,9 @@ impl Args {
         } else if self.batch.is_many() || names_folder {
             job.write_folder()
         } else {
-            job.each(None, |writer, _, _, translation| self.write(writer, translation, self.output.clone()))
+            job.each(None, |writer, _, _, translation| {
+                self.write(writer, translation, self.output.clone())
+            })
         }
     }
 
@@ -94,13 +109,27 @@ impl Args {
         let (is_piped, is_wgsl) = (is_standard(&self.output), self.to == Language::Wgsl);
         let is_for_vulkan = self.flags.target.is_some_and(|target| target != Target::Wgpu);
         let mistakes = [
-            (is_wgsl && is_for_vulkan, "`--to wgsl` is for the target `wgpu` alone"),
+            (
+                is_wgsl && is_for_vulkan,
+                "`--to wgsl` is for the target `wgpu` alone",
+            ),
             (self.pack && is_wgsl, "a pack holds SPIR-V, not WGSL"),
-            (is_piped && self.batch.is_many() && !self.pack, "several outputs need a folder, not `-`"),
-            (is_piped && self.interface && !self.pack, "`--interface` needs an output file, not `-`"),
-            (is_piped && self.batch.json, "`--json` and `-o -` cannot share standard output"),
+            (
+                is_piped && self.batch.is_many() && !self.pack,
+                "several outputs need a folder, not `-`",
+            ),
+            (
+                is_piped && self.interface && !self.pack,
+                "`--interface` needs an output file, not `-`",
+            ),
+            (
+                is_piped && self.batch.json,
+                "`--json` and `-o -` cannot share standard output",
+            ),
         ];
-        mistakes.into_iter().find_map(|(is_made, message)| is_made.then_some(message))
+        mistakes
+            .into_iter()
+            .find_map(|(is_made, message)| is_made.then_some(message))
     }
 
     fn write(&self, writer: &Writer, translation: &Translation, path: PathBuf) -> Result<PathBuf> {
@@ -135,12 +164,19 @@ impl Job<'_> {
     ) -> Result {
         let batch = &self.args.batch;
         let work = |(translator, writer): &mut (Translator, Writer), entry: &Entry| {
-            let Some(input) = entry.read(&self.options.limits, is_translated)? else { return Ok(None) };
+            let Some(input) = entry.read(&self.options.limits, is_translated)? else {
+                return Ok(None);
+            };
             self.clashes.check(entry).about(&input)?;
-            let translation =
-                translator.translate(&input.bytes).map_err(|it| refusal(it, &input)).about(&input)?;
+            let translation = translator
+                .translate(&input.bytes)
+                .map_err(|it| refusal(it, &input))
+                .about(&input)?;
             let path = keep(writer, entry, &input, &translation).about(&input)?;
-            let written = Written { output: &path.to_string_lossy(), interface: &translation.interface };
+            let written = Written {
+                output: &path.to_string_lossy(),
+                interface: &translation.interface,
+            };
             Ok(Some(if batch.json {
                 output::json_line(&input.path, &written)?.into()
             } else {
@@ -148,7 +184,10 @@ impl Job<'_> {
             }))
         };
         let state = || {
-            let writer = empty_folder.map(Writer::for_empty).transpose()?.unwrap_or_default();
+            let writer = empty_folder
+                .map(Writer::for_empty)
+                .transpose()?
+                .unwrap_or_default();
             Ok((Translator::new(self.options.clone()), writer))
         };
         batch.run(self.entries, "translated", Product::Files, state, work)
@@ -156,9 +195,14 @@ impl Job<'_> {
 
     fn write_folder(mut self) -> Result {
         let folder = &self.args.output;
-        let suffix = if self.args.to == Language::Wgsl { ".wgsl" } else { ".spv" };
+        let suffix = if self.args.to == Language::Wgsl {
+            ".wgsl"
+        } else {
+            ".spv"
+        };
         let suffixes = [suffix, &(suffix.to_owned() + INTERFACE_SUFFIX)];
-        self.clashes.protect_inputs(self.entries, folder, &suffixes, &self.options.limits);
+        self.clashes
+            .protect_inputs(self.entries, folder, &suffixes, &self.options.limits);
         output::create_folder(folder)?;
         let is_empty = folder.read_dir().is_ok_and(|mut files| files.next().is_none());
         self.each(is_empty.then_some(folder), |writer, entry, _, translation| {
@@ -174,19 +218,26 @@ impl Job<'_> {
     fn write_pack(self) -> Result {
         let (path, pack) = (&self.args.output, Mutex::new(Pack::new()));
         let ended = self.each(None, |_, entry, input, translation| {
-            let (name, key) = (name_in_pack(entry.relative())?, Key::new(&input.bytes, &self.options));
-            pack.lock().unwrap_or_else(PoisonError::into_inner).insert(name, Some(key), translation);
+            let (name, key) = (
+                name_in_pack(entry.relative())?,
+                Key::new(&input.bytes, &self.options),
+            );
+            pack.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(name, Some(key), translation);
             Ok(path.clone())
         });
         let pack = pack.into_inner().unwrap_or_else(PoisonError::into_inner);
         match ended {
-            Ok(()) if pack.is_empty() => {
-                Err(Problem::new("not written: no shader was found").in_file(path).into())
-            }
+            Ok(()) if pack.is_empty() => Err(Problem::new("not written: no shader was found")
+                .in_file(path)
+                .into()),
             Ok(()) => output::write_binary(path, &pack.to_bytes()),
             Err(Stop::Reported) if !pack.is_empty() && path.is_file() => {
                 let problem = Problem::new("left as it was, because some inputs failed").in_file(path);
-                Err(problem.with_help("remove it first to get a pack of the others").into())
+                Err(problem
+                    .with_help("remove it first to get a pack of the others")
+                    .into())
             }
             Err(Stop::Reported) if !pack.is_empty() => {
                 output::write_binary(path, &pack.to_bytes()).and(ended)
@@ -206,7 +257,9 @@ fn refusal(error: vsir::Error, input: &Input) -> Problem {
 
 /// The path with `/` on every platform, so that a pack is the same wherever it was made.
 fn name_in_pack(relative: &Path) -> Result<String> {
-    let name = relative.to_str().ok_or_else(|| Problem::new("a name in a pack must be valid Unicode"))?;
+    let name = relative
+        .to_str()
+        .ok_or_else(|| Problem::new("a name in a pack must be valid Unicode"))?;
     Ok(name.replace(MAIN_SEPARATOR, "/"))
 }
 

@@ -53,8 +53,9 @@ impl<'a> Clashes<'a> {
             }
         }
         for entry in entries.iter().filter(|_| !endangered.is_empty()) {
-            let mut outputs =
-                suffixes.iter().map(|suffix| with_suffix(folder.join(entry.relative()), suffix));
+            let mut outputs = suffixes
+                .iter()
+                .map(|suffix| with_suffix(folder.join(entry.relative()), suffix));
             if let Some(victim) = outputs.find_map(|output| endangered.get(&output)) {
                 self.0.insert(&entry.path, victim);
             }
@@ -62,9 +63,16 @@ impl<'a> Clashes<'a> {
     }
 
     pub fn check(&self, entry: &Entry) -> Result {
-        let Some(owner) = self.0.get(entry.path.as_path()) else { return Ok(()) };
-        let message = format!("its output would overwrite `{}`, or that file's output", display_name(owner));
-        Err(Problem::new(message).with_help("translate them into different folders").into())
+        let Some(owner) = self.0.get(entry.path.as_path()) else {
+            return Ok(());
+        };
+        let message = format!(
+            "its output would overwrite `{}`, or that file's output",
+            display_name(owner)
+        );
+        Err(Problem::new(message)
+            .with_help("translate them into different folders")
+            .into())
     }
 }
 
@@ -83,7 +91,8 @@ fn name_on_disk(path: &Path) -> Cow<'_, OsStr> {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// A named input is not opened here: it may be a pipe, which can be read only once.

@@ -130,7 +130,10 @@ impl Psv {
         if kind != ShaderKind::GEOMETRY {
             outputs[1..].fill(0);
         }
-        let view_to_patch = when(has_view && matches!(kind, ShaderKind::HULL | ShaderKind::MESH), set(patch));
+        let view_to_patch = when(
+            has_view && matches!(kind, ShaderKind::HULL | ShaderKind::MESH),
+            set(patch),
+        );
         let last_two = [
             when(kind == ShaderKind::HULL, table(inputs, patch)),
             when(kind == ShaderKind::DOMAIN, table(patch, outputs[0])),
@@ -147,6 +150,9 @@ impl Dependencies {
         (self.view_to_outputs.iter_mut())
             .chain([&mut self.view_to_patch_constants])
             .chain(&mut self.inputs_to_outputs)
-            .chain([&mut self.inputs_to_patch_constants, &mut self.patch_constants_to_outputs])
+            .chain([
+                &mut self.inputs_to_patch_constants,
+                &mut self.patch_constants_to_outputs,
+            ])
     }
 }

@@ -32,7 +32,11 @@ impl<'a> Cursor<'a> {
 
     fn take(&mut self, count: u32, stride: usize, what: &'static str) -> Result<Part<'a>> {
         let data = self.part.table(self.at, count, stride, what)?;
-        let section = Part { offset: self.part.offset + self.at, data, ..self.part };
+        let section = Part {
+            offset: self.part.offset + self.at,
+            data,
+            ..self.part
+        };
         self.at += data.len();
         Ok(section)
     }
@@ -49,23 +53,41 @@ impl<'a> Cursor<'a> {
             return Err(self.part.bad_value(self.at - 4, "a record's size", stride));
         }
         self.has_newer_fields |= stride > most;
-        Ok(self.take(count, stride as usize, what)?.data.chunks_exact(stride as usize))
+        Ok(self
+            .take(count, stride as usize, what)?
+            .data
+            .chunks_exact(stride as usize))
     }
 }
 
 impl Psv {
     /// A container's `PSV0` part, if it has one.
     pub fn of(container: &Container<'_>) -> Result<Option<Self>> {
-        let program = container.part(Tag::DXIL).and_then(|part| DxilProgram::parse(part).ok());
-        container.part(Tag::PSV0).map(|part| Self::parse(part, program.map(|it| it.version.kind))).transpose()
+        let program = container
+            .part(Tag::DXIL)
+            .and_then(|part| DxilProgram::parse(part).ok());
+        container
+            .part(Tag::PSV0)
+            .map(|part| Self::parse(part, program.map(|it| it.version.kind)))
+            .transpose()
     }
 
     /// Reads the part. Version 0 does not store its stage: give the `kind` from the `DXIL` part, or the
     /// stage's info is left as [`StageInfo::Other`].
     pub fn parse(part: Part<'_>, kind: Option<ShaderKind>) -> Result<Self> {
-        let mut cursor = Cursor { part, at: 0, has_newer_fields: false };
-        let info = cursor.records(1, [INFO_SIZES[0], INFO_SIZES[4]], "the info")?.next().unwrap_or_default();
-        let version = INFO_SIZES.iter().rposition(|&size| size as usize <= info.len()).unwrap_or(0);
+        let mut cursor = Cursor {
+            part,
+            at: 0,
+            has_newer_fields: false,
+        };
+        let info = cursor
+            .records(1, [INFO_SIZES[0], INFO_SIZES[4]], "the info")?
+            .next()
+            .unwrap_or_default();
+        let version = INFO_SIZES
+            .iter()
+            .rposition(|&size| size as usize <= info.len())
+            .unwrap_or(0);
         let [
             a,
             b,
@@ -82,13 +104,19 @@ impl Psv {
         ] = padded_words::<14>(&info[..INFO_SIZES[version] as usize]);
         let ([stored_kind, uses_view_id, ..], [_, half]) = (stage.to_le_bytes(), halves(stage));
         let [inputs, outputs, patch_constants, input_vectors] = counts.to_le_bytes();
-        let kind =
-            if version == 0 { kind.unwrap_or(ShaderKind(u16::MAX)) } else { ShaderKind(stored_kind.into()) };
+        let kind = if version == 0 {
+            kind.unwrap_or(ShaderKind(u16::MAX))
+        } else {
+            ShaderKind(stored_kind.into())
+        };
         let stage = StageInfo::from_words(kind, [a, b, c, d], half);
 
         let count = cursor.word("the resource count")?;
-        let resources =
-            cursor.records(count, [BASIC_RESOURCE_SIZE, FULL_RESOURCE_SIZE], "the resource table")?;
+        let resources = cursor.records(
+            count,
+            [BASIC_RESOURCE_SIZE, FULL_RESOURCE_SIZE],
+            "the resource table",
+        )?;
         let mut psv = Self {
             version: version as u8,
             stage,
@@ -103,7 +131,11 @@ impl Psv {
             patch_constants: Vec::new(),
             input_vectors,
             output_vectors: output_vectors.to_le_bytes(),
-            patch_constant_vectors: if stage.has_patch_constants() { half as u8 } else { 0 },
+            patch_constant_vectors: if stage.has_patch_constants() {
+                half as u8
+            } else {
+                0
+            },
             dependencies: Dependencies::default(),
             has_newer_fields: false,
         };
@@ -122,13 +154,19 @@ impl Psv {
         let indices = cursor.take(count, 4, "the index table")?;
         self.entry_point = string(strings, entry_point)?;
 
-        let mut records =
-            cursor.records(counts.map(u32::from).iter().sum(), [ELEMENT_SIZE; 2], "the element table")?;
-        for (elements, count) in
-            [&mut self.inputs, &mut self.outputs, &mut self.patch_constants].into_iter().zip(counts)
+        let mut records = cursor.records(
+            counts.map(u32::from).iter().sum(),
+            [ELEMENT_SIZE; 2],
+            "the element table",
+        )?;
+        for (elements, count) in [&mut self.inputs, &mut self.outputs, &mut self.patch_constants]
+            .into_iter()
+            .zip(counts)
         {
             let own = records.by_ref().take(count.into());
-            *elements = own.map(|record| element(record, strings, indices)).collect::<Result<_>>()?;
+            *elements = own
+                .map(|record| element(record, strings, indices))
+                .collect::<Result<_>>()?;
         }
         for (length, list) in self.dependency_lengths().zip(self.dependencies.lists_mut()) {
             *list = all_words(cursor.take(length as u32, 4, "a table of dependencies")?.data);
@@ -148,16 +186,30 @@ fn string(strings: Part<'_>, offset: u32) -> Result<String> {
 
 fn resource(record: &[u8]) -> Resource {
     let [resource_type, space, first, last, kind, flags] = padded_words(record);
-    let (resource_type, flags) = (ResourceType(resource_type), ResourceFlags::from_bits_retain(flags));
-    Resource { resource_type, space, first, last, kind: ResourceKind(kind), flags }
+    let (resource_type, flags) = (
+        ResourceType(resource_type),
+        ResourceFlags::from_bits_retain(flags),
+    );
+    Resource {
+        resource_type,
+        space,
+        first,
+        last,
+        kind: ResourceKind(kind),
+        flags,
+    }
 }
 
 fn element(record: &[u8], strings: Part<'_>, indices: Part<'_>) -> Result<Element> {
     let [name, first_index, place, kinds] = padded_words(record);
     let [rows, start_row, lanes, kind] = place.to_le_bytes();
     let [component_type, interpolation, dynamic, _] = kinds.to_le_bytes();
-    let own_indices =
-        indices.table((first_index as usize).saturating_mul(4), rows.into(), 4, "an element's indices")?;
+    let own_indices = indices.table(
+        (first_index as usize).saturating_mul(4),
+        rows.into(),
+        4,
+        "an element's indices",
+    )?;
     Ok(Element {
         semantic: string(strings, name)?,
         indices: all_words(own_indices),

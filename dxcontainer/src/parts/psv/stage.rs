@@ -59,7 +59,9 @@ impl StageInfo {
         let [a, b, c, d] = words;
         let flag = |word: u32| word as u8 != 0;
         match kind {
-            ShaderKind::VERTEX => Self::Vertex { writes_position: flag(a) },
+            ShaderKind::VERTEX => Self::Vertex {
+                writes_position: flag(a),
+            },
             ShaderKind::HULL => Self::Hull {
                 input_control_points: a,
                 output_control_points: b,
@@ -78,7 +80,10 @@ impl StageInfo {
                 writes_position: flag(d),
                 max_vertices: half,
             },
-            ShaderKind::PIXEL => Self::Pixel { writes_depth: flag(a), per_sample: flag(a >> 8) },
+            ShaderKind::PIXEL => Self::Pixel {
+                writes_depth: flag(a),
+                per_sample: flag(a >> 8),
+            },
             ShaderKind::COMPUTE => Self::Compute,
             ShaderKind::MESH => Self::Mesh {
                 group_shared_bytes: a,
@@ -96,12 +101,28 @@ impl StageInfo {
     pub(super) fn to_words(self) -> ([u32; 4], u16) {
         match self {
             Self::Vertex { writes_position } => ([writes_position.into(), 0, 0, 0], 0),
-            Self::Hull { input_control_points, output_control_points, domain, output_primitive } => {
-                ([input_control_points, output_control_points, domain.0.into(), output_primitive.0.into()], 0)
-            }
-            Self::Domain { input_control_points, writes_position, domain } => {
-                ([input_control_points, writes_position.into(), domain.0.into(), 0], 0)
-            }
+            Self::Hull {
+                input_control_points,
+                output_control_points,
+                domain,
+                output_primitive,
+            } => (
+                [
+                    input_control_points,
+                    output_control_points,
+                    domain.0.into(),
+                    output_primitive.0.into(),
+                ],
+                0,
+            ),
+            Self::Domain {
+                input_control_points,
+                writes_position,
+                domain,
+            } => (
+                [input_control_points, writes_position.into(), domain.0.into(), 0],
+                0,
+            ),
             Self::Geometry {
                 input_primitive,
                 output_topology,
@@ -109,12 +130,18 @@ impl StageInfo {
                 writes_position,
                 max_vertices,
             } => (
-                [input_primitive.0.into(), output_topology.0.into(), stream_mask, writes_position.into()],
+                [
+                    input_primitive.0.into(),
+                    output_topology.0.into(),
+                    stream_mask,
+                    writes_position.into(),
+                ],
                 max_vertices,
             ),
-            Self::Pixel { writes_depth, per_sample } => {
-                ([u32::from(writes_depth) | u32::from(per_sample) << 8, 0, 0, 0], 0)
-            }
+            Self::Pixel {
+                writes_depth,
+                per_sample,
+            } => ([u32::from(writes_depth) | u32::from(per_sample) << 8, 0, 0, 0], 0),
             Self::Compute => ([0; 4], 0),
             Self::Mesh {
                 group_shared_bytes,

@@ -85,7 +85,10 @@ impl Value for Vec<u32> {
 impl Value for GridField {
     fn read(word: u32, _: &mut Reader<'_>) -> Result<Self> {
         let [offset, components_and_type] = halves(word);
-        Ok(Self { offset, components_and_type })
+        Ok(Self {
+            offset,
+            components_and_type,
+        })
     }
 
     fn write(&self, _: &mut Tables<'_>) -> Result<u32> {
@@ -96,7 +99,10 @@ impl Value for GridField {
 impl Value for NodeId {
     fn read(word: u32, reader: &mut Reader<'_>) -> Result<Self> {
         let [name, index] = reader.record(Section::NodeIds, word)?;
-        Ok(Self { name: reader.string(name)?, index })
+        Ok(Self {
+            name: reader.string(name)?,
+            index,
+        })
     }
 
     fn write<'a>(&'a self, tables: &mut Tables<'a>) -> Result<u32> {
@@ -107,11 +113,18 @@ impl Value for NodeId {
 
 /// A list of references to records.
 fn read_all<T: Value>(list: u32, reader: &mut Reader<'_>) -> Result<Vec<T>> {
-    reader.list(list)?.into_iter().map(|word| T::read(word, reader)).collect()
+    reader
+        .list(list)?
+        .into_iter()
+        .map(|word| T::read(word, reader))
+        .collect()
 }
 
 fn write_all<'a, T: Value>(values: &'a [T], tables: &mut Tables<'a>) -> Result<u32> {
-    let references = values.iter().map(|value| value.write(tables)).collect::<Result<_>>()?;
+    let references = values
+        .iter()
+        .map(|value| value.write(tables))
+        .collect::<Result<_>>()?;
     Ok(tables.list(references))
 }
 
@@ -179,7 +192,10 @@ attributes! {
 impl Value for NodePort {
     fn read(index: u32, reader: &mut Reader<'_>) -> Result<Self> {
         let [flags_and_kind, attributes] = reader.record(Section::Ports, index)?;
-        Ok(Self { flags_and_kind, attributes: read_all(attributes, reader)? })
+        Ok(Self {
+            flags_and_kind,
+            attributes: read_all(attributes, reader)?,
+        })
     }
 
     fn write<'a>(&'a self, tables: &mut Tables<'a>) -> Result<u32> {
@@ -203,10 +219,19 @@ impl Node {
 
     pub(super) fn write<'a>(&'a self, tables: &mut Tables<'a>) -> Result<u32> {
         let attributes = write_all(&self.attributes, tables)?;
-        let (inputs, outputs) = (write_all(&self.inputs, tables)?, write_all(&self.outputs, tables)?);
+        let (inputs, outputs) = (
+            write_all(&self.inputs, tables)?,
+            write_all(&self.outputs, tables)?,
+        );
         Ok(tables.shared_record(
             Section::Nodes,
-            &[self.launch.0, self.group_shared_bytes, attributes, outputs, inputs],
+            &[
+                self.launch.0,
+                self.group_shared_bytes,
+                attributes,
+                outputs,
+                inputs,
+            ],
         ))
     }
 

@@ -64,7 +64,10 @@ impl<'a> Reader<'a> {
 
     /// A section that is not there is empty.
     fn section(&self, section: Section) -> Part<'a> {
-        self.sections.get(&section).copied().unwrap_or(Part { data: &[], ..self.part })
+        self.sections.get(&section).copied().unwrap_or(Part {
+            data: &[],
+            ..self.part
+        })
     }
 
     fn table(&self, section: Section) -> Result<std::slice::ChunksExact<'a, u8>> {
@@ -79,7 +82,9 @@ impl<'a> Reader<'a> {
     }
 
     fn each<T>(&mut self, section: Section, read: fn(&mut Self, u32) -> Result<T>) -> Result<Vec<T>> {
-        (0..self.table(section)?.len() as u32).map(|index| read(self, index)).collect()
+        (0..self.table(section)?.len() as u32)
+            .map(|index| read(self, index))
+            .collect()
     }
 
     pub(super) fn record<const N: usize>(&mut self, section: Section, index: u32) -> Result<[u32; N]> {
@@ -98,7 +103,10 @@ impl<'a> Reader<'a> {
         if position == NONE {
             return Ok(Vec::new());
         }
-        let (lists, at) = (self.section(Section::Lists), (position as usize).saturating_mul(4));
+        let (lists, at) = (
+            self.section(Section::Lists),
+            (position as usize).saturating_mul(4),
+        );
         let [length] = lists.read(at, "a list", words)?;
         let items = lists.table(at + 4, length, 4, "a list")?;
         self.budget.spend(items.len())?;
@@ -106,26 +114,61 @@ impl<'a> Reader<'a> {
     }
 
     fn strings(&mut self, position: u32) -> Result<Vec<String>> {
-        self.list(position)?.into_iter().map(|offset| self.string(offset)).collect()
+        self.list(position)?
+            .into_iter()
+            .map(|offset| self.string(offset))
+            .collect()
     }
 
     fn resource(&mut self, index: u32) -> Result<Resource> {
         let [class, kind, id, space, first, last, name, flags] = self.record(Section::Resources, index)?;
-        let (class, kind, flags) =
-            (RangeType(class), ResourceKind(kind), ResourceFlags::from_bits_retain(flags));
-        Ok(Resource { name: self.string(name)?, class, kind, id, space, first, last, flags })
+        let (class, kind, flags) = (
+            RangeType(class),
+            ResourceKind(kind),
+            ResourceFlags::from_bits_retain(flags),
+        );
+        Ok(Resource {
+            name: self.string(name)?,
+            class,
+            kind,
+            id,
+            space,
+            first,
+            last,
+            flags,
+        })
     }
 
     fn function(&mut self, index: u32) -> Result<Function> {
         let record = self.record::<FULL_FUNCTION_WORDS>(Section::Functions, index)?;
-        let [mangled_name, name, resources, dependencies, kind, payload_bytes, attribute_bytes, rest @ ..] =
-            record;
-        let [features_low, features_high, stage_mask, min_target, lanes_and_flags, details] = rest;
+        let [
+            mangled_name,
+            name,
+            resources,
+            dependencies,
+            kind,
+            payload_bytes,
+            attribute_bytes,
+            rest @ ..,
+        ] = record;
+        let [
+            features_low,
+            features_high,
+            stage_mask,
+            min_target,
+            lanes_and_flags,
+            details,
+        ] = rest;
         let functions = self.section(Section::Functions);
-        let kind =
-            ShaderKind(kind.try_into().map_err(|_| functions.bad_value(0, "a function's kind", kind))?);
+        let kind = ShaderKind(
+            kind.try_into()
+                .map_err(|_| functions.bad_value(0, "a function's kind", kind))?,
+        );
         let (resources, resource_count) = (self.list(resources)?, self.table(Section::Resources)?.len());
-        if let Some(&stray) = resources.iter().find(|&&resource| resource as usize >= resource_count) {
+        if let Some(&stray) = resources
+            .iter()
+            .find(|&&resource| resource as usize >= resource_count)
+        {
             return Err(functions.bad_value(0, "a resource's index", stray));
         }
         let [_, stride] = padded_words(functions.data);
@@ -153,8 +196,9 @@ impl<'a> Reader<'a> {
         details: u32,
     ) -> Result<FunctionExtension> {
         let [lanes, flags] = halves(lanes_and_flags);
-        let node =
-            (kind == ShaderKind::NODE && details != NONE).then(|| Node::read(details, self)).transpose()?;
+        let node = (kind == ShaderKind::NODE && details != NONE)
+            .then(|| Node::read(details, self))
+            .transpose()?;
         Ok(FunctionExtension {
             wave_lanes: lanes.to_le_bytes(),
             flags: FunctionFlags::from_bits_retain(flags),
@@ -165,24 +209,31 @@ impl<'a> Reader<'a> {
     fn subobject(&mut self, index: u32) -> Result<Subobject> {
         let [kind, name, a, b, c, d] = self.record(Section::Subobjects, index)?;
         let mut blob = || {
-            self.budget.bytes(self.section(Section::RawBytes).table(a as usize, b, 1, "a root signature")?)
+            self.budget.bytes(
+                self.section(Section::RawBytes)
+                    .table(a as usize, b, 1, "a root signature")?,
+            )
         };
         let value = match kind {
             subobject_kind::STATE_OBJECT_CONFIG => SubobjectValue::StateObjectConfig { flags: a },
             subobject_kind::GLOBAL_ROOT_SIGNATURE => SubobjectValue::GlobalRootSignature(blob()?),
             subobject_kind::LOCAL_ROOT_SIGNATURE => SubobjectValue::LocalRootSignature(blob()?),
-            subobject_kind::ASSOCIATION => {
-                SubobjectValue::Association { subobject: self.string(a)?, exports: self.strings(b)? }
-            }
-            subobject_kind::SHADER_CONFIG => {
-                SubobjectValue::ShaderConfig { max_payload_bytes: a, max_attribute_bytes: b }
-            }
-            subobject_kind::PIPELINE_CONFIG => {
-                SubobjectValue::PipelineConfig { max_recursion_depth: a, flags: None }
-            }
-            subobject_kind::PIPELINE_CONFIG_1 => {
-                SubobjectValue::PipelineConfig { max_recursion_depth: a, flags: Some(b) }
-            }
+            subobject_kind::ASSOCIATION => SubobjectValue::Association {
+                subobject: self.string(a)?,
+                exports: self.strings(b)?,
+            },
+            subobject_kind::SHADER_CONFIG => SubobjectValue::ShaderConfig {
+                max_payload_bytes: a,
+                max_attribute_bytes: b,
+            },
+            subobject_kind::PIPELINE_CONFIG => SubobjectValue::PipelineConfig {
+                max_recursion_depth: a,
+                flags: None,
+            },
+            subobject_kind::PIPELINE_CONFIG_1 => SubobjectValue::PipelineConfig {
+                max_recursion_depth: a,
+                flags: Some(b),
+            },
             subobject_kind::HIT_GROUP => SubobjectValue::HitGroup {
                 geometry: HitGroupType(a),
                 any_hit: self.string(b)?,
@@ -191,9 +242,15 @@ impl<'a> Reader<'a> {
             },
             _ => {
                 self.has_newer_fields = true;
-                SubobjectValue::Unknown { kind, words: [a, b, c, d] }
+                SubobjectValue::Unknown {
+                    kind,
+                    words: [a, b, c, d],
+                }
             }
         };
-        Ok(Subobject { name: self.string(name)?, value })
+        Ok(Subobject {
+            name: self.string(name)?,
+            value,
+        })
     }
 }

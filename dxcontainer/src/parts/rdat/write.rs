@@ -30,7 +30,12 @@ impl Rdat {
     /// The part's data.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (strings, raw) = (Writer::new(Tag::RDAT), Writer::new(Tag::RDAT));
-        let mut tables = Tables { strings, raw, blobs: HashMap::new(), tables: HashMap::new() };
+        let mut tables = Tables {
+            strings,
+            raw,
+            blobs: HashMap::new(),
+            tables: HashMap::new(),
+        };
         if self.has_newer_fields {
             return Err(tables.raw.refuse("it has sections or fields of a later version"));
         }
@@ -50,18 +55,26 @@ impl Rdat {
         }
         let is_extended = self.functions.iter().any(|function| function.extension.is_some());
         for function in &self.functions {
-            if let Some(stray) =
-                function.resources.iter().find(|&&index| index as usize >= self.resources.len())
+            if let Some(stray) = function
+                .resources
+                .iter()
+                .find(|&&index| index as usize >= self.resources.len())
             {
                 return Err(tables.raw.refuse(format!("there is no resource {stray}")));
             }
             let record = tables.function(function)?;
             tables.record(
                 Section::Functions,
-                if is_extended { &record } else { &record[..BASIC_FUNCTION_WORDS] },
+                if is_extended {
+                    &record
+                } else {
+                    &record[..BASIC_FUNCTION_WORDS]
+                },
             );
         }
-        self.subobjects.iter().try_for_each(|subobject| tables.subobject(subobject))?;
+        self.subobjects
+            .iter()
+            .try_for_each(|subobject| tables.subobject(subobject))?;
         tables.finish()
     }
 }
@@ -72,7 +85,10 @@ impl<'a> Tables<'a> {
     }
 
     fn strings(&mut self, strings: &'a [String]) -> Result<u32> {
-        let offsets = strings.iter().map(|string| self.string(string)).collect::<Result<_>>()?;
+        let offsets = strings
+            .iter()
+            .map(|string| self.string(string))
+            .collect::<Result<_>>()?;
         Ok(self.optional_list(offsets))
     }
 
@@ -99,10 +115,17 @@ impl<'a> Tables<'a> {
     }
 
     pub(super) fn shared_record(&mut self, section: Section, record: &[u32]) -> u32 {
-        let stored = self.tables.get(&section).and_then(|table| table.shared.get(record).copied());
+        let stored = self
+            .tables
+            .get(&section)
+            .and_then(|table| table.shared.get(record).copied());
         stored.unwrap_or_else(|| {
             let number = self.record(section, record);
-            self.tables.entry(section).or_default().shared.insert(record.to_vec(), number);
+            self.tables
+                .entry(section)
+                .or_default()
+                .shared
+                .insert(record.to_vec(), number);
             number
         })
     }
@@ -118,12 +141,17 @@ impl<'a> Tables<'a> {
 
     fn function(&mut self, it: &'a Function) -> Result<[u32; FULL_FUNCTION_WORDS]> {
         let (mangled_name, name) = (self.string(&it.mangled_name)?, self.string(&it.name)?);
-        let (resources, dependencies) =
-            (self.optional_list(it.resources.clone()), self.strings(&it.dependencies)?);
+        let (resources, dependencies) = (
+            self.optional_list(it.resources.clone()),
+            self.strings(&it.dependencies)?,
+        );
         let extension = it.extension.as_ref();
-        let lanes_and_flags =
-            extension.map_or(0, |it| from_halves(u16::from_le_bytes(it.wave_lanes), it.flags.bits()));
-        let details = extension.and_then(|it| it.node.as_ref()).map_or(Ok(NONE), |node| node.write(self))?;
+        let lanes_and_flags = extension.map_or(0, |it| {
+            from_halves(u16::from_le_bytes(it.wave_lanes), it.flags.bits())
+        });
+        let details = extension
+            .and_then(|it| it.node.as_ref())
+            .map_or(Ok(NONE), |node| node.write(self))?;
         let features = it.features.bits();
         Ok([
             mangled_name,
@@ -149,19 +177,41 @@ impl<'a> Tables<'a> {
             &SubobjectValue::StateObjectConfig { flags } => (kind::STATE_OBJECT_CONFIG, [flags, 0, 0, 0]),
             SubobjectValue::GlobalRootSignature(data) => (kind::GLOBAL_ROOT_SIGNATURE, self.blob(&data.0)),
             SubobjectValue::LocalRootSignature(data) => (kind::LOCAL_ROOT_SIGNATURE, self.blob(&data.0)),
-            SubobjectValue::Association { subobject, exports } => {
-                (kind::ASSOCIATION, [self.string(subobject)?, self.strings(exports)?, 0, 0])
-            }
-            &SubobjectValue::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
-                (kind::SHADER_CONFIG, [max_payload_bytes, max_attribute_bytes, 0, 0])
-            }
-            &SubobjectValue::PipelineConfig { max_recursion_depth, flags } => {
-                let kind = if flags.is_some() { kind::PIPELINE_CONFIG_1 } else { kind::PIPELINE_CONFIG };
+            SubobjectValue::Association { subobject, exports } => (
+                kind::ASSOCIATION,
+                [self.string(subobject)?, self.strings(exports)?, 0, 0],
+            ),
+            &SubobjectValue::ShaderConfig {
+                max_payload_bytes,
+                max_attribute_bytes,
+            } => (
+                kind::SHADER_CONFIG,
+                [max_payload_bytes, max_attribute_bytes, 0, 0],
+            ),
+            &SubobjectValue::PipelineConfig {
+                max_recursion_depth,
+                flags,
+            } => {
+                let kind = if flags.is_some() {
+                    kind::PIPELINE_CONFIG_1
+                } else {
+                    kind::PIPELINE_CONFIG
+                };
                 (kind, [max_recursion_depth, flags.unwrap_or(0), 0, 0])
             }
-            SubobjectValue::HitGroup { geometry, any_hit, closest_hit, intersection } => (
+            SubobjectValue::HitGroup {
+                geometry,
+                any_hit,
+                closest_hit,
+                intersection,
+            } => (
                 kind::HIT_GROUP,
-                [geometry.0, self.string(any_hit)?, self.string(closest_hit)?, self.string(intersection)?],
+                [
+                    geometry.0,
+                    self.string(any_hit)?,
+                    self.string(closest_hit)?,
+                    self.string(intersection)?,
+                ],
             ),
             &SubobjectValue::Unknown { kind, words } => (kind, words),
         };
@@ -184,8 +234,9 @@ impl<'a> Tables<'a> {
         let mut out = Writer::new(Tag::RDAT);
         out.words(&[VERSION, bodies.len() as u32]);
         let offsets = out.reserve(bodies.len(), 4);
-        let ordered =
-            Section::ALL.into_iter().filter_map(|section| Some((section, bodies.remove(&section)?)));
+        let ordered = Section::ALL
+            .into_iter()
+            .filter_map(|section| Some((section, bodies.remove(&section)?)));
         for (index, (section, mut body)) in ordered.enumerate() {
             body.align(0);
             out.patch(offsets + 4 * index, &[out.position()]);

@@ -32,7 +32,9 @@ model! {
 impl Type {
     /// The type as HLSL spells it, without an array's length: `float3`, `row_major float4x3`, `Light`.
     pub fn hlsl_name(&self) -> String {
-        let Self { base, rows, columns, .. } = self;
+        let Self {
+            base, rows, columns, ..
+        } = self;
         match self.class {
             TypeClass::SCALAR => base.to_string(),
             TypeClass::VECTOR => format!("{base}{columns}"),
@@ -58,15 +60,25 @@ impl Rdef {
     /// The fields of each of [`buffers`](Self::buffers). Shared types are spelled out, within the limits
     /// `type_depth`, `types` and `output_bytes`.
     pub fn layout(&self, limits: &Limits) -> Result<Vec<Vec<Field>>> {
-        let mut walk =
-            Walk { rdef: self, limits, spent: [0; 2], row_bytes: 0, used: false, fields: Vec::new() };
+        let mut walk = Walk {
+            rdef: self,
+            limits,
+            spent: [0; 2],
+            row_bytes: 0,
+            used: false,
+            fields: Vec::new(),
+        };
         self.buffers.iter().map(|buffer| walk.buffer(buffer)).collect()
     }
 }
 
 impl Walk<'_> {
     fn buffer(&mut self, buffer: &Buffer) -> Result<Vec<Field>> {
-        self.row_bytes = if buffer.kind == BufferKind::ELEMENT { 1 } else { ROW_BYTES };
+        self.row_bytes = if buffer.kind == BufferKind::ELEMENT {
+            1
+        } else {
+            ROW_BYTES
+        };
         for variable in &buffer.variables {
             let index = self.fields.len();
             self.used = variable.flags.contains(VariableFlags::USED);
@@ -84,7 +96,10 @@ impl Walk<'_> {
             value: ty.0,
         })?;
         let type_name = ty.hlsl_name();
-        self.spent = [self.spent[0] + 1, self.spent[1].saturating_add(name.len() + type_name.len())];
+        self.spent = [
+            self.spent[0] + 1,
+            self.spent[1].saturating_add(name.len() + type_name.len()),
+        ];
         self.limits.check(Limit::TypeDepth, depth as usize + 1)?;
         self.limits.check(Limit::Types, self.spent[0])?;
         self.limits.check(Limit::OutputBytes, self.spent[1])?;
@@ -125,6 +140,8 @@ impl Walk<'_> {
     /// The size of `count` items that each start a row. The last is not padded.
     fn repeat(&self, size: u64, count: u16) -> u64 {
         let stride = size.div_ceil(self.row_bytes).saturating_mul(self.row_bytes);
-        stride.saturating_mul(count.saturating_sub(1).into()).saturating_add(size)
+        stride
+            .saturating_mul(count.saturating_sub(1).into())
+            .saturating_add(size)
     }
 }

@@ -54,14 +54,21 @@ model! {
 
 impl Slots {
     /// No register.
-    pub const NONE: Self = Self { first: u32::MAX, count: 0 };
+    pub const NONE: Self = Self {
+        first: u32::MAX,
+        count: 0,
+    };
 }
 
 impl<N> ResourceBinding<N> {
     /// The first register with its class and space, unless the input type is unknown.
     #[inline]
     pub fn first_register(&self) -> Option<Register> {
-        Some(Register { class: self.input_type.register_class()?, index: self.register, space: self.space })
+        Some(Register {
+            class: self.input_type.register_class()?,
+            index: self.register,
+            space: self.space,
+        })
     }
 }
 
@@ -76,7 +83,20 @@ struct Strides {
 }
 
 impl Strides {
-    const MODEL_4: Self = Self { buffer: 24, binding: 32, variable: 24, ty: 16, member: 12 };
-    const MODEL_5_0: Self = Self { variable: 40, ty: 36, ..Self::MODEL_4 };
-    const MODEL_5_1: Self = Self { binding: 40, ..Self::MODEL_5_0 };
+    const MODEL_4: Self = Self {
+        buffer: 24,
+        binding: 32,
+        variable: 24,
+        ty: 16,
+        member: 12,
+    };
+    const MODEL_5_0: Self = Self {
+        variable: 40,
+        ty: 36,
+        ..Self::MODEL_4
+    };
+    const MODEL_5_1: Self = Self {
+        binding: 40,
+        ..Self::MODEL_5_0
+    };
 }

@@ -166,7 +166,10 @@ impl RdefView<'_> {
             })
         });
         let bindings = bindings.collect::<Result<_>>()?;
-        let buffers = self.buffers().map(|buffer| reader.buffer(&buffer?)).collect::<Result<_>>()?;
+        let buffers = self
+            .buffers()
+            .map(|buffer| reader.buffer(&buffer?))
+            .collect::<Result<_>>()?;
         let mut types = Vec::new();
         while let Some(&offset) = reader.queue.get(types.len()) {
             types.push(reader.ty(offset)?);
@@ -202,21 +205,32 @@ impl<'a> Reader<'a> {
                 size: variable.size,
                 flags: variable.flags,
                 ty: self.index(variable.ty),
-                default: variable.default.map(|bytes| self.budget.bytes(bytes)).transpose()?,
+                default: variable
+                    .default
+                    .map(|bytes| self.budget.bytes(bytes))
+                    .transpose()?,
                 textures: variable.textures,
                 samplers: variable.samplers,
             })
         });
         let variables = variables.collect::<Result<_>>()?;
         let name = self.budget.string(buffer.name)?;
-        Ok(Buffer { name, kind: buffer.kind, size: buffer.size, flags: buffer.flags, variables })
+        Ok(Buffer {
+            name,
+            kind: buffer.kind,
+            size: buffer.size,
+            flags: buffer.flags,
+            variables,
+        })
     }
 
     fn ty(&mut self, offset: TypeOffset) -> Result<Type> {
         let ty = self.view.type_at(offset)?;
         let [subtype, base_class, interface_count, interfaces] = ty.linkage;
         let interfaces =
-            self.view.part.table(interfaces as usize, interface_count, 4, "a list of interfaces")?;
+            self.view
+                .part
+                .table(interfaces as usize, interface_count, 4, "a list of interfaces")?;
         self.budget.spend(Strides::MODEL_5_0.ty + interfaces.len())?;
         let members = self.view.members(&ty).map(|member| {
             let member = member?;

@@ -56,7 +56,10 @@ impl InputType {
     /// Whether it is a UAV with a counter.
     #[inline]
     pub const fn has_counter(self) -> bool {
-        matches!(self, Self::UAV_APPEND | Self::UAV_CONSUME | Self::UAV_STRUCTURED_WITH_COUNTER)
+        matches!(
+            self,
+            Self::UAV_APPEND | Self::UAV_CONSUME | Self::UAV_STRUCTURED_WITH_COUNTER
+        )
     }
 }
 

@@ -105,16 +105,31 @@ impl<'a> RdefView<'a> {
     /// Reads the header.
     #[inline]
     pub fn parse(part: Part<'a>) -> Result<Self> {
-        let [buffer_count, buffers, binding_count, bindings, target, compile_flags, creator] =
-            part.read(0, "the header", words)?;
+        let [
+            buffer_count,
+            buffers,
+            binding_count,
+            bindings,
+            target,
+            compile_flags,
+            creator,
+        ] = part.read(0, "the header", words)?;
         let [model, program_type] = halves(target);
         let model = model.to_be_bytes();
-        let (strides, interface_slots) =
-            if model[0] >= 5 { stored_strides(part)? } else { (Strides::MODEL_4, 0) };
+        let (strides, interface_slots) = if model[0] >= 5 {
+            stored_strides(part)?
+        } else {
+            (Strides::MODEL_4, 0)
+        };
         Ok(Self {
             part,
             strides,
-            bindings: part.table(bindings as usize, binding_count, strides.binding, "the binding table")?,
+            bindings: part.table(
+                bindings as usize,
+                binding_count,
+                strides.binding,
+                "the binding table",
+            )?,
             buffers: part.table(buffers as usize, buffer_count, strides.buffer, "the buffer table")?,
             creator,
             program_type: ProgramType(program_type),
@@ -142,22 +157,34 @@ impl<'a> RdefView<'a> {
     ) -> impl ExactSizeIterator<Item = Result<ResourceBinding<Name<'a>>>> + Clone + use<'a> {
         let part = self.part;
         let has_ranges = self.model >= [5, 1] && self.strides.binding >= Strides::MODEL_5_1.binding;
-        self.bindings.chunks_exact(self.strides.binding).map(move |record| {
-            let [name, input, returns, dimension, samples, register, count, flags, space, id] =
-                padded_words(record);
-            Ok(ResourceBinding {
-                name: part.name(name)?,
-                input_type: InputType(input),
-                return_type: ReturnType(returns),
-                dimension: ViewDimension(dimension),
-                samples,
-                register,
-                count,
-                flags: BindingFlags::from_bits_retain(flags),
-                space: if has_ranges { space } else { 0 },
-                range_id: if has_ranges { id } else { register },
+        self.bindings
+            .chunks_exact(self.strides.binding)
+            .map(move |record| {
+                let [
+                    name,
+                    input,
+                    returns,
+                    dimension,
+                    samples,
+                    register,
+                    count,
+                    flags,
+                    space,
+                    id,
+                ] = padded_words(record);
+                Ok(ResourceBinding {
+                    name: part.name(name)?,
+                    input_type: InputType(input),
+                    return_type: ReturnType(returns),
+                    dimension: ViewDimension(dimension),
+                    samples,
+                    register,
+                    count,
+                    flags: BindingFlags::from_bits_retain(flags),
+                    space: if has_ranges { space } else { 0 },
+                    range_id: if has_ranges { id } else { register },
+                })
             })
-        })
     }
 
     /// The buffers that have a layout.
@@ -183,22 +210,42 @@ impl<'a> RdefView<'a> {
         buffer: &BufferView<'a>,
     ) -> impl ExactSizeIterator<Item = Result<VariableView<'a>>> + Clone + use<'a> {
         let (part, has_slots) = (self.part, self.strides.variable >= Strides::MODEL_5_0.variable);
-        buffer.variables.chunks_exact(self.strides.variable).map(move |record| {
-            let [name, offset, size, flags, ty, default, texture, textures, sampler, samplers] =
-                padded_words(record);
-            let slots = |first, count| if has_slots { Slots { first, count } } else { Slots::NONE };
-            let default = (default != 0).then(|| part.table(default as usize, size, 1, "a default value"));
-            Ok(VariableView {
-                name: part.name(name)?,
-                offset,
-                size,
-                flags: VariableFlags::from_bits_retain(flags),
-                ty: TypeOffset(ty),
-                default: default.transpose()?,
-                textures: slots(texture, textures),
-                samplers: slots(sampler, samplers),
+        buffer
+            .variables
+            .chunks_exact(self.strides.variable)
+            .map(move |record| {
+                let [
+                    name,
+                    offset,
+                    size,
+                    flags,
+                    ty,
+                    default,
+                    texture,
+                    textures,
+                    sampler,
+                    samplers,
+                ] = padded_words(record);
+                let slots = |first, count| {
+                    if has_slots {
+                        Slots { first, count }
+                    } else {
+                        Slots::NONE
+                    }
+                };
+                let default =
+                    (default != 0).then(|| part.table(default as usize, size, 1, "a default value"));
+                Ok(VariableView {
+                    name: part.name(name)?,
+                    offset,
+                    size,
+                    flags: VariableFlags::from_bits_retain(flags),
+                    ty: TypeOffset(ty),
+                    default: default.transpose()?,
+                    textures: slots(texture, textures),
+                    samplers: slots(sampler, samplers),
+                })
             })
-        })
     }
 
     /// The type of a variable or a member.
@@ -234,7 +281,11 @@ impl<'a> RdefView<'a> {
         let part = self.part;
         ty.members.chunks_exact(self.strides.member).map(move |record| {
             let [name, ty, offset] = padded_words(record);
-            Ok(MemberView { name: part.name(name)?, ty: TypeOffset(ty), offset })
+            Ok(MemberView {
+                name: part.name(name)?,
+                ty: TypeOffset(ty),
+                offset,
+            })
         })
     }
 }

@@ -44,19 +44,42 @@ impl Rdef {
         layout.needs_model_5(self.interface_slots != 0, "interface slots")?;
         if let Some(marker) = marker {
             layout.out.words(&[u32::from_le_bytes(marker), FULL_HEADER_SIZE]);
-            let Strides { buffer, binding, variable, ty, member } = strides;
-            layout.out.words(&[buffer, binding, variable, ty, member].map(|size| size as u32));
+            let Strides {
+                buffer,
+                binding,
+                variable,
+                ty,
+                member,
+            } = strides;
+            layout
+                .out
+                .words(&[buffer, binding, variable, ty, member].map(|size| size as u32));
             layout.out.words(&[self.interface_slots]);
         }
         let bindings = layout.bindings()?;
-        let buffers = if self.buffers.is_empty() { 0 } else { layout.buffers()? };
+        let buffers = if self.buffers.is_empty() {
+            0
+        } else {
+            layout.buffers()?
+        };
 
         let mut out = layout.out;
         let creator = out.shared_name(&self.creator)?;
         out.align(FXC_PADDING);
         let target = from_halves(u16::from_be_bytes(self.model), self.program_type.0);
         let (buffer_count, binding_count) = (self.buffers.len() as u32, self.bindings.len() as u32);
-        out.patch(0, &[buffer_count, buffers, binding_count, bindings, target, self.compile_flags, creator]);
+        out.patch(
+            0,
+            &[
+                buffer_count,
+                buffers,
+                binding_count,
+                bindings,
+                target,
+                self.compile_flags,
+                creator,
+            ],
+        );
         out.finish()
     }
 }
@@ -115,8 +138,14 @@ impl<'a> Layout<'a> {
         let table = self.table(self.rdef.buffers.len(), self.strides.buffer);
         for (index, it) in self.rdef.buffers.iter().enumerate() {
             let name = self.out.shared_name(&it.name)?;
-            let record =
-                [name, it.variables.len() as u32, self.variables(it)?, it.size, it.flags.bits(), it.kind.0];
+            let record = [
+                name,
+                it.variables.len() as u32,
+                self.variables(it)?,
+                it.size,
+                it.flags.bits(),
+                it.kind.0,
+            ];
             self.out.patch(table + index * self.strides.buffer, &record);
         }
         Ok(table as u32)
@@ -133,9 +162,10 @@ impl<'a> Layout<'a> {
             let (name, ty) = (self.out.shared_name(&it.name)?, self.ty(it.ty, 1)?);
             let default = match &it.default {
                 Some(bytes) if bytes.0.len() != it.size as usize => {
-                    return Err(self
-                        .out
-                        .refuse(format!("the default of {:?} is not of the variable's size", it.name)));
+                    return Err(self.out.refuse(format!(
+                        "the default of {:?} is not of the variable's size",
+                        it.name
+                    )));
                 }
                 Some(bytes) => self.blob(bytes.0.clone()),
                 None => 0,
@@ -162,16 +192,28 @@ impl<'a> Layout<'a> {
             return Ok(offset);
         }
         Limits::DEFAULT.check(Limit::TypeDepth, depth)?;
-        let ty =
-            self.rdef.ty(index).ok_or_else(|| self.out.refuse(format!("there is no type {}", index.0)))?;
+        let ty = self
+            .rdef
+            .ty(index)
+            .ok_or_else(|| self.out.refuse(format!("there is no type {}", index.0)))?;
         let count =
             u16::try_from(ty.members.len()).map_err(|_| self.out.refuse("a type has too many members"))?;
-        let name = ty.name.as_deref().map_or(Ok(0), |name| self.out.shared_name(name))?;
+        let name = ty
+            .name
+            .as_deref()
+            .map_or(Ok(0), |name| self.out.shared_name(name))?;
         let subtype = ty.subtype.map_or(Ok(0), |index| self.ty(index, depth + 1))?;
         let base_class = ty.base_class.map_or(Ok(0), |index| self.ty(index, depth + 1))?;
-        let interfaces: Vec<_> =
-            ty.interfaces.iter().map(|&index| self.ty(index, depth + 1)).collect::<Result<_>>()?;
-        let interfaces = if interfaces.is_empty() { 0 } else { self.list(interfaces) };
+        let interfaces: Vec<_> = ty
+            .interfaces
+            .iter()
+            .map(|&index| self.ty(index, depth + 1))
+            .collect::<Result<_>>()?;
+        let interfaces = if interfaces.is_empty() {
+            0
+        } else {
+            self.list(interfaces)
+        };
         self.needs_model_5(
             name | subtype | base_class | interfaces != 0,
             "a type's name, classes and interfaces",

@@ -51,20 +51,32 @@ pub(super) fn holds<'a>(
         let answer = name.map(|name| if macros.is_defined(&name.text) { "1" } else { "0" });
         tokens.push(answer.map_or_else(
             || first.clone(),
-            |it| Token { kind: Kind::Number, text: it.into(), ..first.clone() },
+            |it| Token {
+                kind: Kind::Number,
+                text: it.into(),
+                ..first.clone()
+            },
         ));
         line = rest;
     }
     let tokens = macros.expand(tokens)?;
-    let mut reader = Reader { tokens: &tokens, depth_left: macros.limits.nesting };
+    let mut reader = Reader {
+        tokens: &tokens,
+        depth_left: macros.limits.nesting,
+    };
     match reader.choice().filter(|_| reader.tokens.is_empty()) {
         Some(value) => Ok(value != 0),
         None if reader.depth_left == 0 => {
-            let limit =
-                shader_common::LimitExceeded { limit: Limit::Nesting, allowed: macros.limits.nesting };
+            let limit = shader_common::LimitExceeded {
+                limit: Limit::Nesting,
+                allowed: macros.limits.nesting,
+            };
             Err(Fault(directive.at, ErrorKind::Limit(limit)))
         }
-        None => Err(Fault::new(directive.at, "this condition is not an integer expression")),
+        None => Err(Fault::new(
+            directive.at,
+            "this condition is not an integer expression",
+        )),
     }
 }
 
@@ -91,14 +103,19 @@ impl Reader<'_, '_> {
         if self.take("?").is_none() {
             return Some(test);
         }
-        let (then, (), otherwise) = (self.nested(Self::choice)?, self.take(":")?, self.nested(Self::choice)?);
+        let (then, (), otherwise) = (
+            self.nested(Self::choice)?,
+            self.take(":")?,
+            self.nested(Self::choice)?,
+        );
         Some(if test != 0 { then } else { otherwise })
     }
 
     fn binary(&mut self, above: u8) -> Option<i64> {
         let mut value = self.unary()?;
-        while let Some(&(_, precedence, apply)) =
-            OPERATORS.iter().find(|row| row.1 > above && self.take(row.0).is_some())
+        while let Some(&(_, precedence, apply)) = OPERATORS
+            .iter()
+            .find(|row| row.1 > above && self.take(row.0).is_some())
         {
             value = apply(value, self.binary(precedence)?);
         }

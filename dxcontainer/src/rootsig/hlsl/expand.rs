@@ -61,10 +61,25 @@ impl<'a> Macros<'a> {
 
     /// Takes in what follows `#define`.
     pub(super) fn define(&mut self, directive: &Token<'a>, line: &[Token<'a>]) -> Result<(), Fault> {
-        let &[Token { kind: Kind::Word, text: Cow::Borrowed(name), at, .. }, ref body @ ..] = line else {
+        let &[
+            Token {
+                kind: Kind::Word,
+                text: Cow::Borrowed(name),
+                at,
+                ..
+            },
+            ref body @ ..,
+        ] = line
+        else {
             return Err(Fault::new(directive.at, "`#define` needs a name"));
         };
-        let mut new = Macro { name, at, parameters: None, variadic: None, body: body.to_vec() };
+        let mut new = Macro {
+            name,
+            at,
+            parameters: None,
+            variadic: None,
+            body: body.to_vec(),
+        };
         if let [open, rest @ ..] = body
             && open.is("(")
             && !open.follows_blank
@@ -74,8 +89,13 @@ impl<'a> Macros<'a> {
                 close.ok_or_else(|| Fault::new(open.at, "the macro's parameters have no closing `)`"))?;
             let names = rest[..close].iter().filter(|token| !token.is(","));
             new.variadic = names.clone().position(|token| token.is("..."));
-            let names =
-                names.map(|token| if token.is("...") { "__VA_ARGS__".into() } else { token.text.clone() });
+            let names = names.map(|token| {
+                if token.is("...") {
+                    "__VA_ARGS__".into()
+                } else {
+                    token.text.clone()
+                }
+            });
             new.parameters = Some(names.zip(0..).collect());
             new.body.drain(..close + 2);
         }
@@ -106,8 +126,15 @@ impl<'a> Macros<'a> {
 
     /// What a macro stands for, if there is one of this name.
     pub(super) fn expand_name(&mut self, name: &str) -> Result<Option<Vec<Token<'a>>>, Fault> {
-        let Some(found) = self.defined.get(name) else { return Ok(None) };
-        let tokens = super::lex::tokens(found.name).map(|token| Token { at: found.at, ..token }).collect();
+        let Some(found) = self.defined.get(name) else {
+            return Ok(None);
+        };
+        let tokens = super::lex::tokens(found.name)
+            .map(|token| Token {
+                at: found.at,
+                ..token
+            })
+            .collect();
         self.used = HashSet::new();
         self.expand(tokens).map(Some)
     }
@@ -121,10 +148,16 @@ impl<'a> Macros<'a> {
         let mut pending: Vec<_> = tokens.into_iter().rev().map(Pending::Token).collect();
         let mut output = Vec::new();
         while let Some(mut token) = self.next(&mut pending) {
-            let found = self.defined.get(&*token.text).filter(|_| !token.is_final).cloned();
+            let found = self
+                .defined
+                .get(&*token.text)
+                .filter(|_| !token.is_final)
+                .cloned();
             token.is_final |= found.as_ref().is_some_and(|it| self.active.contains(&it.name));
             let call = match found.filter(|_| !token.is_final) {
-                Some(found) => self.arguments(&found, &mut pending)?.map(|arguments| (found, arguments)),
+                Some(found) => self
+                    .arguments(&found, &mut pending)?
+                    .map(|arguments| (found, arguments)),
                 None => None,
             };
             let Some((found, arguments)) = call else {
@@ -139,7 +172,11 @@ impl<'a> Macros<'a> {
             }
             let macro_name = token.macro_name.or(Some(found.name));
             pending.push(Pending::End);
-            pending.extend(body.into_iter().rev().map(|token| Pending::Token(Token { macro_name, ..token })));
+            pending.extend(
+                body.into_iter()
+                    .rev()
+                    .map(|token| Pending::Token(Token { macro_name, ..token })),
+            );
             self.active.push(found.name);
             self.used.insert(found.name);
         }
@@ -164,7 +201,9 @@ impl<'a> Macros<'a> {
         if called.parameters.is_none() {
             return Ok(Some(Vec::new()));
         }
-        let Some(open) = self.next(pending) else { return Ok(None) };
+        let Some(open) = self.next(pending) else {
+            return Ok(None);
+        };
         if !open.is("(") {
             pending.push(Pending::Token(open));
             return Ok(None);
@@ -203,7 +242,9 @@ impl<'a> Macros<'a> {
                 is_glued = true;
                 continue;
             }
-            let quoted = body.next_if(|next| token.is("#") && argument(next).is_some()).and_then(argument);
+            let quoted = body
+                .next_if(|next| token.is("#") && argument(next).is_some())
+                .and_then(argument);
             self.spend(quoted.or(argument(token)).unwrap_or_default())?;
             let mut tokens = match (quoted, argument(token)) {
                 (Some(tokens), _) => vec![stringize(token, tokens)],
@@ -260,7 +301,9 @@ fn stringize<'a>(hash: &Token<'a>, tokens: &[Token<'a>]) -> Token<'a> {
 /// Joins two tokens if they make one. Otherwise they stay apart, as fxc leaves two pasted strings.
 fn paste(left: &mut Token<'_>, right: &Token<'_>) -> bool {
     let text = format!("{}{}", left.text, right.text);
-    let Ok(("", kind)) = lexeme(&text) else { return false };
+    let Ok(("", kind)) = lexeme(&text) else {
+        return false;
+    };
     (left.kind, left.text, left.is_verbatim, left.is_final) = (kind, text.into(), false, false);
     true
 }

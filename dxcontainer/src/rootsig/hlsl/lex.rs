@@ -87,7 +87,10 @@ impl Token<'_> {
 
     /// What is between the quotes, if this is a string.
     pub(super) fn string_content(&self) -> Option<&str> {
-        self.text.strip_prefix('"')?.strip_suffix('"').filter(|_| self.kind == Kind::String)
+        self.text
+            .strip_prefix('"')?
+            .strip_suffix('"')
+            .filter(|_| self.kind == Kind::String)
     }
 }
 
@@ -101,7 +104,11 @@ pub(super) fn lexeme(input: &str) -> IResult<&str, Kind, ()> {
         (tag("/*"), terminated(take_until("*/"), tag("*/")).or(rest)).map(|_| Kind::Comment),
         (char('"'), string_body, opt(char('"')))
             .map(|(_, _, end)| end.map_or(Kind::Symbol, |_| Kind::String)),
-        (satisfy(|c| c.is_ascii_digit()), take_while(move |c| is_word(c) || c == '.')).map(|_| Kind::Number),
+        (
+            satisfy(|c| c.is_ascii_digit()),
+            take_while(move |c| is_word(c) || c == '.'),
+        )
+            .map(|_| Kind::Number),
         take_while1(is_word).map(|_| Kind::Word),
         alt((
             tag("##"),
@@ -129,7 +136,11 @@ fn lexemes(text: &str) -> impl Iterator<Item = (&str, Kind)> {
         input = rest;
         // A string that is never closed is its opening quote alone.
         Some((
-            if kind == Kind::Symbol && spelling.starts_with('"') { &spelling[..1] } else { spelling },
+            if kind == Kind::Symbol && spelling.starts_with('"') {
+                &spelling[..1]
+            } else {
+                spelling
+            },
             kind,
         ))
     })
@@ -165,7 +176,11 @@ pub(super) struct Outline {
 }
 
 pub(super) fn outline(text: &str, limits: &Limits) -> Result<Outline, LimitExceeded> {
-    let mut outline = Outline { is_hlsl: false, code_start: text.len(), version: None };
+    let mut outline = Outline {
+        is_hlsl: false,
+        code_start: text.len(),
+        version: None,
+    };
     let mut spent = 0;
     for (spelling, kind) in lexemes(text) {
         spent += if matches!(kind, Kind::Blank | Kind::Newline | Kind::Comment) {
@@ -178,8 +193,12 @@ pub(super) fn outline(text: &str, limits: &Limits) -> Result<Outline, LimitExcee
             Kind::Blank | Kind::Newline => {}
             Kind::Comment => {
                 let words = spelling.trim_matches(|c: char| c.is_whitespace() || "/*".contains(c));
-                let named =
-                    || Version::ALL.iter().copied().find(|it| words.eq_ignore_ascii_case(&it.profile()));
+                let named = || {
+                    Version::ALL
+                        .iter()
+                        .copied()
+                        .find(|it| words.eq_ignore_ascii_case(&it.profile()))
+                };
                 outline.version = outline.version.or_else(named);
             }
             _ => {

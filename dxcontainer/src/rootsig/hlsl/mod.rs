@@ -55,7 +55,13 @@ impl Found {
     /// Where the source has the byte at `offset` of the string.
     pub(super) fn source_offset(&self, offset: usize) -> usize {
         let piece = self.pieces[..self.pieces.partition_point(|piece| piece.start <= offset)].last();
-        let spliced = piece.map_or(0, |it| if it.is_verbatim { it.at + (offset - it.start) } else { it.at });
+        let spliced = piece.map_or(0, |it| {
+            if it.is_verbatim {
+                it.at + (offset - it.start)
+            } else {
+                it.at
+            }
+        });
         lex::unsplice(&self.splices, spliced)
     }
 
@@ -63,11 +69,20 @@ impl Found {
     fn join(tokens: &[Token<'_>]) -> Result<Self, Fault> {
         let mut found = Self::default();
         for token in tokens {
-            let Some(content) = token.string_content() else { return Err(not_a_string(token)) };
+            let Some(content) = token.string_content() else {
+                return Err(not_a_string(token));
+            };
             let at = token.at + usize::from(token.is_verbatim);
-            found.pieces.push(Piece { start: found.text.len(), at, is_verbatim: token.is_verbatim });
+            found.pieces.push(Piece {
+                start: found.text.len(),
+                at,
+                is_verbatim: token.is_verbatim,
+            });
             // Two blanks for an escape of two characters keep the offsets right.
-            found.text += &content.replace("\\n", "  ").replace("\\r", "  ").replace("\\t", "  ");
+            found.text += &content
+                .replace("\\n", "  ")
+                .replace("\\r", "  ")
+                .replace("\\t", "  ");
         }
         Ok(found)
     }
@@ -90,22 +105,45 @@ pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
     let found = if outline.is_hlsl {
         search(&text, options)
     } else if outline.code_start == text.len() && outline.version.is_none() && !text.trim().is_empty() {
-        Err(Fault::new(0, "found no root signature: the text is nothing but comments"))
+        Err(Fault::new(
+            0,
+            "found no root signature: the text is nothing but comments",
+        ))
     } else {
-        let pieces = vec![Piece { start: 0, at: outline.code_start, is_verbatim: true }];
-        Ok(Found { text: text[outline.code_start..].to_owned(), pieces, ..Found::default() })
+        let pieces = vec![Piece {
+            start: 0,
+            at: outline.code_start,
+            is_verbatim: true,
+        }];
+        Ok(Found {
+            text: text[outline.code_start..].to_owned(),
+            pieces,
+            ..Found::default()
+        })
     };
     match found {
-        Ok(found) => Ok(Found { version: outline.version, splices, ..found }),
-        Err(Fault(at, kind)) => Err(Error::new(kind, Location::in_text(source, lex::unsplice(&splices, at)))),
+        Ok(found) => Ok(Found {
+            version: outline.version,
+            splices,
+            ..found
+        }),
+        Err(Fault(at, kind)) => Err(Error::new(
+            kind,
+            Location::in_text(source, lex::unsplice(&splices, at)),
+        )),
     }
 }
 
 /// Whether a line above the bare language is neither HLSL nor a mistyped element.
 fn is_log_line(line: &str) -> bool {
-    let after_word = line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').trim_start();
+    let after_word = line
+        .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+        .trim_start();
     !(after_word.starts_with('(')
-        || line.split_whitespace().next().is_some_and(|word| looks_like_one(&format!("{word}(")))
+        || line
+            .split_whitespace()
+            .next()
+            .is_some_and(|word| looks_like_one(&format!("{word}(")))
         || line.starts_with(['#', '"'])
         || line.ends_with([',', '(', ';', '{', '}'])
         || line.contains("/*")
@@ -127,25 +165,48 @@ fn search(text: &str, options: &Options<'_>) -> Result<Found, Fault> {
         candidates.retain(|candidate| candidate.name == name);
         if let Some(tokens) = macros.expand_name(name)? {
             if tokens.is_empty() {
-                let at =
-                    macros.plain_names().into_iter().find(|&(own, _)| own == name).map_or(0, |(_, at)| at);
-                return Err(Fault::new(at, format!("the macro {} holds no string", quoted(name))));
+                let at = macros
+                    .plain_names()
+                    .into_iter()
+                    .find(|&(own, _)| own == name)
+                    .map_or(0, |(_, at)| at);
+                return Err(Fault::new(
+                    at,
+                    format!("the macro {} holds no string", quoted(name)),
+                ));
             }
-            candidates = vec![Candidate { name: name.to_owned(), at: 0, found: Found::join(&tokens) }];
+            candidates = vec![Candidate {
+                name: name.to_owned(),
+                at: 0,
+                found: Found::join(&tokens),
+            }];
         } else if candidates.is_empty() {
             let others = list(&string_macros(&mut macros)?);
-            let hint = if others.is_empty() { others } else { format!("; the file has {others}") };
-            return Err(Fault::new(0, format!("no macro is called {}{hint}", quoted(name))));
+            let hint = if others.is_empty() {
+                others
+            } else {
+                format!("; the file has {others}")
+            };
+            return Err(Fault::new(
+                0,
+                format!("no macro is called {}{hint}", quoted(name)),
+            ));
         }
     } else if candidates.is_empty() {
         candidates = string_macros(&mut macros)?;
     }
     // Dropping the rest of a macro without a word would give a root signature that lacks entries.
     if let Some(at) = stray_string {
-        return Err(Fault::new(at, "this string is not part of the macro above it: a `\\` is missing"));
+        return Err(Fault::new(
+            at,
+            "this string is not part of the macro above it: a `\\` is missing",
+        ));
     }
     if candidates.is_empty() && code.iter().any(|token| token.kind == Kind::String) {
-        let literals: Vec<_> = code.into_iter().filter(|token| !token.is("\\") && !token.is(";")).collect();
+        let literals: Vec<_> = code
+            .into_iter()
+            .filter(|token| !token.is("\\") && !token.is(";"))
+            .collect();
         if literals[0].kind == Kind::String {
             return Found::join(&literals);
         }
@@ -157,19 +218,31 @@ fn search(text: &str, options: &Options<'_>) -> Result<Found, Fault> {
 fn only(mut candidates: Vec<Candidate>) -> Result<Found, Fault> {
     let mut seen = HashSet::new();
     candidates.retain(|it| {
-        it.found.as_ref().map_or(true, |found| seen.insert((found.text.clone(), found.is_local)))
+        it.found
+            .as_ref()
+            .map_or(true, |found| seen.insert((found.text.clone(), found.is_local)))
     });
     if let [_, second, ..] = &candidates[..] {
-        let message =
-            format!("the file has several root signatures ({}); name the macro to take", list(&candidates));
+        let message = format!(
+            "the file has several root signatures ({}); name the macro to take",
+            list(&candidates)
+        );
         return Err(Fault::new(second.at, message));
     }
-    let none = || Fault::new(0, "found no root signature: no macro and no `[RootSignature(...)]` holds one");
+    let none = || {
+        Fault::new(
+            0,
+            "found no root signature: no macro and no `[RootSignature(...)]` holds one",
+        )
+    };
     candidates.pop().ok_or_else(none)?.found
 }
 
 fn list(candidates: &[Candidate]) -> String {
-    let names = candidates.iter().take(NAMES_LISTED).map(|candidate| quoted(&candidate.name));
+    let names = candidates
+        .iter()
+        .take(NAMES_LISTED)
+        .map(|candidate| quoted(&candidate.name));
     names.collect::<Vec<_>>().join(", ")
 }
 
@@ -183,7 +256,13 @@ fn declarations(mut code: &[Token<'_>]) -> Vec<Candidate> {
             [word, open, body @ ..]
                 if first.is("[") && word.text.eq_ignore_ascii_case("RootSignature") && open.is("(") =>
             {
-                (body.first().and_then(|token| token.macro_name).unwrap_or("[RootSignature]"), body, ")")
+                (
+                    body.first()
+                        .and_then(|token| token.macro_name)
+                        .unwrap_or("[RootSignature]"),
+                    body,
+                    ")",
+                )
             }
             [name, equals, open, body @ ..]
                 if (is_local || first.is("GlobalRootSignature")) && equals.is("=") && open.is("{") =>
@@ -192,10 +271,17 @@ fn declarations(mut code: &[Token<'_>]) -> Vec<Candidate> {
             }
             _ => continue,
         };
-        let (strings, after) =
-            body.split_at(body.iter().position(|token| token.is(closer)).unwrap_or(body.len()));
+        let (strings, after) = body.split_at(
+            body.iter()
+                .position(|token| token.is(closer))
+                .unwrap_or(body.len()),
+        );
         let found = Found::join(strings).map(|found| Found { is_local, ..found });
-        candidates.push(Candidate { name: name.to_owned(), at: first.at, found });
+        candidates.push(Candidate {
+            name: name.to_owned(),
+            at: first.at,
+            found,
+        });
         code = after;
     }
     candidates
@@ -208,15 +294,28 @@ fn string_macros(macros: &mut Macros<'_>) -> Result<Vec<Candidate>, Fault> {
     for (name, at) in macros.plain_names() {
         let tokens = macros.expand_name(name)?.unwrap_or_default();
         let used = macros.take_used();
-        let mut strings = tokens.iter().skip_while(|token| token.kind == Kind::Word).peekable();
-        if !strings.peek().is_some_and(|token| token.kind == Kind::String || token.is("\"")) {
+        let mut strings = tokens
+            .iter()
+            .skip_while(|token| token.kind == Kind::Word)
+            .peekable();
+        if !strings
+            .peek()
+            .is_some_and(|token| token.kind == Kind::String || token.is("\""))
+        {
             continue;
         }
         pieces.extend(used.into_iter().filter(|&used| used != name));
         let text: String = strings.filter_map(Token::string_content).collect();
-        let group =
-            if looks_like_one(text.trim_start_matches([',', ' '])) { &mut likely } else { &mut unlikely };
-        group.push(Candidate { name: name.to_owned(), at, found: Found::join(&tokens) });
+        let group = if looks_like_one(text.trim_start_matches([',', ' '])) {
+            &mut likely
+        } else {
+            &mut unlikely
+        };
+        group.push(Candidate {
+            name: name.to_owned(),
+            at,
+            found: Found::join(&tokens),
+        });
     }
     likely.retain(|candidate| !pieces.contains(&*candidate.name));
     unlikely.retain(|candidate| !pieces.contains(&*candidate.name));

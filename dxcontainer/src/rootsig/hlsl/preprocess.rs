@@ -22,13 +22,19 @@ struct Conditional {
 }
 
 pub(super) fn run<'a>(text: &'a str, macros: &mut Macros<'a>) -> Result<Output<'a>, Fault> {
-    let mut output = Output { code: Vec::new(), stray_string: None };
+    let mut output = Output {
+        code: Vec::new(),
+        stray_string: None,
+    };
     let (mut open, mut pending) = (Vec::<Conditional>::new(), Vec::new());
     // The name and the body of a `#define` on the line before.
     let mut defined_above = Vec::new();
     let mut tokens = lex::tokens(text).peekable();
     while tokens.peek().is_some() {
-        let line: Vec<_> = tokens.by_ref().take_while(|token| token.kind != Kind::Newline).collect();
+        let line: Vec<_> = tokens
+            .by_ref()
+            .take_while(|token| token.kind != Kind::Newline)
+            .collect();
         let is_active = open.last().is_none_or(|conditional| conditional.is_active);
         match &line[..] {
             [hash, name, rest @ ..] if hash.is("#") => {
@@ -62,7 +68,12 @@ fn holds_signature(definition: &[Token<'_>], macros: &mut Macros<'_>) -> Result<
     let expansion = macros.expand_name(&definition[0].text)?.unwrap_or_default();
     let mut strings = definition.iter().filter_map(Token::string_content);
     Ok(strings.any(looks_like_one)
-        || looks_like_one(&expansion.iter().filter_map(Token::string_content).collect::<String>()))
+        || looks_like_one(
+            &expansion
+                .iter()
+                .filter_map(Token::string_content)
+                .collect::<String>(),
+        ))
 }
 
 fn is_string(token: &Token<'_>, macros: &mut Macros<'_>) -> Result<bool, Fault> {
@@ -81,7 +92,10 @@ fn conditional<'a>(
     match name {
         "if" | "ifdef" | "ifndef" => {
             let is_decided = open.last().is_some_and(|outer| !outer.is_active);
-            open.push(Conditional { is_active: false, is_decided });
+            open.push(Conditional {
+                is_active: false,
+                is_decided,
+            });
         }
         "elif" | "else" => {}
         "endif" => {
@@ -90,7 +104,9 @@ fn conditional<'a>(
         }
         _ => return Ok(()),
     }
-    let Some(current) = open.last_mut() else { return Ok(()) };
+    let Some(current) = open.last_mut() else {
+        return Ok(());
+    };
     let is_defined = rest.first().is_some_and(|name| macros.is_defined(&name.text));
     current.is_active = match name {
         _ if current.is_decided => false,

@@ -39,7 +39,10 @@ const OTHER_RANGE: &str = "RANGE_TYPE_";
 
 impl Keyword {
     fn find(word: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|keyword| keyword.name().eq_ignore_ascii_case(word))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|keyword| keyword.name().eq_ignore_ascii_case(word))
     }
 
     /// The letter of the register that it takes.
@@ -55,7 +58,8 @@ impl Keyword {
 
 /// Whether a string opens as a root signature does, which tells it from a file's other strings.
 pub(super) fn looks_like_one(text: &str) -> bool {
-    text.split_once('(').is_some_and(|(word, _)| Keyword::find(word.trim()).is_some())
+    text.split_once('(')
+        .is_some_and(|(word, _)| Keyword::find(word.trim()).is_some())
 }
 
 /// One argument of an element.
@@ -73,7 +77,12 @@ const REGISTER: Argument = argument("the register", Syntax::Register);
 const SPACE: Argument = argument("space", Syntax::Number);
 const VISIBILITY: Argument = argument("visibility", Syntax::VISIBILITY);
 
-const CONSTANTS: [Argument; 4] = [argument("num32BitConstants", Syntax::Number), REGISTER, SPACE, VISIBILITY];
+const CONSTANTS: [Argument; 4] = [
+    argument("num32BitConstants", Syntax::Number),
+    REGISTER,
+    SPACE,
+    VISIBILITY,
+];
 const DESCRIPTOR: [Argument; 4] = [REGISTER, SPACE, argument("flags", Syntax::DATA_FLAGS), VISIBILITY];
 const RANGE: [Argument; 5] = [
     REGISTER,

@@ -38,7 +38,10 @@ impl<'a> nom::error::ParseError<&'a str> for Fault<'a> {
 type Parsed<'a, T> = IResult<&'a str, T, Fault<'a>>;
 
 fn fail<T>(at: &str, message: String) -> Parsed<'_, T> {
-    Err(nom::Err::Failure(Fault(at, ErrorKind::RootSignatureText(message))))
+    Err(nom::Err::Failure(Fault(
+        at,
+        ErrorKind::RootSignatureText(message),
+    )))
 }
 
 fn expected<'a, T>(at: &'a str, what: &str) -> Parsed<'a, T> {
@@ -59,11 +62,17 @@ fn blank(input: &str) -> Parsed<'_, &str> {
 
 /// A name or a number, which may be empty, and the blanks after it.
 fn token(input: &str) -> Parsed<'_, &str> {
-    terminated(take_while(|c: char| c.is_alphanumeric() || "_.+-".contains(c)), blank).parse(input)
+    terminated(
+        take_while(|c: char| c.is_alphanumeric() || "_.+-".contains(c)),
+        blank,
+    )
+    .parse(input)
 }
 
 fn has_symbol(input: &str, symbol: char) -> Parsed<'_, bool> {
-    opt(terminated(char(symbol), blank)).map(|found| found.is_some()).parse(input)
+    opt(terminated(char(symbol), blank))
+        .map(|found| found.is_some())
+        .parse(input)
 }
 
 fn symbol(input: &str, symbol: char) -> Parsed<'_, ()> {
@@ -96,7 +105,9 @@ fn value(mut input: &str, syntax: Syntax) -> Parsed<'_, u32> {
     let mut word = 0;
     loop {
         let (rest, text) = token(input)?;
-        let Some(bits) = syntax.read(text) else { return expected(input, &syntax.describe()) };
+        let Some(bits) = syntax.read(text) else {
+            return expected(input, &syntax.describe());
+        };
         word |= bits;
         match has_symbol(rest, '|')? {
             (next, true) if is_flags => input = next,
@@ -118,8 +129,16 @@ pub(in crate::rootsig) fn parse(
     version: Version,
     limits: &Limits,
 ) -> Result<(RootSignature, HashMap<Site, usize>), (usize, ErrorKind)> {
-    let signature = RootSignature { version, ..Default::default() };
-    let mut reader = Reader { text, limits, signature, offsets: HashMap::new() };
+    let signature = RootSignature {
+        version,
+        ..Default::default()
+    };
+    let mut reader = Reader {
+        text,
+        limits,
+        signature,
+        offsets: HashMap::new(),
+    };
     match nom::Finish::finish(reader.elements(text)) {
         Ok(_) => Ok((reader.signature, reader.offsets)),
         Err(Fault(at, kind)) => Err((text.offset(at), kind)),
@@ -145,7 +164,9 @@ impl<'a> Reader<'a> {
         }
         let count = self.offsets.len() - usize::from(self.offsets.contains_key(&Site::Flags));
         let allowed = self.limits.check(Limit::Resources, count);
-        allowed.map(|()| (at, ())).map_err(|limit| nom::Err::Failure(Fault(at, ErrorKind::Limit(limit))))
+        allowed
+            .map(|()| (at, ()))
+            .map_err(|limit| nom::Err::Failure(Fault(at, ErrorKind::Limit(limit))))
     }
 
     fn element(&mut self, input: &'a str) -> Parsed<'a, ()> {
@@ -157,7 +178,17 @@ impl<'a> Reader<'a> {
             Some(keyword @ Keyword::RootConstants) => {
                 let (rest, [count, register, space, visibility]) =
                     self.arguments(rest, keyword, &CONSTANTS, [0; 4])?;
-                (rest, (Payload::Constants(RootConstants { register, space, count }), visibility))
+                (
+                    rest,
+                    (
+                        Payload::Constants(RootConstants {
+                            register,
+                            space,
+                            count,
+                        }),
+                        visibility,
+                    ),
+                )
             }
             Some(keyword @ Keyword::Cbv) => self.descriptor(rest, keyword, Payload::Cbv)?,
             Some(keyword @ Keyword::Srv) => self.descriptor(rest, keyword, Payload::Srv)?,
@@ -183,9 +214,15 @@ impl<'a> Reader<'a> {
 
     fn static_sampler(&mut self, start: &'a str, input: &'a str) -> Parsed<'a, ()> {
         self.note(Site::StaticSampler(self.signature.static_samplers.len()), start)?;
-        let (rest, words) =
-            self.arguments(input, Keyword::StaticSampler, &SAMPLER, StaticSampler::new(0).to_words())?;
-        self.signature.static_samplers.push(StaticSampler::from_words(words));
+        let (rest, words) = self.arguments(
+            input,
+            Keyword::StaticSampler,
+            &SAMPLER,
+            StaticSampler::new(0).to_words(),
+        )?;
+        self.signature
+            .static_samplers
+            .push(StaticSampler::from_words(words));
         Ok((rest, ()))
     }
 
@@ -197,7 +234,11 @@ impl<'a> Reader<'a> {
     ) -> Parsed<'a, (Payload, u32)> {
         let (rest, [register, space, flags, visibility]) =
             self.arguments(input, keyword, &DESCRIPTOR, [0; 4])?;
-        let descriptor = RootDescriptor { register, space, flags: DescriptorFlags::from_bits_retain(flags) };
+        let descriptor = RootDescriptor {
+            register,
+            space,
+            flags: DescriptorFlags::from_bits_retain(flags),
+        };
         Ok((rest, (payload(descriptor), visibility)))
     }
 
@@ -209,28 +250,52 @@ impl<'a> Reader<'a> {
                 return self.argument(input, Keyword::DescriptorTable, &[VISIBILITY], &mut visibility);
             }
             let known = RANGES.into_iter().find(|row| Some(row.0) == Keyword::find(word));
-            let other = || Some((Keyword::Srv, RangeType(word.strip_prefix(OTHER_RANGE)?.parse().ok()?)));
+            let other = || {
+                Some((
+                    Keyword::Srv,
+                    RangeType(word.strip_prefix(OTHER_RANGE)?.parse().ok()?),
+                ))
+            };
             let Some((keyword, range_type)) = known.or_else(other) else {
                 return expected(input, "CBV, SRV, UAV, Sampler or visibility");
             };
             self.note(
-                Site::Range { parameter: self.signature.parameters.len(), range: ranges.len() },
+                Site::Range {
+                    parameter: self.signature.parameters.len(),
+                    range: ranges.len(),
+                },
                 input,
             )?;
             let (rest, range) = self.range(rest, keyword, range_type)?;
             ranges.push(range);
             Ok((rest, ()))
         })?;
-        Ok((rest, (Payload::Table(ranges), visibility[0].unwrap_or(Visibility::ALL.0))))
+        Ok((
+            rest,
+            (Payload::Table(ranges), visibility[0].unwrap_or(Visibility::ALL.0)),
+        ))
     }
 
     fn range(&self, input: &'a str, keyword: Keyword, range_type: RangeType) -> Parsed<'a, DescriptorRange> {
         let usual = range_words(&DescriptorRange::new(range_type, 0));
         let (rest, [register, count, space, offset, flags]) =
             self.arguments(input, keyword, &RANGE, usual)?;
-        let (count, offset, flags) =
-            (unless_max(count), unless_max(offset), DescriptorFlags::from_bits_retain(flags));
-        Ok((rest, DescriptorRange { range_type, register, space, count, offset, flags }))
+        let (count, offset, flags) = (
+            unless_max(count),
+            unless_max(offset),
+            DescriptorFlags::from_bits_retain(flags),
+        );
+        Ok((
+            rest,
+            DescriptorRange {
+                range_type,
+                register,
+                space,
+                count,
+                offset,
+                flags,
+            },
+        ))
     }
 
     /// An element's arguments in any order, as words in the order of `arguments`.
@@ -242,10 +307,15 @@ impl<'a> Reader<'a> {
         mut words: [u32; N],
     ) -> Parsed<'a, [u32; N]> {
         let mut given = [None; N];
-        let (rest, ()) = list(input, |input| self.argument(input, keyword, arguments, &mut given))?;
+        let (rest, ()) = list(input, |input| {
+            self.argument(input, keyword, arguments, &mut given)
+        })?;
         for (index, default) in defaults(arguments, words).into_iter().enumerate() {
             let Some(word) = given[index].or(default) else {
-                return fail(input, format!("{keyword} needs {}", describe(&arguments[index], keyword)));
+                return fail(
+                    input,
+                    format!("{keyword} needs {}", describe(&arguments[index], keyword)),
+                );
             };
             words[index] = word;
         }
@@ -260,14 +330,18 @@ impl<'a> Reader<'a> {
         given: &mut [Option<u32>],
     ) -> Parsed<'a, ()> {
         let (rest, word) = token(input)?;
-        let number =
-            word.strip_prefix(keyword.letter()).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let number = word
+            .strip_prefix(keyword.letter())
+            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let is_meant = |argument: &Argument| match argument.syntax {
             Syntax::Register => number.is_some(),
             _ => argument.name.eq_ignore_ascii_case(word),
         };
         let Some(index) = arguments.iter().position(is_meant) else {
-            let names: Vec<_> = arguments.iter().map(|argument| describe(argument, keyword)).collect();
+            let names: Vec<_> = arguments
+                .iter()
+                .map(|argument| describe(argument, keyword))
+                .collect();
             return expected(input, &format!("an argument of {keyword} ({})", names.join(", ")));
         };
         let (Argument { name, syntax }, version) = (arguments[index], self.signature.version);

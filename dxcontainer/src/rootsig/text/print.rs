@@ -34,8 +34,14 @@ fn element<const N: usize>(
 }
 
 fn range(range: &DescriptorRange) -> String {
-    let spelled =
-        |keyword| element(keyword, &RANGE, range_words(range), range_words(&DescriptorRange::srv(0)));
+    let spelled = |keyword| {
+        element(
+            keyword,
+            &RANGE,
+            range_words(range),
+            range_words(&DescriptorRange::srv(0)),
+        )
+    };
     match RANGES.iter().find(|row| row.1 == range.range_type) {
         Some(&(keyword, _)) => spelled(keyword),
         None => spelled(Keyword::Srv).replacen(
@@ -49,12 +55,20 @@ fn range(range: &DescriptorRange) -> String {
 fn parameter(parameter: &Parameter) -> String {
     let visibility = parameter.visibility.0;
     let descriptor = |keyword, it: &RootDescriptor| {
-        element(keyword, &DESCRIPTOR, [it.register, it.space, it.flags.bits(), visibility], [0; 4])
+        element(
+            keyword,
+            &DESCRIPTOR,
+            [it.register, it.space, it.flags.bits(), visibility],
+            [0; 4],
+        )
     };
     match &parameter.payload {
-        Payload::Constants(it) => {
-            element(Keyword::RootConstants, &CONSTANTS, [it.count, it.register, it.space, visibility], [0; 4])
-        }
+        Payload::Constants(it) => element(
+            Keyword::RootConstants,
+            &CONSTANTS,
+            [it.count, it.register, it.space, visibility],
+            [0; 4],
+        ),
         Payload::Cbv(it) => descriptor(Keyword::Cbv, it),
         Payload::Srv(it) => descriptor(Keyword::Srv, it),
         Payload::Uav(it) => descriptor(Keyword::Uav, it),
@@ -71,14 +85,22 @@ fn parameter(parameter: &Parameter) -> String {
 
 impl RootSignature {
     fn elements(&self) -> Vec<String> {
-        let flags = format!("{}({})", Keyword::RootFlags, Syntax::ROOT_FLAGS.spell(self.flags.bits()));
+        let flags = format!(
+            "{}({})",
+            Keyword::RootFlags,
+            Syntax::ROOT_FLAGS.spell(self.flags.bits())
+        );
         let usual = StaticSampler::new(0).to_words();
         let samplers = self
             .static_samplers
             .iter()
             .map(|it| element(Keyword::StaticSampler, &SAMPLER, it.to_words(), usual));
         let flags = (!self.flags.is_empty()).then_some(flags);
-        flags.into_iter().chain(self.parameters.iter().map(parameter)).chain(samplers).collect()
+        flags
+            .into_iter()
+            .chain(self.parameters.iter().map(parameter))
+            .chain(samplers)
+            .collect()
     }
 
     /// An HLSL `#define` called `name`, one element to a line, under a comment that gives the version.

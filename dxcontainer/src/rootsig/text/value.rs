@@ -53,7 +53,10 @@ macro_rules! named {
 }
 
 fn names_in<F: Flags<Bits = u32>>(flags: F) -> Vec<(&'static str, u32)> {
-    flags.iter_names().map(|(name, flag)| (name, flag.bits())).collect()
+    flags
+        .iter_names()
+        .map(|(name, flag)| (name, flag.bits()))
+        .collect()
 }
 
 impl Syntax {
@@ -62,22 +65,30 @@ impl Syntax {
     pub(super) const ADDRESS: Self = named!("TEXTURE_ADDRESS_", AddressMode::CLAMP);
     pub(super) const COMPARISON: Self = named!("COMPARISON_", Comparison::LESS);
     pub(super) const BORDER: Self = named!("STATIC_BORDER_COLOR_", BorderColor::OPAQUE_BLACK);
-    pub(super) const ROOT_FLAGS: Self =
-        Self::Flags { names: || names_in(RootFlags::all()), since: Version::V1_0 };
-    pub(super) const DATA_FLAGS: Self =
-        Self::Flags { names: || names_in(DescriptorFlags::DATA), since: Version::V1_1 };
-    pub(super) const RANGE_FLAGS: Self =
-        Self::Flags { names: || names_in(DescriptorFlags::all()), since: Version::V1_1 };
-    pub(super) const SAMPLER_FLAGS: Self =
-        Self::Flags { names: || names_in(SamplerFlags::all()), since: Version::V1_2 };
+    pub(super) const ROOT_FLAGS: Self = Self::Flags {
+        names: || names_in(RootFlags::all()),
+        since: Version::V1_0,
+    };
+    pub(super) const DATA_FLAGS: Self = Self::Flags {
+        names: || names_in(DescriptorFlags::DATA),
+        since: Version::V1_1,
+    };
+    pub(super) const RANGE_FLAGS: Self = Self::Flags {
+        names: || names_in(DescriptorFlags::all()),
+        since: Version::V1_1,
+    };
+    pub(super) const SAMPLER_FLAGS: Self = Self::Flags {
+        names: || names_in(SamplerFlags::all()),
+        since: Version::V1_2,
+    };
 
     /// The value of one token: for flags, one flag; for a register, what follows the letter.
     pub(super) fn read(self, token: &str) -> Option<u32> {
         match self {
             // DXC reads `b1x` as `b1`.
-            Self::Register => {
-                token[..token.find(|c: char| !c.is_ascii_digit()).unwrap_or(token.len())].parse().ok()
-            }
+            Self::Register => token[..token.find(|c: char| !c.is_ascii_digit()).unwrap_or(token.len())]
+                .parse()
+                .ok(),
             Self::NumberOr(word) if token.eq_ignore_ascii_case(word) => Some(u32::MAX),
             Self::Number | Self::NumberOr(_) => token.parse().ok(),
             Self::Float => match after(FLOAT_PREFIX, token) {
@@ -89,15 +100,18 @@ impl Syntax {
                     narrow(float.parse(token).ok()?.1.parse().ok()?).map(|lod| lod.0)
                 }
             },
-            Self::Named { prefix, name, value, .. } => {
+            Self::Named {
+                prefix, name, value, ..
+            } => {
                 let rest = after(prefix, token)?;
                 value(rest).or_else(|| rest.parse().ok().filter(|&number| name(number).is_none()))
             }
             Self::Flags { names, .. } => match after(BIT_PREFIX, token) {
                 Some(bit) => 1_u32.checked_shl(bit.parse().ok()?),
-                None => {
-                    names().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(token)).map(|(_, bit)| bit)
-                }
+                None => names()
+                    .into_iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(token))
+                    .map(|(_, bit)| bit),
             },
         }
     }
@@ -110,7 +124,10 @@ impl Syntax {
                 decimal(Lod(word)).map_or_else(|| format!("{FLOAT_PREFIX}{word:08X}"), |it| format!("{it:?}"))
             }
             Self::Named { prefix, name, .. } => {
-                format!("{prefix}{}", name(word).map_or_else(|| word.to_string(), str::to_ascii_uppercase))
+                format!(
+                    "{prefix}{}",
+                    name(word).map_or_else(|| word.to_string(), str::to_ascii_uppercase)
+                )
             }
             Self::Flags { .. } if word == 0 => "0".to_owned(),
             Self::Flags { names, .. } => {
@@ -119,7 +136,11 @@ impl Syntax {
                     Some((name, _)) => name.to_string(),
                     None => format!("{BIT_PREFIX}{bit}"),
                 };
-                (0..32).filter(|bit| word >> bit & 1 != 0).map(name).collect::<Vec<_>>().join(" | ")
+                (0..32)
+                    .filter(|bit| word >> bit & 1 != 0)
+                    .map(name)
+                    .collect::<Vec<_>>()
+                    .join(" | ")
             }
         }
     }
@@ -154,5 +175,8 @@ fn narrow(number: f64) -> Option<Lod> {
 /// A short decimal that reads back as exactly this value, if the value is finite.
 pub(in crate::rootsig) fn decimal(lod: Lod) -> Option<f64> {
     let shortest = lod.get().to_string().parse().ok();
-    [shortest, Some(lod.get().into())].into_iter().flatten().find(|&number| narrow(number) == Some(lod))
+    [shortest, Some(lod.get().into())]
+        .into_iter()
+        .flatten()
+        .find(|&number| narrow(number) == Some(lod))
 }

@@ -53,7 +53,9 @@ pub fn integer<T: TryFrom<i64>>(input: &str) -> Token<'_, T> {
 
 /// The 32 bits of a signed or unsigned integer.
 pub fn integer_bits(value: i64) -> Option<u32> {
-    u32::try_from(value).ok().or_else(|| i32::try_from(value).ok().map(i32::cast_unsigned))
+    u32::try_from(value)
+        .ok()
+        .or_else(|| i32::try_from(value).ok().map(i32::cast_unsigned))
 }
 
 pub fn rest_of_line(input: &str) -> Token<'_, &str> {
@@ -75,7 +77,10 @@ fn block_comment(input: &str) -> Token<'_, &str> {
 
 /// The start of `text`, for a message.
 pub fn quote(text: &str) -> String {
-    text.chars().take_while(|c| !c.is_whitespace()).take(LONGEST_QUOTE).collect()
+    text.chars()
+        .take_while(|c| !c.is_whitespace())
+        .take(LONGEST_QUOTE)
+        .collect()
 }
 
 /// A place in a listing. Spaces may stand before any token; line ends only where they are asked for.
@@ -122,7 +127,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn keyword(&mut self, keyword: &str) -> bool {
-        self.attempt(word.map_opt(|word| word.eq_ignore_ascii_case(keyword).then_some(()))).is_some()
+        self.attempt(word.map_opt(|word| word.eq_ignore_ascii_case(keyword).then_some(())))
+            .is_some()
     }
 
     /// Takes a word that `look_up` knows.
@@ -173,7 +179,11 @@ impl<'a> Cursor<'a> {
     pub fn skip_blank(&mut self) {
         self.rest = self.rest.trim_start_matches(is_blank);
         if self.rest.starts_with(['/', ';']) {
-            self.attached(many0_count(alt((take_while1(is_blank), line_comment, block_comment))));
+            self.attached(many0_count(alt((
+                take_while1(is_blank),
+                line_comment,
+                block_comment,
+            ))));
         }
     }
 
@@ -184,10 +194,16 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn fault(&self, kind: impl Into<AssembleErrorKind>) -> Fault<'a> {
-        Fault { at: self.here(), kind: kind.into() }
+        Fault {
+            at: self.here(),
+            kind: kind.into(),
+        }
     }
 
     pub fn expected(&self, expected: &'static str) -> Fault<'a> {
-        self.fault(AssembleErrorKind::Expected { expected, found: quote(self.here()) })
+        self.fault(AssembleErrorKind::Expected {
+            expected,
+            found: quote(self.here()),
+        })
     }
 }

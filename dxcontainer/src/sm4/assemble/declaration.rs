@@ -17,7 +17,9 @@ use crate::sm4::{
 /// Takes a value of an open set, by name or by number.
 macro_rules! open_value {
     ($cursor:expr, $set:ident, $what:literal) => {
-        $cursor.name($what, |name| $set::from_name(name).or_else(|| name.parse().ok().map($set)))
+        $cursor.name($what, |name| {
+            $set::from_name(name).or_else(|| name.parse().ok().map($set))
+        })
     };
 }
 
@@ -35,13 +37,17 @@ impl<'a> Cursor<'a> {
                     system_value: self.system_value(opcode)?,
                 }
             }
-            DclOutput | DclOutputSgv | DclOutputSiv => {
-                D::Output { operand: self.declared()?, system_value: self.system_value(opcode)? }
-            }
+            DclOutput | DclOutputSgv | DclOutputSiv => D::Output {
+                operand: self.declared()?,
+                system_value: self.system_value(opcode)?,
+            },
             DclIndexRange => {
                 let operand = self.declared()?;
                 self.eat(',');
-                D::IndexRange { operand, count: self.number()? }
+                D::IndexRange {
+                    operand,
+                    count: self.number()?,
+                }
             }
             DclGlobalFlags => D::GlobalFlags(self.global_flags()?),
             DclTemps => D::Temps(self.number()?),
@@ -50,9 +56,10 @@ impl<'a> Cursor<'a> {
                 length: self.subscript()?,
                 components: if self.is_at_end() { 4 } else { self.next_number()? },
             },
-            DclTgsmRaw => {
-                D::SharedRaw { id: self.numbered(OperandKind::SharedMemory)?, bytes: self.next_number()? }
-            }
+            DclTgsmRaw => D::SharedRaw {
+                id: self.numbered(OperandKind::SharedMemory)?,
+                bytes: self.next_number()?,
+            },
             DclTgsmStructured => D::SharedStructured {
                 id: self.numbered(OperandKind::SharedMemory)?,
                 stride: self.next_number()?,
@@ -91,9 +98,11 @@ impl<'a> Cursor<'a> {
                     None => open_value!(self, InputPrimitive, "a primitive such as `triangle`")?,
                 })
             }
-            DclOutputTopology => {
-                D::OutputTopology(open_value!(self, OutputTopology, "a topology such as `trianglestrip`")?)
-            }
+            DclOutputTopology => D::OutputTopology(open_value!(
+                self,
+                OutputTopology,
+                "a topology such as `trianglestrip`"
+            )?),
             DclMaxOutputVertexCount => D::MaxOutputVertexCount(self.number()?),
             DclGsInstanceCount => D::GsInstanceCount(self.number()?),
             DclStream => D::Stream(self.numbered(OperandKind::Stream)?),
@@ -146,8 +155,9 @@ impl<'a> Cursor<'a> {
             if !flags.is_empty() {
                 self.symbol("`|`")?;
             }
-            flags |=
-                self.name("a flag such as `refactoringAllowed`", |name| value_of(&GLOBAL_FLAGS, name))?;
+            flags |= self.name("a flag such as `refactoringAllowed`", |name| {
+                value_of(&GLOBAL_FLAGS, name)
+            })?;
         }
         Ok(flags)
     }
@@ -166,8 +176,11 @@ impl<'a> Cursor<'a> {
             return Ok(InterpolationMode::UNDEFINED);
         }
         found[1] |= !found[0];
-        let words: Vec<_> =
-            WORDS.into_iter().zip(found).filter_map(|(word, is_there)| is_there.then_some(word)).collect();
+        let words: Vec<_> = WORDS
+            .into_iter()
+            .zip(found)
+            .filter_map(|(word, is_there)| is_there.then_some(word))
+            .collect();
         InterpolationMode::from_name(&words.join(" ")).ok_or_else(|| start.expected("one interpolation mode"))
     }
 
@@ -179,7 +192,11 @@ impl<'a> Cursor<'a> {
             _ => return Ok(None),
         };
         self.symbol("`,`")?;
-        Ok(Some(kind(open_value!(self, SystemName, "a system value such as `position`")?)))
+        Ok(Some(kind(open_value!(
+            self,
+            SystemName,
+            "a system value such as `position`"
+        )?)))
     }
 
     /// `t3` before model 5.1; from then on `T0[3:5]` or `T0[3:*]`. The space comes later in the line.
@@ -192,7 +209,11 @@ impl<'a> Cursor<'a> {
             )?;
             range.first = self.number()?;
             self.symbol("`:`")?;
-            range.last = if self.eat('*') { RegisterRange::UNBOUNDED } else { self.number()? };
+            range.last = if self.eat('*') {
+                RegisterRange::UNBOUNDED
+            } else {
+                self.number()?
+            };
             self.symbol("`]`")?;
         } else if let mut ahead = *self
             && ahead.eat('[')
@@ -206,7 +227,14 @@ impl<'a> Cursor<'a> {
 
     /// Ends a range's declaration, with `, space=N` or without.
     fn space(&mut self, range: RegisterRange) -> Parsed<'a, RegisterRange> {
-        Ok(RegisterRange { space: if self.eat(',') { self.assignment("space")? } else { 0 }, ..range })
+        Ok(RegisterRange {
+            space: if self.eat(',') {
+                self.assignment("space")?
+            } else {
+                0
+            },
+            ..range
+        })
     }
 
     fn buffer_or_sampler(&mut self, opcode: Opcode, version: Version) -> Parsed<'a, Declaration> {
@@ -214,19 +242,31 @@ impl<'a> Cursor<'a> {
             let range = self.range(OperandKind::Sampler, version)?;
             self.symbol("`,`")?;
             let mode = open_value!(self, SamplerMode, "`mode_default` or `mode_comparison`")?;
-            return Ok(Declaration::Sampler { range: self.space(range)?, mode });
+            return Ok(Declaration::Sampler {
+                range: self.space(range)?,
+                mode,
+            });
         }
-        let (range, size) = (self.range(OperandKind::ConstantBuffer, version)?, self.subscript()?);
+        let (range, size) = (
+            self.range(OperandKind::ConstantBuffer, version)?,
+            self.subscript()?,
+        );
         self.symbol("`,`")?;
-        let dynamically_indexed =
-            self.name("`immediateIndexed` or `dynamicIndexed`", |name| value_of(&INDEXING, name))?;
-        Ok(Declaration::ConstantBuffer { range: self.space(range)?, size, dynamically_indexed })
+        let dynamically_indexed = self.name("`immediateIndexed` or `dynamicIndexed`", |name| {
+            value_of(&INDEXING, name)
+        })?;
+        Ok(Declaration::ConstantBuffer {
+            range: self.space(range)?,
+            size,
+            dynamically_indexed,
+        })
     }
 
     fn dimension(&mut self) -> Parsed<'a, ResourceDimension> {
         let dimension =
             suffix.map_opt(|it| ResourceDimension::from_name(it).or(it.parse().ok().map(ResourceDimension)));
-        self.attached(dimension).ok_or_else(|| self.expected("a dimension such as `_texture2d`"))
+        self.attached(dimension)
+            .ok_or_else(|| self.expected("a dimension such as `_texture2d`"))
     }
 
     /// The range, the stride of a structured buffer, and the space.
@@ -252,17 +292,28 @@ impl<'a> Cursor<'a> {
         }
         let dimension = self.dimension()?;
         let mut ahead = *self;
-        let samples = ahead.eat('(').then(|| ahead.attempt(integer)).flatten().filter(|_| ahead.eat(')'));
+        let samples = ahead
+            .eat('(')
+            .then(|| ahead.attempt(integer))
+            .flatten()
+            .filter(|_| ahead.eat(')'));
         if samples.is_some() {
             *self = ahead;
         }
         let return_types = self.return_types()?;
         let (range, _) = self.buffer(OperandKind::Resource, false, version)?;
-        Ok(Declaration::Resource { range, dimension, samples: samples.unwrap_or(0), return_types })
+        Ok(Declaration::Resource {
+            range,
+            dimension,
+            samples: samples.unwrap_or(0),
+            return_types,
+        })
     }
 
     fn uav(&mut self, opcode: Opcode, version: Version) -> Parsed<'a, Declaration> {
-        let dimension = (opcode == Opcode::DclUavTyped).then(|| self.dimension()).transpose()?;
+        let dimension = (opcode == Opcode::DclUavTyped)
+            .then(|| self.dimension())
+            .transpose()?;
         let mut flags = UavFlags::empty();
         while let Some(name) = self.attached(suffix) {
             flags |= value_of(&UAV_FLAGS, name).ok_or_else(|| unknown_suffix(name))?;
@@ -271,9 +322,12 @@ impl<'a> Cursor<'a> {
         let has_stride = opcode == Opcode::DclUavStructured;
         let (range, stride) = self.buffer(OperandKind::Uav, has_stride, version)?;
         Ok(match dimension.zip(return_types) {
-            Some((dimension, return_types)) => {
-                Declaration::UavTyped { range, flags, dimension, return_types }
-            }
+            Some((dimension, return_types)) => Declaration::UavTyped {
+                range,
+                flags,
+                dimension,
+                return_types,
+            },
             None if has_stride => Declaration::UavStructured { range, flags, stride },
             None => Declaration::UavRaw { range, flags },
         })
@@ -284,7 +338,11 @@ impl<'a> Cursor<'a> {
         self.braced(|cursor| {
             let (row, start) = (*cursor, words.len());
             cursor.braced(|cursor| cursor.value(ValueType::Bits).map(|bits| words.push(bits)))?;
-            if words.len() - start == 4 { Ok(()) } else { Err(row.expected("a row of four values")) }
+            if words.len() - start == 4 {
+                Ok(())
+            } else {
+                Err(row.expected("a row of four values"))
+            }
         })?;
         Ok(Declaration::ImmediateConstantBuffer(words))
     }

@@ -57,5 +57,9 @@ pub enum AssembleErrorKind {
 }
 
 fn found_text(found: &str) -> String {
-    if found.is_empty() { "the end of the line".into() } else { format!("`{}`", Printable(found)) }
+    if found.is_empty() {
+        "the end of the line".into()
+    } else {
+        format!("`{}`", Printable(found))
+    }
 }

@@ -16,12 +16,18 @@ use crate::{
 const BASIC_UAV_SLOTS: u32 = 8;
 
 pub fn required_features(program: &Program<'_>) -> Features {
-    let mut scan = Scan { program, features: Features::empty(), normalised_uavs: HashSet::new(), uavs: 0 };
+    let mut scan = Scan {
+        program,
+        features: Features::empty(),
+        normalised_uavs: HashSet::new(),
+        uavs: 0,
+    };
     for instruction in program.instructions().flatten() {
         match instruction.opcode() {
-            Ok(opcode) if opcode.is_declaration() => {
-                instruction.declaration().iter().for_each(|it| scan.declaration(it))
-            }
+            Ok(opcode) if opcode.is_declaration() => instruction
+                .declaration()
+                .iter()
+                .for_each(|it| scan.declaration(it)),
             Ok(opcode) => scan.operation(opcode, &instruction),
             Err(_) => {}
         }
@@ -51,9 +57,18 @@ impl Scan<'_, '_> {
                 let buffers = flags.contains(GlobalFlags::RAW_AND_STRUCTURED_BUFFERS);
                 self.need(Features::RAW_AND_STRUCTURED_BUFFERS, buffers);
                 self.need(Features::DOUBLES, flags.contains(GlobalFlags::DOUBLES));
-                self.need(Features::MINIMUM_PRECISION, flags.contains(GlobalFlags::MIN_PRECISION));
-                self.need(Features::DOUBLE_EXTENSIONS_11_1, flags.contains(GlobalFlags::DOUBLE_EXTENSIONS));
-                self.need(Features::SHADER_EXTENSIONS_11_1, flags.contains(GlobalFlags::SHADER_EXTENSIONS));
+                self.need(
+                    Features::MINIMUM_PRECISION,
+                    flags.contains(GlobalFlags::MIN_PRECISION),
+                );
+                self.need(
+                    Features::DOUBLE_EXTENSIONS_11_1,
+                    flags.contains(GlobalFlags::DOUBLE_EXTENSIONS),
+                );
+                self.need(
+                    Features::SHADER_EXTENSIONS_11_1,
+                    flags.contains(GlobalFlags::SHADER_EXTENSIONS),
+                );
             }
             Declaration::UavTyped { range, flags, .. }
             | Declaration::UavRaw { range, flags }
@@ -64,7 +79,11 @@ impl Scan<'_, '_> {
                     Features::UAVS_AT_EVERY_STAGE,
                     !matches!(stage, Some(Stage::Pixel | Stage::Compute)),
                 );
-                let slots = if version.has_ranges() { self.uavs } else { range.last.saturating_add(1) };
+                let slots = if version.has_ranges() {
+                    self.uavs
+                } else {
+                    range.last.saturating_add(1)
+                };
                 self.need(Features::UAVS_64, slots > BASIC_UAV_SLOTS);
                 if let Declaration::UavTyped {
                     return_types: [ReturnType::UNORM | ReturnType::SNORM, ..],
@@ -75,16 +94,25 @@ impl Scan<'_, '_> {
                 }
             }
             Declaration::Input { operand, .. } => {
-                self.need(Features::INNER_COVERAGE, operand.kind() == OperandKind::InnerCoverage);
+                self.need(
+                    Features::INNER_COVERAGE,
+                    operand.kind() == OperandKind::InnerCoverage,
+                );
             }
-            Declaration::Output { operand, system_value } => {
+            Declaration::Output {
+                operand,
+                system_value,
+            } => {
                 self.need(Features::STENCIL_REF, operand.kind() == OperandKind::StencilRef);
                 let picks_view = matches!(
                     system_value.map(|value| value.name()),
                     Some(SystemName::RENDER_TARGET_ARRAY_INDEX | SystemName::VIEWPORT_ARRAY_INDEX)
                 );
                 let is_early = matches!(stage, Some(Stage::Vertex | Stage::Domain));
-                self.need(Features::VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER, picks_view && is_early);
+                self.need(
+                    Features::VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER,
+                    picks_view && is_early,
+                );
             }
             _ => {}
         }
@@ -92,21 +120,32 @@ impl Scan<'_, '_> {
 
     fn operation(&mut self, opcode: Opcode, instruction: &Instruction<'_>) {
         use Opcode::*;
-        self.need(Features::DOUBLES, opcode.operand_types().any(|ty| ty == ValueType::F64));
+        self.need(
+            Features::DOUBLES,
+            opcode.operand_types().any(|ty| ty == ValueType::F64),
+        );
         self.need(
             Features::DOUBLE_EXTENSIONS_11_1,
             matches!(opcode, DDiv | DFma | DRcp | DtoI | DtoU | ItoD | UtoD),
         );
         self.need(Features::SHADER_EXTENSIONS_11_1, opcode == Msad);
-        self.need(Features::TILED_RESOURCES, (Gather4Feedback..=CheckAccessFullyMapped).contains(&opcode));
+        self.need(
+            Features::TILED_RESOURCES,
+            (Gather4Feedback..=CheckAccessFullyMapped).contains(&opcode),
+        );
         if matches!(opcode, LdUavTyped | LdUavTypedFeedback) {
             let mut reader = instruction.operands();
             let operands: Vec<_> = opcode.operand_types().map_while(|_| reader.read().ok()).collect();
             if let [result, .., uav] = operands[..] {
-                let reads_past_x =
-                    result.mask().lanes().any(|lane| uav.swizzle().lanes()[usize::from(lane)] != 0);
+                let reads_past_x = result
+                    .mask()
+                    .lanes()
+                    .any(|lane| uav.swizzle().lanes()[usize::from(lane)] != 0);
                 let is_normalised = self.normalised_uavs.contains(&uav.index(0));
-                self.need(Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS, reads_past_x || is_normalised);
+                self.need(
+                    Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS,
+                    reads_past_x || is_normalised,
+                );
             }
         }
     }

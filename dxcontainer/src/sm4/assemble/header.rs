@@ -47,7 +47,9 @@ impl Header {
             };
             if let Section::Table(kind, _) = section {
                 let rows = header.table(kind).map_or(0, <[_]>::len);
-                limits.check(Limit::Registers, rows).map_err(|error| Cursor { rest: line }.fault(error))?;
+                limits
+                    .check(Limit::Registers, rows)
+                    .map_err(|error| Cursor { rest: line }.fault(error))?;
             }
         }
         Ok(header)
@@ -99,7 +101,10 @@ impl<'a> Cursor<'a> {
         let semantic_index = self.expect("the semantic index of a signature element", integer)?;
         let (mask, register) = match self.attempt(nom::bytes::complete::tag_no_case("N/A")) {
             Some(_) => (1, self.expect("a register's name", word).map(|_| None)?),
-            None => (self.lanes(), Some(self.expect("a mask and a register number", integer)?)),
+            None => (
+                self.lanes(),
+                Some(self.expect("a mask and a register number", integer)?),
+            ),
         };
         let system_value = self.name("a system value such as `NONE` or `POS`", |name| {
             value_of(&SYSTEM_VALUES, name).or_else(|| name.parse().ok().map(SystemValue))
@@ -133,7 +138,10 @@ impl<'a> Cursor<'a> {
         Ok(if element.effective_system_value() == system_value {
             element
         } else {
-            Element { system_value, ..element }
+            Element {
+                system_value,
+                ..element
+            }
         })
     }
 

@@ -39,7 +39,9 @@ use crate::{ContainerBuf, Tag, parts::features::Features};
 /// Assembles a listing into a whole container, under the default [`Limits`]. [`Assembly`] offers more.
 pub fn assemble(text: impl AsRef<[u8]>) -> Result<Vec<u8>, AssembleError> {
     let container = Assembly::parse(text, &Limits::DEFAULT)?.to_container()?;
-    container.to_bytes().map_err(|error| AssembleError::new(Location::Unknown, error))
+    container
+        .to_bytes()
+        .map_err(|error| AssembleError::new(Location::Unknown, error))
 }
 
 /// Whether a file is a text with a version line such as `ps_5_0`. The rest of it is not parsed.
@@ -78,7 +80,9 @@ impl Assembly {
     /// Only the syntax is judged; [`check`](super::check()) finds undeclared registers and the like.
     pub fn parse(text: impl AsRef<[u8]>, limits: &Limits) -> Result<Self, AssembleError> {
         let whole = |kind: AssembleErrorKind| AssembleError::new(Location::Unknown, kind);
-        limits.check(Limit::InputBytes, text.as_ref().len()).map_err(|error| whole(error.into()))?;
+        limits
+            .check(Limit::InputBytes, text.as_ref().len())
+            .map_err(|error| whole(error.into()))?;
         let text = decode(text.as_ref());
         if text.trim().is_empty() {
             return Err(whole(AssembleErrorKind::Empty));
@@ -91,11 +95,19 @@ impl Assembly {
         let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
         // A signature's table would pass for a plain comment, or for a log.
         if let Some(at) = text.find("\x1b[") {
-            return Err(AssembleError::new(Location::in_text(&text, at), AssembleErrorKind::ColourCodes));
+            return Err(AssembleError::new(
+                Location::in_text(&text, at),
+                AssembleErrorKind::ColourCodes,
+            ));
         }
         let header = Header::parse(&text, version, limits).map_err(placed)?;
         let (words, places) = cursor.code(&text, version, limits).map_err(placed)?;
-        Ok(Self { version, code: bytes_of(&words), header, places })
+        Ok(Self {
+            version,
+            code: bytes_of(&words),
+            header,
+            places,
+        })
     }
 
     /// The stage and the shader model.
@@ -129,8 +141,9 @@ impl Assembly {
         if let Ok(program) = Program::parse(&self.code, 0) {
             features |= features::required_features(&program);
             for signature in signatures::signatures(&program, &self.header, features) {
-                let data =
-                    signature.to_bytes().map_err(|error| AssembleError::new(Location::Unknown, error))?;
+                let data = signature
+                    .to_bytes()
+                    .map_err(|error| AssembleError::new(Location::Unknown, error))?;
                 container.set(signature.tag(), data);
             }
         }
@@ -144,7 +157,10 @@ impl Assembly {
     /// Puts the code in the place of a container's own. Every other part keeps its bytes.
     pub fn replace_code(&self, container: &mut ContainerBuf) -> Result<(), AssembleError> {
         let Some(at) = container.parts().iter().position(|part| part.tag.is_sm4_code()) else {
-            return Err(AssembleError::new(Location::Unknown, AssembleErrorKind::NoCodeToReplace));
+            return Err(AssembleError::new(
+                Location::Unknown,
+                AssembleErrorKind::NoCodeToReplace,
+            ));
         };
         let part = &mut container.parts_mut()[at];
         if !Program::parse(&part.data, 0).is_ok_and(|old| old.version().major == self.version.major) {
@@ -178,8 +194,17 @@ fn version(input: &str) -> Token<'_, Version> {
     let program_type =
         |name: &str| ProgramType::from_name(name).or_else(|| name.parse().ok().map(ProgramType));
     let level = opt((tag_no_case("_level_9_"), u8));
-    (alphanumeric1.map_opt(program_type), preceded(char('_'), one_of("45")), preceded(char('_'), u8), level)
-        .map(|(program_type, major, minor, _)| Version { program_type, major: major as u8 - b'0', minor })
+    (
+        alphanumeric1.map_opt(program_type),
+        preceded(char('_'), one_of("45")),
+        preceded(char('_'), u8),
+        level,
+    )
+        .map(|(program_type, major, minor, _)| Version {
+            program_type,
+            major: major as u8 - b'0',
+            minor,
+        })
         .parse(input)
 }
 
@@ -211,20 +236,30 @@ impl<'a> Cursor<'a> {
     ) -> Parsed<'a, (Vec<u32>, Vec<Location>)> {
         let plain = version_word(version).map_err(|error| self.fault(error))?;
         let noted = self.noted_words().and_then(|words| words.first().copied());
-        let mut words = vec![noted.filter(|&word| Version::from_word(word) == version).unwrap_or(plain), 0];
+        let mut words = vec![
+            noted
+                .filter(|&word| Version::from_word(word) == version)
+                .unwrap_or(plain),
+            0,
+        ];
         let (mut places, mut lines) = (Vec::new(), Lines::new(text));
         while self.next_statement() {
             let start = self;
             places.push(lines.advance(text.offset(start.here())));
-            limits.check(Limit::Instructions, places.len()).map_err(|error| start.fault(error))?;
+            limits
+                .check(Limit::Instructions, places.len())
+                .map_err(|error| start.fault(error))?;
             let mut instruction = self.statement(version)?;
             // The noted words hold only for as long as nobody has edited the line.
-            if let Some(noted) =
-                self.noted_words().filter(|noted| reads_as(noted, version).as_ref() == Some(&instruction))
+            if let Some(noted) = self
+                .noted_words()
+                .filter(|noted| reads_as(noted, version).as_ref() == Some(&instruction))
             {
                 instruction = Instruction::Words(noted);
             }
-            instruction.encode(version, &mut words).map_err(|error| start.fault(error))?;
+            instruction
+                .encode(version, &mut words)
+                .map_err(|error| start.fault(error))?;
             limits
                 .check(Limit::OutputBytes, words.len().saturating_mul(4))
                 .map_err(|error| start.fault(error))?;
@@ -236,10 +271,16 @@ impl<'a> Cursor<'a> {
     /// Moves past blanks, `#line` marks, and the numbers and offsets of fxc's `/Ni` and `/No`.
     fn next_statement(&mut self) -> bool {
         self.skip_blank();
-        while self.attached((char('#'), space0, tag_no_case("line"), rest_of_line)).is_some() {
+        while self
+            .attached((char('#'), space0, tag_no_case("line"), rest_of_line))
+            .is_some()
+        {
             self.skip_blank();
         }
-        while self.attempt((integer::<u32>, opt((space0, word)), space0, tag(":"))).is_some() {}
+        while self
+            .attempt((integer::<u32>, opt((space0, word)), space0, tag(":")))
+            .is_some()
+        {}
         !self.rest.is_empty()
     }
 

@@ -32,9 +32,16 @@ fn special(input: &str) -> Token<'_, (bool, Special)> {
         return Err(nom::Err::Error(()));
     }
     let infinity = value(INFINITY, alt((tag_no_case("1.#INF"), tag_no_case("inf"))));
-    let signalling = value(SIGNALLING_NAN, alt((tag_no_case("1.#SNAN"), tag_no_case("nan(snan)"))));
-    let quiet =
-        alt((tag_no_case("1.#QNAN"), tag_no_case("1.#IND"), tag_no_case("nan(ind)"), tag_no_case("nan")));
+    let signalling = value(
+        SIGNALLING_NAN,
+        alt((tag_no_case("1.#SNAN"), tag_no_case("nan(snan)"))),
+    );
+    let quiet = alt((
+        tag_no_case("1.#QNAN"),
+        tag_no_case("1.#IND"),
+        tag_no_case("nan(ind)"),
+        tag_no_case("nan"),
+    ));
     let name = terminated(alt((infinity, signalling, value(QUIET_NAN, quiet))), digit0);
     (opt(tag("-")).map(|sign| sign.is_some()), name).parse(input)
 }
@@ -42,9 +49,14 @@ fn special(input: &str) -> Token<'_, (bool, Special)> {
 /// Digits with a point or an exponent, as a finite float.
 fn float(input: &str) -> Token<'_, u32> {
     let finite = |digits: &str| {
-        digits.parse().ok().filter(|it: &f32| it.is_finite() && digits.contains(['.', 'e', 'E']))
+        digits
+            .parse()
+            .ok()
+            .filter(|it: &f32| it.is_finite() && digits.contains(['.', 'e', 'E']))
     };
-    terminated(recognize_float.map_opt(finite), opt(one_of("fF"))).map(f32::to_bits).parse(input)
+    terminated(recognize_float.map_opt(finite), opt(one_of("fF")))
+        .map(f32::to_bits)
+        .parse(input)
 }
 
 impl<'a> Cursor<'a> {
@@ -55,7 +67,9 @@ impl<'a> Cursor<'a> {
             return Ok(bits);
         }
         let start = *self;
-        let whole = self.attempt(integer::<i64>).filter(|_| !self.rest.starts_with(['.', 'e', 'E']));
+        let whole = self
+            .attempt(integer::<i64>)
+            .filter(|_| !self.rest.starts_with(['.', 'e', 'E']));
         match whole.and_then(|whole| Some((whole, integer_bits(whole)?))) {
             Some((whole, 1..)) if ty == ValueType::F32 => {
                 Err(start.fault(AssembleErrorKind::IntegerAsFloat(whole)))
@@ -70,6 +84,9 @@ impl<'a> Cursor<'a> {
         let special = special.map(|(is_negative, Special(_, bits))| u64::from(is_negative) << 63 | bits);
         let digits =
             recognize_float.map_opt(|digits: &str| digits.parse().ok().filter(|it: &f64| it.is_finite()));
-        self.expect("a double", terminated(alt((hex, special, digits.map(f64::to_bits))), opt(one_of("lL"))))
+        self.expect(
+            "a double",
+            terminated(alt((hex, special, digits.map(f64::to_bits))), opt(one_of("lL"))),
+        )
     }
 }

@@ -68,8 +68,13 @@ impl<'a> Cursor<'a> {
         let first = self.double()?;
         let second = if self.eat(',') { Some(self.double()?) } else { None };
         self.symbol("`)`")?;
-        let values =
-            [first, first >> 32, second.unwrap_or(first), second.unwrap_or(first) >> 32].map(|it| it as u32);
+        let values = [
+            first,
+            first >> 32,
+            second.unwrap_or(first),
+            second.unwrap_or(first) >> 32,
+        ]
+        .map(|it| it as u32);
         Ok(operand(values, second.map_or(Components::Scalar, |_| pair)))
     }
 
@@ -93,7 +98,10 @@ impl<'a> Cursor<'a> {
         let kind = self.expect("a register or an immediate", letters.map_opt(by_name))?;
         let mut operand = Operand::register(kind, &[], implied_components(kind, role));
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
-            operand.indices.push(self.expect("a register number", digit1.map_res(str::parse::<u32>))?.into());
+            operand.indices.push(
+                self.expect("a register number", digit1.map_res(str::parse::<u32>))?
+                    .into(),
+            );
         }
         while self.eat('[') {
             if operand.indices.len() == 3 {
@@ -121,12 +129,19 @@ impl<'a> Cursor<'a> {
         if let Some(constant) = leading.filter(|_| !self.eat('+')) {
             return Ok(constant.into());
         }
-        let relative = Some(Box::new(self.nested_operand(Role::Source, ValueType::I32, depth + 1)?));
+        let relative = Some(Box::new(self.nested_operand(
+            Role::Source,
+            ValueType::I32,
+            depth + 1,
+        )?));
         let mut constant = leading.unwrap_or(0);
         if let Some(sign) = self.attempt(one_of("+-")) {
             let offset = self.expect("an offset that fits 32 bits", integer.map_opt(integer_bits))?;
-            constant =
-                if sign == '+' { constant.wrapping_add(offset) } else { constant.wrapping_sub(offset) };
+            constant = if sign == '+' {
+                constant.wrapping_add(offset)
+            } else {
+                constant.wrapping_sub(offset)
+            };
         }
         Ok(Index { constant, relative })
     }
@@ -186,7 +201,9 @@ fn implied_components(kind: OperandKind, role: Role) -> Components {
 
 fn lane(letter: u8) -> Option<u8> {
     let position = |set: &[u8; 4]| set.iter().position(|&it| it == letter.to_ascii_lowercase());
-    position(b"xyzw").or_else(|| position(b"rgba")).map(|lane| lane as u8)
+    position(b"xyzw")
+        .or_else(|| position(b"rgba"))
+        .map(|lane| lane as u8)
 }
 
 /// Letters in rising order, or `_` for none.
@@ -209,6 +226,9 @@ fn swizzle(letters: &str) -> Option<Components> {
         [x, y, z, w] => [x, y, z, w],
         _ => return None,
     };
-    let packed = letters.into_iter().rev().try_fold(0, |packed, letter| Some(packed << 2 | lane(letter)?))?;
+    let packed = letters
+        .into_iter()
+        .rev()
+        .try_fold(0, |packed, letter| Some(packed << 2 | lane(letter)?))?;
     Some(Components::Swizzle(Swizzle(packed)))
 }

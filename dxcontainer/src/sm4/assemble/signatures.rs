@@ -42,16 +42,25 @@ struct Register {
 
 impl Declared {
     fn add(&mut self, varying: &Varying<'_>) {
-        let Varying { stream, operand, name, .. } = *varying;
+        let Varying {
+            stream,
+            operand,
+            name,
+            ..
+        } = *varying;
         let Some(number) = varying.register() else {
-            self.special.extend(Some(operand.kind()).filter(|kind| !self.special.contains(kind)));
+            self.special
+                .extend(Some(operand.kind()).filter(|kind| !self.special.contains(kind)));
             return;
         };
         let register = self.registers.entry((stream, number)).or_default();
         register.mask |= operand.mask().0;
         register.precision = register.precision.max(operand.min_precision().0);
         if name != SystemName::UNDEFINED {
-            operand.mask().lanes().for_each(|lane| register.names[usize::from(lane)] = name);
+            operand
+                .mask()
+                .lanes()
+                .for_each(|lane| register.names[usize::from(lane)] = name);
         }
     }
 }
@@ -63,8 +72,16 @@ pub fn signatures(program: &Program<'_>, header: &Header, features: Features) ->
     varyings(program).for_each(|varying| declared[varying.kind as usize].add(&varying));
     let mut all: Vec<Signature> = Vec::new();
     let order: &[_] = match version.stage() {
-        Some(Stage::Hull) => &[SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchConstant],
-        Some(Stage::Domain) => &[SignatureKind::Input, SignatureKind::PatchConstant, SignatureKind::Output],
+        Some(Stage::Hull) => &[
+            SignatureKind::Input,
+            SignatureKind::Output,
+            SignatureKind::PatchConstant,
+        ],
+        Some(Stage::Domain) => &[
+            SignatureKind::Input,
+            SignatureKind::PatchConstant,
+            SignatureKind::Output,
+        ],
         _ => &[SignatureKind::Input, SignatureKind::Output],
     };
     for &kind in order {
@@ -112,19 +129,30 @@ fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<E
                 .names
                 .iter()
                 .all(|&name| name == SystemName::POSITION || name == SystemName::UNDEFINED);
-        let names = if is_position { [SystemName::POSITION; 4] } else { register.names };
+        let names = if is_position {
+            [SystemName::POSITION; 4]
+        } else {
+            register.names
+        };
         for run in names.chunk_by(|a, b| a == b) {
             let lanes = ((1 << run.len()) - 1) << lane;
             let used = register.mask & lanes;
             lane += run.len();
-            let Some(highest) = used.checked_ilog2() else { continue };
+            let Some(highest) = used.checked_ilog2() else {
+                continue;
+            };
             let (semantic, mut semantic_index, system_value, component_type) = meaning(run[0]);
             if system_value == SystemValue::NONE {
                 semantic_index = number.wrapping_add(REGISTERS * plain_runs);
                 plain_runs += 1;
-            } else if matches!(system_value, SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE) {
-                semantic_index =
-                    *distances.entry((stream, system_value)).and_modify(|n| *n += 1).or_insert(0);
+            } else if matches!(
+                system_value,
+                SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE
+            ) {
+                semantic_index = *distances
+                    .entry((stream, system_value))
+                    .and_modify(|n| *n += 1)
+                    .or_insert(0);
             }
             let min_precision = MinPrecision(register.precision.into());
             elements.push(Element {
@@ -137,7 +165,11 @@ fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<E
                     _ => component_type,
                 },
                 register: Some(number),
-                mask: if is_position { lanes } else { lanes & ((2 << highest) - 1) },
+                mask: if is_position {
+                    lanes
+                } else {
+                    lanes & ((2 << highest) - 1)
+                },
                 usage_mask: flip_usage(used, kind, version),
                 stream,
                 min_precision,
@@ -145,7 +177,10 @@ fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<E
         }
     }
     elements.extend(
-        declared.special.iter().filter_map(|&operand| special_element(operand, flip_usage(1, kind, version))),
+        declared
+            .special
+            .iter()
+            .filter_map(|&operand| special_element(operand, flip_usage(1, kind, version))),
     );
     elements
 }
@@ -189,9 +224,11 @@ fn meaning(name: SystemName) -> (Option<&'static str>, u32, SystemValue, Compone
         N::QUAD_U0_EDGE | N::QUAD_V0_EDGE | N::QUAD_U1_EDGE | N::QUAD_V1_EDGE => {
             factor("SV_TessFactor", N::QUAD_U0_EDGE, V::QUAD_EDGE_TESS_FACTOR)
         }
-        N::QUAD_U_INSIDE | N::QUAD_V_INSIDE => {
-            factor("SV_InsideTessFactor", N::QUAD_U_INSIDE, V::QUAD_INSIDE_TESS_FACTOR)
-        }
+        N::QUAD_U_INSIDE | N::QUAD_V_INSIDE => factor(
+            "SV_InsideTessFactor",
+            N::QUAD_U_INSIDE,
+            V::QUAD_INSIDE_TESS_FACTOR,
+        ),
         N::TRI_U0_EDGE | N::TRI_V0_EDGE | N::TRI_W0_EDGE => {
             factor("SV_TessFactor", N::TRI_U0_EDGE, V::TRI_EDGE_TESS_FACTOR)
         }
@@ -209,7 +246,9 @@ fn complete(table: &[Element], derived: Vec<Element>) -> Vec<Element> {
         Some(number) => Ok((element.stream, number)),
         None => Err(element.effective_system_value()),
     };
-    table.iter().for_each(|element| *covered.entry(place(element)).or_default() |= element.mask);
+    table
+        .iter()
+        .for_each(|element| *covered.entry(place(element)).or_default() |= element.mask);
     let key = |element: &Element| (element.semantic.to_ascii_uppercase(), element.semantic_index);
     let taken: HashSet<_> = table.iter().map(key).collect();
 
@@ -225,7 +264,11 @@ fn complete(table: &[Element], derived: Vec<Element>) -> Vec<Element> {
     }
     if elements.len() > table.len() {
         elements.sort_by_key(|element| {
-            (element.stream, element.register.unwrap_or(u32::MAX), element.mask.trailing_zeros())
+            (
+                element.stream,
+                element.register.unwrap_or(u32::MAX),
+                element.mask.trailing_zeros(),
+            )
         });
     }
     elements

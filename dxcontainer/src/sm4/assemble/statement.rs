@@ -43,14 +43,22 @@ const ALIASES: [(&str, Opcode); 12] = [
 const LONGEST_MNEMONIC: usize = 40;
 
 static OPCODES: LazyLock<HashMap<Vec<u8>, Opcode>> = LazyLock::new(|| {
-    let names = Opcode::ALL.iter().map(|&opcode| (opcode.mnemonic(), opcode)).chain(ALIASES);
-    names.map(|(name, opcode)| (name.to_ascii_lowercase().into_bytes(), opcode)).collect()
+    let names = Opcode::ALL
+        .iter()
+        .map(|&opcode| (opcode.mnemonic(), opcode))
+        .chain(ALIASES);
+    names
+        .map(|(name, opcode)| (name.to_ascii_lowercase().into_bytes(), opcode))
+        .collect()
 });
 
 /// The opcode with the longest name that `word` starts with, and the suffixes after it.
 fn split_mnemonic(word: &str) -> Option<(Opcode, &str)> {
     let mut lowercase = [0; LONGEST_MNEMONIC];
-    lowercase.iter_mut().zip(word.bytes()).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+    lowercase
+        .iter_mut()
+        .zip(word.bytes())
+        .for_each(|(to, from)| *to = from.to_ascii_lowercase());
     (1..=word.len().min(LONGEST_MNEMONIC))
         .rev()
         .filter(|&end| word.as_bytes().get(end).is_none_or(|&next| next == b'_'))
@@ -76,7 +84,11 @@ impl<'a> Cursor<'a> {
             }
             None => self.data_statement(name, start)?,
         };
-        if self.is_at_end() { Ok(instruction) } else { Err(self.expected("the end of the line")) }
+        if self.is_at_end() {
+            Ok(instruction)
+        } else {
+            Err(self.expected("the end of the line"))
+        }
     }
 
     /// The statements whose name is no opcode's.
@@ -85,7 +97,10 @@ impl<'a> Cursor<'a> {
             self.words().map(Instruction::Words)
         } else if name.eq_ignore_ascii_case(IMMEDIATE_CONSTANT_BUFFER) {
             self.immediate_constant_buffer().map(Instruction::Declaration)
-        } else if let Some(&(_, id)) = MESSAGE_KINDS.iter().find(|kind| kind.0.eq_ignore_ascii_case(name)) {
+        } else if let Some(&(_, id)) = MESSAGE_KINDS
+            .iter()
+            .find(|kind| kind.0.eq_ignore_ascii_case(name))
+        {
             self.message(id).map(Instruction::Declaration)
         } else if name.eq_ignore_ascii_case("undecipherable")
             && self.keyword("custom")
@@ -112,52 +127,80 @@ impl<'a> Cursor<'a> {
         let hex_word = |digits: &str| u32::from_str_radix(digits.trim_start_matches("0x"), 16).ok();
         let words: Vec<_> = std::iter::from_fn(|| self.attempt(word.map_opt(hex_word))).collect();
         if words.is_empty() {
-            Instruction::Declaration(Declaration::CustomData { class: CustomDataClass::OPAQUE, words })
+            Instruction::Declaration(Declaration::CustomData {
+                class: CustomDataClass::OPAQUE,
+                words,
+            })
         } else {
             Instruction::Words(words)
         }
     }
 
     fn message(&mut self, id: u32) -> Parsed<'a, Declaration> {
-        let mut message = Message { id, text: Vec::new(), operands: Vec::new() };
+        let mut message = Message {
+            id,
+            text: Vec::new(),
+            operands: Vec::new(),
+        };
         self.symbol("`\"`")?;
         while self.attached(char('"')).is_none() {
             if let Some(byte) = self.attached(escape) {
                 message.text.push(byte);
             } else {
-                let plain = self.attached(none_of("\n")).ok_or_else(|| self.expected("`\"`"))?;
+                let plain = self
+                    .attached(none_of("\n"))
+                    .ok_or_else(|| self.expected("`\"`"))?;
                 message.text.extend(plain.encode_utf8(&mut [0; 4]).as_bytes());
             }
         }
         while self.eat(',') {
-            message.operands.push(self.operand(Role::Source, ValueType::Bits)?);
+            message
+                .operands
+                .push(self.operand(Role::Source, ValueType::Bits)?);
         }
         let words = message.to_words().map_err(|error| self.fault(error))?;
-        Ok(Declaration::CustomData { class: CustomDataClass::SHADER_MESSAGE, words })
+        Ok(Declaration::CustomData {
+            class: CustomDataClass::SHADER_MESSAGE,
+            words,
+        })
     }
 
     fn operation(&mut self, opcode: Opcode) -> Parsed<'a, Operation> {
         let mut operation = Operation::new(opcode, Vec::new());
         // Old listings have a bare `discard`, which means `discard_nz`.
-        operation.controls =
-            if opcode.form() == Form::Test { Controls::NON_ZERO } else { Controls::default() };
+        operation.controls = if opcode.form() == Form::Test {
+            Controls::NON_ZERO
+        } else {
+            Controls::default()
+        };
         self.suffixes(&mut operation)?;
         self.precise(&mut operation.controls)?;
 
         for (position, ty) in opcode.operand_types().enumerate() {
             if self.is_at_end() {
-                return Err(self.fault(EncodeError::OperandCount { opcode, found: position }));
+                return Err(self.fault(EncodeError::OperandCount {
+                    opcode,
+                    found: position,
+                }));
             }
             if position > 0 {
                 self.symbol("`,`")?;
             }
-            let role = if position < opcode.destinations().len() { Role::Destination } else { Role::Source };
+            let role = if position < opcode.destinations().len() {
+                Role::Destination
+            } else {
+                Role::Source
+            };
             operation.operands.push(self.operand(role, ty)?);
         }
         if opcode.form() == Form::InterfaceCall {
-            let site = operation.operands[0].indices.pop().filter(|site| site.relative.is_none());
-            operation.call_site =
-                site.ok_or_else(|| self.expected("a constant call site in brackets"))?.constant;
+            let site = operation.operands[0]
+                .indices
+                .pop()
+                .filter(|site| site.relative.is_none());
+            operation.call_site = site
+                .ok_or_else(|| self.expected("a constant call site in brackets"))?
+                .constant;
         }
         Ok(operation)
     }
@@ -200,7 +243,11 @@ impl<'a> Cursor<'a> {
         self.symbol("`(`")?;
         match self.attempt(word.map_opt(ResourceDimension::from_name)) {
             Some(dimension) => {
-                let stride = if self.eat(',') { self.assignment("stride")? } else { 0 };
+                let stride = if self.eat(',') {
+                    self.assignment("stride")?
+                } else {
+                    0
+                };
                 self.symbol("`)`")?;
                 extensions.shape = Some(ResourceShape { dimension, stride });
             }
@@ -272,7 +319,10 @@ fn with_suffix(Controls(bits): Controls, form: Form, name: &str) -> Option<Contr
 }
 
 pub(super) fn unknown_suffix(name: &str) -> Fault<'_> {
-    Fault { at: name, kind: AssembleErrorKind::UnknownSuffix(quote(name)) }
+    Fault {
+        at: name,
+        kind: AssembleErrorKind::UnknownSuffix(quote(name)),
+    }
 }
 
 /// The escapes that `escape_ascii` writes. Any other backslash stands for itself.

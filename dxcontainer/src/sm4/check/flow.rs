@@ -41,10 +41,16 @@ impl Flow {
 
     pub fn step(&mut self, opcode: Opcode, operands: &[Operand<'_>], report: &mut Report) {
         use Opcode::*;
-        let label =
-            operands.last().filter(|it| it.kind() == OperandKind::Label).map(|it| (self.phase, it.index(0)));
+        let label = operands
+            .last()
+            .filter(|it| it.kind() == OperandKind::Label)
+            .map(|it| (self.phase, it.index(0)));
         match opcode {
-            If | Loop | Switch => self.open.push(Open { opcode, at: report.at, cases: HashSet::new() }),
+            If | Loop | Switch => self.open.push(Open {
+                opcode,
+                at: report.at,
+                cases: HashSet::new(),
+            }),
             Else => {
                 if let Some(open) = self.innermost(opcode, &[If], report) {
                     open.opcode = Else;
@@ -60,9 +66,11 @@ impl Flow {
             Continue | ContinueC if !self.is_inside(&[Loop]) => {
                 report.error("nesting", format!("`{opcode}` is outside any `loop`"));
             }
-            Call | CallC => {
-                self.calls.extend(label.map(|to| self::Call { from: self.current, to, at: report.at }))
-            }
+            Call | CallC => self.calls.extend(label.map(|to| self::Call {
+                from: self.current,
+                to,
+                at: report.at,
+            })),
             Label => {
                 self.end_routine(report);
                 self.current = label;
@@ -87,13 +95,22 @@ impl Flow {
     }
 
     fn is_inside(&self, constructs: &[Opcode]) -> bool {
-        self.open.iter().rev().any(|open| constructs.contains(&open.opcode))
+        self.open
+            .iter()
+            .rev()
+            .any(|open| constructs.contains(&open.opcode))
     }
 
     fn innermost(&mut self, opcode: Opcode, expected: &[Opcode], report: &mut Report) -> Option<&mut Open> {
-        let open = self.open.last_mut().filter(|open| expected.contains(&open.opcode));
+        let open = self
+            .open
+            .last_mut()
+            .filter(|open| expected.contains(&open.opcode));
         if open.is_none() {
-            report.error("nesting", format!("`{opcode}` has no `{}` to belong to", expected[0]));
+            report.error(
+                "nesting",
+                format!("`{opcode}` has no `{}` to belong to", expected[0]),
+            );
         }
         open
     }
@@ -105,8 +122,12 @@ impl Flow {
     }
 
     fn case(&mut self, opcode: Opcode, operand: Option<&Operand<'_>>, report: &mut Report) {
-        let value = operand.filter(|it| it.kind() == OperandKind::Immediate32).map(|it| it.values()[0]);
-        let Some(switch) = self.innermost(opcode, &[Opcode::Switch], report) else { return };
+        let value = operand
+            .filter(|it| it.kind() == OperandKind::Immediate32)
+            .map(|it| it.values()[0]);
+        let Some(switch) = self.innermost(opcode, &[Opcode::Switch], report) else {
+            return;
+        };
         if opcode == Opcode::Case && value.is_none() {
             report.error("operand-kind", "`case` needs an immediate");
         } else if !switch.cases.insert(value) {
@@ -117,7 +138,11 @@ impl Flow {
 
     fn end_routine(&mut self, report: &mut Report) {
         for open in self.open.drain(..) {
-            report.error_at(open.at, "nesting", "the construct that starts here is never closed");
+            report.error_at(
+                open.at,
+                "nesting",
+                "the construct that starts here is never closed",
+            );
         }
     }
 

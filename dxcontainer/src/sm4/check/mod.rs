@@ -19,7 +19,10 @@ use crate::{
 /// lack (`signature-mismatch`). A container without such code has no findings.
 pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
     let mut report = Report::default();
-    match container.sm4_code().map(|part| Program::parse(part.data, part.offset)) {
+    match container
+        .sm4_code()
+        .map(|part| Program::parse(part.data, part.offset))
+    {
         Some(Ok(program)) => {
             code(&program, limits, &mut report);
             // A library function has parameters in the place of signatures.
@@ -75,14 +78,16 @@ impl Report {
     fn error_at(&mut self, at: Location, code: &'static str, message: impl Into<String>) {
         self.errors += 1;
         if self.errors <= MOST_FINDINGS {
-            self.findings.push(Diagnostic::error(Code::new(code), at, message));
+            self.findings
+                .push(Diagnostic::error(Code::new(code), at, message));
         }
     }
 
     fn warning(&mut self, code: &'static str, message: String) {
         self.warnings += 1;
         if self.warnings <= MOST_FINDINGS {
-            self.findings.push(Diagnostic::warning(Code::new(code), self.at, message));
+            self.findings
+                .push(Diagnostic::warning(Code::new(code), self.at, message));
         }
     }
 
@@ -121,8 +126,9 @@ fn code(program: &Program<'_>, limits: &Limits, report: &mut Report) {
         if let Err(error) = one(&instruction, version, &mut flow, &mut registers, report) {
             report.malformed(&error);
         }
-        if let Err(error) =
-            limits.check(Limit::Instructions, count).and(limits.check(Limit::Nesting, flow.depth()))
+        if let Err(error) = limits
+            .check(Limit::Instructions, count)
+            .and(limits.check(Limit::Nesting, flow.depth()))
         {
             return report.findings.push(Diagnostic::error(
                 Code::new("limit-exceeded"),
@@ -133,7 +139,11 @@ fn code(program: &Program<'_>, limits: &Limits, report: &mut Report) {
     }
     flow.finish(report);
     for opcode in missing {
-        report.error_at(Location::Unknown, "missing-declaration", format!("{version} needs `{opcode}`"));
+        report.error_at(
+            Location::Unknown,
+            "missing-declaration",
+            format!("{version} needs `{opcode}`"),
+        );
     }
 }
 
@@ -147,7 +157,9 @@ fn one(
     let opcode = instruction.opcode()?;
     let stages = stages(opcode);
     if !stages.is_empty()
-        && version.stage().is_some_and(|stage| stage != Stage::Library && !stages.contains(&stage))
+        && version
+            .stage()
+            .is_some_and(|stage| stage != Stage::Library && !stages.contains(&stage))
     {
         report.error("wrong-stage", format!("{version} has no `{opcode}`"));
     }
@@ -156,9 +168,12 @@ fn one(
         return Ok(());
     }
     let mut reader = instruction.operands();
-    let operands = instruction
-        .extensions()
-        .and_then(|_| opcode.operand_types().map(|_| reader.read()).collect::<Result<Vec<_>, _>>());
+    let operands = instruction.extensions().and_then(|_| {
+        opcode
+            .operand_types()
+            .map(|_| reader.read())
+            .collect::<Result<Vec<_>, _>>()
+    });
     flow.step(opcode, operands.as_deref().unwrap_or_default(), report);
     registers.step(opcode, &operands?, report);
     Ok(())
@@ -214,14 +229,20 @@ fn signatures(container: &Container<'_>, program: &Program<'_>, report: &mut Rep
     let mut lanes = HashMap::<_, u8>::new();
     for &kind in SignatureKind::ALL {
         // A signature that cannot be read is a finding about that part, not about the code.
-        let Ok(signature) = SignatureView::of(container, kind) else { return };
+        let Ok(signature) = SignatureView::of(container, kind) else {
+            return;
+        };
         for element in signature.elements() {
             *lanes.entry((kind, element.stream, element.register)).or_default() |= element.mask;
         }
     }
     for varying in varyings(program) {
-        let Some(register) = varying.register() else { continue };
-        let present = lanes.get(&(varying.kind, varying.stream, Some(register))).unwrap_or(&0);
+        let Some(register) = varying.register() else {
+            continue;
+        };
+        let present = lanes
+            .get(&(varying.kind, varying.stream, Some(register)))
+            .unwrap_or(&0);
         let absent = super::Mask(varying.operand.mask().0 & !present);
         if absent != super::Mask::NONE {
             let (kind, file) = (varying.kind.name().replace('_', " "), varying.operand.kind());

@@ -39,20 +39,34 @@ pub struct Registers {
 
 impl Registers {
     pub fn new(version: Version) -> Self {
-        Self { version, shared: Table::new(), local: Table::new(), temps: 0 }
+        Self {
+            version,
+            shared: Table::new(),
+            local: Table::new(),
+            temps: 0,
+        }
     }
 
     pub fn declare(&mut self, declaration: &DeclarationView<'_>, report: &mut Report) {
         use Declaration as D;
-        let sized = |length| Declared { length: Some(length), ..Declared::default() };
-        let laid_out = |layout| Declared { layout: Some(layout), ..Declared::default() };
+        let sized = |length| Declared {
+            length: Some(length),
+            ..Declared::default()
+        };
+        let laid_out = |layout| Declared {
+            layout: Some(layout),
+            ..Declared::default()
+        };
         let mut declared = match *declaration {
             D::Temps(count) => return self.temps = count,
             D::Input { operand, .. } | D::Output { operand, .. } => {
                 return self.declare_varying(declaration, &operand, report);
             }
             // A size of 0 leaves a constant buffer's size open.
-            D::ConstantBuffer { size: length @ 1.., .. } | D::IndexableTemp { length, .. } => sized(length),
+            D::ConstantBuffer {
+                size: length @ 1.., ..
+            }
+            | D::IndexableTemp { length, .. } => sized(length),
             D::ImmediateConstantBuffer(words) => sized((words.len() / 4) as u32),
             D::Resource { .. } | D::UavTyped { .. } => laid_out(Layout::Typed),
             D::ResourceRaw { .. } | D::UavRaw { .. } | D::SharedRaw { .. } => laid_out(Layout::Raw),
@@ -74,9 +88,16 @@ impl Registers {
             (D::Interface { id, .. }, _) => (OperandKind::Interface, id),
             _ => return,
         };
-        let table = if key.0 == OperandKind::IndexableTemp { &mut self.local } else { &mut self.shared };
+        let table = if key.0 == OperandKind::IndexableTemp {
+            &mut self.local
+        } else {
+            &mut self.shared
+        };
         if table.insert(key, declared).is_some() {
-            report.error("duplicate-declaration", format!("{} is declared twice", name(key)));
+            report.error(
+                "duplicate-declaration",
+                format!("{} is declared twice", name(key)),
+            );
         }
     }
 
@@ -95,11 +116,15 @@ impl Registers {
             );
         }
         self.indices(operand, report);
-        self.local.extend(key(operand).map(|key| (key, Declared::default())));
+        self.local
+            .extend(key(operand).map(|key| (key, Declared::default())));
     }
 
     pub fn step(&mut self, opcode: Opcode, operands: &[Operand<'_>], report: &mut Report) {
-        if matches!(opcode, Opcode::HsControlPointPhase | Opcode::HsForkPhase | Opcode::HsJoinPhase) {
+        if matches!(
+            opcode,
+            Opcode::HsControlPointPhase | Opcode::HsForkPhase | Opcode::HsJoinPhase
+        ) {
             (self.local, self.temps) = (Table::new(), 0);
         }
         for (position, (operand, ty)) in operands.iter().zip(opcode.operand_types()).enumerate() {
@@ -130,9 +155,10 @@ impl Registers {
             ValueType::Memory if is_written => {
                 (matches!(kind, K::Uav | K::SharedMemory), "a `u` or `g` register")
             }
-            ValueType::Memory => {
-                (matches!(kind, K::Resource | K::Uav | K::SharedMemory), "a `t`, `u` or `g` register")
-            }
+            ValueType::Memory => (
+                matches!(kind, K::Resource | K::Uav | K::SharedMemory),
+                "a `t`, `u` or `g` register",
+            ),
             ValueType::Label => (matches!(kind, K::Label | K::FunctionBody), "a label"),
             ValueType::Stream => (kind == K::Stream, "a stream"),
             ValueType::Interface => (kind == K::Interface, "an interface"),
@@ -162,12 +188,20 @@ impl Registers {
     fn usage(&self, operand: &Operand<'_>, report: &mut Report) {
         use OperandKind as K;
         for relative in (0..3).filter_map(|n| operand.relative(n)) {
-            if !matches!(class(relative.kind()), Class::Temporary | Class::Input | Class::Constant) {
-                report.error("operand-kind", format!("`{}` cannot be an index", relative.kind()));
+            if !matches!(
+                class(relative.kind()),
+                Class::Temporary | Class::Input | Class::Constant
+            ) {
+                report.error(
+                    "operand-kind",
+                    format!("`{}` cannot be an index", relative.kind()),
+                );
             }
             self.usage(&relative, report);
         }
-        let Some(key) = key(operand).filter(|_| self.indices(operand, report)) else { return };
+        let Some(key) = key(operand).filter(|_| self.indices(operand, report)) else {
+            return;
+        };
         match (key, self.local.get(&key).or_else(|| self.shared.get(&key))) {
             (_, Some(declared)) => bounds(operand, key, declared, report),
             ((K::Temp, number), _) if number < self.temps => {}
@@ -180,8 +214,10 @@ impl Registers {
     fn indices(&self, operand: &Operand<'_>, report: &mut Report) -> bool {
         use OperandKind::*;
         let range = usize::from(self.version.has_ranges());
-        let has_vertices =
-            matches!(self.version.stage(), Some(Stage::Geometry | Stage::Hull | Stage::Domain));
+        let has_vertices = matches!(
+            self.version.stage(),
+            Some(Stage::Geometry | Stage::Hull | Stage::Domain)
+        );
         let expected = match operand.kind() {
             Input => 1 + usize::from(has_vertices),
             Sampler | Resource | Uav => 1 + range,
@@ -205,7 +241,10 @@ impl Registers {
         if found != expected {
             report.error(
                 "operand-kind",
-                format!("in {}, `{kind}` takes {expected} indices, not {found}", self.version),
+                format!(
+                    "in {}, `{kind}` takes {expected} indices, not {found}",
+                    self.version
+                ),
             );
         }
         found == expected
@@ -257,18 +296,28 @@ fn key(operand: &Operand<'_>) -> Option<(OperandKind, u32)> {
         kind if class(kind) == Class::Input => operand.index_count().saturating_sub(1),
         _ => 0,
     };
-    operand.relative(position).is_none().then(|| (operand.kind(), operand.index(position)))
+    operand
+        .relative(position)
+        .is_none()
+        .then(|| (operand.kind(), operand.index(position)))
 }
 
 fn name((kind, number): (OperandKind, u32)) -> String {
     let has_number = number != 0 || kind.name().len() <= 2 || kind == OperandKind::PatchConstant;
-    if has_number { format!("`{kind}{number}`") } else { format!("`{kind}`") }
+    if has_number {
+        format!("`{kind}{number}`")
+    } else {
+        format!("`{kind}`")
+    }
 }
 
 fn bounds(operand: &Operand<'_>, key: (OperandKind, u32), declared: &Declared, report: &mut Report) {
     let constant = |n| operand.relative(n).is_none().then(|| operand.index(n));
-    if let Some((range, register)) =
-        declared.range.as_ref().zip(constant(1)).filter(|(range, it)| !range.contains(it))
+    if let Some((range, register)) = declared
+        .range
+        .as_ref()
+        .zip(constant(1))
+        .filter(|(range, it)| !range.contains(it))
     {
         let message = format!(
             "register {register} is outside {}, which is {}:{}",

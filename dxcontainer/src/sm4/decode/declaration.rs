@@ -15,7 +15,12 @@ impl<'a> Instruction<'a> {
     /// The fields of an instruction whose opcode [is a declaration](Opcode::is_declaration).
     #[inline(always)]
     pub fn declaration(&self) -> Result<DeclarationView<'a>, DecodeError> {
-        Reader { opcode: self.opcode()?, token: self.token, operands: self.operands() }.declaration()
+        Reader {
+            opcode: self.opcode()?,
+            token: self.token,
+            operands: self.operands(),
+        }
+        .declaration()
     }
 }
 
@@ -39,25 +44,34 @@ impl<'a> Reader<'a> {
                     .then(|| InterpolationMode(self.field(4))),
                 system_value: self.system_value()?,
             },
-            DclOutput | DclOutputSgv | DclOutputSiv => {
-                D::Output { operand: self.operands.read()?, system_value: self.system_value()? }
-            }
+            DclOutput | DclOutputSgv | DclOutputSiv => D::Output {
+                operand: self.operands.read()?,
+                system_value: self.system_value()?,
+            },
             DclConstantBuffer => self.constant_buffer()?,
             DclSampler => self.bound(OperandKind::Sampler)?,
             DclResource | DclResourceRaw | DclResourceStructured => self.bound(OperandKind::Resource)?,
             DclUavTyped | DclUavRaw | DclUavStructured => self.bound(OperandKind::Uav)?,
             DclGlobalFlags => D::GlobalFlags(GlobalFlags::from_bits_retain(self.token & Controls::BITS)),
             DclTemps => D::Temps(self.word()?),
-            DclIndexableTemp => {
-                D::IndexableTemp { id: self.word()?, length: self.word()?, components: self.word()? }
-            }
-            DclTgsmRaw => D::SharedRaw { id: self.number(OperandKind::SharedMemory)?, bytes: self.word()? },
+            DclIndexableTemp => D::IndexableTemp {
+                id: self.word()?,
+                length: self.word()?,
+                components: self.word()?,
+            },
+            DclTgsmRaw => D::SharedRaw {
+                id: self.number(OperandKind::SharedMemory)?,
+                bytes: self.word()?,
+            },
             DclTgsmStructured => D::SharedStructured {
                 id: self.number(OperandKind::SharedMemory)?,
                 stride: self.word()?,
                 count: self.word()?,
             },
-            DclIndexRange => D::IndexRange { operand: self.operands.read()?, count: self.word()? },
+            DclIndexRange => D::IndexRange {
+                operand: self.operands.read()?,
+                count: self.word()?,
+            },
             DclThreadGroup => D::ThreadGroup([self.word()?, self.word()?, self.word()?]),
             DclInputPrimitive => D::InputPrimitive(InputPrimitive(self.field(6))),
             DclOutputTopology => D::OutputTopology(OutputTopology(self.field(7))),
@@ -75,14 +89,20 @@ impl<'a> Reader<'a> {
             DclFunctionBody => D::FunctionBody(self.word()?),
             DclFunctionTable => {
                 let (id, count) = (self.word()?, self.word()?);
-                D::FunctionTable { id, bodies: self.operands.words(count)? }
+                D::FunctionTable {
+                    id,
+                    bodies: self.operands.words(count)?,
+                }
             }
             DclInterface => self.interface()?,
             CustomData => match CustomDataClass(self.token >> 11) {
                 CustomDataClass::IMMEDIATE_CONSTANT_BUFFER => {
                     D::ImmediateConstantBuffer(self.operands.rest())
                 }
-                class => D::CustomData { class, words: self.operands.rest() },
+                class => D::CustomData {
+                    class,
+                    words: self.operands.rest(),
+                },
             },
             other => return Err(self.operands.error(DecodeErrorKind::NotADeclaration(other))),
         })
@@ -120,7 +140,9 @@ impl<'a> Reader<'a> {
         let operand = self.operands.read()?;
         if operand.kind() != kind || operand.has_relative() || !index_counts.contains(&operand.index_count())
         {
-            return Err(self.operands.error(DecodeErrorKind::DeclarationOperand(self.opcode)));
+            return Err(self
+                .operands
+                .error(DecodeErrorKind::DeclarationOperand(self.opcode)));
         }
         Ok(operand)
     }
@@ -136,13 +158,22 @@ impl<'a> Reader<'a> {
         if operand.index_count() < 3 {
             return Ok(RegisterRange::single(id));
         }
-        Ok(RegisterRange { id, first: operand.index(1), last: operand.index(2), space: self.word()? })
+        Ok(RegisterRange {
+            id,
+            first: operand.index(1),
+            last: operand.index(2),
+            space: self.word()?,
+        })
     }
 
     #[inline(always)]
     fn constant_buffer(&mut self) -> Decoded<'a> {
         let operand = self.register(OperandKind::ConstantBuffer, [2, 3])?;
-        let size = if operand.index_count() == 3 { self.word()? } else { operand.index(1) };
+        let size = if operand.index_count() == 3 {
+            self.word()?
+        } else {
+            operand.index(1)
+        };
         Ok(Declaration::ConstantBuffer {
             range: self.range(&operand)?,
             size,
@@ -156,22 +187,45 @@ impl<'a> Reader<'a> {
         use Declaration as D;
         use Opcode::*;
         let operand = self.register(kind, [1, 3])?;
-        let detail =
-            if matches!(self.opcode, DclSampler | DclResourceRaw | DclUavRaw) { 0 } else { self.word()? };
+        let detail = if matches!(self.opcode, DclSampler | DclResourceRaw | DclUavRaw) {
+            0
+        } else {
+            self.word()?
+        };
         let range = self.range(&operand)?;
         let flags = UavFlags::from_bits_truncate(self.token);
         let dimension = ResourceDimension(self.field(5));
         Ok(match self.opcode {
-            DclSampler => D::Sampler { range, mode: SamplerMode(self.field(4)) },
+            DclSampler => D::Sampler {
+                range,
+                mode: SamplerMode(self.field(4)),
+            },
             DclResource => {
                 let samples = bits(self.token, 16, 7) as u8;
-                D::Resource { range, dimension, samples, return_types: return_types(detail) }
+                D::Resource {
+                    range,
+                    dimension,
+                    samples,
+                    return_types: return_types(detail),
+                }
             }
             DclResourceRaw => D::ResourceRaw { range },
-            DclResourceStructured => D::ResourceStructured { range, stride: detail },
-            DclUavTyped => D::UavTyped { range, flags, dimension, return_types: return_types(detail) },
+            DclResourceStructured => D::ResourceStructured {
+                range,
+                stride: detail,
+            },
+            DclUavTyped => D::UavTyped {
+                range,
+                flags,
+                dimension,
+                return_types: return_types(detail),
+            },
             DclUavRaw => D::UavRaw { range, flags },
-            _ => D::UavStructured { range, flags, stride: detail },
+            _ => D::UavStructured {
+                range,
+                flags,
+                stride: detail,
+            },
         })
     }
 

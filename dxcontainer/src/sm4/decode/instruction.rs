@@ -19,13 +19,20 @@ pub struct Instructions<'a> {
 impl<'a> Instructions<'a> {
     #[inline]
     pub(super) fn new(rest: Words<'a>, offset: u32) -> Self {
-        Self { rest, offset, index: 0 }
+        Self {
+            rest,
+            offset,
+            index: 0,
+        }
     }
 
     #[cold]
     fn fail(&mut self, declared: u32) -> DecodeError {
         let left = std::mem::take(&mut self.rest).len();
-        let location = Location::Instruction { offset: self.offset, index: self.index };
+        let location = Location::Instruction {
+            offset: self.offset,
+            index: self.index,
+        };
         DecodeError::new(location, DecodeErrorKind::InstructionLength { declared, left })
     }
 }
@@ -44,12 +51,20 @@ impl<'a> Iterator for Instructions<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let token = self.rest.get(0)?;
-        let (length, least) =
-            if has_length_word(token) { (self.rest.get(1).unwrap_or(2), 2) } else { (bits(token, 24, 7), 1) };
+        let (length, least) = if has_length_word(token) {
+            (self.rest.get(1).unwrap_or(2), 2)
+        } else {
+            (bits(token, 24, 7), 1)
+        };
         let Some((words, rest)) = self.rest.split(length as usize).filter(|_| length >= least) else {
             return Some(Err(self.fail(length)));
         };
-        let instruction = Instruction { token, words, offset: self.offset, index: self.index };
+        let instruction = Instruction {
+            token,
+            words,
+            offset: self.offset,
+            index: self.index,
+        };
         self.rest = rest;
         self.offset = self.offset.saturating_add(length.saturating_mul(4));
         self.index = self.index.wrapping_add(1);
@@ -96,7 +111,10 @@ impl<'a> Instruction<'a> {
     /// The place in the file.
     #[inline]
     pub fn location(&self) -> Location {
-        Location::Instruction { offset: self.offset, index: self.index }
+        Location::Instruction {
+            offset: self.offset,
+            index: self.index,
+        }
     }
 
     /// All words, the opcode word included.
@@ -122,7 +140,9 @@ impl<'a> Instruction<'a> {
     /// Which of an interface's functions `fcall` calls: the position in each of its function tables.
     #[inline]
     pub fn call_site(&self) -> Result<u32, DecodeError> {
-        self.words.get(self.header_length()).ok_or_else(|| self.error(DecodeErrorKind::Truncated))
+        self.words
+            .get(self.header_length())
+            .ok_or_else(|| self.error(DecodeErrorKind::Truncated))
     }
 
     /// A reader of the operands, destinations first. The [`Opcode`] tells how many to read: compilers
@@ -130,7 +150,11 @@ impl<'a> Instruction<'a> {
     #[inline(always)]
     pub fn operands(&self) -> Operands<'a> {
         let call_site = usize::from(self.code() == Opcode::InterfaceCall.code());
-        Operands::new(self.words.skip(self.header_length() + call_site), self.offset, self.index)
+        Operands::new(
+            self.words.skip(self.header_length() + call_site),
+            self.offset,
+            self.index,
+        )
     }
 
     /// The number of words before the operands.

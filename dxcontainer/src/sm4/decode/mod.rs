@@ -39,10 +39,18 @@ impl<'a> Program<'a> {
             return Err(fail(0, DecodeErrorKind::UnsupportedVersion(version)));
         }
         match words.split(declared as usize) {
-            Some((words, _)) if declared >= 2 => {
-                Ok(Self { version, words, file_offset: u32::try_from(file_offset).unwrap_or(u32::MAX) })
-            }
-            _ => Err(fail(4, DecodeErrorKind::ProgramLength { declared, present: words.len() })),
+            Some((words, _)) if declared >= 2 => Ok(Self {
+                version,
+                words,
+                file_offset: u32::try_from(file_offset).unwrap_or(u32::MAX),
+            }),
+            _ => Err(fail(
+                4,
+                DecodeErrorKind::ProgramLength {
+                    declared,
+                    present: words.len(),
+                },
+            )),
         }
     }
 

@@ -113,7 +113,11 @@ impl<'a> Operand<'a> {
     /// The register that is added to index `n`.
     #[inline]
     pub fn relative(&self, n: usize) -> Option<Operand<'a>> {
-        if self.is_relative(n) { self.decode_relative(n) } else { None }
+        if self.is_relative(n) {
+            self.decode_relative(n)
+        } else {
+            None
+        }
     }
 
     /// Whether index `n` has a relative part.
@@ -181,20 +185,30 @@ impl<'a> Operands<'a> {
 
     #[inline]
     pub(super) fn word(&mut self) -> Result<u32, DecodeError> {
-        take(&mut self.rest).map(|[word]| word).map_err(|kind| self.error(kind))
+        take(&mut self.rest)
+            .map(|[word]| word)
+            .map_err(|kind| self.error(kind))
     }
 
     #[inline]
     pub(super) fn words(&mut self, count: u32) -> Result<Words<'a>, DecodeError> {
-        let (words, rest) =
-            self.rest.split(count as usize).ok_or_else(|| self.error(DecodeErrorKind::Truncated))?;
+        let (words, rest) = self
+            .rest
+            .split(count as usize)
+            .ok_or_else(|| self.error(DecodeErrorKind::Truncated))?;
         self.rest = rest;
         Ok(words)
     }
 
     #[inline]
     pub(super) fn error(&self, kind: DecodeErrorKind) -> DecodeError {
-        DecodeError::new(Location::Instruction { offset: self.offset, index: self.index }, kind)
+        DecodeError::new(
+            Location::Instruction {
+                offset: self.offset,
+                index: self.index,
+            },
+            kind,
+        )
     }
 }
 
@@ -210,15 +224,27 @@ fn read_plain<'a>(rest: &mut Words<'a>) -> Option<Operand<'a>> {
     let (kind, values) = match bits(token, 20, 11) {
         _ if is_malformed(token) => return None,
         1 if bits(token, 12, 8) == 0 => (OperandKind::Temp, words.take().map(|[first]| [first, 0, 0, 0])?),
-        1 => (register_kind(token)?, words.take().map(|[first]| [first, 0, 0, 0])?),
-        2 => (register_kind(token)?, words.take().map(|[first, second]| [first, second, 0, 0])?),
+        1 => (
+            register_kind(token)?,
+            words.take().map(|[first]| [first, 0, 0, 0])?,
+        ),
+        2 => (
+            register_kind(token)?,
+            words.take().map(|[first, second]| [first, second, 0, 0])?,
+        ),
         _ if token == 0x4001 => (OperandKind::Immediate32, words.take().map(|[all]| [all; 4])?),
         _ if token == 0x4002 => (OperandKind::Immediate32, words.take()?),
         0 => (register_kind(token)?, [0; 4]),
         _ => return None,
     };
     *rest = words;
-    Some(Operand { token, extension, kind, values, index_words: Words::default() })
+    Some(Operand {
+        token,
+        extension,
+        kind,
+        values,
+        index_words: Words::default(),
+    })
 }
 
 #[inline(always)]
@@ -259,7 +285,13 @@ fn read_operand<'a>(words: &mut Words<'a>, depth: usize) -> Result<Operand<'a>, 
         (OperandKind::Immediate32 | OperandKind::Immediate64, _) => take(words)?,
         _ => [0; 4],
     };
-    let mut operand = Operand { token, extension, kind, values, index_words: Words::default() };
+    let mut operand = Operand {
+        token,
+        extension,
+        kind,
+        values,
+        index_words: Words::default(),
+    };
     let index_words = *words;
     for n in 0..index_count {
         let (constant, relative) = read_index(words, index_form(token, n), depth)?;
@@ -295,7 +327,10 @@ fn read_index<'a>(
         2 | 3 if depth >= MAX_INDEX_DEPTH => Err(DecodeErrorKind::IndexTooDeep),
         2 | 3 => {
             let [constant] = if form == 3 { take(words)? } else { [0] };
-            Ok((constant, Some(read_plain(words).map_or_else(|| read_operand(words, depth + 1), Ok)?)))
+            Ok((
+                constant,
+                Some(read_plain(words).map_or_else(|| read_operand(words, depth + 1), Ok)?),
+            ))
         }
         _ => Err(DecodeErrorKind::WideIndex),
     }

@@ -50,7 +50,9 @@ impl<'a> Words<'a> {
 
     #[inline]
     pub(in crate::sm4) fn split(self, count: usize) -> Option<(Self, Self)> {
-        self.0.split_at_checked(count).map(|(head, rest)| (Self(head), Self(rest)))
+        self.0
+            .split_at_checked(count)
+            .map(|(head, rest)| (Self(head), Self(rest)))
     }
 
     #[inline]

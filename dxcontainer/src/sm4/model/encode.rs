@@ -88,7 +88,11 @@ impl Operand {
             Components::Select(lane) => 2 | 2 << 2 | field(lane, 4, 2, "a component")?,
         };
         for (index, low) in self.indices.iter().zip([22, 25, 28]) {
-            token |= index.relative.as_ref().map_or(0, |_| if index.constant == 0 { 2 } else { 3 }) << low;
+            token |= index
+                .relative
+                .as_ref()
+                .map_or(0, |_| if index.constant == 0 { 2 } else { 3 })
+                << low;
         }
         let extension = (self.modifier as u32) << 6
             | field(self.min_precision.0, 14, 3, "a minimum precision")?
@@ -119,12 +123,22 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn operation(&mut self, operation: &Operation) -> Result {
-        let Operation { opcode, controls, extensions, call_site, operands, spare } = operation;
+        let Operation {
+            opcode,
+            controls,
+            extensions,
+            call_site,
+            operands,
+            spare,
+        } = operation;
         if opcode.is_declaration() {
             return Err(EncodeError::NotAnOperation(*opcode));
         }
         if operands.len() != opcode.operand_types().count() {
-            return Err(EncodeError::OperandCount { opcode: *opcode, found: operands.len() });
+            return Err(EncodeError::OperandCount {
+                opcode: *opcode,
+                found: operands.len(),
+            });
         }
         if controls.0 & !Controls::BITS != 0
             || (opcode.has_long_form() && *extensions != Extensions::default())
@@ -136,7 +150,9 @@ impl Writer<'_> {
         if opcode.form() == Form::InterfaceCall {
             self.out.push(*call_site);
         }
-        operands.iter().try_for_each(|operand| operand.encode(self.out, 0))?;
+        operands
+            .iter()
+            .try_for_each(|operand| operand.encode(self.out, 0))?;
         self.out.extend(spare);
         self.set_length(*opcode)
     }
@@ -169,7 +185,10 @@ impl Writer<'_> {
     fn set_length(&mut self, opcode: Opcode) -> Result {
         let length = self.out.len() - self.start;
         if opcode == Opcode::CustomData || (length > MAX_LENGTH && opcode.has_long_form()) {
-            self.out.insert(self.start + 1, u32::try_from(length + 1).map_err(|_| EncodeError::TooLong)?);
+            self.out.insert(
+                self.start + 1,
+                u32::try_from(length + 1).map_err(|_| EncodeError::TooLong)?,
+            );
             self.out[self.start] |= if opcode == Opcode::CustomData { 0 } else { EXTENDED };
         } else if length > MAX_LENGTH {
             return Err(EncodeError::TooLong);
@@ -211,9 +230,18 @@ impl Writer<'_> {
         use Declaration as D;
         let numbered = |kind, id| Operand::register(kind, &[id], Components::None);
         match declaration {
-            D::Input { operand, system_value, .. } | D::Output { operand, system_value } => {
-                let name =
-                    system_value.map(SystemValue::name).map(|name| field(name.0, 0, 16, "the system value"));
+            D::Input {
+                operand,
+                system_value,
+                ..
+            }
+            | D::Output {
+                operand,
+                system_value,
+            } => {
+                let name = system_value
+                    .map(SystemValue::name)
+                    .map(|name| field(name.0, 0, 16, "the system value"));
                 self.operand_and(operand, name.transpose()?.as_slice())?;
             }
             D::IndexRange { operand, count } => self.operand_and(operand, &[*count])?,
@@ -225,7 +253,12 @@ impl Writer<'_> {
             }
             D::Stream(id) => self.operand_and(&numbered(OperandKind::Stream, *id), &[])?,
             D::ConstantBuffer { size, .. } => self.out.extend(self.version.has_ranges().then_some(size)),
-            D::Resource { return_types: types, .. } | D::UavTyped { return_types: types, .. } => {
+            D::Resource {
+                return_types: types, ..
+            }
+            | D::UavTyped {
+                return_types: types, ..
+            } => {
                 self.out.push(return_types(*types)?);
             }
             D::ResourceStructured { stride: word, .. }
@@ -237,14 +270,27 @@ impl Writer<'_> {
             | D::ForkPhaseInstanceCount(word)
             | D::JoinPhaseInstanceCount(word)
             | D::FunctionBody(word) => self.out.push(*word),
-            D::IndexableTemp { id, length, components } => self.out.extend([id, length, components]),
+            D::IndexableTemp {
+                id,
+                length,
+                components,
+            } => self.out.extend([id, length, components]),
             D::ThreadGroup(size) => self.out.extend(size),
             D::ImmediateConstantBuffer(words) | D::CustomData { words, .. } => self.out.extend(words),
             D::FunctionTable { id, bodies } => {
-                self.out
-                    .extend([*id, field(bodies.len(), 0, 32, "the number of bodies")?].iter().chain(bodies));
+                self.out.extend(
+                    [*id, field(bodies.len(), 0, 32, "the number of bodies")?]
+                        .iter()
+                        .chain(bodies),
+                );
             }
-            D::Interface { id, array_length, call_sites, tables, .. } => {
+            D::Interface {
+                id,
+                array_length,
+                call_sites,
+                tables,
+                ..
+            } => {
                 let lengths =
                     u32::from(*array_length) << 16 | field(tables.len(), 0, 16, "the number of tables")?;
                 self.out.extend([*id, *call_sites, lengths].iter().chain(tables));
@@ -267,16 +313,22 @@ fn controls(declaration: &Declaration) -> Result<u32> {
     let uav = |flags: UavFlags| (flags & UavFlags::all()).bits();
     match *declaration {
         D::GlobalFlags(flags) => Ok(flags.bits() & Controls::BITS),
-        D::ConstantBuffer { dynamically_indexed, .. } | D::Interface { dynamically_indexed, .. } => {
-            Ok(u32::from(dynamically_indexed) << 11)
+        D::ConstantBuffer {
+            dynamically_indexed, ..
         }
+        | D::Interface {
+            dynamically_indexed, ..
+        } => Ok(u32::from(dynamically_indexed) << 11),
         D::Sampler { mode, .. } => field(mode.0, 11, 4, "the sampler mode"),
-        D::Resource { dimension, samples, .. } => {
-            Ok(field(dimension.0, 11, 5, "the dimension")? | field(samples, 16, 7, "the sample count")?)
-        }
+        D::Resource {
+            dimension, samples, ..
+        } => Ok(field(dimension.0, 11, 5, "the dimension")? | field(samples, 16, 7, "the sample count")?),
         D::UavTyped { dimension, flags, .. } => Ok(field(dimension.0, 11, 5, "the dimension")? | uav(flags)),
         D::UavRaw { flags, .. } | D::UavStructured { flags, .. } => Ok(uav(flags)),
-        D::Input { interpolation: Some(mode), .. } => field(mode.0, 11, 4, "the interpolation mode"),
+        D::Input {
+            interpolation: Some(mode),
+            ..
+        } => field(mode.0, 11, 4, "the interpolation mode"),
         D::InputPrimitive(primitive) => field(primitive.0, 11, 6, "the primitive"),
         D::OutputTopology(topology) => field(topology.0, 11, 7, "the topology"),
         D::InputControlPointCount(count) | D::OutputControlPointCount(count) => {

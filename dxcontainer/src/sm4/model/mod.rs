@@ -39,7 +39,11 @@ pub struct Program {
 
 /// One entry of a [`Program`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Instruction {
     /// An instruction that runs, or that marks a phase or a subroutine.
     Operation(Operation),
@@ -70,7 +74,11 @@ pub struct Operation {
 impl Program {
     /// A program with no instructions.
     pub const fn new(version: Version) -> Self {
-        Self { version, reserved: 0, instructions: Vec::new() }
+        Self {
+            version,
+            reserved: 0,
+            instructions: Vec::new(),
+        }
     }
 
     /// Copies the code. This fails only if an instruction's length is wrong.
@@ -85,14 +93,21 @@ impl Program {
             Ok(exact.unwrap_or_else(|| Instruction::Words(view.words().to_vec())))
         });
         let reserved = code.words().get(0).map_or(0, |word| bits(word, 8, 8) as u8);
-        Ok(Self { version, reserved, instructions: instructions.collect::<Result<_, _>>()? })
+        Ok(Self {
+            version,
+            reserved,
+            instructions: instructions.collect::<Result<_, _>>()?,
+        })
     }
 
     /// The words of the code part, its header included.
     pub fn to_words(&self) -> Result<Vec<u32>, EncodeError> {
         let mut words = vec![version_word(self.version)? | u32::from(self.reserved) << 8, 0];
         for (index, instruction) in self.instructions.iter().enumerate() {
-            let placed = |error| EncodeError::Instruction { index, cause: Box::new(error) };
+            let placed = |error| EncodeError::Instruction {
+                index,
+                cause: Box::new(error),
+            };
             instruction.encode(self.version, &mut words).map_err(placed)?;
         }
         words[1] = u32::try_from(words.len()).map_err(|_| EncodeError::TooLong)?;
@@ -119,14 +134,20 @@ impl Instruction {
     pub(super) fn decode(view: &super::Instruction<'_>) -> Result<Self, DecodeError> {
         let opcode = view.opcode()?;
         if opcode.is_declaration() {
-            return Ok(Self::Declaration(view.declaration()?.map(Operand::from, Words::to_vec)));
+            return Ok(Self::Declaration(
+                view.declaration()?.map(Operand::from, Words::to_vec),
+            ));
         }
         let mut reader = view.operands();
         Ok(Self::Operation(Operation {
             opcode,
             controls: view.controls(),
             extensions: view.extensions()?,
-            call_site: if opcode.form() == Form::InterfaceCall { view.call_site()? } else { 0 },
+            call_site: if opcode.form() == Form::InterfaceCall {
+                view.call_site()?
+            } else {
+                0
+            },
             operands: opcode
                 .operand_types()
                 .map(|_| reader.read().map(Operand::from))
@@ -145,6 +166,13 @@ impl Operation {
     /// An operation with no controls and no extensions.
     pub fn new(opcode: Opcode, operands: Vec<Operand>) -> Self {
         let (controls, extensions) = Default::default();
-        Self { opcode, controls, extensions, call_site: 0, operands, spare: Vec::new() }
+        Self {
+            opcode,
+            controls,
+            extensions,
+            call_site: 0,
+            operands,
+            spare: Vec::new(),
+        }
     }
 }

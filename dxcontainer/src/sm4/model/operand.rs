@@ -8,7 +8,10 @@ use crate::sm4::{self, Components, MinPrecision, Modifier, OperandKind};
 /// no input can nest deeply enough to overflow the stack.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(into = "Vec<flat::Node>", try_from = "Vec<flat::Node>"))]
+#[cfg_attr(
+    feature = "serde",
+    serde(into = "Vec<flat::Node>", try_from = "Vec<flat::Node>")
+)]
 pub struct Operand {
     /// The register file, or the kind of immediate.
     pub kind: OperandKind,
@@ -37,7 +40,10 @@ pub struct Index {
 
 impl From<u32> for Index {
     fn from(constant: u32) -> Self {
-        Self { constant, relative: None }
+        Self {
+            constant,
+            relative: None,
+        }
     }
 }
 
@@ -57,12 +63,18 @@ impl Operand {
 
     /// One 32-bit value: `l(1)`.
     pub fn scalar(bits: u32) -> Self {
-        Self { values: [bits; 4], ..Self::register(OperandKind::Immediate32, &[], Components::Scalar) }
+        Self {
+            values: [bits; 4],
+            ..Self::register(OperandKind::Immediate32, &[], Components::Scalar)
+        }
     }
 
     /// Four 32-bit values: `l(1, 2, 3, 4)`.
     pub fn vector(values: [u32; 4]) -> Self {
-        Self { values, ..Self::register(OperandKind::Immediate32, &[], Components::Mask(sm4::Mask::NONE)) }
+        Self {
+            values,
+            ..Self::register(OperandKind::Immediate32, &[], Components::Mask(sm4::Mask::NONE))
+        }
     }
 
     /// The words of `values` that the code holds.
@@ -79,13 +91,19 @@ impl Operand {
 
 impl From<sm4::Operand<'_>> for Operand {
     fn from(view: sm4::Operand<'_>) -> Self {
-        let index =
-            |n| Index { constant: view.index(n), relative: view.relative(n).map(|it| Box::new(it.into())) };
+        let index = |n| Index {
+            constant: view.index(n),
+            relative: view.relative(n).map(|it| Box::new(it.into())),
+        };
         Self {
             kind: view.kind(),
             components: view.components(),
             indices: (0..view.index_count()).map(index).collect(),
-            values: if view.kind().is_immediate() { view.values() } else { [0; 4] },
+            values: if view.kind().is_immediate() {
+                view.values()
+            } else {
+                [0; 4]
+            },
             modifier: view.modifier(),
             min_precision: view.min_precision(),
             non_uniform: view.is_non_uniform(),
@@ -114,9 +132,19 @@ mod flat {
         fn from(operand: Operand) -> Self {
             let (mut nodes, mut pending) = (Vec::new(), vec![operand]);
             while let Some(operand) = pending.pop() {
-                let Operand { kind, components, indices, values, modifier, min_precision, non_uniform } =
-                    operand;
-                let marks = indices.iter().map(|index| (index.constant, index.relative.is_some())).collect();
+                let Operand {
+                    kind,
+                    components,
+                    indices,
+                    values,
+                    modifier,
+                    min_precision,
+                    non_uniform,
+                } = operand;
+                let marks = indices
+                    .iter()
+                    .map(|index| (index.constant, index.relative.is_some()))
+                    .collect();
                 nodes.push(Node {
                     kind,
                     components,
@@ -126,7 +154,12 @@ mod flat {
                     min_precision,
                     non_uniform,
                 });
-                pending.extend(indices.into_iter().rev().filter_map(|index| index.relative.map(|it| *it)));
+                pending.extend(
+                    indices
+                        .into_iter()
+                        .rev()
+                        .filter_map(|index| index.relative.map(|it| *it)),
+                );
             }
             nodes
         }
@@ -138,7 +171,9 @@ mod flat {
         fn try_from(nodes: Vec<Node>) -> Result<Self, Self::Error> {
             let mut nodes = nodes.into_iter();
             let operand = build(&mut nodes, 0)?;
-            nodes.next().map_or(Ok(operand), |_| Err("an operand lists more registers than its indices use"))
+            nodes.next().map_or(Ok(operand), |_| {
+                Err("an operand lists more registers than its indices use")
+            })
         }
     }
 
@@ -146,13 +181,32 @@ mod flat {
         if depth > MAX_INDEX_DEPTH {
             return Err("relative indices nest too deeply");
         }
-        let Node { kind, components, indices, values, modifier, min_precision, non_uniform } =
-            nodes.next().ok_or("an operand lists fewer registers than its indices use")?;
+        let Node {
+            kind,
+            components,
+            indices,
+            values,
+            modifier,
+            min_precision,
+            non_uniform,
+        } = nodes
+            .next()
+            .ok_or("an operand lists fewer registers than its indices use")?;
         let index = |(constant, is_relative): (u32, bool)| {
-            let relative = is_relative.then(|| build(nodes, depth + 1).map(Box::new)).transpose()?;
+            let relative = is_relative
+                .then(|| build(nodes, depth + 1).map(Box::new))
+                .transpose()?;
             Ok(Index { constant, relative })
         };
         let indices = indices.into_iter().map(index).collect::<Result<_, &str>>()?;
-        Ok(Operand { kind, components, indices, values, modifier, min_precision, non_uniform })
+        Ok(Operand {
+            kind,
+            components,
+            indices,
+            values,
+            modifier,
+            min_precision,
+            non_uniform,
+        })
     }
 }

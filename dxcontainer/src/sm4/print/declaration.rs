@@ -25,17 +25,35 @@ impl Printer<'_> {
         use Declaration as D;
         match declaration {
             D::GlobalFlags(flags) => {
-                for (position, row) in GLOBAL_FLAGS.iter().filter(|row| flags.contains(row.0)).enumerate() {
+                for (position, row) in GLOBAL_FLAGS
+                    .iter()
+                    .filter(|row| flags.contains(row.0))
+                    .enumerate()
+                {
                     write!(self, "{}{}", if position == 0 { " " } else { " | " }, row.1);
                 }
             }
-            D::Input { operand, system_value, .. } | D::Output { operand, system_value } => {
-                if let D::Input { interpolation: Some(mode @ InterpolationMode(1..)), .. } = declaration {
+            D::Input {
+                operand,
+                system_value,
+                ..
+            }
+            | D::Output {
+                operand,
+                system_value,
+            } => {
+                if let D::Input {
+                    interpolation: Some(mode @ InterpolationMode(1..)),
+                    ..
+                } = declaration
+                {
                     write!(self, " {mode}");
                 }
                 self.text(" ");
                 self.operand(operand, Role::Declared, ValueType::Bits);
-                system_value.iter().for_each(|value| write!(self, ", {}", value.name()));
+                system_value
+                    .iter()
+                    .for_each(|value| write!(self, ", {}", value.name()));
             }
             D::IndexRange { operand, count } => {
                 self.text(" ");
@@ -49,7 +67,11 @@ impl Printer<'_> {
             | D::OutputControlPointCount(count)
             | D::ForkPhaseInstanceCount(count)
             | D::JoinPhaseInstanceCount(count) => write!(self, " {count}"),
-            D::IndexableTemp { id, length, components } => write!(self, " x{id}[{length}], {components}"),
+            D::IndexableTemp {
+                id,
+                length,
+                components,
+            } => write!(self, " x{id}[{length}], {components}"),
             D::SharedRaw { id, bytes } => write!(self, " g{id}, {bytes}"),
             D::SharedStructured { id, stride, count } => write!(self, " g{id}, {stride}, {count}"),
             D::ThreadGroup([x, y, z]) => write!(self, " {x}, {y}, {z}"),
@@ -72,8 +94,18 @@ impl Printer<'_> {
                 write!(self, " ft{id} = ");
                 self.braced(bodies, |printer, body| write!(printer, "fb{body}"));
             }
-            D::Interface { id, dynamically_indexed, array_length, call_sites, tables } => {
-                self.text(if *dynamically_indexed { "_dynamicindexed" } else { "" });
+            D::Interface {
+                id,
+                dynamically_indexed,
+                array_length,
+                call_sites,
+                tables,
+            } => {
+                self.text(if *dynamically_indexed {
+                    "_dynamicindexed"
+                } else {
+                    ""
+                });
                 write!(self, " fp{id}[{array_length}][{call_sites}] = ");
                 self.braced(tables, |printer, table| write!(printer, "ft{table}"));
             }
@@ -98,8 +130,13 @@ impl Printer<'_> {
             write!(self, "_{dimension}");
         }
         match *declaration {
-            D::Resource { dimension, samples, .. } => {
-                let multisampled = [ResourceDimension::TEXTURE_2D_MS, ResourceDimension::TEXTURE_2D_MS_ARRAY];
+            D::Resource {
+                dimension, samples, ..
+            } => {
+                let multisampled = [
+                    ResourceDimension::TEXTURE_2D_MS,
+                    ResourceDimension::TEXTURE_2D_MS_ARRAY,
+                ];
                 if samples != 0 || multisampled.contains(&dimension) {
                     write!(self, "({samples})");
                 }
@@ -119,13 +156,22 @@ impl Printer<'_> {
         self.file(kind, has_range || kind == OperandKind::ConstantBuffer);
         match range {
             RegisterRange { id, .. } if !has_range => write!(self, "{id}"),
-            RegisterRange { id, first, last: RegisterRange::UNBOUNDED, .. } => {
+            RegisterRange {
+                id,
+                first,
+                last: RegisterRange::UNBOUNDED,
+                ..
+            } => {
                 write!(self, "{id}[{first}:*]")
             }
             RegisterRange { id, first, last, .. } => write!(self, "{id}[{first}:{last}]"),
         }
         match *declaration {
-            D::ConstantBuffer { size, dynamically_indexed, .. } => {
+            D::ConstantBuffer {
+                size,
+                dynamically_indexed,
+                ..
+            } => {
                 write!(self, "[{size}], {}", INDEXING[usize::from(dynamically_indexed)].1);
             }
             D::Sampler { mode, .. } => write!(self, ", {mode}"),
@@ -140,7 +186,10 @@ impl Printer<'_> {
     }
 
     fn uav_flags(&mut self, flags: UavFlags) {
-        UAV_FLAGS.iter().filter(|row| flags.contains(row.0)).for_each(|row| write!(self, "_{}", row.1));
+        UAV_FLAGS
+            .iter()
+            .filter(|row| flags.contains(row.0))
+            .for_each(|row| write!(self, "_{}", row.1));
     }
 
     fn immediate_constant_buffer(&mut self, words: &[u32]) {

@@ -85,7 +85,11 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(version: Version, options: &'a PrintOptions) -> Self {
-        Self { out: String::new(), version, options }
+        Self {
+            out: String::new(),
+            version,
+            options,
+        }
     }
 
     /// Lets `write!` take a printer, with no result to handle: writing to a string cannot fail.
@@ -121,7 +125,11 @@ impl<'a> Printer<'a> {
         limits.check(Limit::InputBytes, program.words().as_bytes().len())?;
         limits.check(Limit::Instructions, program.instructions().count())?;
         write!(self, "{version}");
-        if let Some(word) = program.words().get(0).filter(|&word| Ok(word) != version_word(version)) {
+        if let Some(word) = program
+            .words()
+            .get(0)
+            .filter(|&word| Ok(word) != version_word(version))
+        {
             self.text("  ");
             self.words(ENCODED_AS, [word]);
         }
@@ -134,7 +142,10 @@ impl<'a> Printer<'a> {
             let estimate = view.words().len().saturating_mul(HEX_WORD.len());
             limits.check(Limit::OutputBytes, estimate)?;
             let opcode = Opcode::from_code(view.code());
-            if matches!(opcode, Some(Opcode::Else | Opcode::EndIf | Opcode::EndLoop | Opcode::EndSwitch)) {
+            if matches!(
+                opcode,
+                Some(Opcode::Else | Opcode::EndIf | Opcode::EndLoop | Opcode::EndSwitch)
+            ) {
                 depth = depth.saturating_sub(1);
             }
             self.out.extend(std::iter::repeat_n("  ", depth.min(MAX_INDENT)));

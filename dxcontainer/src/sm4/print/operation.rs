@@ -14,10 +14,13 @@ impl Printer<'_> {
 
         // Arithmetic is done at the precision of its result, and fxc shows the sources that this converts.
         let destinations = opcode.destinations().len();
-        let is_arithmetic =
-            !opcode.operand_types().any(|ty| matches!(ty, ValueType::Resource | ValueType::Memory));
-        let result =
-            operands.iter().take(destinations).find(|it| is_arithmetic && it.kind != OperandKind::Null);
+        let is_arithmetic = !opcode
+            .operand_types()
+            .any(|ty| matches!(ty, ValueType::Resource | ValueType::Memory));
+        let result = operands
+            .iter()
+            .take(destinations)
+            .find(|it| is_arithmetic && it.kind != OperandKind::Null);
         for (position, (operand, ty)) in operands.iter().zip(opcode.operand_types()).enumerate() {
             self.text(if position == 0 { " " } else { ", " });
             if position < destinations {
@@ -31,12 +34,27 @@ impl Printer<'_> {
         }
     }
 
-    fn mnemonic(&mut self, &Operation { opcode, controls, ref extensions, .. }: &Operation) {
+    fn mnemonic(
+        &mut self,
+        &Operation {
+            opcode,
+            controls,
+            ref extensions,
+            ..
+        }: &Operation,
+    ) {
         self.text(opcode.mnemonic());
         match opcode.form() {
-            Form::Test => self.text(if controls.test() == Test::Zero { "_z" } else { "_nz" }),
+            Form::Test => self.text(if controls.test() == Test::Zero {
+                "_z"
+            } else {
+                "_nz"
+            }),
             Form::Sync => {
-                for (_, name) in SYNC_FLAGS.iter().filter(|row| controls.sync_flags().contains(row.0)) {
+                for (_, name) in SYNC_FLAGS
+                    .iter()
+                    .filter(|row| controls.sync_flags().contains(row.0))
+                {
                     write!(self, "_{name}");
                 }
             }

@@ -24,7 +24,11 @@ impl Printer<'_> {
             self.text("//\n");
         }
         if rdef.bindings().len() > 0 {
-            let (id, rule) = if self.version.has_ranges() { ("      ID", " -------") } else { ("", "") };
+            let (id, rule) = if self.version.has_ranges() {
+                ("      ID", " -------")
+            } else {
+                ("", "")
+            };
             self.text("// Resource Bindings:\n//\n");
             writeln!(
                 self,
@@ -69,11 +73,18 @@ impl Printer<'_> {
 
     fn variable(&mut self, walk: &mut Walk<'_, '_>, variable: &VariableView<'_>) -> Result<()> {
         self.field(walk, variable.name, variable.ty, variable.offset, 0)?;
-        let unused = if variable.flags.contains(VariableFlags::USED) { "" } else { " [unused]" };
+        let unused = if variable.flags.contains(VariableFlags::USED) {
+            ""
+        } else {
+            " [unused]"
+        };
         writeln!(self, " Size: {:5}{unused}", variable.size);
         for (position, row) in variable.default.unwrap_or_default().chunks(16).enumerate() {
             self.text(if position == 0 { "//      =" } else { "//       " });
-            row.as_chunks().0.iter().for_each(|&word| write!(self, " {:#010x}", u32::from_le_bytes(word)));
+            row.as_chunks()
+                .0
+                .iter()
+                .for_each(|&word| write!(self, " {:#010x}", u32::from_le_bytes(word)));
             self.text("\n");
         }
         Ok(())
@@ -99,13 +110,23 @@ impl Printer<'_> {
             write!(self, "//{indent}{}\n//{indent}{{\n//\n", type_name(&ty));
             for member in walk.rdef.members(&ty) {
                 let member = member?;
-                self.field(walk, member.name, member.ty, offset.wrapping_add(member.offset), depth + 1)?;
+                self.field(
+                    walk,
+                    member.name,
+                    member.ty,
+                    offset.wrapping_add(member.offset),
+                    depth + 1,
+                )?;
                 self.text("\n");
             }
             self.text("//\n");
         }
         let opening = if is_struct { "}".into() } else { type_name(&ty) };
-        let array = if ty.elements > 0 { format!("[{}]", ty.elements) } else { String::new() };
+        let array = if ty.elements > 0 {
+            format!("[{}]", ty.elements)
+        } else {
+            String::new()
+        };
         let declaration = format!("//{indent}{opening} {name}{array};");
         write!(self, "{declaration:COMMENT_COLUMN$}// Offset: {offset:4}");
         Ok(())
@@ -113,17 +134,37 @@ impl Printer<'_> {
 
     fn binding(&mut self, binding: &Binding<'_>) {
         let (kind, format, dimension) = columns(binding);
-        write!(self, "// {:30} {kind:>10} {format:>7} {dimension:>11}", one_word(&binding.name.to_string()));
+        write!(
+            self,
+            "// {:30} {kind:>10} {format:>7} {dimension:>11}",
+            one_word(&binding.name.to_string())
+        );
         let file = match binding.input_type.register_class() {
             Some(RegisterClass::ConstantBuffer) => "cb",
             class => class.map_or("?", RegisterClass::name),
         };
         if self.version.has_ranges() {
-            write!(self, " {:>7}", format!("{}{}", file.to_uppercase(), binding.range_id));
+            write!(
+                self,
+                " {:>7}",
+                format!("{}{}", file.to_uppercase(), binding.range_id)
+            );
         }
-        let space = if binding.space != 0 { format!(",space{}", binding.space) } else { String::new() };
-        let count = if binding.count == 0 { "unbounded".into() } else { binding.count.to_string() };
-        writeln!(self, " {:>14} {count:>6}", format!("{file}{}{space}", binding.register));
+        let space = if binding.space != 0 {
+            format!(",space{}", binding.space)
+        } else {
+            String::new()
+        };
+        let count = if binding.count == 0 {
+            "unbounded".into()
+        } else {
+            binding.count.to_string()
+        };
+        writeln!(
+            self,
+            " {:>14} {count:>6}",
+            format!("{file}{}{space}", binding.register)
+        );
     }
 }
 
@@ -134,7 +175,9 @@ struct Walk<'r, 'a> {
 }
 
 fn type_name(ty: &TypeView<'_>) -> String {
-    let TypeView { base, rows, columns, .. } = ty;
+    let TypeView {
+        base, rows, columns, ..
+    } = ty;
     let named = |keyword: &str| match ty.name {
         Some(name) => format!("{keyword} {name}"),
         None => keyword.to_owned(),
@@ -182,8 +225,11 @@ fn texel_format(binding: &Binding<'_>) -> String {
 }
 
 fn dimension(binding: &Binding<'_>) -> String {
-    let samples =
-        if matches!(binding.samples, 0 | u32::MAX) { String::new() } else { binding.samples.to_string() };
+    let samples = if matches!(binding.samples, 0 | u32::MAX) {
+        String::new()
+    } else {
+        binding.samples.to_string()
+    };
     match binding.dimension {
         ViewDimension::BUFFER => "buf".into(),
         ViewDimension::TEXTURE_2D_MS => format!("2dMS{samples}"),

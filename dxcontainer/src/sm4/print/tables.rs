@@ -37,7 +37,11 @@ impl Printer<'_> {
         let start = self.out.len();
         if let Err(error) = print(self) {
             self.out.truncate(start);
-            write!(self, "// {what} cannot be shown: {}\n//\n", Printable(&error.to_string()));
+            write!(
+                self,
+                "// {what} cannot be shown: {}\n//\n",
+                Printable(&error.to_string())
+            );
         }
     }
 
@@ -55,7 +59,10 @@ impl Printer<'_> {
     }
 
     fn signature(&mut self, container: &Container<'_>, kind: SignatureKind, title: &str) -> Result<()> {
-        let Some(part) = container.parts().find(|part| SignatureKind::of(part.tag) == Some(kind)) else {
+        let Some(part) = container
+            .parts()
+            .find(|part| SignatureKind::of(part.tag) == Some(kind))
+        else {
             return Ok(());
         };
         let elements = SignatureView::parse(part)?.to_signature()?.elements;
@@ -66,23 +73,43 @@ impl Printer<'_> {
             writeln!(self, "// no {}", title.trim_end_matches(" signature:"));
         }
         let has_streams = elements.iter().any(|element| element.stream != 0);
-        elements.iter().for_each(|element| self.element(element, kind, has_streams));
-        self.text(if kind == SignatureKind::Output { "//\n" } else { "//\n//\n" });
+        elements
+            .iter()
+            .for_each(|element| self.element(element, kind, has_streams));
+        self.text(if kind == SignatureKind::Output {
+            "//\n"
+        } else {
+            "//\n//\n"
+        });
         Ok(())
     }
 
     fn element(&mut self, element: &Element, kind: SignatureKind, has_streams: bool) {
-        let stream = if has_streams { format!("m{}:", element.stream) } else { String::new() };
+        let stream = if has_streams {
+            format!("m{}:", element.stream)
+        } else {
+            String::new()
+        };
         let name = stream + &one_word(&element.semantic);
         let value = element.effective_system_value();
         let used = flip_usage(element.usage_mask, kind, self.version);
         let (mask, register, used) = match element.register {
             Some(register) => (lanes(element.mask), register.to_string(), lanes(used)),
             None => {
-                let special = SPECIAL_OUTPUTS.iter().find(|row| row.1 == value).map(|row| row.0.name());
-                let register =
-                    special.unwrap_or(if value == SystemValue::PRIMITIVE_ID { "primID" } else { "special" });
-                ("N/A".into(), register.into(), if used & 1 != 0 { "YES" } else { "NO" }.into())
+                let special = SPECIAL_OUTPUTS
+                    .iter()
+                    .find(|row| row.1 == value)
+                    .map(|row| row.0.name());
+                let register = special.unwrap_or(if value == SystemValue::PRIMITIVE_ID {
+                    "primID"
+                } else {
+                    "special"
+                });
+                (
+                    "N/A".into(),
+                    register.into(),
+                    if used & 1 != 0 { "YES" } else { "NO" }.into(),
+                )
             }
         };
         let value = name_of(&SYSTEM_VALUES, value).map_or_else(|| value.0.to_string(), str::to_owned);
@@ -98,10 +125,18 @@ impl Printer<'_> {
 
 /// A name as one column of a table, whatever it holds.
 pub(super) fn one_word(name: &str) -> String {
-    if name.is_empty() { "?".into() } else { Printable(name).to_string().replace(char::is_whitespace, "_") }
+    if name.is_empty() {
+        "?".into()
+    } else {
+        Printable(name).to_string().replace(char::is_whitespace, "_")
+    }
 }
 
 /// Each letter in its own place, as in `x z `.
 fn lanes(mask: u8) -> String {
-    "xyzw".chars().zip(0..).map(|(letter, lane)| if mask >> lane & 1 != 0 { letter } else { ' ' }).collect()
+    "xyzw"
+        .chars()
+        .zip(0..)
+        .map(|(letter, lane)| if mask >> lane & 1 != 0 { letter } else { ' ' })
+        .collect()
 }

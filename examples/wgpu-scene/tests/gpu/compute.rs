@@ -12,14 +12,16 @@ use crate::GPU;
 
 pub fn pipeline(gpu: &Gpu, shader: &Translation, language: Language) -> (wgpu::ComputePipeline, Layout) {
     let layout = Layout::new(&gpu.device, &[&shader.interface]).unwrap();
-    let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout.pipeline),
-        module: &gpu.module(language(shader).unwrap()),
-        entry_point: Some(&shader.interface.entry_point),
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let pipeline = gpu
+        .device
+        .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(&layout.pipeline),
+            module: &gpu.module(language(shader).unwrap()),
+            entry_point: Some(&shader.interface.entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        });
     (pipeline, layout)
 }
 
@@ -33,7 +35,9 @@ pub fn dispatch<'r>(
     GPU.submit(|encoder| {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&pipeline);
-        (0..).zip(&groups).for_each(|(set, group)| pass.set_bind_group(set, group, &[]));
+        (0..)
+            .zip(&groups)
+            .for_each(|(set, group)| pass.set_bind_group(set, group, &[]));
         pass.dispatch_workgroups(1, 1, 1);
     });
 }

@@ -25,7 +25,10 @@ fn every_translation_gives_a_pipeline() {
     })
     .unwrap();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/dxbc/dxbc");
-    let options = Options { ignore_checksum: true, ..Options::new(Target::Wgpu) };
+    let options = Options {
+        ignore_checksum: true,
+        ..Options::new(Target::Wgpu)
+    };
     let (mut built, mut failures) = (BTreeMap::<String, u32>::new(), Vec::new());
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
@@ -33,7 +36,9 @@ fn every_translation_gives_a_pipeline() {
             continue;
         }
         // Whether a refusal is right is for `cargo xtask conform` to judge.
-        let Ok(shader) = vsir::translate(&fs::read(&path).unwrap(), &options) else { continue };
+        let Ok(shader) = vsir::translate(&fs::read(&path).unwrap(), &options) else {
+            continue;
+        };
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let what = if is_for_the_driver(&shader.interface) {
             build_pipeline(&gpu, &shader);
@@ -49,12 +54,20 @@ fn every_translation_gives_a_pipeline() {
         }
     }
     println!("built: {built:?}");
-    assert!(failures.is_empty() && !built.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    assert!(
+        failures.is_empty() && !built.is_empty(),
+        "{} failed:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
 }
 
 /// Class linkage binds every constant buffer slot, and lavapipe 22.3 can crash on such a pipeline.
 fn is_for_the_driver(interface: &Interface) -> bool {
-    let uniform = interface.bindings.iter().filter(|it| it.used && it.kind == BindingKind::UniformBuffer);
+    let uniform = interface
+        .bindings
+        .iter()
+        .filter(|it| it.used && it.kind == BindingKind::UniformBuffer);
     uniform.count() < 15
 }
 
@@ -62,50 +75,61 @@ fn build_pipeline(gpu: &Gpu, shader: &Translation) {
     match shader.interface.stage {
         Stage::Compute => drop(compute::pipeline(gpu, shader, Shaders::as_spirv)),
         // Linking gives even an empty vertex shader the outputs that the pixel shader needs.
-        Stage::Pixel => {
-            render_pipeline(gpu, &translate("vs_4_0\nret", Some(&shader.interface)), Some(shader))
-        }
+        Stage::Pixel => render_pipeline(
+            gpu,
+            &translate("vs_4_0\nret", Some(&shader.interface)),
+            Some(shader),
+        ),
         _ => render_pipeline(gpu, shader, None),
     }
 }
 
 fn render_pipeline(gpu: &Gpu, vertex: &Translation, pixel: Option<&Translation>) {
-    let stages: Vec<_> = [Some(vertex), pixel].iter().flatten().map(|stage| &stage.interface).collect();
+    let stages: Vec<_> = [Some(vertex), pixel]
+        .iter()
+        .flatten()
+        .map(|stage| &stage.interface)
+        .collect();
     let module = |shader| gpu.module(Shaders::as_spirv(shader).unwrap());
     let fragment = pixel.map(|pixel| (module(pixel), targets(&pixel.interface)));
-    drop(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&Layout::new(&gpu.device, &stages).unwrap().pipeline),
-        vertex: wgpu::VertexState {
-            module: &module(vertex),
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[VertexLayout::new(&vertex.interface).unwrap().buffer()],
-        },
-        fragment: fragment.as_ref().map(|(module, targets)| wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets,
-        }),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: TextureFormat::Depth32Float,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::Less),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    }));
+    drop(
+        gpu.device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&Layout::new(&gpu.device, &stages).unwrap().pipeline),
+                vertex: wgpu::VertexState {
+                    module: &module(vertex),
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[VertexLayout::new(&vertex.interface).unwrap().buffer()],
+                },
+                fragment: fragment.as_ref().map(|(module, targets)| wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                primitive: Default::default(),
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: TextureFormat::Depth32Float,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(wgpu::CompareFunction::Less),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            }),
+    );
 }
 
 fn targets(pixel: &Interface) -> Vec<Option<wgpu::ColorTargetState>> {
     let mut targets = Vec::new();
     for output in &pixel.outputs {
-        let Some(location) = output.location.map(|location| location as usize) else { continue };
+        let Some(location) = output.location.map(|location| location as usize) else {
+            continue;
+        };
         let format = match output.scalar {
             ScalarType::U32 => TextureFormat::R32Uint,
             ScalarType::I32 => TextureFormat::R32Sint,

@@ -25,27 +25,35 @@ impl Draw<'_> {
     ) -> Vec<[u8; 4]> {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         let layout = Layout::new(&GPU.device, &[&self.vertex.interface, &self.pixel.interface]).unwrap();
-        let pipeline = GPU.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&layout.pipeline),
-            vertex: wgpu::VertexState {
-                module: &GPU.module(Shaders::as_spirv(self.vertex).unwrap()),
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[VertexLayout::new(&self.vertex.interface).unwrap().buffer()],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &GPU.module(Shaders::as_spirv(self.pixel).unwrap()),
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        });
+        let pipeline = GPU
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&layout.pipeline),
+                vertex: wgpu::VertexState {
+                    module: &GPU.module(Shaders::as_spirv(self.vertex).unwrap()),
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[VertexLayout::new(&self.vertex.interface).unwrap().buffer()],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &GPU.module(Shaders::as_spirv(self.pixel).unwrap()),
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &[Some(format.into())],
+                }),
+                primitive: wgpu::PrimitiveState {
+                    topology: self.topology,
+                    ..Default::default()
+                },
+                depth_stencil: None,
+                multisample: wgpu::MultisampleState {
+                    count: self.samples,
+                    ..Default::default()
+                },
+                multiview_mask: None,
+                cache: None,
+            });
         let groups = layout.bind(&GPU.device, find).unwrap();
         let target = |samples| GPU.texture([self.size[0], self.size[1], 1], format, samples);
         let (view, resolved) = (target(self.samples), (self.samples > 1).then(|| target(1)));
@@ -60,7 +68,9 @@ impl Draw<'_> {
                 ..Default::default()
             });
             pass.set_pipeline(&pipeline);
-            (0..).zip(&groups).for_each(|(set, group)| pass.set_bind_group(set, group, &[]));
+            (0..)
+                .zip(&groups)
+                .for_each(|(set, group)| pass.set_bind_group(set, group, &[]));
             draw(&mut pass);
         });
         GPU.read_texture(resolved.unwrap_or(view).texture()).unwrap()

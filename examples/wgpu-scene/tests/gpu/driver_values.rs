@@ -39,8 +39,20 @@ fn check_numbers(vertices: &[u8], bases: [i32; 2], draw: impl FnOnce(&mut wgpu::
         Kind::BaseInstance => bases[1].cast_unsigned(),
         other => panic!("the shader asks for {other}"),
     });
-    let points = Draw { vertex, pixel, size: [4, 4], samples: 1, topology: PrimitiveTopology::PointList };
-    let expected = |x, y| if vertices.contains(&x) && y < 2 { [x, y, 0, 255] } else { [0; 4] };
+    let points = Draw {
+        vertex,
+        pixel,
+        size: [4, 4],
+        samples: 1,
+        topology: PrimitiveTopology::PointList,
+    };
+    let expected = |x, y| {
+        if vertices.contains(&x) && y < 2 {
+            [x, y, 0, 255]
+        } else {
+            [0; 4]
+        }
+    };
     let expected: Vec<_> = (0..16).map(|at| expected(at % 4, at / 4)).collect();
     assert_eq!(points.run(|_| Some(driver.as_entire_binding()), draw), expected);
 }
@@ -77,7 +89,11 @@ fn the_rasteriser_has_a_sample_count_and_positions() {
     );
     let triangle = "vs_4_0\ndcl_input v0.xyzw\ndcl_output_siv o0.xyzw, position\nmov o0.xyzw, v0.xyzw\nret";
     let vertex = &translate(triangle, Some(&pixel.interface));
-    let corners = [[-1.0_f32, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]];
+    let corners = [
+        [-1.0_f32, -1.0, 0.0, 1.0],
+        [3.0, -1.0, 0.0, 1.0],
+        [-1.0, 3.0, 0.0, 1.0],
+    ];
     let corners = GPU.buffer(BufferUsages::VERTEX, &corners);
     // In sixteenths of a pixel, the second of four samples is at (14, 6). One that is not there reads as the centre.
     for (samples, expected) in [(1, [1, 8, 8, 255]), (4, [4, 14, 6, 255])] {
@@ -85,7 +101,13 @@ fn the_rasteriser_has_a_sample_count_and_positions() {
             assert_eq!(value.name, Kind::SampleCount);
             samples
         });
-        let draw = Draw { vertex, pixel, size: [1, 1], samples, topology: PrimitiveTopology::TriangleList };
+        let draw = Draw {
+            vertex,
+            pixel,
+            size: [1, 1],
+            samples,
+            topology: PrimitiveTopology::TriangleList,
+        };
         let pixels = draw.run(
             |_| Some(driver.as_entire_binding()),
             |pass| {
@@ -122,15 +144,31 @@ fn arrays_have_layer_counts_that_also_bound_their_loads() {
         None,
     );
     let numbers = GPU.texture([2, 1, 3], wgpu::TextureFormat::R32Uint, 1);
-    let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8), rows_per_image: Some(1) };
+    let rows = wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(8),
+        rows_per_image: Some(1),
+    };
     let (texture, texels) = (numbers.texture(), [10_u32, 11, 20, 21, 30, 31]);
-    GPU.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&texels), rows, texture.size());
+    GPU.queue.write_texture(
+        texture.as_image_copy(),
+        bytemuck::cast_slice(&texels),
+        rows,
+        texture.size(),
+    );
     let as_cubes = wgpu::TextureViewDescriptor {
         dimension: Some(TextureViewDimension::CubeArray),
         ..Default::default()
     };
-    let cubes = GPU.texture([4, 4, 12], wgpu::TextureFormat::Rgba8Unorm, 1).texture().create_view(&as_cubes);
-    let views = [numbers, cubes, GPU.texture([8, 1, 5], wgpu::TextureFormat::Rgba8Unorm, 1)];
+    let cubes = GPU
+        .texture([4, 4, 12], wgpu::TextureFormat::Rgba8Unorm, 1)
+        .texture()
+        .create_view(&as_cubes);
+    let views = [
+        numbers,
+        cubes,
+        GPU.texture([8, 1, 5], wgpu::TextureFormat::Rgba8Unorm, 1),
+    ];
 
     let driver = driver_buffer(&shader, |value| {
         assert_eq!(value.name, Kind::LayerCount);

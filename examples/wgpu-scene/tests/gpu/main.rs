@@ -20,6 +20,9 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap());
 /// Translates for wgpu, for the stage that follows if there is one.
 #[track_caller]
 fn translate(source: &str, next_stage: Option<&Interface>) -> Translation {
-    let options = Options { next_stage: next_stage.cloned(), ..Options::new(Target::Wgpu) };
+    let options = Options {
+        next_stage: next_stage.cloned(),
+        ..Options::new(Target::Wgpu)
+    };
     vsir::translate(source.as_bytes(), &options).unwrap()
 }

@@ -12,7 +12,10 @@ use crate::{GPU, ray_tracer::RayTracer};
 /// Pixels all over the picture: the number of each, and its colour.
 static EXPECTED: LazyLock<Vec<(usize, [u8; 3])>> = LazyLock::new(|| {
     let tracer = RayTracer::new();
-    (0..WIDTH * HEIGHT).step_by(107).map(|at| (at as usize, tracer.pixel(at % WIDTH, at / WIDTH))).collect()
+    (0..WIDTH * HEIGHT)
+        .step_by(107)
+        .map(|at| (at as usize, tracer.pixel(at % WIDTH, at / WIDTH)))
+        .collect()
 });
 
 /// The share of those that may differ: a sample can fall on either side of the edge of a texel or a shadow.
@@ -41,15 +44,28 @@ fn decode(file: &[u8]) -> Vec<[u8; 3]> {
 #[test]
 fn the_program_saves_it() {
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/scene.png");
-    assert!(Command::new(env!("CARGO_BIN_EXE_wgpu-scene")).arg(path).status().unwrap().success());
+    assert!(
+        Command::new(env!("CARGO_BIN_EXE_wgpu-scene"))
+            .arg(path)
+            .status()
+            .unwrap()
+            .success()
+    );
     check(&decode(&std::fs::read(path).unwrap()));
 }
 
 #[test]
 fn wgsl_draws_it_too() {
-    let pixels =
-        Renderer::new(&GPU, &Shaders::translate().unwrap(), Shaders::as_wgsl).unwrap().draw().unwrap();
-    check(&pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>());
+    let pixels = Renderer::new(&GPU, &Shaders::translate().unwrap(), Shaders::as_wgsl)
+        .unwrap()
+        .draw()
+        .unwrap();
+    check(
+        &pixels
+            .iter()
+            .map(|&[red, green, blue, _]| [red, green, blue])
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]

@@ -22,18 +22,33 @@ pub struct Format {
 impl Format {
     /// All but those of 64 bits, which Direct3D's shader model 5 cannot read.
     pub fn all() -> impl Iterator<Item = Self> {
-        ImageFormat::KNOWN.iter().map(|&id| Self::new(id)).filter(|format| format.channels[0] < 64)
+        ImageFormat::KNOWN
+            .iter()
+            .map(|&id| Self::new(id))
+            .filter(|format| format.channels[0] < 64)
     }
 
     fn new(id: ImageFormat) -> Self {
         let name = id.to_string();
-        let suffixes = [("_snorm", Kind::Snorm), ("ui", Kind::Uint), ("i", Kind::Sint), ("f", Kind::Float)];
-        let kind = suffixes.iter().find(|(suffix, _)| name.ends_with(suffix)).map_or(Kind::Unorm, |it| it.1);
+        let suffixes = [
+            ("_snorm", Kind::Snorm),
+            ("ui", Kind::Uint),
+            ("i", Kind::Sint),
+            ("f", Kind::Float),
+        ];
+        let kind = suffixes
+            .iter()
+            .find(|(suffix, _)| name.ends_with(suffix))
+            .map_or(Kind::Unorm, |it| it.1);
         let group = |group: &str| {
             let bits = group.trim_matches(char::is_alphabetic).parse().ok();
             bits.map(|bits| vec![bits; group.find(char::is_numeric).unwrap()])
         };
-        Self { id, kind, channels: name.split('_').filter_map(group).flatten().collect() }
+        Self {
+            id,
+            kind,
+            channels: name.split('_').filter_map(group).flatten().collect(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -52,7 +67,10 @@ impl Format {
 
     /// What a load gives.
     pub fn decode(&self, texel: &[u8]) -> [u32; 4] {
-        let mut rest = texel.iter().rev().fold(0_u128, |all, &byte| all << 8 | u128::from(byte));
+        let mut rest = texel
+            .iter()
+            .rev()
+            .fold(0_u128, |all, &byte| all << 8 | u128::from(byte));
         let mut lanes = [0, 0, 0, if self.gives_floats() { 1_f32.to_bits() } else { 1 }];
         for (lane, &bits) in lanes.iter_mut().zip(&self.channels) {
             let highest = u32::MAX >> (32 - bits);
@@ -80,7 +98,10 @@ impl Format {
             let field = match (self.kind, bits) {
                 (_, 32) => lane,
                 (Kind::Uint, _) => lane.min(highest),
-                (Kind::Sint, _) => lane.cast_signed().clamp(-half_range - 1, half_range).cast_unsigned(),
+                (Kind::Sint, _) => lane
+                    .cast_signed()
+                    .clamp(-half_range - 1, half_range)
+                    .cast_unsigned(),
                 (Kind::Unorm, _) => (float.clamp(0.0, 1.0) * highest as f32).round() as u32,
                 (Kind::Snorm, _) => {
                     ((float.clamp(-1.0, 1.0) * half_range as f32).round() as i32).cast_unsigned()

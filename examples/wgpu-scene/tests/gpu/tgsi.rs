@@ -43,7 +43,11 @@ fn a_linked_pair_draws() {
 
     // OpenGL's z of -0.6 is a depth of 0.2, and would be clipped if it were taken as it is.
     let corner = |x: f32, y: f32, red: f32| [[x, y, -0.6, 1.0], [red, 0.0, 0.0, 0.0]];
-    let corners = [corner(-1.0, -1.0, 0.8), corner(3.0, -1.0, 0.0), corner(-1.0, 3.0, 0.1)];
+    let corners = [
+        corner(-1.0, -1.0, 0.8),
+        corner(3.0, -1.0, 0.0),
+        corner(-1.0, 3.0, 0.1),
+    ];
     let corners = GPU.buffer(BufferUsages::VERTEX, &corners);
     let constants = GPU.buffer(BufferUsages::UNIFORM, &[[9.0_f32; 4], [0.5; 4]]);
     let driver = layout::driver_buffer(&pixel.interface, |value| {
@@ -56,7 +60,10 @@ fn a_linked_pair_draws() {
         GPU.texture([2, 2, 1], wgpu::TextureFormat::Rg8Unorm, 1),
         GPU.device.create_sampler(&Default::default()),
     );
-    let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4), ..Default::default() };
+    let rows = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(4),
+        ..Default::default()
+    };
     GPU.queue.write_texture(
         view.texture().as_image_copy(),
         &[1, 2, 3, 4, 5, 6, 7, 8],
@@ -64,8 +71,13 @@ fn a_linked_pair_draws() {
         view.texture().size(),
     );
 
-    let draw =
-        Draw { vertex, pixel, size: [2, 2], samples: 1, topology: wgpu::PrimitiveTopology::TriangleList };
+    let draw = Draw {
+        vertex,
+        pixel,
+        size: [2, 2],
+        samples: 1,
+        topology: wgpu::PrimitiveTopology::TriangleList,
+    };
     let pixels = draw.run(
         |slot| match (slot.stage, slot.register.class) {
             (Stage::Vertex, RegisterClass::ConstantBuffer) => Some(constants.as_entire_binding()),
@@ -80,5 +92,8 @@ fn a_linked_pair_draws() {
         },
     );
     // y points up, so the top row shows the texture's last. Blue is the first vertex's colour, 0.8 * 0.5.
-    assert_eq!(pixels, [[5, 6, 102, 51], [7, 8, 102, 51], [1, 2, 102, 51], [3, 4, 102, 51]]);
+    assert_eq!(
+        pixels,
+        [[5, 6, 102, 51], [7, 8, 102, 51], [1, 2, 102, 51], [3, 4, 102, 51]]
+    );
 }

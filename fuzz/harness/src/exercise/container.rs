@@ -29,15 +29,26 @@ const ROOT_SIGNATURE: &str = "CBV(b0), SRV(t0), UAV(u0), RootConstants(b1, num32
 
 pub(crate) fn run(bytes: &[u8]) {
     for find in scan(bytes) {
-        assert!(bytes[find.offset..].starts_with(find.bytes), "a find is not where it is said to be");
+        assert!(
+            bytes[find.offset..].starts_with(find.bytes),
+            "a find is not where it is said to be"
+        );
     }
     if let Some(loaded) = ok(rootsig::load(bytes, &rootsig::Options::default())) {
         say_all(&loaded.diagnostics);
         root_signature(&loaded.signature);
     }
-    let Some(container) = ok(Container::parse(bytes)) else { return };
+    let Some(container) = ok(Container::parse(bytes)) else {
+        return;
+    };
     let other: RootSignature = must(ROOT_SIGNATURE.parse(), "the sample root signature");
-    say_all(&dxcontainer::check(bytes, &CheckOptions { root_signature: Some(&other), limits: *LIMITS }));
+    say_all(&dxcontainer::check(
+        bytes,
+        &CheckOptions {
+            root_signature: Some(&other),
+            limits: *LIMITS,
+        },
+    ));
     if let Some(summary) = ok(container.summary(LIMITS)) {
         to_json(&summary);
     }
@@ -46,19 +57,30 @@ pub(crate) fn run(bytes: &[u8]) {
     container.parts().for_each(|it| part(it, &container));
     edit(bytes);
 
-    let Some(dump) = ok(Dump::new(&container, LIMITS)) else { return };
+    let Some(dump) = ok(Dump::new(&container, LIMITS)) else {
+        return;
+    };
     survives_serde(&dump);
     let built = must(dump.build(LIMITS), "building a dump");
     let built = must(Container::parse(&built), "reading a built dump");
     let content = |part: Part<'_>| (part.tag, part.data.to_vec());
-    assert!(built.parts().map(content).eq(container.parts().map(content)), "a dump builds other parts");
+    assert!(
+        built.parts().map(content).eq(container.parts().map(content)),
+        "a dump builds other parts"
+    );
 }
 
 fn edit(bytes: &[u8]) {
     let mut owned = must(ContainerBuf::parse(bytes), "copying a container");
-    assert!(must(owned.to_bytes(), "writing a container") == bytes, "a container is written otherwise");
+    assert!(
+        must(owned.to_bytes(), "writing a container") == bytes,
+        "a container is written otherwise"
+    );
     owned.remove(Tag::RDEF);
-    let edited = must(owned.set(Tag::PRIV, *b"odd").rehash().to_bytes(), "writing an edited container");
+    let edited = must(
+        owned.set(Tag::PRIV, *b"odd").rehash().to_bytes(),
+        "writing an edited container",
+    );
     let edited = must(Container::parse(&edited), "reading an edited container");
     assert_eq!(edited.checksum_state(), ChecksumState::Valid);
 }
@@ -66,7 +88,11 @@ fn edit(bytes: &[u8]) {
 fn part(part: Part<'_>, container: &Container<'_>) {
     match part.tag {
         Tag::DXIL | Tag::ILDB | Tag::STAT if DxilProgram::is_in(part) => {
-            rewrite(part, |it| DxilProgram::parse(it).map(DxilProgram::into_owned), DxilProgram::to_bytes);
+            rewrite(
+                part,
+                |it| DxilProgram::parse(it).map(DxilProgram::into_owned),
+                DxilProgram::to_bytes,
+            );
         }
         Tag::STAT => rewrite(part, Statistics::parse, Statistics::to_bytes),
         Tag::SFI0 => rewrite(part, Features::parse, |it| Ok(it.to_bytes())),
@@ -85,7 +111,12 @@ fn part(part: Part<'_>, container: &Container<'_>) {
         }
         tag if SignatureKind::of(tag).is_some() => {
             // How a part was padded cannot be told where it needs no padding.
-            let read = |it: Part<'_>| Ok(Signature { padding: Padding::Fxc, ..Signature::parse(it)? });
+            let read = |it: Part<'_>| {
+                Ok(Signature {
+                    padding: Padding::Fxc,
+                    ..Signature::parse(it)?
+                })
+            };
             rewrite(part, read, Signature::to_bytes);
         }
         _ => {}
@@ -100,7 +131,10 @@ fn rewrite<T: PartialEq>(
 ) {
     let Some(model) = ok(read(part)) else { return };
     let Some(written) = ok(write(&model)) else { return };
-    let again = must(read(Part::new(part.tag, &written)), &format!("reading a written {}", part.tag));
+    let again = must(
+        read(Part::new(part.tag, &written)),
+        &format!("reading a written {}", part.tag),
+    );
     assert!(again == model, "writing changes the model of {}", part.tag);
 }
 
@@ -110,11 +144,19 @@ fn root_signature(signature: &RootSignature) {
     print(signature.cost_in_dwords());
     print(signature);
     signature.entries().for_each(|entry| print(entry.end()));
-    let printed: RootSignature = must(signature.to_hlsl("RS").parse(), "compiling a printed root signature");
+    let printed: RootSignature = must(
+        signature.to_hlsl("RS").parse(),
+        "compiling a printed root signature",
+    );
     assert!(printed == *signature, "printing changes a root signature");
     for &version in Version::ALL {
-        let Some(file) = ok(signature.convert(version).and_then(|it| it.to_container())) else { continue };
-        let loaded = must(rootsig::load(&file, &rootsig::Options::default()), "reading a root signature");
+        let Some(file) = ok(signature.convert(version).and_then(|it| it.to_container())) else {
+            continue;
+        };
+        let loaded = must(
+            rootsig::load(&file, &rootsig::Options::default()),
+            "reading a root signature",
+        );
         assert!(
             loaded.signature.to_container().as_ref() == Ok(&file),
             "a root signature is written otherwise"

@@ -25,7 +25,13 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
     if let Ok(dump) = serde_json::from_slice::<spirv_types::Dump>(bytes) {
         survives_serde(&dump);
         if let Some(module) = ok(dump.build()) {
-            say_all(&must(spirv_types::Module::parse(&module.to_bytes()), "reading a built dump").check());
+            say_all(
+                &must(
+                    spirv_types::Module::parse(&module.to_bytes()),
+                    "reading a built dump",
+                )
+                .check(),
+            );
         }
     }
     if let Ok(dump) = serde_json::from_slice::<tgsi::Dump>(bytes) {

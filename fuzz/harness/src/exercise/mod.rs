@@ -34,7 +34,10 @@ fn must<T>(result: Result<T, impl Display>, step: &str) -> T {
 #[track_caller]
 fn say(message: impl Display) {
     let message = message.to_string();
-    assert!(!message.contains(char::is_control), "a message has a control character: {message:?}");
+    assert!(
+        !message.contains(char::is_control),
+        "a message has a control character: {message:?}"
+    );
 }
 
 #[track_caller]
@@ -55,7 +58,10 @@ fn to_json(value: &impl Serialize) -> Vec<u8> {
 /// Asserts that a model comes back from JSON and from bincode.
 fn survives_serde<T: Serialize + DeserializeOwned + PartialEq>(model: &T) {
     let (name, config) = (type_name::<T>(), bincode::config::standard());
-    assert!(must(serde_json::from_slice::<T>(&to_json(model)), name) == *model, "JSON changes a {name}");
+    assert!(
+        must(serde_json::from_slice::<T>(&to_json(model)), name) == *model,
+        "JSON changes a {name}"
+    );
     let encoded = must(bincode::serde::encode_to_vec(model, config), name);
     let (decoded, _): (T, _) = must(bincode::serde::decode_from_slice(&encoded, config), name);
     assert!(decoded == *model, "bincode changes a {name}");

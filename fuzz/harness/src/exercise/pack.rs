@@ -23,15 +23,25 @@ fn read(file: &[u8]) {
     ok(pack.verify());
     print(format_args!("{pack:?}"));
     let written = pack.to_bytes();
-    assert!(must(Pack::open(&written), "opening a written pack") == pack, "writing changes a pack");
+    assert!(
+        must(Pack::open(&written), "opening a written pack") == pack,
+        "writing changes a pack"
+    );
 
     let mut copy = Pack::new();
     for entry in pack.entries() {
-        assert!(entry.key().is_none_or(|key| pack.find(key).is_some()), "a key is not found");
-        let Some(translation) = ok(entry.translation()) else { continue };
+        assert!(
+            entry.key().is_none_or(|key| pack.find(key).is_some()),
+            "a key is not found"
+        );
+        let Some(translation) = ok(entry.translation()) else {
+            continue;
+        };
         survives_serde(&translation);
         copy.insert(entry.name(), entry.key(), &translation);
-        let again = copy.get(entry.name()).map(|it| must(it.translation(), "decoding an inserted entry"));
+        let again = copy
+            .get(entry.name())
+            .map(|it| must(it.translation(), "decoding an inserted entry"));
         assert!(again == Some(translation), "a pack changes a translation");
     }
 }
@@ -58,8 +68,11 @@ fn repaired_index(mut index: &[u8], mut bodies: &[u8]) -> Option<Vec<u8>> {
             codec::borrow_decode_from_slice(index, standard()).ok()?;
         index = &index[used..];
         let body;
-        (body, bodies) =
-            bodies.split_at_checked(if index.is_empty() { bodies.len() } else { size as usize })?;
+        (body, bodies) = bodies.split_at_checked(if index.is_empty() {
+            bodies.len()
+        } else {
+            size as usize
+        })?;
         let record: IndexRecord<'_> = (name, key, body.len() as u64, crc32fast::hash(body));
         repaired.extend(codec::encode_to_vec(record, standard()).ok()?);
     }
@@ -74,7 +87,11 @@ mod tests {
     fn a_repaired_pack_decodes_with_its_edit() {
         let source = b"cs_5_0\ndcl_thread_group 8, 8, 1\nret\n";
         let mut pack = Pack::new();
-        pack.insert("clear", None, &vsir::translate(source, &vsir::Options::default()).unwrap());
+        pack.insert(
+            "clear",
+            None,
+            &vsir::translate(source, &vsir::Options::default()).unwrap(),
+        );
         let mut file = pack.to_bytes();
         assert_eq!(repaired(&file).unwrap(), file);
 

@@ -19,7 +19,9 @@ const BUFFER_BYTES: usize = 1024;
 
 pub(crate) fn run(bytes: &[u8]) {
     if Module::has_magic(bytes) {
-        let Some(parsed) = ok(Module::parse(bytes)) else { return };
+        let Some(parsed) = ok(Module::parse(bytes)) else {
+            return;
+        };
         assert!(parsed.to_bytes() == bytes, "a module is written otherwise");
         return module(&parsed);
     }
@@ -42,7 +44,10 @@ fn module(module: &Module<'_>) {
     ok(module.variables_in_code());
     if let Some(listing) = ok(module.disassemble()) {
         let again = must(Module::assemble(&listing), "assembling a listing");
-        assert!(again.words()[5..] == module.words()[5..], "a listing gives other words");
+        assert!(
+            again.words()[5..] == module.words()[5..],
+            "a listing gives other words"
+        );
     }
     if let Some(dump) = ok(module.dump()) {
         survives_serde(&dump);
@@ -62,10 +67,14 @@ fn module(module: &Module<'_>) {
 }
 
 fn specialize(module: &Module<'_>, reflection: &Reflection) {
-    let Some(constant) = reflection.specialization_constants().first() else { return };
+    let Some(constant) = reflection.specialization_constants().first() else {
+        return;
+    };
     for value in [0, 7, u32::MAX] {
         let overrides = Specialization::new().with(constant.id, value);
-        ok(module.reflect_specialized(&overrides).and_then(|it| it.interfaces()));
+        ok(module
+            .reflect_specialized(&overrides)
+            .and_then(|it| it.interfaces()));
     }
 }
 
@@ -89,12 +98,27 @@ fn reflected(reflection: &Reflection) {
 fn ty(ty: Type<'_>) {
     say(ty);
     let last = ty.element_count().unwrap_or(u64::MAX).saturating_sub(1);
-    std::hint::black_box((ty.size(), ty.element_type(last), ty.element_offset(last), ty.scalar_type()));
+    std::hint::black_box((
+        ty.size(),
+        ty.element_type(last),
+        ty.element_offset(last),
+        ty.scalar_type(),
+    ));
     for &rule in Rule::ALL {
-        let Some(layout) = ok(ty.layout_under(rule)) else { continue };
-        std::hint::black_box((layout.size(), layout.block_size(), layout.data_size(), layout.element(last)));
+        let Some(layout) = ok(ty.layout_under(rule)) else {
+            continue;
+        };
+        std::hint::black_box((
+            layout.size(),
+            layout.block_size(),
+            layout.data_size(),
+            layout.element(last),
+        ));
     }
-    ok(ty.violations(Rule::Std140, Vectors::Relaxed)).iter().flatten().for_each(say);
+    ok(ty.violations(Rule::Std140, Vectors::Relaxed))
+        .iter()
+        .flatten()
+        .for_each(say);
 }
 
 fn contents(block: &Block<'_>) {

@@ -12,7 +12,10 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
         // Tokens that are too odd to be recognised can still be read. No text starts as they do.
         match bytes {
             [1 | 2, ..] => {
-                assert!(must(read.to_bytes(), "writing tokens") == bytes, "tokens are written otherwise");
+                assert!(
+                    must(read.to_bytes(), "writing tokens") == bytes,
+                    "tokens are written otherwise"
+                );
             }
             _ => listing(&read),
         }
@@ -25,7 +28,10 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
 fn listing(shader: &Shader) {
     let text = shader.to_text(FloatStyle::Exact);
     let again = must(Shader::read(text.as_bytes(), LIMITS), "reading a listing");
-    assert!(again.to_text(FloatStyle::Exact) == text, "a listing reads as another program");
+    assert!(
+        again.to_text(FloatStyle::Exact) == text,
+        "a listing reads as another program"
+    );
 }
 
 pub(super) fn shader(shader: Shader) {

@@ -42,7 +42,9 @@ pub(super) fn translate(bytes: &[u8], options: Options, translated: &mut Vec<Tra
 }
 
 pub(crate) fn vsir_text(bytes: &[u8], translated: &mut Vec<Translated>) {
-    let Some(program) = ok(text::decode(bytes).parse::<Program>()) else { return };
+    let Some(program) = ok(text::decode(bytes).parse::<Program>()) else {
+        return;
+    };
     for &target in Target::ALL {
         let options = options(bytes, target);
         let translation = ok(vsir::compile(program.clone(), &options));
@@ -65,7 +67,10 @@ fn printed_forms(program: Program) {
 
 /// The defaults for half of all inputs, and for the rest switches that are drawn from the input's hash.
 fn options(bytes: &[u8], target: Target) -> Options {
-    let defaults = Options { ignore_checksum: true, ..Options::new(target) };
+    let defaults = Options {
+        ignore_checksum: true,
+        ..Options::new(target)
+    };
     let mut random = fastrand::Rng::with_seed(crc32fast::hash(bytes).into());
     if random.bool() {
         return defaults;
@@ -79,7 +84,9 @@ fn options(bytes: &[u8], target: Target) -> Options {
         point_size: random.bool(),
         dual_source_blending: random.u8(..4) == 0,
         linked: random.bool(),
-        root_signature: RootSignature::load(bytes).ok().filter(|_| bytes.starts_with(b"DXBC")),
+        root_signature: RootSignature::load(bytes)
+            .ok()
+            .filter(|_| bytes.starts_with(b"DXBC")),
         ..defaults
     }
 }

@@ -37,7 +37,13 @@ fn edit_data(input: &[u8], random: &mut Rng) -> Vec<u8> {
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u32::from_le_bytes)
+        .collect()
 }
 
 /// `others` are likely values: the ids, offsets and operands that the input has elsewhere.
@@ -92,16 +98,28 @@ fn container(input: &[u8], donor: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
 }
 
 fn sm4_instructions(data: &[u8]) -> Option<Vec<Vec<u32>>> {
-    sm4::Program::parse(data, 0).ok()?.instructions().map(|it| Some(it.ok()?.words().to_vec())).collect()
+    sm4::Program::parse(data, 0)
+        .ok()?
+        .instructions()
+        .map(|it| Some(it.ok()?.words().to_vec()))
+        .collect()
 }
 
 fn module(input: &[u8], donor: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
     let module = Module::parse(input).ok().filter(|_| random.u8(..16) > 0)?;
     let mut code = spirv_instructions(&module);
-    let donor = Module::parse(donor).map(|it| spirv_instructions(&it)).unwrap_or_default();
+    let donor = Module::parse(donor)
+        .map(|it| spirv_instructions(&it))
+        .unwrap_or_default();
     edit_code(&mut code, &donor, 0xffff, random);
     if let Some(resized) = random.choice(&mut code).filter(|_| random.u8(..8) == 0) {
-        resized.resize(resized.len().saturating_add_signed(random.i8(-2..=2).into()).max(1), 1);
+        resized.resize(
+            resized
+                .len()
+                .saturating_add_signed(random.i8(-2..=2).into())
+                .max(1),
+            1,
+        );
         resized[0] = resized[0] & 0xffff | (resized.len() as u32) << 16;
     }
     Some(to_bytes(&[&module.words()[..5], &code.concat()].concat()))
@@ -109,17 +127,30 @@ fn module(input: &[u8], donor: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
 
 fn spirv_instructions(module: &Module<'_>) -> Vec<Vec<u32>> {
     let whole = |it: spirv_types::Instruction<'_>| {
-        [&[(it.operands.len() as u32 + 1) << 16 | u32::from(it.opcode)], it.operands].concat()
+        [
+            &[(it.operands.len() as u32 + 1) << 16 | u32::from(it.opcode)],
+            it.operands,
+        ]
+        .concat()
     };
     module.instructions().map(whole).collect()
 }
 
 /// Whole items are edited as text. The caller edits single words when this gives nothing.
 fn tgsi_tokens(input: &[u8], donor: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
-    let listing = |bytes| Some(tgsi::Shader::read(bytes, LIMITS).ok()?.to_text(tgsi::FloatStyle::Exact));
+    let listing = |bytes| {
+        Some(
+            tgsi::Shader::read(bytes, LIMITS)
+                .ok()?
+                .to_text(tgsi::FloatStyle::Exact),
+        )
+    };
     if random.u8(..3) > 0 || !matches!(tgsi::recognize(input)?, Form::Tokens | Form::LegacyTokens) {
         return None;
     }
     let edited = text::edit(&listing(input)?, &listing(donor)?, random);
-    tgsi::Shader::read(edited.as_bytes(), LIMITS).ok()?.to_bytes().ok()
+    tgsi::Shader::read(edited.as_bytes(), LIMITS)
+        .ok()?
+        .to_bytes()
+        .ok()
 }

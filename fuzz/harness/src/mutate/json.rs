@@ -11,7 +11,10 @@ pub(super) fn edit(input: &str, donor: &[u8], random: &mut Rng) -> Option<Vec<u8
     let donor = serde_json::from_slice(donor).unwrap_or(Value::Null);
     let pointer = random.choice(pointers(&root))?;
     let alike = |root: &Value, random: &mut Rng| {
-        let found: Vec<_> = pointers(root).into_iter().filter(|it| key(it) == key(&pointer)).collect();
+        let found: Vec<_> = pointers(root)
+            .into_iter()
+            .filter(|it| key(it) == key(&pointer))
+            .collect();
         root.pointer(&random.choice(found)?).cloned()
     };
     let other = alike(&donor, random).or_else(|| alike(&root, random))?;
@@ -38,7 +41,12 @@ fn pointers(root: &Value) -> Vec<String> {
     while let Some((pointer, value)) = waiting.pop() {
         match value {
             Value::Array(items) => {
-                waiting.extend(items.iter().enumerate().map(|(at, it)| (format!("{pointer}/{at}"), it)));
+                waiting.extend(
+                    items
+                        .iter()
+                        .enumerate()
+                        .map(|(at, it)| (format!("{pointer}/{at}"), it)),
+                );
             }
             Value::Object(fields) => {
                 waiting.extend(fields.iter().map(|(key, it)| (format!("{pointer}/{key}"), it)))

@@ -7,8 +7,24 @@ mod text;
 use fastrand::Rng;
 
 /// Sizes of fields, tables and Direct3D's register files. Faults gather at these, and one either side.
-const EDGES: [u32; 16] =
-    [1, 4, 8, 16, 32, 64, 128, 256, 1024, 4096, 1 << 15, 1 << 16, 1 << 24, 1 << 30, 1 << 31, u32::MAX];
+const EDGES: [u32; 16] = [
+    1,
+    4,
+    8,
+    16,
+    32,
+    64,
+    128,
+    256,
+    1024,
+    4096,
+    1 << 15,
+    1 << 16,
+    1 << 24,
+    1 << 30,
+    1 << 31,
+    u32::MAX,
+];
 
 /// An input of any format, with one edit. Some edits copy from `donor`, which should be of the same kind.
 pub fn mutate(input: &[u8], donor: &[u8], random: &mut Rng) -> Vec<u8> {
@@ -50,5 +66,13 @@ fn edit_list<T: Clone>(items: &mut Vec<T>, donor: &[T], random: &mut Rng) {
 
 fn short_run(length: usize, random: &mut Rng) -> std::ops::Range<usize> {
     let start = random.usize(..length.max(1));
-    start..length.min(start + if random.u8(..4) == 0 { random.usize(2..8) } else { 1 })
+    start
+        ..length.min(
+            start
+                + if random.u8(..4) == 0 {
+                    random.usize(2..8)
+                } else {
+                    1
+                },
+        )
 }

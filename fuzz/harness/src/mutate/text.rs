@@ -84,7 +84,11 @@ fn exchange(
     random: &mut Rng,
 ) -> Option<(Range<usize>, String)> {
     let before = |text: &str, run: &Range<usize>| {
-        text[..run.start].trim_end_matches(' ').chars().next_back().filter(|c| !c.is_alphanumeric())
+        text[..run.start]
+            .trim_end_matches(' ')
+            .chars()
+            .next_back()
+            .filter(|c| !c.is_alphanumeric())
     };
     let old = random.choice(runs(text, belongs))?;
     let mut alike = runs(donor, belongs);

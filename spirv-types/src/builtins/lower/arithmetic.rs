@@ -25,9 +25,13 @@ impl Emitter<'_> {
         operands: &[Operand],
         literal: Option<u32>,
     ) -> Result<Outcome, Reason> {
-        let entry = ExtSet::OpenCl.instruction(instruction as u32).ok_or(Reason::NoInstruction)?;
+        let entry = ExtSet::OpenCl
+            .instruction(instruction as u32)
+            .ok_or(Reason::NoInstruction)?;
         let form = &call.builtin.form;
-        let width = form.generic_type(call.parameters).map_or(1, |generic| generic.width);
+        let width = form
+            .generic_type(call.parameters)
+            .map_or(1, |generic| generic.width);
         let mut operands = operands.to_vec();
         for (operand, param) in operands.iter_mut().zip(&form.params) {
             if matches!(param, Param::TOrScalar | Param::IntsOrScalar) && operand.number()?.width != width {
@@ -41,15 +45,25 @@ impl Emitter<'_> {
         {
             self.require_extension("SPV_EXT_relaxed_printf_string_address_space");
         }
-        let set = *self.lowerer.opencl_std.get_or_insert_with(|| self.builder.import("OpenCL.std"));
-        let words = Encoder { operands: &operands, words: vec![set.0, instruction as u32] }.all(entry)?;
+        let set = *self
+            .lowerer
+            .opencl_std
+            .get_or_insert_with(|| self.builder.import("OpenCL.std"));
+        let words = Encoder {
+            operands: &operands,
+            words: vec![set.0, instruction as u32],
+        }
+        .all(entry)?;
         Ok(Outcome::value(Op::ExtInst, result, words))
     }
 
     /// Whether any, or all, of the components have their top bit set.
     pub(super) fn top_bits(&mut self, op: Op, value: Operand) -> Result<Outcome, Reason> {
         let number = value.number()?;
-        let (bools, zero) = (self.typed(number.with_scalar(ScalarType::Bool)), self.constant(number, 0));
+        let (bools, zero) = (
+            self.typed(number.with_scalar(ScalarType::Bool)),
+            self.constant(number, 0),
+        );
         let negative = self.value(Op::SLessThan, bools, &[value.id.0, zero.id.0]);
         Ok(match number.width {
             1 => Outcome::Existing(negative),
@@ -58,7 +72,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn dot(&mut self, result: Typed, left: Operand, right: Operand) -> Result<Outcome, Reason> {
-        let op = if left.number()?.width == 1 { Op::FMul } else { Op::Dot };
+        let op = if left.number()?.width == 1 {
+            Op::FMul
+        } else {
+            Op::Dot
+        };
         Ok(Outcome::value(op, result, [left.id.0, right.id.0]))
     }
 
@@ -70,7 +88,10 @@ impl Emitter<'_> {
         packed_signs: Option<[bool; 2]>,
     ) -> Result<Outcome, Reason> {
         let is_signed = |at: usize| {
-            call.parameters.get(at).and_then(|ty| ty.as_number()).is_some_and(|n| n.scalar.is_signed())
+            call.parameters
+                .get(at)
+                .and_then(|ty| ty.as_number())
+                .is_some_and(|n| n.scalar.is_signed())
         };
         let signs = packed_signs.unwrap_or([is_signed(0), is_signed(1)]);
         let [plain, accumulating] = match signs {
@@ -98,9 +119,13 @@ impl Emitter<'_> {
     ) -> Result<Outcome, Reason> {
         let form = &call.builtin.form;
         let from = form.generic_type(call.parameters);
-        let to = form.result(call.name, call.parameters, self.lowerer.addressing).and_then(Type::as_number);
-        let (from, to) =
-            from.zip(to).map(|(from, to)| (from.scalar, to.scalar)).ok_or(Reason::UnknownTypes)?;
+        let to = form
+            .result(call.name, call.parameters, self.lowerer.addressing)
+            .and_then(Type::as_number);
+        let (from, to) = from
+            .zip(to)
+            .map(|(from, to)| (from.scalar, to.scalar))
+            .ok_or(Reason::UnknownTypes)?;
         let by_sign =
             |scalar: ScalarType, signed, unsigned| if scalar.is_signed() { signed } else { unsigned };
         let op = match (from.is_float(), to.is_float()) {
@@ -129,11 +154,25 @@ impl Emitter<'_> {
         }
         let gives_float = matches!(op, Op::ConvertSToF | Op::ConvertUToF | Op::FConvert);
         let fits = |to: Number| {
-            to.width == from.width && if gives_float { to.scalar.is_float() } else { to.is_integer() }
+            to.width == from.width
+                && if gives_float {
+                    to.scalar.is_float()
+                } else {
+                    to.is_integer()
+                }
         };
         if !result.ty.as_number().is_some_and(fits) {
-            let given = from.with_scalar(if gives_float { ScalarType::F32 } else { ScalarType::U32 }).into();
-            return Err(Reason::ResultType { given, declared: result.ty });
+            let given = from
+                .with_scalar(if gives_float {
+                    ScalarType::F32
+                } else {
+                    ScalarType::U32
+                })
+                .into();
+            return Err(Reason::ResultType {
+                given,
+                declared: result.ty,
+            });
         }
         Ok(conversion(op, result, value, Suffix::of(call.name).modifiers))
     }
@@ -151,5 +190,10 @@ fn conversion(op: Op, result: Typed, value: Operand, modifiers: Modifiers) -> Ou
             .rounding
             .filter(|_| !matches!(op, SConvert | UConvert | SatConvertSToU | SatConvertUToS)),
     };
-    Outcome::Pending(Pending { op, typed: Some(result), words: vec![value.id.0], modifiers })
+    Outcome::Pending(Pending {
+        op,
+        typed: Some(result),
+        words: vec![value.id.0],
+        modifiers,
+    })
 }

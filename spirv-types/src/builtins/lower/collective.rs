@@ -49,13 +49,21 @@ impl Emitter<'_> {
         let number = vector.number()?.with_width(1);
         let component = self.typed(number);
         if let Some(dimension) = dimension.bits() {
-            return Ok(Outcome::value(Op::CompositeExtract, component, [vector.id.0, dimension as u32]));
+            return Ok(Outcome::value(
+                Op::CompositeExtract,
+                component,
+                [vector.id.0, dimension as u32],
+            ));
         }
         // An index past the vector is undefined even if its result is not used.
         let (bool, three) = (self.typed(Type::scalar(ScalarType::Bool)), self.uint(3));
         let exists = self.value(Op::ULessThan, bool, &[dimension.id.0, three.id.0]);
         let zero = self.uint(0);
-        let index = self.value(Op::Select, dimension.typed, &[exists.id.0, dimension.id.0, zero.id.0]);
+        let index = self.value(
+            Op::Select,
+            dimension.typed,
+            &[exists.id.0, dimension.id.0, zero.id.0],
+        );
         let found = self.value(Op::VectorExtractDynamic, component, &[vector.id.0, index.id.0]);
         Ok(Outcome::value(
             Op::Select,
@@ -66,7 +74,11 @@ impl Emitter<'_> {
 
     /// Reads a built-in variable. The module's own is used if it has one, even with integers of another size.
     fn load(&mut self, built_in: BuiltIn, number: Number) -> Outcome {
-        let known = self.lowerer.variables.iter().position(|variable| variable.built_in == built_in);
+        let known = self
+            .lowerer
+            .variables
+            .iter()
+            .position(|variable| variable.built_in == built_in);
         let at = known.unwrap_or_else(|| {
             let fits = |own: &&BuiltInVariable| own.built_in == built_in && own.pointee.width == number.width;
             let own = self.lowerer.declared_variables.iter().find(fits).copied();
@@ -86,8 +98,10 @@ impl Emitter<'_> {
         self.require(Capability::Linkage);
         self.builder.decorate(id, Decoration::BuiltIn, &[built_in as u32]);
         self.builder.decorate(id, Decoration::Constant, &[]);
-        let (target, name) =
-            ([id.0, Decoration::LinkageAttributes as u32], format!("__spirv_BuiltIn{built_in:?}"));
+        let (target, name) = (
+            [id.0, Decoration::LinkageAttributes as u32],
+            format!("__spirv_BuiltIn{built_in:?}"),
+        );
         self.builder.emit_with_string(
             Section::Annotations,
             Op::Decorate,
@@ -95,7 +109,12 @@ impl Emitter<'_> {
             &name,
             &[LinkageType::Import as u32],
         );
-        BuiltInVariable { built_in, id, class, pointee }
+        BuiltInVariable {
+            built_in,
+            id,
+            class,
+            pointee,
+        }
     }
 
     pub(super) fn broadcast(
@@ -107,7 +126,10 @@ impl Emitter<'_> {
         let place = match *place {
             [index] => index,
             _ => {
-                let (vector, ids) = (self.size_type(place.len() as u8), place.iter().map(|index| index.id.0));
+                let (vector, ids) = (
+                    self.size_type(place.len() as u8),
+                    place.iter().map(|index| index.id.0),
+                );
                 self.value(Op::CompositeConstruct, vector, &ids.collect::<Vec<_>>())
             }
         };
@@ -122,7 +144,11 @@ impl Emitter<'_> {
         index: Operand,
     ) -> Result<Outcome, Reason> {
         let is_allowed = index.bits().is_some() || self.builder.version() >= Version::new(1, 5);
-        let op = if is_allowed { Op::GroupNonUniformBroadcast } else { Op::GroupNonUniformShuffle };
+        let op = if is_allowed {
+            Op::GroupNonUniformBroadcast
+        } else {
+            Op::GroupNonUniformShuffle
+        };
         let scope = self.uint(Scope::Subgroup as u32);
         self.instruction(op, value.typed, &[scope, value, index])
     }

@@ -35,20 +35,37 @@ pub(super) struct Operand {
 impl Operand {
     /// An operand that the instruction holds as a word, so that it needs no id.
     pub(super) const fn literal(word: u32) -> Self {
-        let typed = Typed { id: Id(0), ty: Type::scalar(ScalarType::U32) };
-        Self { id: Id(0), typed, constant: Some(Constant::Bits(word as u64)) }
+        let typed = Typed {
+            id: Id(0),
+            ty: Type::scalar(ScalarType::U32),
+        };
+        Self {
+            id: Id(0),
+            typed,
+            constant: Some(Constant::Bits(word as u64)),
+        }
     }
 
     pub(super) const fn bits(self) -> Option<u64> {
-        if let Some(Constant::Bits(bits)) = self.constant { Some(bits) } else { None }
+        if let Some(Constant::Bits(bits)) = self.constant {
+            Some(bits)
+        } else {
+            None
+        }
     }
 
     pub(super) fn number(self) -> Result<Number, Reason> {
-        self.typed.ty.as_number().ok_or(Reason::UnfitArgument(self.typed.ty))
+        self.typed
+            .ty
+            .as_number()
+            .ok_or(Reason::UnfitArgument(self.typed.ty))
     }
 
     pub(super) fn pointer(self) -> Result<Pointer, Reason> {
-        self.typed.ty.as_pointer().ok_or(Reason::UnfitArgument(self.typed.ty))
+        self.typed
+            .ty
+            .as_pointer()
+            .ok_or(Reason::UnfitArgument(self.typed.ty))
     }
 }
 
@@ -99,10 +116,20 @@ impl Emitter<'_> {
         let bits = bits & u64::MAX >> (64 - number.scalar.bits().unwrap_or(1));
         let scalar = self.builder.constant(number.scalar, bits);
         if number.width == 1 {
-            return Operand { id: scalar, typed, constant: Some(Constant::Bits(bits)) };
+            return Operand {
+                id: scalar,
+                typed,
+                constant: Some(Constant::Bits(bits)),
+            };
         }
-        let id = self.builder.constant_composite(typed.id, &vec![scalar.0; number.width.into()]);
-        Operand { id, typed, constant: None }
+        let id = self
+            .builder
+            .constant_composite(typed.id, &vec![scalar.0; number.width.into()]);
+        Operand {
+            id,
+            typed,
+            constant: None,
+        }
     }
 
     pub(super) fn uint(&mut self, value: u32) -> Operand {
@@ -114,12 +141,20 @@ impl Emitter<'_> {
     }
 
     pub(super) fn null(&mut self, typed: Typed) -> Operand {
-        Operand { id: self.builder.constant_null(typed.id), typed, constant: None }
+        Operand {
+            id: self.builder.constant_null(typed.id),
+            typed,
+            constant: None,
+        }
     }
 
     /// Writes an instruction that needs no capability, and whose operands are known to be right.
     pub(super) fn value(&mut self, op: Op, typed: Typed, words: &[u32]) -> Operand {
-        Operand { id: self.builder.value(op, typed.id, words), typed, constant: None }
+        Operand {
+            id: self.builder.value(op, typed.id, words),
+            typed,
+            constant: None,
+        }
     }
 
     /// Writes what is pending, with a fresh id.
@@ -127,21 +162,42 @@ impl Emitter<'_> {
         match outcome {
             Outcome::Existing(operand) => operand,
             Outcome::Pending(pending) => {
-                let id = if pending.typed.is_some() { self.builder.id() } else { Id(0) };
-                let typed = pending.typed.unwrap_or(Typed { id: Id(0), ty: Type::VOID });
+                let id = if pending.typed.is_some() {
+                    self.builder.id()
+                } else {
+                    Id(0)
+                };
+                let typed = pending.typed.unwrap_or(Typed {
+                    id: Id(0),
+                    ty: Type::VOID,
+                });
                 self.write(pending, id);
-                Operand { id, typed, constant: None }
+                Operand {
+                    id,
+                    typed,
+                    constant: None,
+                }
             }
         }
     }
 
-    fn write(&mut self, Pending { op, typed, mut words, modifiers }: Pending, id: Id) {
+    fn write(
+        &mut self,
+        Pending {
+            op,
+            typed,
+            mut words,
+            modifiers,
+        }: Pending,
+        id: Id,
+    ) {
         if let Some(typed) = typed {
             words.splice(..0, [typed.id.0, id.0]);
         }
         self.builder.emit(Section::Code, op, &words);
         if let Some(mode) = modifiers.rounding {
-            self.builder.decorate(id, Decoration::FPRoundingMode, &[mode as u32]);
+            self.builder
+                .decorate(id, Decoration::FPRoundingMode, &[mode as u32]);
         }
         if modifiers.saturate {
             self.builder.decorate(id, Decoration::SaturatedConversion, &[]);
@@ -152,7 +208,11 @@ impl Emitter<'_> {
     pub(super) fn result_type(&mut self, call: &IncomingCall<'_>) -> Typed {
         let declared = self.known(call.result_type);
         let is_known = !matches!(declared.ty, Type::Value(Value::Declared(_)));
-        match call.builtin.form.result(call.name, call.parameters, self.lowerer.addressing) {
+        match call
+            .builtin
+            .form
+            .result(call.name, call.parameters, self.lowerer.addressing)
+        {
             Some(_) if call.is_spirv_op() && is_known => declared,
             Some(Type::Pointer(_) | Type::Value(Value::NdRange | Value::Unknown)) | None => declared,
             Some(natural) => self.typed(natural),
@@ -172,7 +232,10 @@ impl Emitter<'_> {
             if declared.ty == Type::VOID {
                 return Ok(Lowered::Void);
             }
-            let mismatch = Reason::ResultType { given: value.typed.ty, declared: declared.ty };
+            let mismatch = Reason::ResultType {
+                given: value.typed.ty,
+                declared: declared.ty,
+            };
             outcome = self.cast(value, declared, false).ok_or(mismatch)?;
         }
         Ok(match outcome {
@@ -204,16 +267,29 @@ impl Emitter<'_> {
             }
             (ScalarType::Bool, ..) => {
                 let truth = self.constant(number, if number.width == 1 { 1 } else { u64::MAX });
-                Outcome::value(Op::Select, to, [value.id.0, truth.id.0, self.constant(number, 0).id.0])
+                Outcome::value(
+                    Op::Select,
+                    to,
+                    [value.id.0, truth.id.0, self.constant(number, 0).id.0],
+                )
             }
-            _ => Outcome::value(if is_signed { Op::SConvert } else { Op::UConvert }, to, [value.id.0]),
+            _ => Outcome::value(
+                if is_signed { Op::SConvert } else { Op::UConvert },
+                to,
+                [value.id.0],
+            ),
         })
     }
 
     /// Converts an integer or a bool to another such type, and insists on any other.
     pub(super) fn convert_to(&mut self, value: Operand, wanted: Number) -> Result<Operand, Reason> {
-        let (to, mismatch) =
-            (self.typed(wanted), Reason::ArgumentType { expected: wanted.into(), found: value.typed.ty });
+        let (to, mismatch) = (
+            self.typed(wanted),
+            Reason::ArgumentType {
+                expected: wanted.into(),
+                found: value.typed.ty,
+            },
+        );
         let outcome = self.cast(value, to, wanted.scalar.is_signed()).ok_or(mismatch)?;
         Ok(self.emit(outcome))
     }
@@ -246,7 +322,11 @@ impl Emitter<'_> {
             {
                 self.typed(parameter);
             }
-            let operand = Operand { id, typed: self.known(ty), constant };
+            let operand = Operand {
+                id,
+                typed: self.known(ty),
+                constant,
+            };
             operands.push(match (form.params.get(at), call.parameters.get(at)) {
                 (Some(&param), Some(&parameter)) => self.adapt(operand, param, parameter)?,
                 _ => operand,
@@ -257,14 +337,22 @@ impl Emitter<'_> {
 
     fn adapt(&mut self, operand: Operand, param: Param, parameter: Type) -> Result<Operand, Reason> {
         let found = operand.typed.ty;
-        let mismatch = Reason::ArgumentType { expected: parameter, found };
+        let mismatch = Reason::ArgumentType {
+            expected: parameter,
+            found,
+        };
         let operand = match (param, parameter, found) {
             (Param::Constant(what, _), ..) if operand.bits().is_none() => {
                 return Err(Reason::NotConstant(what));
             }
-            (_, Type::Pointer(Pointer { pointee: Value::Void | Value::Unknown, .. }), Type::Pointer(_)) => {
-                operand
-            }
+            (
+                _,
+                Type::Pointer(Pointer {
+                    pointee: Value::Void | Value::Unknown,
+                    ..
+                }),
+                Type::Pointer(_),
+            ) => operand,
             // Compilers declare an import with pointers to bytes, whatever its name says.
             (_, Type::Pointer(pointer), Type::Pointer(_)) => self.point_at(operand, pointer.pointee)?,
             (Param::Spirv(_) | Param::Any(_), ..) => operand,

@@ -15,12 +15,20 @@ impl Emitter<'_> {
     pub(super) fn nd_range(&mut self, call: &IncomingCall<'_>, dimensions: u32) -> Result<Outcome, Reason> {
         let (destination, arguments) = match call.arguments.split_first() {
             Some((first, rest)) if rest.len() == call.parameters.len() => {
-                let pointer = Operand { id: first.id, typed: self.known(first.ty), constant: None };
+                let pointer = Operand {
+                    id: first.id,
+                    typed: self.known(first.ty),
+                    constant: None,
+                };
                 (Some(self.range_pointer(pointer)?), rest)
             }
             _ => (None, call.arguments),
         };
-        let each = if dimensions == 1 { self.size_type(1) } else { self.size_array(dimensions) };
+        let each = if dimensions == 1 {
+            self.size_type(1)
+        } else {
+            self.size_array(dimensions)
+        };
         let mut sizes = self.operands(call, arguments)?;
         for size in sizes.iter_mut().filter(|_| dimensions > 1) {
             let array = self.point_at(*size, Value::Declared(each.id))?;
@@ -36,7 +44,11 @@ impl Emitter<'_> {
         let Some((pointer, range)) = destination else {
             let declared = self.known(call.result_type);
             let is_struct = matches!(declared.ty, Type::Value(Value::Declared(_)));
-            let range = if is_struct { declared } else { self.typed(Value::NdRange) };
+            let range = if is_struct {
+                declared
+            } else {
+                self.typed(Value::NdRange)
+            };
             return self.instruction(Op::BuildNDRange, range, &operands);
         };
         let range = self.emit_instruction(Op::BuildNDRange, range, &operands)?;
@@ -61,18 +73,28 @@ impl Emitter<'_> {
     }
 
     fn element(&mut self, array: Operand, number: Number, index: u32) -> Result<Operand, Reason> {
-        let (first, typed, index) =
-            (self.point_at(array, Value::Number(number))?, self.typed(number), self.uint(index));
+        let (first, typed, index) = (
+            self.point_at(array, Value::Number(number))?,
+            self.typed(number),
+            self.uint(index),
+        );
         let address = self.value(Op::InBoundsPtrAccessChain, first.typed, &[first.id.0, index.id.0]);
         Ok(self.value(Op::Load, typed, &[address.id.0]))
     }
 
     /// A block's function and its captures, whose size and alignment are their own first two fields.
     fn block(&mut self, body: Operand, captures: Operand) -> Result<[Operand; 4], Reason> {
-        let Some(Constant::Function(id)) = body.constant else { return Err(Reason::NotConstant("block")) };
+        let Some(Constant::Function(id)) = body.constant else {
+            return Err(Reason::NotConstant("block"));
+        };
         let bytes = self.point_at(captures, Value::number(ScalarType::U8, 1))?;
         let fields = self.point_at(captures, Value::Number(UINT))?;
-        Ok([Operand { id, ..body }, bytes, self.element(fields, UINT, 0)?, self.element(fields, UINT, 1)?])
+        Ok([
+            Operand { id, ..body },
+            bytes,
+            self.element(fields, UINT, 0)?,
+            self.element(fields, UINT, 1)?,
+        ])
     }
 
     pub(super) fn enqueue_kernel(
@@ -81,7 +103,9 @@ impl Emitter<'_> {
         arguments: &[Operand],
         has_events: bool,
     ) -> Result<Outcome, Reason> {
-        let &[queue, flags, range, ref rest @ ..] = arguments else { return Err(Reason::ArgumentCount) };
+        let &[queue, flags, range, ref rest @ ..] = arguments else {
+            return Err(Reason::ArgumentCount);
+        };
         let mut operands = vec![queue, flags, self.range(range)?];
         let rest = match *rest {
             [count, waited, returned, ref rest @ ..] if has_events => {
@@ -96,12 +120,17 @@ impl Emitter<'_> {
                 rest
             }
         };
-        let &[body, captures, ref local_sizes @ ..] = rest else { return Err(Reason::ArgumentCount) };
+        let &[body, captures, ref local_sizes @ ..] = rest else {
+            return Err(Reason::ArgumentCount);
+        };
         operands.extend(self.block(body, captures)?);
         if let [count, sizes] = *local_sizes {
             let value = count.bits().unwrap_or_default();
             if value > MAX_LOCAL_SIZES {
-                return Err(Reason::InvalidConstant { what: "count of local sizes", value });
+                return Err(Reason::InvalidConstant {
+                    what: "count of local sizes",
+                    value,
+                });
             }
             let size = Number::new(self.lowerer.addressing.size_type(), 1);
             let sizes = self.point_at(sizes, Value::Number(size))?;
@@ -119,8 +148,13 @@ impl Emitter<'_> {
         result: Typed,
         arguments: &[Operand],
     ) -> Result<Outcome, Reason> {
-        let &[ref range @ .., body, captures] = arguments else { return Err(Reason::ArgumentCount) };
-        let mut operands = range.iter().map(|&range| self.range(range)).collect::<Result<Vec<_>, _>>()?;
+        let &[ref range @ .., body, captures] = arguments else {
+            return Err(Reason::ArgumentCount);
+        };
+        let mut operands = range
+            .iter()
+            .map(|&range| self.range(range))
+            .collect::<Result<Vec<_>, _>>()?;
         operands.extend(self.block(body, captures)?);
         self.instruction(op, result, &operands)
     }

@@ -7,7 +7,11 @@ use super::emitter::{Emitter, Operand, Outcome, Typed};
 use crate::builtins::{Image, Number, Reason, Type, Value, table::ImageSize};
 
 fn image_of(operand: Operand) -> Result<Image, Reason> {
-    operand.typed.ty.as_image().ok_or(Reason::UnfitArgument(operand.typed.ty))
+    operand
+        .typed
+        .ty
+        .as_image()
+        .ok_or(Reason::UnfitArgument(operand.typed.ty))
 }
 
 /// The mask of image operands, with the bit that gives integer texels their sign.
@@ -53,22 +57,40 @@ impl Emitter<'_> {
         level: &[Operand],
     ) -> Result<Outcome, Reason> {
         let level = match *level {
-            [] => vec![mask(ImageOperands::LOD, texel), self.constant(Number::new(ScalarType::F32, 1), 0)],
+            [] => vec![
+                mask(ImageOperands::LOD, texel),
+                self.constant(Number::new(ScalarType::F32, 1), 0),
+            ],
             [level] => vec![mask(ImageOperands::LOD, texel), level],
-            [x, y] => vec![mask(ImageOperands::GRAD, texel), self.gradient(x)?, self.gradient(y)?],
+            [x, y] => vec![
+                mask(ImageOperands::GRAD, texel),
+                self.gradient(x)?,
+                self.gradient(y)?,
+            ],
             _ => return Err(Reason::ArgumentCount),
         };
-        let id = self.builder.intern(Op::TypeSampledImage, None, &[image.typed.id.0]);
-        let typed = Typed { id, ty: Value::SampledImage(image_of(image)?).into() };
+        let id = self
+            .builder
+            .intern(Op::TypeSampledImage, None, &[image.typed.id.0]);
+        let typed = Typed {
+            id,
+            ty: Value::SampledImage(image_of(image)?).into(),
+        };
         let sampled = self.value(Op::SampledImage, typed, &[image.id.0, sampler.id.0]);
-        let (four, operands) =
-            (self.typed(Number::new(texel, 4)), [&[sampled, coordinate], &level[..]].concat());
+        let (four, operands) = (
+            self.typed(Number::new(texel, 4)),
+            [&[sampled, coordinate], &level[..]].concat(),
+        );
         let sample = self.instruction(Op::ImageSampleExplicitLod, four, &operands)?;
         if four.id == result.id {
             return Ok(sample);
         }
         // Sampling gives four components, of a depth image too.
-        Ok(Outcome::value(Op::CompositeExtract, result, [self.emit(sample).id.0, 0]))
+        Ok(Outcome::value(
+            Op::CompositeExtract,
+            result,
+            [self.emit(sample).id.0, 0],
+        ))
     }
 
     /// OpenCL C passes a 3D gradient in four components.
@@ -83,9 +105,10 @@ impl Emitter<'_> {
 
     pub(super) fn write_image(&mut self, texel: ScalarType, operands: &[Operand]) -> Result<Outcome, Reason> {
         match *operands {
-            [image, coordinate, value] => {
-                self.statement(Op::ImageWrite, &[image, coordinate, value, mask(ImageOperands::NONE, texel)])
-            }
+            [image, coordinate, value] => self.statement(
+                Op::ImageWrite,
+                &[image, coordinate, value, mask(ImageOperands::NONE, texel)],
+            ),
             [image, coordinate, level, value] => {
                 self.require(Capability::ImageMipmap);
                 self.statement(
@@ -139,13 +162,20 @@ impl Emitter<'_> {
         image: Operand,
     ) -> Result<Outcome, Reason> {
         let enumerant = self.emit_instruction(op, result, &[image])?;
-        Ok(Outcome::value(Op::IAdd, result, [enumerant.id.0, self.uint(first).id.0]))
+        Ok(Outcome::value(
+            Op::IAdd,
+            result,
+            [enumerant.id.0, self.uint(first).id.0],
+        ))
     }
 
     /// The sampler that the `CLK_` flags of a `sampler_t` describe.
     pub(super) fn sampler(&mut self, flags: Operand) -> Result<Outcome, Reason> {
         let value = flags.bits().ok_or(Reason::NotConstant("sampler"))?;
-        let invalid = Reason::InvalidConstant { what: "sampler", value };
+        let invalid = Reason::InvalidConstant {
+            what: "sampler",
+            value,
+        };
         let addressing = SamplerAddressingMode::from_u32(value as u32 >> 1 & 7).ok_or(invalid)?;
         let filter = match value >> 4 {
             0 | 1 => SamplerFilterMode::Nearest,
@@ -155,7 +185,13 @@ impl Emitter<'_> {
         self.require(Capability::LiteralSampler);
         let typed = self.typed(Type::Value(Value::Sampler));
         let operands = [addressing as u32, value as u32 & 1, filter as u32];
-        let id = self.builder.intern(Op::ConstantSampler, Some(typed.id), &operands);
-        Ok(Outcome::Existing(Operand { id, typed, constant: None }))
+        let id = self
+            .builder
+            .intern(Op::ConstantSampler, Some(typed.id), &operands);
+        Ok(Outcome::Existing(Operand {
+            id,
+            typed,
+            constant: None,
+        }))
     }
 }

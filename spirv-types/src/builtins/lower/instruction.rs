@@ -20,11 +20,19 @@ pub(super) struct Encoder<'a> {
 impl Encoder<'_> {
     pub(super) fn all(mut self, entry: &Entry) -> Result<Vec<u32>, Reason> {
         self.entry(entry)?;
-        if self.operands.is_empty() { Ok(self.words) } else { Err(Reason::ArgumentCount) }
+        if self.operands.is_empty() {
+            Ok(self.words)
+        } else {
+            Err(Reason::ArgumentCount)
+        }
     }
 
     fn entry(&mut self, entry: &Entry) -> Result<(), Reason> {
-        for &kind in entry.required().iter().filter(|kind| !matches!(kind, Kind::ResultType | Kind::Result)) {
+        for &kind in entry
+            .required()
+            .iter()
+            .filter(|kind| !matches!(kind, Kind::ResultType | Kind::Result))
+        {
             self.operand(kind)?;
         }
         for &kind in entry.optional().iter().chain(entry.repeated().iter().cycle()) {
@@ -101,7 +109,10 @@ fn gives_bool(op: Op) -> bool {
         || is_among(op, FOrdEqual, FUnordGreaterThanEqual)
         || is_among(op, GroupNonUniformElect, GroupNonUniformAllEqual)
         || is_logical_group_op(op)
-        || matches!(op, GroupAll | GroupAny | GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract)
+        || matches!(
+            op,
+            GroupAll | GroupAny | GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract
+        )
         || matches!(op, AtomicFlagTestAndSet | IsValidEvent | IsValidReserveId)
 }
 
@@ -120,9 +131,10 @@ fn fixed_needs(op: Op) -> Option<(Capability, Option<&'static str>)> {
     let among = |first, last| is_among(op, first, last);
     Some(match op {
         _ if among(GroupAll, GroupSMax) => (C::Groups, None),
-        _ if among(GroupIMulKHR, GroupLogicalXorKHR) => {
-            (C::GroupUniformArithmeticKHR, Some("SPV_KHR_uniform_group_instructions"))
-        }
+        _ if among(GroupIMulKHR, GroupLogicalXorKHR) => (
+            C::GroupUniformArithmeticKHR,
+            Some("SPV_KHR_uniform_group_instructions"),
+        ),
         GroupNonUniformElect => (C::GroupNonUniform, None),
         _ if among(GroupNonUniformAll, GroupNonUniformAllEqual) => (C::GroupNonUniformVote, None),
         _ if among(GroupNonUniformBroadcast, GroupNonUniformBallotFindMSB) => {
@@ -158,7 +170,11 @@ impl Emitter<'_> {
         }
         if is_atomic(op) {
             // The value tells the pointee where no mangled name does.
-            let value = if op == Op::AtomicStore { operands.last().map(|it| it.typed) } else { Some(result) };
+            let value = if op == Op::AtomicStore {
+                operands.last().map(|it| it.typed)
+            } else {
+                Some(result)
+            };
             if let (Some(pointer), Some(number)) =
                 (operands.first_mut(), value.and_then(|it| it.ty.as_number()))
             {
@@ -166,13 +182,24 @@ impl Emitter<'_> {
             }
         }
         if gives_bool(op) {
-            result = self.typed(Number::new(ScalarType::Bool, result.ty.as_number().map_or(1, |n| n.width)));
+            result = self.typed(Number::new(
+                ScalarType::Bool,
+                result.ty.as_number().map_or(1, |n| n.width),
+            ));
         }
-        let words =
-            Encoder { operands: &operands, words: Vec::with_capacity(operands.len() + 2) }.all(entry)?;
+        let words = Encoder {
+            operands: &operands,
+            words: Vec::with_capacity(operands.len() + 2),
+        }
+        .all(entry)?;
         self.require_for_instruction(op, &operands)?;
         let typed = entry.has_result_type().then_some(result);
-        Ok(Outcome::Pending(Pending { op, typed, words, modifiers: Modifiers::default() }))
+        Ok(Outcome::Pending(Pending {
+            op,
+            typed,
+            words,
+            modifiers: Modifiers::default(),
+        }))
     }
 
     /// Writes the core instruction `op` now.
@@ -193,7 +220,9 @@ impl Emitter<'_> {
 
     /// Takes out what the module's version lacks, and declares the use of levels.
     fn settle_image_operands(&mut self, operands: &mut Vec<Operand>, at: usize) {
-        let Some(bits) = operands.get(at).and_then(|mask| u32::try_from(mask.bits()?).ok()) else { return };
+        let Some(bits) = operands.get(at).and_then(|mask| u32::try_from(mask.bits()?).ok()) else {
+            return;
+        };
         let mut mask = ImageOperands::from_bits_retain(bits);
         let is_base_level = operands.get(at + 1).is_some_and(|level| level.bits() == Some(0));
         if mask.contains(ImageOperands::GRAD) || mask.contains(ImageOperands::LOD) && !is_base_level {
@@ -209,7 +238,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn require_version(&self, version: Version) -> Result<(), Reason> {
-        if self.builder.version() < version { Err(Reason::NeedsVersion(version)) } else { Ok(()) }
+        if self.builder.version() < version {
+            Err(Reason::NeedsVersion(version))
+        } else {
+            Ok(())
+        }
     }
 
     fn require_for_instruction(&mut self, op: Op, operands: &[Operand]) -> Result<(), Reason> {
@@ -223,10 +256,12 @@ impl Emitter<'_> {
         }
         match operands {
             [_, operation, ..] if is_among(op, GroupNonUniformIAdd, GroupNonUniformLogicalXor) => {
-                self.require(match operation.bits() == Some(GroupOperation::ClusteredReduce as u64) {
-                    true => Capability::GroupNonUniformClustered,
-                    false => Capability::GroupNonUniformArithmetic,
-                });
+                self.require(
+                    match operation.bits() == Some(GroupOperation::ClusteredReduce as u64) {
+                        true => Capability::GroupNonUniformClustered,
+                        false => Capability::GroupNonUniformArithmetic,
+                    },
+                );
             }
             [factor, ..] if is_among(op, SDot, SUDotAccSat) => self.require_for_dot(factor.number()?),
             [pointer, ..] if is_atomic(op) => {

@@ -16,7 +16,12 @@ fn memory_scope(argument: Operand) -> Result<Scope, Reason> {
         Some(2) => Scope::Device,
         Some(3) | None => Scope::CrossDevice,
         Some(4) => Scope::Subgroup,
-        Some(value) => return Err(Reason::InvalidConstant { what: "memory_scope", value }),
+        Some(value) => {
+            return Err(Reason::InvalidConstant {
+                what: "memory_scope",
+                value,
+            });
+        }
     })
 }
 
@@ -28,17 +33,26 @@ fn memory_order(argument: Operand) -> Result<Semantics, Reason> {
         Some(3) => Semantics::RELEASE,
         Some(4) => Semantics::ACQUIRE_RELEASE,
         Some(5) | None => STRONGEST,
-        Some(value) => return Err(Reason::InvalidConstant { what: "memory_order", value }),
+        Some(value) => {
+            return Err(Reason::InvalidConstant {
+                what: "memory_order",
+                value,
+            });
+        }
     })
 }
 
 /// The kinds of memory that `cl_mem_fence_flags` name.
 fn fenced_memory(flags: Operand) -> Semantics {
     let flags = flags.bits().unwrap_or(u64::MAX);
-    [(1, Semantics::WORKGROUP_MEMORY), (2, Semantics::CROSS_WORKGROUP_MEMORY), (4, Semantics::IMAGE_MEMORY)]
-        .into_iter()
-        .filter_map(|(flag, memory)| (flags & flag != 0).then_some(memory))
-        .collect()
+    [
+        (1, Semantics::WORKGROUP_MEMORY),
+        (2, Semantics::CROSS_WORKGROUP_MEMORY),
+        (4, Semantics::IMAGE_MEMORY),
+    ]
+    .into_iter()
+    .filter_map(|(flag, memory)| (flags & flag != 0).then_some(memory))
+    .collect()
 }
 
 /// An order applies only to the kinds of memory that the semantics name: here, the atomic object's.
@@ -58,7 +72,11 @@ fn legal_order(op: Op, order: Semantics) -> Semantics {
         Op::AtomicStore | Op::AtomicFlagClear => Semantics::ACQUIRE | Semantics::ACQUIRE_RELEASE,
         _ => Semantics::RELAXED,
     };
-    if order.intersects(forbidden) { STRONGEST } else { order }
+    if order.intersects(forbidden) {
+        STRONGEST
+    } else {
+        order
+    }
 }
 
 /// SPIR-V wants a failed exchange to be a load, and no stronger than one that succeeds.
@@ -88,7 +106,11 @@ impl Emitter<'_> {
     ) -> Result<Outcome, Reason> {
         let scope = scope.map_or(Ok(Scope::Workgroup), memory_scope)?;
         let memory = fenced_memory(flags);
-        let semantics = if memory.is_empty() { memory } else { memory | STRONGEST };
+        let semantics = if memory.is_empty() {
+            memory
+        } else {
+            memory | STRONGEST
+        };
         let operands = [group as u32, scope as u32, semantics.bits()].map(|value| self.uint(value));
         self.statement(Op::ControlBarrier, &operands)
     }
@@ -118,13 +140,19 @@ impl Emitter<'_> {
     ) -> Result<Outcome, Reason> {
         let is_local = pointer.pointer()?.class == StorageClass::Workgroup;
         let scope = if is_local { Scope::Workgroup } else { Scope::Device };
-        let target = Target { pointer, number: number.ok_or(Reason::UnknownTypes)?, scope };
+        let target = Target {
+            pointer,
+            number: number.ok_or(Reason::UnknownTypes)?,
+            scope,
+        };
         let &[comparator, value] = values else {
             return self.update(what, target, Semantics::RELAXED, result, values.first().copied());
         };
         let target = self.as_integer_target(target)?;
-        let (comparator, value) =
-            (self.reinterpret(comparator, target.number), self.reinterpret(value, target.number));
+        let (comparator, value) = (
+            self.reinterpret(comparator, target.number),
+            self.reinterpret(value, target.number),
+        );
         let old = self.compare_exchange(target, [Semantics::RELAXED; 2], value, comparator)?;
         if result.ty == target.number.signless().into() {
             return Ok(old);
@@ -140,12 +168,23 @@ impl Emitter<'_> {
         operands: &[Operand],
     ) -> Result<Outcome, Reason> {
         let form = &call.builtin.form;
-        let of_kind =
-            |kind| form.params.iter().zip(operands).filter(move |pair| *pair.0 == kind).map(|pair| *pair.1);
+        let of_kind = |kind| {
+            form.params
+                .iter()
+                .zip(operands)
+                .filter(move |pair| *pair.0 == kind)
+                .map(|pair| *pair.1)
+        };
         let order = |nth| of_kind(Param::Order).nth(nth).map_or(Ok(STRONGEST), memory_order);
-        let scope = of_kind(Param::Scope).next().map_or(Ok(Scope::Device), memory_scope)?;
+        let scope = of_kind(Param::Scope)
+            .next()
+            .map_or(Ok(Scope::Device), memory_scope)?;
         let number = form.generic_type(call.parameters).ok_or(Reason::UnknownTypes)?;
-        let target = Target { pointer: *operands.first().ok_or(Reason::ArgumentCount)?, number, scope };
+        let target = Target {
+            pointer: *operands.first().ok_or(Reason::ArgumentCount)?,
+            number,
+            scope,
+        };
         let value = of_kind(Param::T).chain(of_kind(Param::Operand)).next();
         match (of_kind(Param::PointerToT).next(), value) {
             (Some(expected), Some(value)) => {
@@ -173,7 +212,11 @@ impl Emitter<'_> {
             Atomic::CompareExchange => return Err(Reason::ArgumentCount),
         };
         let semantics = with_memory(legal_order(op, order), target.pointer.pointer()?.class);
-        let mut operands = vec![target.pointer, self.uint(target.scope as u32), self.uint(semantics.bits())];
+        let mut operands = vec![
+            target.pointer,
+            self.uint(target.scope as u32),
+            self.uint(semantics.bits()),
+        ];
         operands.extend(value);
         self.instruction(op, result, &operands)
     }
@@ -188,8 +231,10 @@ impl Emitter<'_> {
     ) -> Result<Outcome, Reason> {
         let bits = self.as_integer_target(target)?;
         let comparator = self.value(Op::Load, value.typed, &[expected.id.0]);
-        let (comparator, value) =
-            (self.reinterpret(comparator, bits.number), self.reinterpret(value, bits.number));
+        let (comparator, value) = (
+            self.reinterpret(comparator, bits.number),
+            self.reinterpret(value, bits.number),
+        );
         let old = self.compare_exchange(bits, orders, value, comparator)?;
         let old = self.emit(old);
         let stored = self.reinterpret(old, target.number);
@@ -219,12 +264,20 @@ impl Emitter<'_> {
     /// Only integers can be compared and exchanged.
     fn as_integer_target(&mut self, target: Target) -> Result<Target, Reason> {
         let number = target.number.unsigned();
-        Ok(Target { pointer: self.point_at(target.pointer, Value::Number(number))?, number, ..target })
+        Ok(Target {
+            pointer: self.point_at(target.pointer, Value::Number(number))?,
+            number,
+            ..target
+        })
     }
 
     fn reinterpret(&mut self, value: Operand, number: Number) -> Operand {
         let typed = self.typed(number);
-        if typed.id == value.typed.id { value } else { self.value(Op::Bitcast, typed, &[value.id.0]) }
+        if typed.id == value.typed.id {
+            value
+        } else {
+            self.value(Op::Bitcast, typed, &[value.id.0])
+        }
     }
 
     pub(super) fn cast_from_generic(
@@ -233,18 +286,33 @@ impl Emitter<'_> {
         pointer: Operand,
     ) -> Result<Outcome, Reason> {
         let pointer = self.as_generic(pointer)?;
-        let natural = call.builtin.form.result(call.name, &[pointer.typed.ty], self.lowerer.addressing);
+        let natural = call
+            .builtin
+            .form
+            .result(call.name, &[pointer.typed.ty], self.lowerer.addressing);
         let to = natural.and_then(Type::as_pointer).ok_or(Reason::UnknownTypes)?;
         let declared = self.known(call.result_type);
-        let result = if declared.ty == Type::Pointer(to) { declared } else { self.typed(Type::Pointer(to)) };
-        self.instruction(Op::GenericCastToPtrExplicit, result, &[pointer, Operand::literal(to.class as u32)])
+        let result = if declared.ty == Type::Pointer(to) {
+            declared
+        } else {
+            self.typed(Type::Pointer(to))
+        };
+        self.instruction(
+            Op::GenericCastToPtrExplicit,
+            result,
+            &[pointer, Operand::literal(to.class as u32)],
+        )
     }
 
     /// The memory bits of SPIR-V are OpenCL's flags, eight places up.
     pub(super) fn get_fence(&mut self, result: Typed, pointer: Operand) -> Result<Outcome, Reason> {
         let pointer = self.as_generic(pointer)?;
         let semantics = self.value(Op::GenericPtrMemSemantics, result, &[pointer.id.0]);
-        Ok(Outcome::value(Op::ShiftRightLogical, result, [semantics.id.0, self.uint(8).id.0]))
+        Ok(Outcome::value(
+            Op::ShiftRightLogical,
+            result,
+            [semantics.id.0, self.uint(8).id.0],
+        ))
     }
 
     fn as_generic(&mut self, pointer: Operand) -> Result<Operand, Reason> {

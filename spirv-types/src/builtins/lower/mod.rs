@@ -91,7 +91,12 @@ impl Lowerer {
     /// The SPIR-V type for a type of OpenCL C, with its capabilities declared. Integers lose their sign, and
     /// a pointer to `void` or to an unknown type points at bytes.
     pub fn type_id(&mut self, builder: &mut Builder, ty: Type) -> Id {
-        Emitter { lowerer: self, builder }.typed(ty).id
+        Emitter {
+            lowerer: self,
+            builder,
+        }
+        .typed(ty)
+        .id
     }
 
     /// Appends the call's instructions to the builder's code, and declares all that they need.
@@ -100,14 +105,20 @@ impl Lowerer {
     pub fn lower(&mut self, builder: &mut Builder, call: &IncomingCall<'_>) -> Result<(), Error> {
         let lowered = self.lower_or_alias(builder, call);
         if let Lowered::SameAs(value) = lowered.map_err(|reason| reason.at(call.name, Location::Unknown))? {
-            builder.emit(Section::Code, Op::CopyObject, &[call.result_type.0, call.result.0, value.0]);
+            builder.emit(
+                Section::Code,
+                Op::CopyObject,
+                &[call.result_type.0, call.result.0, value.0],
+            );
         }
         Ok(())
     }
 
     /// The built-in variables that the calls so far read. Entry points must list them in their interfaces.
     pub fn variables(&self) -> impl Iterator<Item = (BuiltIn, Id)> + '_ {
-        self.variables.iter().map(|variable| (variable.built_in, variable.id))
+        self.variables
+            .iter()
+            .map(|variable| (variable.built_in, variable.id))
     }
 
     pub(super) fn lower_or_alias(
@@ -115,7 +126,10 @@ impl Lowerer {
         builder: &mut Builder,
         call: &IncomingCall<'_>,
     ) -> Result<Lowered, Reason> {
-        let mut emitter = Emitter { lowerer: self, builder };
+        let mut emitter = Emitter {
+            lowerer: self,
+            builder,
+        };
         let outcome = emitter.apply_rule(call)?;
         emitter.finish(outcome, call)
     }

@@ -17,7 +17,10 @@ pub(in crate::builtins) struct TypeMap(HashMap<Id, Type>);
 
 impl TypeMap {
     pub(in crate::builtins) fn get(&self, id: Id) -> Type {
-        self.0.get(&id).copied().unwrap_or(Type::Value(Value::Declared(id)))
+        self.0
+            .get(&id)
+            .copied()
+            .unwrap_or(Type::Value(Value::Declared(id)))
     }
 
     /// Takes note of an instruction, if it declares a type that builtins know.
@@ -36,7 +39,9 @@ impl TypeMap {
             (Op::TypeInt, &[bits, 0]) => scalar(|scalar| !scalar.is_float() && !scalar.is_signed(), bits)?,
             (Op::TypeFloat, &[bits]) => scalar(ScalarType::is_float, bits)?,
             (Op::TypeVector, &[component, width]) => {
-                let width = u8::try_from(width).ok().filter(|width| WIDTHS[1..].contains(width))?;
+                let width = u8::try_from(width)
+                    .ok()
+                    .filter(|width| WIDTHS[1..].contains(width))?;
                 self.get(Id(component)).as_number()?.with_width(width).into()
             }
             (Op::TypePointer, &[class, pointee]) => {
@@ -72,13 +77,19 @@ fn scalar(is_kind: fn(ScalarType) -> bool, bits: u32) -> Option<Type> {
 impl Emitter<'_> {
     /// A type that the module has already.
     pub(super) fn known(&self, id: Id) -> Typed {
-        Typed { id, ty: self.lowerer.types.get(id) }
+        Typed {
+            id,
+            ty: self.lowerer.types.get(id),
+        }
     }
 
     /// The SPIR-V type for `ty`, declared now if it is new.
     pub(super) fn typed(&mut self, ty: impl Into<Type>) -> Typed {
         let (id, ty) = match ty.into() {
-            Type::Value(value) => (self.value_type(value, Capability::Float16), value.signless().into()),
+            Type::Value(value) => (
+                self.value_type(value, Capability::Float16),
+                value.signless().into(),
+            ),
             Type::Pointer(pointer) => {
                 let pointee = match pointer.pointee {
                     Value::Void | Value::Unknown => Value::number(ScalarType::U8, 1),
@@ -88,7 +99,10 @@ impl Emitter<'_> {
                     self.require(Capability::GenericPointer);
                 }
                 let pointee_id = self.value_type(pointee, Capability::Float16Buffer);
-                (self.builder.type_pointer(pointer.class, pointee_id), Type::pointer(pointer.class, pointee))
+                (
+                    self.builder.type_pointer(pointer.class, pointee_id),
+                    Type::pointer(pointer.class, pointee),
+                )
             }
         };
         if ty != Value::Declared(id).into() {
@@ -112,7 +126,10 @@ impl Emitter<'_> {
             Value::ReserveId => (Op::TypeReserveId, vec![]),
             Value::Pipe(access) => (Op::TypePipe, vec![access as u32]),
             Value::NdRange => {
-                let (count, sizes) = (self.typed(Type::scalar(ScalarType::U32)).id, self.size_array(3).id);
+                let (count, sizes) = (
+                    self.typed(Type::scalar(ScalarType::U32)).id,
+                    self.size_array(3).id,
+                );
                 (Op::TypeStruct, vec![count.0, sizes.0, sizes.0, sizes.0])
             }
             _ => (Op::TypeVoid, vec![]),
@@ -121,10 +138,24 @@ impl Emitter<'_> {
     }
 
     fn image_type(&mut self, image: Image) -> Id {
-        let Image { dim, depth, arrayed, multisampled, access } = image;
+        let Image {
+            dim,
+            depth,
+            arrayed,
+            multisampled,
+            access,
+        } = image;
         let (void, format) = (self.builder.type_void().0, ImageFormat::Unknown as u32);
-        let operands =
-            [void, dim as u32, depth.into(), arrayed.into(), multisampled.into(), 0, format, access as u32];
+        let operands = [
+            void,
+            dim as u32,
+            depth.into(),
+            arrayed.into(),
+            multisampled.into(),
+            0,
+            format,
+            access as u32,
+        ];
         self.builder.intern(Op::TypeImage, None, &operands)
     }
 
@@ -157,7 +188,10 @@ impl Emitter<'_> {
                 require(true, Capability::ImageBasic);
                 require(image.dim == Dim::Dim1D, Capability::Sampled1D);
                 require(image.dim == Dim::DimBuffer, Capability::SampledBuffer);
-                require(image.access == AccessQualifier::ReadWrite, Capability::ImageReadWrite);
+                require(
+                    image.access == AccessQualifier::ReadWrite,
+                    Capability::ImageReadWrite,
+                );
             }
             Value::Sampler => self.require(Capability::ImageBasic),
             Value::DeviceEvent | Value::Queue => self.require(Capability::DeviceEnqueue),

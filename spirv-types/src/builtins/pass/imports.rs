@@ -47,7 +47,12 @@ impl fmt::Display for Import {
             ImportKind::UnknownBuiltin => f.write_str("an unknown builtin"),
             ImportKind::Foreign => f.write_str("not a builtin"),
         }?;
-        write!(f, ", {} call{}", self.calls, if self.calls == 1 { "" } else { "s" })
+        write!(
+            f,
+            ", {} call{}",
+            self.calls,
+            if self.calls == 1 { "" } else { "s" }
+        )
     }
 }
 
@@ -69,12 +74,18 @@ pub(super) fn find(index: &Index<'_>) -> Vec<Import> {
                 open = symbols.remove(&id).map(|name| (Id(id), name, Vec::new()))
             }
             (Some(Op::FunctionParameter), &[ty, ..]) => {
-                open.iter_mut().for_each(|(_, _, parameters)| parameters.push(index.types.get(Id(ty))));
+                open.iter_mut()
+                    .for_each(|(_, _, parameters)| parameters.push(index.types.get(Id(ty))));
             }
             (Some(Op::Label), _) => open = None,
-            (Some(Op::FunctionEnd), _) => imports.extend(open.take().map(|(id, symbol, parameters)| {
-                Import { id, kind: classify(&symbol, parameters), symbol, calls: 0 }
-            })),
+            (Some(Op::FunctionEnd), _) => {
+                imports.extend(open.take().map(|(id, symbol, parameters)| Import {
+                    id,
+                    kind: classify(&symbol, parameters),
+                    symbol,
+                    calls: 0,
+                }))
+            }
             (Some(Op::FunctionCall), &[_, _, callee, ..]) => *calls.entry(callee).or_default() += 1,
             _ => {}
         }
@@ -106,5 +117,9 @@ fn classify(symbol: &str, mut declared: Vec<Type>) -> ImportKind {
             return ImportKind::Builtin(signature);
         }
     }
-    if is_reserved { ImportKind::UnknownBuiltin } else { ImportKind::Foreign }
+    if is_reserved {
+        ImportKind::UnknownBuiltin
+    } else {
+        ImportKind::Foreign
+    }
 }

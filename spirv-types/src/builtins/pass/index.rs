@@ -25,12 +25,20 @@ impl<'a> Index<'a> {
         if module.bound() > MAX_ID_BOUND {
             return Err(BuildError::TooManyIds.into());
         }
-        let mut index = Self { module, types: TypeMap::default(), starts: vec![0; module.bound() as usize] };
+        let mut index = Self {
+            module,
+            types: TypeMap::default(),
+            starts: vec![0; module.bound() as usize],
+        };
         for instruction in module.instructions() {
-            let Some(id) = instruction.result_id() else { continue };
+            let Some(id) = instruction.result_id() else {
+                continue;
+            };
             let start = index.starts.get_mut(id.0 as usize);
-            *start.ok_or(Error::IdPastBound { id, location: instruction.location() })? =
-                instruction.offset / 4;
+            *start.ok_or(Error::IdPastBound {
+                id,
+                location: instruction.location(),
+            })? = instruction.offset / 4;
             index.types.learn(&instruction);
         }
         Ok(index)
@@ -40,7 +48,10 @@ impl<'a> Index<'a> {
     pub(super) fn definition(&self, id: u32) -> Option<(Op, &'a [u32])> {
         let start = *self.starts.get(id as usize).filter(|&&start| start != 0)? as usize;
         let (first, rest) = self.module.words().get(start..)?.split_first()?;
-        Some((Op::from_u32(first & 0xffff)?, rest.get(..(first >> 16) as usize - 1)?))
+        Some((
+            Op::from_u32(first & 0xffff)?,
+            rest.get(..(first >> 16) as usize - 1)?,
+        ))
     }
 
     /// A value's type, and what is known of it.
@@ -49,7 +60,12 @@ impl<'a> Index<'a> {
         let ty = Id(*operands
             .first()
             .filter(|_| grammar::instruction(op as u16).is_some_and(|g| g.has_result_type()))?);
-        let is_scalar = || self.types.get(ty).as_number().is_some_and(|number| number.width == 1);
+        let is_scalar = || {
+            self.types
+                .get(ty)
+                .as_number()
+                .is_some_and(|number| number.width == 1)
+        };
         let constant = match (op, operands) {
             (Op::Constant, &[_, _, low]) => Some(Constant::Bits(low.into())),
             (Op::Constant, &[_, _, low, high]) => {
@@ -59,7 +75,11 @@ impl<'a> Index<'a> {
             (Op::ConstantFalse | Op::ConstantNull, _) if is_scalar() => Some(Constant::Bits(0)),
             _ => self.function_behind(id).map(Constant::Function),
         };
-        Some(Argument { id: Id(id), ty, constant })
+        Some(Argument {
+            id: Id(id),
+            ty,
+            constant,
+        })
     }
 
     fn function_behind(&self, mut id: u32) -> Option<Id> {

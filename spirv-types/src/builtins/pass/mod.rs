@@ -29,20 +29,34 @@ pub fn lower(module: &Module<'_>) -> Result<Module<'static>, Error> {
         ImportKind::UnknownBuiltin => import.calls > 0,
         ImportKind::Foreign => false,
     });
-    let words = if builtins.is_empty() { module.words().to_vec() } else { rewrite(&index, &builtins)? };
+    let words = if builtins.is_empty() {
+        module.words().to_vec()
+    } else {
+        rewrite(&index, &builtins)?
+    };
     // The limits on input do not bind the result, which may be larger.
-    let limits = shader_common::Limits { input_bytes: u32::MAX, instructions: u32::MAX, ..*module.limits() };
+    let limits = shader_common::Limits {
+        input_bytes: u32::MAX,
+        instructions: u32::MAX,
+        ..*module.limits()
+    };
     Ok(Module::new(words.into(), &limits)?.with_byte_order(module.byte_order()))
 }
 
 /// Few modules need a higher version or copies, so the first attempt has neither. There are at most three.
 fn rewrite(index: &Index<'_>, builtins: &[Import]) -> Result<Vec<u32>, Error> {
-    let mut attempt = Attempt { version: index.module.version(), copies_values: false };
+    let mut attempt = Attempt {
+        version: index.module.version(),
+        copies_values: false,
+    };
     loop {
         match rewrite::run(index, builtins, attempt) {
             Ok(Some(words)) => return Ok(words),
             Ok(None) => attempt.copies_values = true,
-            Err(Error::Call { reason: Reason::NeedsVersion(version), .. }) => attempt.version = version,
+            Err(Error::Call {
+                reason: Reason::NeedsVersion(version),
+                ..
+            }) => attempt.version = version,
             Err(error) => return Err(error),
         }
     }

@@ -48,13 +48,17 @@ pub(super) fn run(
 
 /// Each instruction with its section. One that starts none stays with the instruction before it.
 fn sections<'a>(module: &'a Module<'_>) -> impl Iterator<Item = (Section, Instruction<'a>)> {
-    module.instructions().scan(Section::Capabilities, |current, instruction| {
-        if *current != Section::Code {
-            *current =
-                instruction.op().and_then(section_of).map_or(*current, |section| section.max(*current));
-        }
-        Some((*current, instruction))
-    })
+    module
+        .instructions()
+        .scan(Section::Capabilities, |current, instruction| {
+            if *current != Section::Code {
+                *current = instruction
+                    .op()
+                    .and_then(section_of)
+                    .map_or(*current, |section| section.max(*current));
+            }
+            Some((*current, instruction))
+        })
 }
 
 fn section_of(op: Op) -> Option<Section> {
@@ -90,7 +94,9 @@ struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     fn new(index: &'a Index<'a>, builtins: &'a [Import], attempt: Attempt) -> Result<Self, Error> {
         let module = index.module;
-        let model = module.instructions().find(|instruction| instruction.op() == Some(Op::MemoryModel));
+        let model = module
+            .instructions()
+            .find(|instruction| instruction.op() == Some(Op::MemoryModel));
         let addressing = match model.and_then(|model| AddressingModel::from_u32(*model.operands.first()?)) {
             Some(AddressingModel::Physical32) => Addressing::Physical32,
             Some(AddressingModel::Physical64) => Addressing::Physical64,
@@ -103,8 +109,10 @@ impl<'a> Rewriter<'a> {
         };
         let mut lowerer = Lowerer::new(addressing);
         lowerer.types = index.types.clone();
-        lowerer.declared_variables =
-            module.instructions().filter_map(|it| built_in_variable(index, &it)).collect();
+        lowerer.declared_variables = module
+            .instructions()
+            .filter_map(|it| built_in_variable(index, &it))
+            .collect();
         let mut builder = Builder::new(attempt.version);
         builder.set_generator(module.generator());
         builder.reserve_ids(module.bound());
@@ -204,14 +212,17 @@ impl<'a> Rewriter<'a> {
                 instruction.result_id().inspect(|id| self.set_gone(id.0, true));
                 is_in_builtin = instruction.op() != Some(Op::FunctionEnd);
             } else {
-                self.builder.copy(section, instruction.opcode, instruction.operands);
+                self.builder
+                    .copy(section, instruction.opcode, instruction.operands);
             }
         }
         Ok(())
     }
 
     fn lower_call(&mut self, import: &Import, caller: Id, operands: &[u32]) -> Result<(), Reason> {
-        let ImportKind::Builtin(signature) = &import.kind else { return Err(Reason::Unknown) };
+        let ImportKind::Builtin(signature) = &import.kind else {
+            return Err(Reason::Unknown);
+        };
         let &[result_type, result, _, ref arguments @ ..] = operands else {
             return Err(Reason::ArgumentCount);
         };
@@ -221,14 +232,17 @@ impl<'a> Rewriter<'a> {
             if let Some(Constant::Function(body)) = argument.constant {
                 self.reads.add_call(caller, body);
             }
-            self.arguments
-                .push(Argument { id: self.aliases.get(&id).copied().unwrap_or(argument.id), ..argument });
+            self.arguments.push(Argument {
+                id: self.aliases.get(&id).copied().unwrap_or(argument.id),
+                ..argument
+            });
         }
         let call = IncomingCall::of(signature, Id(result), Id(result_type), &self.arguments);
         match self.lowerer.lower_or_alias(&mut self.builder, &call)? {
             Lowered::Defined => {}
             Lowered::SameAs(value) if self.attempt.copies_values => {
-                self.builder.emit(Section::Code, Op::CopyObject, &[result_type, result, value.0]);
+                self.builder
+                    .emit(Section::Code, Op::CopyObject, &[result_type, result, value.0]);
             }
             Lowered::SameAs(value) => {
                 self.aliases.insert(result, value);
@@ -236,7 +250,8 @@ impl<'a> Rewriter<'a> {
             }
             Lowered::Void => self.set_gone(result, true),
         }
-        self.reads.add_reads(caller, std::mem::take(&mut self.lowerer.variables_read));
+        self.reads
+            .add_reads(caller, std::mem::take(&mut self.lowerer.variables_read));
         Ok(())
     }
 
@@ -256,9 +271,13 @@ impl<'a> Rewriter<'a> {
                 }
             }
             (Some(Op::EntryPoint), &[_, function, ..]) => {
-                let listed = instruction.string(2).map_or(&[][..], |(_, end)| &instruction.operands[end..]);
-                let (reads, lists_all) =
-                    (self.reads.of(Id(function)), self.attempt.version >= Version::new(1, 4));
+                let listed = instruction
+                    .string(2)
+                    .map_or(&[][..], |(_, end)| &instruction.operands[end..]);
+                let (reads, lists_all) = (
+                    self.reads.of(Id(function)),
+                    self.attempt.version >= Version::new(1, 4),
+                );
                 for (bit, variable) in self.lowerer.variables.iter().enumerate() {
                     let belongs =
                         reads >> bit & 1 == 1 && (lists_all || variable.class == StorageClass::Input);
@@ -279,10 +298,17 @@ fn built_in_variable(index: &Index<'_>, instruction: &Instruction<'_>) -> Option
         return None;
     };
     let built_in = BuiltIn::from_u32(built_in).filter(|_| decoration == Decoration::BuiltIn as u32)?;
-    let (Op::Variable, &[ty, ..]) = index.definition(id)? else { return None };
+    let (Op::Variable, &[ty, ..]) = index.definition(id)? else {
+        return None;
+    };
     let ty = index.types.get(Id(ty));
     let pointee = ty.element().filter(|number| number.is_integer())?;
-    Some(BuiltInVariable { built_in, id: Id(id), class: ty.as_pointer()?.class, pointee })
+    Some(BuiltInVariable {
+        built_in,
+        id: Id(id),
+        class: ty.as_pointer()?.class,
+        pointee,
+    })
 }
 
 /// The ids that an instruction uses, or all its words if the grammar cannot tell.
@@ -299,16 +325,25 @@ fn replace_uses(mut words: Vec<u32>, aliases: &HashMap<u32, Id>) -> Option<Vec<u
     if aliases.is_empty() {
         return Some(words);
     }
-    let limits = Limits { input_bytes: u32::MAX, instructions: u32::MAX, ..Limits::DEFAULT };
+    let limits = Limits {
+        input_bytes: u32::MAX,
+        instructions: u32::MAX,
+        ..Limits::DEFAULT
+    };
     let module = Module::from_words_with_limits(&words, &limits).ok()?;
     let decoder = Decoder::new(&module);
     let mut edits = Vec::new();
-    for instruction in
-        module.instructions().filter(|it| it.operands.iter().any(|word| aliases.contains_key(word)))
+    for instruction in module
+        .instructions()
+        .filter(|it| it.operands.iter().any(|word| aliases.contains_key(word)))
     {
         let first_operand = instruction.offset as usize / 4 + 1;
         let edit = |position, id: Id| {
-            edits.extend(aliases.get(&id.0).map(|value| (first_operand + position, value.0)))
+            edits.extend(
+                aliases
+                    .get(&id.0)
+                    .map(|value| (first_operand + position, value.0)),
+            )
         };
         decoder.for_each_id(&instruction, edit).ok()?;
     }

@@ -32,9 +32,22 @@ impl Rows {
         returns: Returns,
     ) -> &mut Builtin {
         let name = format!("{instruction:?}");
-        let spelling = name.strip_prefix("s_").or(name.strip_prefix("u_")).unwrap_or(&name).to_owned();
-        self.add(name, generic, params, returns, Rule::Extended { instruction, literal: None })
-            .spelled(spelling)
+        let spelling = name
+            .strip_prefix("s_")
+            .or(name.strip_prefix("u_"))
+            .unwrap_or(&name)
+            .to_owned();
+        self.add(
+            name,
+            generic,
+            params,
+            returns,
+            Rule::Extended {
+                instruction,
+                literal: None,
+            },
+        )
+        .spelled(spelling)
     }
 
     /// Adds instructions whose result is `T`.
@@ -86,14 +99,44 @@ fn integer(rows: &mut Rows) {
     let narrow = [any_width(&[I8, I16, I32]), any_width(&[U8, U16, U32])];
     by_sign(&[[s_abs, u_abs]], all, &[T], Returns::Unsigned);
     by_sign(&[[s_abs_diff, u_abs_diff]], all, &[T, T], Returns::Unsigned);
-    by_sign(&[[s_add_sat, u_add_sat], [s_sub_sat, u_sub_sat]], all, &[T, T], Returns::T);
-    by_sign(&[[s_hadd, u_hadd], [s_rhadd, u_rhadd], [s_mul_hi, u_mul_hi]], all, &[T, T], Returns::T);
-    by_sign(&[[s_mad_hi, u_mad_hi], [s_mad_sat, u_mad_sat]], all, &[T, T, T], Returns::T);
-    by_sign(&[[s_max, u_max], [s_min, u_min]], all, &[T, Param::TOrScalar], Returns::T);
-    by_sign(&[[s_clamp, u_clamp]], all, &[T, Param::TOrScalar, Param::TOrScalar], Returns::T);
+    by_sign(
+        &[[s_add_sat, u_add_sat], [s_sub_sat, u_sub_sat]],
+        all,
+        &[T, T],
+        Returns::T,
+    );
+    by_sign(
+        &[[s_hadd, u_hadd], [s_rhadd, u_rhadd], [s_mul_hi, u_mul_hi]],
+        all,
+        &[T, T],
+        Returns::T,
+    );
+    by_sign(
+        &[[s_mad_hi, u_mad_hi], [s_mad_sat, u_mad_sat]],
+        all,
+        &[T, T, T],
+        Returns::T,
+    );
+    by_sign(
+        &[[s_max, u_max], [s_min, u_min]],
+        all,
+        &[T, Param::TOrScalar],
+        Returns::T,
+    );
+    by_sign(
+        &[[s_clamp, u_clamp]],
+        all,
+        &[T, Param::TOrScalar, Param::TOrScalar],
+        Returns::T,
+    );
     by_sign(&[[s_mul24, u_mul24]], words, &[T, T], Returns::T);
     by_sign(&[[s_mad24, u_mad24]], words, &[T, T, T], Returns::T);
-    by_sign(&[[s_upsample, u_upsample]], narrow, &[T, Param::Unsigned], Returns::Wider);
+    by_sign(
+        &[[s_upsample, u_upsample]],
+        narrow,
+        &[T, Param::Unsigned],
+        Returns::Wider,
+    );
     rows.all_extended(&[clz, ctz, popcount], INTEGERS, &[T]);
     rows.all_extended(&[rotate], INTEGERS, &[T, T]);
 }
@@ -102,9 +145,12 @@ fn common(rows: &mut Rows) {
     use {Param::TOrScalar, Std::*};
     rows.group = Group::Common;
     rows.all_extended(&[degrees, radians, sign], FLOATS, &[T]);
-    rows.extended(fmax, FLOATS, &[T, TOrScalar], Returns::T).spelled("max");
-    rows.extended(fmin, FLOATS, &[T, TOrScalar], Returns::T).spelled("min");
-    rows.extended(fclamp, FLOATS, &[T, TOrScalar, TOrScalar], Returns::T).spelled("clamp");
+    rows.extended(fmax, FLOATS, &[T, TOrScalar], Returns::T)
+        .spelled("max");
+    rows.extended(fmin, FLOATS, &[T, TOrScalar], Returns::T)
+        .spelled("min");
+    rows.extended(fclamp, FLOATS, &[T, TOrScalar, TOrScalar], Returns::T)
+        .spelled("clamp");
     rows.extended(mix, FLOATS, &[T, T, TOrScalar], Returns::T);
     rows.extended(step, FLOATS, &[TOrScalar, T], Returns::T);
     rows.extended(smoothstep, FLOATS, &[TOrScalar, TOrScalar, T], Returns::T);
@@ -113,15 +159,28 @@ fn common(rows: &mut Rows) {
 fn geometric(rows: &mut Rows) {
     use Std::*;
     rows.group = Group::Geometric;
-    let points = Generic { widths: &[1, 2, 3, 4], ..FLOATS };
+    let points = Generic {
+        widths: &[1, 2, 3, 4],
+        ..FLOATS
+    };
     let scalar = Returns::Components(1);
-    for [between, size, unit] in [[distance, length, normalize], [fast_distance, fast_length, fast_normalize]]
-    {
+    for [between, size, unit] in [
+        [distance, length, normalize],
+        [fast_distance, fast_length, fast_normalize],
+    ] {
         rows.extended(between, points, &[T, T], scalar);
         rows.extended(size, points, &[T], scalar);
         rows.extended(unit, points, &[T], Returns::T);
     }
-    rows.extended(cross, Generic { widths: &[3, 4], ..FLOATS }, &[T, T], Returns::T);
+    rows.extended(
+        cross,
+        Generic {
+            widths: &[3, 4],
+            ..FLOATS
+        },
+        &[T, T],
+        Returns::T,
+    );
     rows.add("dot", points, &[T, T], scalar, Rule::Dot);
 }
 
@@ -153,20 +212,34 @@ fn relational(rows: &mut Rows) {
 
 /// Each rounding mode with its suffix, after the default with none.
 pub(super) fn roundings() -> impl Iterator<Item = (String, Option<spirv::FPRoundingMode>)> {
-    [(String::new(), None)].into_iter().chain(ROUNDINGS.map(|(name, mode)| (format!("_{name}"), Some(mode))))
+    [(String::new(), None)]
+        .into_iter()
+        .chain(ROUNDINGS.map(|(name, mode)| (format!("_{name}"), Some(mode))))
 }
 
 fn conversions(rows: &mut Rows) {
     rows.group = Group::Conversion;
     let roundings: Vec<_> = roundings().collect();
-    for (&(scalar, _), widths) in SCALAR_NAMES.iter().flat_map(|to| WIDTHS.chunks(1).map(move |w| (to, w))) {
+    for (&(scalar, _), widths) in SCALAR_NAMES
+        .iter()
+        .flat_map(|to| WIDTHS.chunks(1).map(move |w| (to, w)))
+    {
         let to = Number::new(scalar, widths[0]);
         let saturations = &[("", false), ("_sat", true)][..if scalar.is_float() { 1 } else { 2 }];
         for &(sat, saturate) in saturations {
             for (suffix, rounding) in &roundings {
-                let rule = Rule::Convert(Modifiers { saturate, rounding: *rounding });
+                let rule = Rule::Convert(Modifiers {
+                    saturate,
+                    rounding: *rounding,
+                });
                 let from = Generic { widths, ..NUMBERS };
-                rows.add(format!("convert_{to}{sat}{suffix}"), from, &[T], Returns::Like(scalar), rule);
+                rows.add(
+                    format!("convert_{to}{sat}{suffix}"),
+                    from,
+                    &[T],
+                    Returns::Like(scalar),
+                    rule,
+                );
             }
         }
     }
@@ -175,17 +248,36 @@ fn conversions(rows: &mut Rows) {
 fn bits_and_shuffles(rows: &mut Rows) {
     use Param::{Int, Mask};
     rows.group = Group::BitField;
-    rows.add("bitfield_insert", INTEGERS, &[T, T, Int, Int], Returns::T, Rule::op(Op::BitFieldInsert));
+    rows.add(
+        "bitfield_insert",
+        INTEGERS,
+        &[T, T, Int, Int],
+        Returns::T,
+        Rule::op(Op::BitFieldInsert),
+    );
     for (name, returns, op) in [
         ("bitfield_extract_signed", Returns::Signed, Op::BitFieldSExtract),
-        ("bitfield_extract_unsigned", Returns::Unsigned, Op::BitFieldUExtract),
+        (
+            "bitfield_extract_unsigned",
+            Returns::Unsigned,
+            Op::BitFieldUExtract,
+        ),
     ] {
         rows.add(name, INTEGERS, &[T, Int, Int], returns, Rule::op(op));
     }
-    rows.add("bit_reverse", INTEGERS, &[T], Returns::T, Rule::op(Op::BitReverse));
+    rows.add(
+        "bit_reverse",
+        INTEGERS,
+        &[T],
+        Returns::T,
+        Rule::op(Op::BitReverse),
+    );
 
     rows.group = Group::Shuffle;
-    let vectors = Generic { widths: &[2, 4, 8, 16], ..NUMBERS };
+    let vectors = Generic {
+        widths: &[2, 4, 8, 16],
+        ..NUMBERS
+    };
     rows.extended(Std::shuffle, vectors, &[T, Mask], Returns::Shuffled);
     rows.extended(Std::shuffle2, vectors, &[T, T, Mask], Returns::Shuffled);
 }
@@ -193,15 +285,34 @@ fn bits_and_shuffles(rows: &mut Rows) {
 fn dot_products(rows: &mut Rows) {
     rows.group = Group::DotProduct;
     let bytes = |is_signed| Param::Exactly(Value::number(if is_signed { I8 } else { U8 }, 4));
-    for (letters, signs) in
-        [("uu", [false, false]), ("ss", [true, true]), ("us", [false, true]), ("su", [true, false])]
-    {
-        let (returns, sum) = if signs == [false, false] { (UINT, "uint") } else { (INT, "int") };
+    for (letters, signs) in [
+        ("uu", [false, false]),
+        ("ss", [true, true]),
+        ("us", [false, true]),
+        ("su", [true, false]),
+    ] {
+        let (returns, sum) = if signs == [false, false] {
+            (UINT, "uint")
+        } else {
+            (INT, "int")
+        };
         for (name, count) in [("dot", 2), ("dot_acc_sat", 3)] {
             let params = [bytes(signs[0]), bytes(signs[1]), Param::Int];
-            rows.plain(name, &params[..count], returns, Rule::IntegerDot { packed_signs: None });
-            let rule = Rule::IntegerDot { packed_signs: Some(signs) };
-            rows.plain(format!("{name}_4x8packed_{letters}_{sum}"), &[Param::Int; 3][..count], returns, rule);
+            rows.plain(
+                name,
+                &params[..count],
+                returns,
+                Rule::IntegerDot { packed_signs: None },
+            );
+            let rule = Rule::IntegerDot {
+                packed_signs: Some(signs),
+            };
+            rows.plain(
+                format!("{name}_4x8packed_{letters}_{sum}"),
+                &[Param::Int; 3][..count],
+                returns,
+                rule,
+            );
         }
     }
 }

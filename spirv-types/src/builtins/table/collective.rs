@@ -24,7 +24,10 @@ const VARIABLES: &[(&str, Variable)] = &[
     ("get_global_offset", PerDimension(BuiltIn::GlobalOffset, 0)),
     ("get_global_size", PerDimension(BuiltIn::GlobalSize, 1)),
     ("get_local_size", PerDimension(BuiltIn::WorkgroupSize, 1)),
-    ("get_enqueued_local_size", PerDimension(BuiltIn::EnqueuedWorkgroupSize, 1)),
+    (
+        "get_enqueued_local_size",
+        PerDimension(BuiltIn::EnqueuedWorkgroupSize, 1),
+    ),
     ("get_num_groups", PerDimension(BuiltIn::NumWorkgroups, 1)),
     ("get_global_linear_id", Size(BuiltIn::GlobalLinearId)),
     ("get_local_linear_id", Size(BuiltIn::LocalInvocationIndex)),
@@ -43,7 +46,10 @@ const VARIABLES: &[(&str, Variable)] = &[
 ];
 
 const SCALARS: Generic = scalars_of(NUMBERS);
-const PREDICATE: Generic = Generic { scalars: &[I32], widths: &[1] };
+const PREDICATE: Generic = Generic {
+    scalars: &[I32],
+    widths: &[1],
+};
 const CLUSTER_SIZE: Param = Param::Constant("cluster size", 4);
 
 /// A way to combine the values of a group, with its uniform and its non-uniform opcodes.
@@ -86,7 +92,11 @@ const OPERATIONS: [(&str, GroupOperation); 3] = [
 ];
 
 const fn combine(op: ByKind, scope: Scope, operation: GroupOperation) -> Rule {
-    Rule::Direct { op, scope: Some(scope), operation: Some(operation) }
+    Rule::Direct {
+        op,
+        scope: Some(scope),
+        operation: Some(operation),
+    }
 }
 
 const fn in_sub_group(op: Op) -> Rule {
@@ -99,12 +109,21 @@ pub(super) fn add(rows: &mut Rows) {
 
     rows.group = Group::WorkGroup;
     uniform(rows, "work_group", Scope::Workgroup, &COMBINERS);
-    let (params, rule) = ([T, Param::Size, Param::Size, Param::Size], Rule::Broadcast(Scope::Workgroup));
-    rows.add("work_group_broadcast", SCALARS, &params, Returns::T, rule).optional(2);
+    let (params, rule) = (
+        [T, Param::Size, Param::Size, Param::Size],
+        Rule::Broadcast(Scope::Workgroup),
+    );
+    rows.add("work_group_broadcast", SCALARS, &params, Returns::T, rule)
+        .optional(2);
 
     rows.group = Group::SubGroup;
     uniform(rows, "sub_group", Scope::Subgroup, &COMBINERS[..3]);
-    rows.plain("sub_group_broadcast", &[T, Int], Returns::T, Rule::Broadcast(Scope::Subgroup));
+    rows.plain(
+        "sub_group_broadcast",
+        &[T, Int],
+        Returns::T,
+        Rule::Broadcast(Scope::Subgroup),
+    );
     non_uniform(rows);
     ballots(rows);
 }
@@ -129,19 +148,49 @@ fn work_items(rows: &mut Rows) {
 
 fn clocks(rows: &mut Rows) {
     rows.group = Group::Clock;
-    for (name, scope) in
-        [("device", Scope::Device), ("work_group", Scope::Workgroup), ("sub_group", Scope::Subgroup)]
-    {
+    for (name, scope) in [
+        ("device", Scope::Device),
+        ("work_group", Scope::Workgroup),
+        ("sub_group", Scope::Subgroup),
+    ] {
         let rule = Rule::scoped(Op::ReadClockKHR, scope);
-        rows.plain(format!("clock_read_{name}"), &[], Returns::Exactly(Type::scalar(U64)), rule);
-        rows.plain(format!("clock_read_hilo_{name}"), &[], Returns::Exactly(Type::vector(U32, 2)), rule);
+        rows.plain(
+            format!("clock_read_{name}"),
+            &[],
+            Returns::Exactly(Type::scalar(U64)),
+            rule,
+        );
+        rows.plain(
+            format!("clock_read_hilo_{name}"),
+            &[],
+            Returns::Exactly(Type::vector(U32, 2)),
+            rule,
+        );
     }
 }
 
 fn uniform(rows: &mut Rows, prefix: &str, scope: Scope, combiners: &[Combiner]) {
-    rows.add(format!("{prefix}_all"), PREDICATE, &[T], INT, Rule::scoped(Op::GroupAll, scope));
-    rows.add(format!("{prefix}_any"), PREDICATE, &[T], INT, Rule::scoped(Op::GroupAny, scope));
-    for Combiner { name, generic, uniform, .. } in combiners {
+    rows.add(
+        format!("{prefix}_all"),
+        PREDICATE,
+        &[T],
+        INT,
+        Rule::scoped(Op::GroupAll, scope),
+    );
+    rows.add(
+        format!("{prefix}_any"),
+        PREDICATE,
+        &[T],
+        INT,
+        Rule::scoped(Op::GroupAny, scope),
+    );
+    for Combiner {
+        name,
+        generic,
+        uniform,
+        ..
+    } in combiners
+    {
         for (how, operation) in OPERATIONS {
             let rule = combine(*uniform, scope, operation);
             rows.add(format!("{prefix}_{how}_{name}"), *generic, &[T], Returns::T, rule);
@@ -150,41 +199,134 @@ fn uniform(rows: &mut Rows, prefix: &str, scope: Scope, combiners: &[Combiner]) 
 }
 
 fn non_uniform(rows: &mut Rows) {
-    for Combiner { name, generic, non_uniform, .. } in COMBINERS {
+    for Combiner {
+        name,
+        generic,
+        non_uniform,
+        ..
+    } in COMBINERS
+    {
         for (how, operation) in OPERATIONS {
             let rule = combine(non_uniform, Scope::Subgroup, operation);
-            rows.add(format!("sub_group_non_uniform_{how}_{name}"), generic, &[T], Returns::T, rule);
+            rows.add(
+                format!("sub_group_non_uniform_{how}_{name}"),
+                generic,
+                &[T],
+                Returns::T,
+                rule,
+            );
         }
         let rule = combine(non_uniform, Scope::Subgroup, GroupOperation::ClusteredReduce);
-        rows.add(format!("sub_group_clustered_reduce_{name}"), generic, &[T, CLUSTER_SIZE], Returns::T, rule);
+        rows.add(
+            format!("sub_group_clustered_reduce_{name}"),
+            generic,
+            &[T, CLUSTER_SIZE],
+            Returns::T,
+            rule,
+        );
     }
     let others: [(_, _, &[Param], _, _); 11] = [
         ("elect", SCALARS, &[], INT, Op::GroupNonUniformElect),
         ("non_uniform_all", PREDICATE, &[T], INT, Op::GroupNonUniformAll),
         ("non_uniform_any", PREDICATE, &[T], INT, Op::GroupNonUniformAny),
-        ("non_uniform_all_equal", SCALARS, &[T], INT, Op::GroupNonUniformAllEqual),
-        ("broadcast_first", NUMBERS, &[T], Returns::T, Op::GroupNonUniformBroadcastFirst),
-        ("shuffle", NUMBERS, &[T, Int], Returns::T, Op::GroupNonUniformShuffle),
-        ("shuffle_xor", NUMBERS, &[T, Int], Returns::T, Op::GroupNonUniformShuffleXor),
-        ("shuffle_up", NUMBERS, &[T, Int], Returns::T, Op::GroupNonUniformShuffleUp),
-        ("shuffle_down", NUMBERS, &[T, Int], Returns::T, Op::GroupNonUniformShuffleDown),
-        ("rotate", NUMBERS, &[T, Int], Returns::T, Op::GroupNonUniformRotateKHR),
-        ("clustered_rotate", NUMBERS, &[T, Int, CLUSTER_SIZE], Returns::T, Op::GroupNonUniformRotateKHR),
+        (
+            "non_uniform_all_equal",
+            SCALARS,
+            &[T],
+            INT,
+            Op::GroupNonUniformAllEqual,
+        ),
+        (
+            "broadcast_first",
+            NUMBERS,
+            &[T],
+            Returns::T,
+            Op::GroupNonUniformBroadcastFirst,
+        ),
+        (
+            "shuffle",
+            NUMBERS,
+            &[T, Int],
+            Returns::T,
+            Op::GroupNonUniformShuffle,
+        ),
+        (
+            "shuffle_xor",
+            NUMBERS,
+            &[T, Int],
+            Returns::T,
+            Op::GroupNonUniformShuffleXor,
+        ),
+        (
+            "shuffle_up",
+            NUMBERS,
+            &[T, Int],
+            Returns::T,
+            Op::GroupNonUniformShuffleUp,
+        ),
+        (
+            "shuffle_down",
+            NUMBERS,
+            &[T, Int],
+            Returns::T,
+            Op::GroupNonUniformShuffleDown,
+        ),
+        (
+            "rotate",
+            NUMBERS,
+            &[T, Int],
+            Returns::T,
+            Op::GroupNonUniformRotateKHR,
+        ),
+        (
+            "clustered_rotate",
+            NUMBERS,
+            &[T, Int, CLUSTER_SIZE],
+            Returns::T,
+            Op::GroupNonUniformRotateKHR,
+        ),
     ];
     for (name, generic, params, returns, op) in others {
-        rows.add(format!("sub_group_{name}"), generic, params, returns, in_sub_group(op));
+        rows.add(
+            format!("sub_group_{name}"),
+            generic,
+            params,
+            returns,
+            in_sub_group(op),
+        );
     }
-    rows.plain("sub_group_non_uniform_broadcast", &[T, Int], Returns::T, Rule::NonUniformBroadcast);
+    rows.plain(
+        "sub_group_non_uniform_broadcast",
+        &[T, Int],
+        Returns::T,
+        Rule::NonUniformBroadcast,
+    );
 }
 
 fn ballots(rows: &mut Rows) {
     let ballot = Param::Exactly(Value::number(U32, 4));
-    rows.add("sub_group_ballot", PREDICATE, &[T], BALLOT, in_sub_group(Op::GroupNonUniformBallot));
-    rows.plain("sub_group_inverse_ballot", &[ballot], INT, in_sub_group(Op::GroupNonUniformInverseBallot));
+    rows.add(
+        "sub_group_ballot",
+        PREDICATE,
+        &[T],
+        BALLOT,
+        in_sub_group(Op::GroupNonUniformBallot),
+    );
+    rows.plain(
+        "sub_group_inverse_ballot",
+        &[ballot],
+        INT,
+        in_sub_group(Op::GroupNonUniformInverseBallot),
+    );
     let extract = in_sub_group(Op::GroupNonUniformBallotBitExtract);
     rows.plain("sub_group_ballot_bit_extract", &[ballot, Int], INT, extract);
-    let count =
-        |operation| combine(ByKind::all(Op::GroupNonUniformBallotBitCount), Scope::Subgroup, operation);
+    let count = |operation| {
+        combine(
+            ByKind::all(Op::GroupNonUniformBallotBitCount),
+            Scope::Subgroup,
+            operation,
+        )
+    };
     for (name, rule) in [
         ("find_lsb", in_sub_group(Op::GroupNonUniformBallotFindLSB)),
         ("find_msb", in_sub_group(Op::GroupNonUniformBallotFindMSB)),

@@ -51,24 +51,77 @@ fn image_access(rows: &mut Rows) {
             &[mipmapped, Coordinate, Int, Texel(scalar)],
         ];
         for params in writes {
-            rows.plain(format!("write_image{suffix}"), params, VOID, Rule::WriteImage(scalar));
+            rows.plain(
+                format!("write_image{suffix}"),
+                params,
+                VOID,
+                Rule::WriteImage(scalar),
+            );
         }
     }
-    let (bits, returns) = (Param::Constant("sampler", 0x12), Returns::Exactly(Value::Sampler.into()));
+    let (bits, returns) = (
+        Param::Constant("sampler", 0x12),
+        Returns::Exactly(Value::Sampler.into()),
+    );
     rows.plain("__translate_sampler_initializer", &[bits], returns, Rule::Sampler);
 }
 
 fn image_queries(rows: &mut Rows) {
     for (name, images, returns, rule) in [
-        ("width", Images::Any, INT, Rule::ImageSize(ImageSize::Component(0))),
-        ("height", Images::Dimensions(2), INT, Rule::ImageSize(ImageSize::Component(1))),
-        ("depth", Images::Dimensions(3), INT, Rule::ImageSize(ImageSize::Component(2))),
-        ("dim", Images::Dimensions(2), Returns::ImageSize, Rule::ImageSize(ImageSize::Dimensions)),
-        ("array_size", Images::Arrayed, Returns::Size, Rule::ImageSize(ImageSize::Layers)),
-        ("channel_order", Images::Any, INT, Rule::ImageChannel(Op::ImageQueryOrder, CLK_R)),
-        ("channel_data_type", Images::Any, INT, Rule::ImageChannel(Op::ImageQueryFormat, CLK_SNORM_INT8)),
-        ("num_mip_levels", Images::Mipmapped, INT, Rule::op(Op::ImageQueryLevels)),
-        ("num_samples", Images::Multisampled, INT, Rule::op(Op::ImageQuerySamples)),
+        (
+            "width",
+            Images::Any,
+            INT,
+            Rule::ImageSize(ImageSize::Component(0)),
+        ),
+        (
+            "height",
+            Images::Dimensions(2),
+            INT,
+            Rule::ImageSize(ImageSize::Component(1)),
+        ),
+        (
+            "depth",
+            Images::Dimensions(3),
+            INT,
+            Rule::ImageSize(ImageSize::Component(2)),
+        ),
+        (
+            "dim",
+            Images::Dimensions(2),
+            Returns::ImageSize,
+            Rule::ImageSize(ImageSize::Dimensions),
+        ),
+        (
+            "array_size",
+            Images::Arrayed,
+            Returns::Size,
+            Rule::ImageSize(ImageSize::Layers),
+        ),
+        (
+            "channel_order",
+            Images::Any,
+            INT,
+            Rule::ImageChannel(Op::ImageQueryOrder, CLK_R),
+        ),
+        (
+            "channel_data_type",
+            Images::Any,
+            INT,
+            Rule::ImageChannel(Op::ImageQueryFormat, CLK_SNORM_INT8),
+        ),
+        (
+            "num_mip_levels",
+            Images::Mipmapped,
+            INT,
+            Rule::op(Op::ImageQueryLevels),
+        ),
+        (
+            "num_samples",
+            Images::Multisampled,
+            INT,
+            Rule::op(Op::ImageQuerySamples),
+        ),
     ] {
         rows.plain(format!("get_image_{name}"), &[Image(images)], returns, rule);
     }
@@ -110,14 +163,39 @@ fn pipes(rows: &mut Rows) {
 fn events(rows: &mut Rows) {
     let (event, events) = (Exactly(Value::DeviceEvent), Param::PointerTo(Value::DeviceEvent));
     let calls: [(_, &[Param], _, _); 8] = [
-        ("get_default_queue", &[], Returns::Exactly(Value::Queue.into()), Op::GetDefaultQueue),
-        ("create_user_event", &[], Returns::Exactly(Value::DeviceEvent.into()), Op::CreateUserEvent),
+        (
+            "get_default_queue",
+            &[],
+            Returns::Exactly(Value::Queue.into()),
+            Op::GetDefaultQueue,
+        ),
+        (
+            "create_user_event",
+            &[],
+            Returns::Exactly(Value::DeviceEvent.into()),
+            Op::CreateUserEvent,
+        ),
         ("retain_event", &[event], VOID, Op::RetainEvent),
         ("release_event", &[event], VOID, Op::ReleaseEvent),
         ("is_valid_event", &[event], BOOL, Op::IsValidEvent),
-        ("set_user_event_status", &[event, Int], VOID, Op::SetUserEventStatus),
-        ("capture_event_profiling_info", &[event, Int, AnyPointer], VOID, Op::CaptureEventProfilingInfo),
-        ("enqueue_marker", &[Exactly(Value::Queue), Int, events, events], INT, Op::EnqueueMarker),
+        (
+            "set_user_event_status",
+            &[event, Int],
+            VOID,
+            Op::SetUserEventStatus,
+        ),
+        (
+            "capture_event_profiling_info",
+            &[event, Int, AnyPointer],
+            VOID,
+            Op::CaptureEventProfilingInfo,
+        ),
+        (
+            "enqueue_marker",
+            &[Exactly(Value::Queue), Int, events, events],
+            INT,
+            Op::EnqueueMarker,
+        ),
     ];
     for (name, params, returns, op) in calls {
         rows.plain(name, params, returns, Rule::op(op));
@@ -126,10 +204,19 @@ fn events(rows: &mut Rows) {
 
 fn kernels(rows: &mut Rows) {
     for dimensions in 1..=3 {
-        let sizes = if dimensions == 1 { Param::Size } else { Param::PointerToSize };
+        let sizes = if dimensions == 1 {
+            Param::Size
+        } else {
+            Param::PointerToSize
+        };
         let returns = Returns::Exactly(Value::NdRange.into());
-        rows.plain(format!("ndrange_{dimensions}D"), &[sizes; 3], returns, Rule::NdRange(dimensions))
-            .optional(2);
+        rows.plain(
+            format!("ndrange_{dimensions}D"),
+            &[sizes; 3],
+            returns,
+            Rule::NdRange(dimensions),
+        )
+        .optional(2);
     }
 
     // A block is passed as a pointer to its body, and one to what it captured.
@@ -145,14 +232,33 @@ fn kernels(rows: &mut Rows) {
         ("events_varargs", &events, &local_sizes),
     ];
     for (name, events, sizes) in forms {
-        let rule = Rule::EnqueueKernel { has_events: !events.is_empty() };
-        rows.plain(format!("__enqueue_kernel_{name}"), &[&start, events, &block, sizes].concat(), INT, rule);
+        let rule = Rule::EnqueueKernel {
+            has_events: !events.is_empty(),
+        };
+        rows.plain(
+            format!("__enqueue_kernel_{name}"),
+            &[&start, events, &block, sizes].concat(),
+            INT,
+            rule,
+        );
     }
     let queries: [(_, &[Param], _); 4] = [
         ("work_group_size", &[], Op::GetKernelWorkGroupSize),
-        ("preferred_work_group_size_multiple", &[], Op::GetKernelPreferredWorkGroupSizeMultiple),
-        ("max_sub_group_size_for_ndrange", &[range], Op::GetKernelNDrangeMaxSubGroupSize),
-        ("sub_group_count_for_ndrange", &[range], Op::GetKernelNDrangeSubGroupCount),
+        (
+            "preferred_work_group_size_multiple",
+            &[],
+            Op::GetKernelPreferredWorkGroupSizeMultiple,
+        ),
+        (
+            "max_sub_group_size_for_ndrange",
+            &[range],
+            Op::GetKernelNDrangeMaxSubGroupSize,
+        ),
+        (
+            "sub_group_count_for_ndrange",
+            &[range],
+            Op::GetKernelNDrangeSubGroupCount,
+        ),
     ];
     for (name, range, op) in queries {
         rows.plain(

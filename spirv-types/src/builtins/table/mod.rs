@@ -81,7 +81,10 @@ impl Builtin {
             records => records
                 .iter()
                 .find(|record| record.form.matches(parameters))
-                .ok_or_else(|| Error::UnknownOverload { name: name.into(), parameters: parameters.into() }),
+                .ok_or_else(|| Error::UnknownOverload {
+                    name: name.into(),
+                    parameters: parameters.into(),
+                }),
         }
     }
 
@@ -142,7 +145,10 @@ struct Table {
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut rows = Rows { records: Vec::new(), group: Group::Math };
+    let mut rows = Rows {
+        records: Vec::new(),
+        group: Group::Math,
+    };
     arithmetic::add(&mut rows);
     memory::add(&mut rows);
     collective::add(&mut rows);
@@ -183,7 +189,13 @@ impl Rows {
             is_signless: name.starts_with("__"),
             returns,
         };
-        self.records.push_mut(Builtin { spelling: name.clone(), name, group: self.group, form, rule })
+        self.records.push_mut(Builtin {
+            spelling: name.clone(),
+            name,
+            group: self.group,
+            form,
+            rule,
+        })
     }
 
     /// Adds a record that has no generic type.
@@ -199,11 +211,17 @@ impl Rows {
 }
 
 const fn any_width(scalars: &'static [ScalarType]) -> Generic {
-    Generic { scalars, widths: WIDTHS }
+    Generic {
+        scalars,
+        widths: WIDTHS,
+    }
 }
 
 const fn scalars_of(generic: Generic) -> Generic {
-    Generic { widths: &[1], ..generic }
+    Generic {
+        widths: &[1],
+        ..generic
+    }
 }
 
 const FLOATS: Generic = any_width(&[F16, F32, F64]);

@@ -56,11 +56,19 @@ pub(in crate::builtins) enum Rule {
 
 impl Rule {
     pub(super) const fn op(op: Op) -> Self {
-        Self::Direct { op: ByKind::all(op), scope: None, operation: None }
+        Self::Direct {
+            op: ByKind::all(op),
+            scope: None,
+            operation: None,
+        }
     }
 
     pub(super) const fn scoped(op: Op, scope: Scope) -> Self {
-        Self::Direct { op: ByKind::all(op), scope: Some(scope), operation: None }
+        Self::Direct {
+            op: ByKind::all(op),
+            scope: Some(scope),
+            operation: None,
+        }
     }
 }
 
@@ -74,7 +82,11 @@ pub(in crate::builtins) struct ByKind {
 
 impl ByKind {
     pub(super) const fn new(signed: Op, unsigned: Op, float: Op) -> Self {
-        Self { signed, unsigned, float }
+        Self {
+            signed,
+            unsigned,
+            float,
+        }
     }
 
     pub(super) const fn all(op: Op) -> Self {

@@ -81,36 +81,68 @@ pub(super) fn add(rows: &mut Rows) {
     for &(returns, ops) in INSTRUCTIONS {
         ops.iter().for_each(|&op| _ = core(rows, op, returns));
     }
-    let combiners = COMBINERS.iter().flat_map(|combiner| [combiner.uniform, combiner.non_uniform]);
-    let mut ops: Vec<Op> = combiners.flat_map(|op| [op.signed, op.unsigned, op.float]).collect();
+    let combiners = COMBINERS
+        .iter()
+        .flat_map(|combiner| [combiner.uniform, combiner.non_uniform]);
+    let mut ops: Vec<Op> = combiners
+        .flat_map(|op| [op.signed, op.unsigned, op.float])
+        .collect();
     ops.dedup();
-    ops.into_iter().for_each(|op| _ = core(rows, op, Returns::Parameter(2)));
-    for op in [Op::SDot, Op::UDot, Op::SUDot, Op::SDotAccSat, Op::UDotAccSat, Op::SUDotAccSat] {
+    ops.into_iter()
+        .for_each(|op| _ = core(rows, op, Returns::Parameter(2)));
+    for op in [
+        Op::SDot,
+        Op::UDot,
+        Op::SUDot,
+        Op::SDotAccSat,
+        Op::UDotAccSat,
+        Op::SUDotAccSat,
+    ] {
         core(rows, op, Returns::Suffix);
         core(rows, op, Returns::Suffix).spelled(format!("__spirv_{op:?}KHR"));
     }
-    core(rows, Op::CreateUserEvent, Returns::Exactly(Value::DeviceEvent.into()));
+    core(
+        rows,
+        Op::CreateUserEvent,
+        Returns::Exactly(Value::DeviceEvent.into()),
+    );
     core(rows, Op::GetDefaultQueue, Returns::Exactly(Value::Queue.into()));
     // Later versions of SPIR-V dropped these two in favour of equals.
     core(rows, Op::AtomicCompareExchangeWeak, Returns::Pointee).rule = Rule::op(Op::AtomicCompareExchange);
     core(rows, Op::LessOrGreater, Returns::Bools(0)).rule = Rule::op(Op::FOrdNotEqual);
-    rows.add("__spirv_Dot", FLOATS, &[Param::T, Param::T], Returns::Components(1), Rule::Dot);
+    rows.add(
+        "__spirv_Dot",
+        FLOATS,
+        &[Param::T, Param::T],
+        Returns::Components(1),
+        Rule::Dot,
+    );
 
     rows.group = Group::Conversion;
     for op in CONVERSIONS {
-        rows.plain(format!("__spirv_{op:?}"), &[Param::T], Returns::Suffix, Rule::SpirvConvert(op));
+        rows.plain(
+            format!("__spirv_{op:?}"),
+            &[Param::T],
+            Returns::Suffix,
+            Rule::SpirvConvert(op),
+        );
     }
 }
 
 /// Adds a core instruction, whose parameters the grammar gives.
 fn core(rows: &mut Rows, op: Op, returns: Returns) -> &mut Builtin {
     let entry = grammar::instruction(op as u16);
-    let (required, optional) = entry.map(|entry| (entry.required(), entry.optional())).unwrap_or_default();
-    let kinds =
-        required.iter().chain(optional).filter(|kind| !matches!(kind, Kind::ResultType | Kind::Result));
+    let (required, optional) = entry
+        .map(|entry| (entry.required(), entry.optional()))
+        .unwrap_or_default();
+    let kinds = required
+        .iter()
+        .chain(optional)
+        .filter(|kind| !matches!(kind, Kind::ResultType | Kind::Result));
     let params: Vec<Param> = kinds.map(|&kind| Param::Spirv(kind)).collect();
-    let record =
-        rows.plain(format!("__spirv_{op:?}"), &params, returns, Rule::op(op)).optional(optional.len());
+    let record = rows
+        .plain(format!("__spirv_{op:?}"), &params, returns, Rule::op(op))
+        .optional(optional.len());
     record.form.is_variadic = matches!(params.last(), Some(Param::Spirv(kind)) if kind.is_mask());
     record
 }
@@ -120,7 +152,9 @@ fn extended(rows: &mut Rows) {
     let mut seen = HashSet::new();
     let mut records = Vec::new();
     for record in &rows.records {
-        let Rule::Extended { instruction, literal } = record.rule else { continue };
+        let Rule::Extended { instruction, literal } = record.rule else {
+            continue;
+        };
         if !seen.insert(instruction) {
             continue;
         }
@@ -141,10 +175,15 @@ fn by_own_name(record: &Builtin, instruction: Std, has_literal: bool) -> Builtin
         form.generic = FLOATS;
     }
     if record.group == Group::VectorData && form.generic.widths == [2] {
-        form.generic = Generic { widths: &WIDTHS[1..], ..form.generic };
+        form.generic = Generic {
+            widths: &WIDTHS[1..],
+            ..form.generic
+        };
     }
     // What OpenCL C has in the name is an argument here.
-    let last = ExtSet::OpenCl.instruction(instruction as u32).and_then(|entry| entry.required().last());
+    let last = ExtSet::OpenCl
+        .instruction(instruction as u32)
+        .and_then(|entry| entry.required().last());
     if let Some(&kind) = last.filter(|_| has_literal) {
         form.params.push(Param::Spirv(kind));
         form.required += 1;
@@ -152,6 +191,15 @@ fn by_own_name(record: &Builtin, instruction: Std, has_literal: bool) -> Builtin
             form.returns = Returns::Suffix;
         }
     }
-    let rule = Rule::Extended { instruction, literal: None };
-    Builtin { spelling: format!("__spirv_ocl_{name}"), name, group: record.group, form, rule }
+    let rule = Rule::Extended {
+        instruction,
+        literal: None,
+    };
+    Builtin {
+        spelling: format!("__spirv_ocl_{name}"),
+        name,
+        group: record.group,
+        form,
+        rule,
+    }
 }

@@ -48,7 +48,10 @@ impl Program {
             let direct = operands.filter(|(_, register)| register.indirect.is_none());
             direct.map(move |(file, register)| (Register::new(crate::File(file.0), register.index), location))
         });
-        let mut upgrade = Upgrade { out: Rewriter::new(head, used)?, conditions: BTreeMap::new() };
+        let mut upgrade = Upgrade {
+            out: Rewriter::new(head, used)?,
+            conditions: BTreeMap::new(),
+        };
         upgrade.declare_conditions(self.instructions().filter_map(|(item, _)| item.nv));
         for (item, location) in self.instructions() {
             upgrade.out.begin(location);
@@ -84,7 +87,10 @@ impl Program {
         for (buffer, last) in self.constant_buffers() {
             let declaration = crate::Declaration::new(crate::File::CONST, 0..=last);
             head.push(
-                crate::Item::Declaration(crate::Declaration { dimension: Some(buffer), ..declaration }),
+                crate::Item::Declaration(crate::Declaration {
+                    dimension: Some(buffer),
+                    ..declaration
+                }),
                 Location::Unknown,
             );
         }
@@ -94,12 +100,19 @@ impl Program {
     /// The last row that is read of each buffer that a dimension names. The era could not declare those.
     fn constant_buffers(&self) -> BTreeMap<u16, u16> {
         let mut buffers = BTreeMap::new();
-        for src in self.instructions().flat_map(|(item, _)| &item.src).filter(|src| src.file == File::CONST) {
+        for src in self
+            .instructions()
+            .flat_map(|(item, _)| &item.src)
+            .filter(|src| src.file == File::CONST)
+        {
             if let (Some(Index { index, indirect }), Ok(buffer)) =
                 (src.dimension, u16::try_from(src.register.index))
             {
-                let row =
-                    if indirect.is_some() { CONSTANTS_PER_BUFFER - 1 } else { index.max(0).cast_unsigned() };
+                let row = if indirect.is_some() {
+                    CONSTANTS_PER_BUFFER - 1
+                } else {
+                    index.max(0).cast_unsigned()
+                };
                 let last = buffers.entry(buffer).or_insert(row);
                 *last = row.max(*last);
             }
@@ -109,18 +122,27 @@ impl Program {
 }
 
 fn file(file: File) -> Upgraded<crate::File> {
-    if file < File::LOOP { Ok(crate::File(file.0)) } else { refuse(format!("the register file {file}")) }
+    if file < File::LOOP {
+        Ok(crate::File(file.0))
+    } else {
+        refuse(format!("the register file {file}"))
+    }
 }
 
 fn declaration(item: &Declaration, processor: Processor) -> Upgraded<crate::Declaration> {
     let is_input_of = |stage| processor == stage && item.file == File::IN;
-    let location =
-        if item.centroid { InterpolationLocation::CENTROID } else { InterpolationLocation::CENTER };
+    let location = if item.centroid {
+        InterpolationLocation::CENTROID
+    } else {
+        InterpolationLocation::CENTER
+    };
     Ok(crate::Declaration {
         mask: item.mask,
         semantic: item.semantic.filter(|_| !is_input_of(Processor::VERT)),
-        interpolation: is_input_of(Processor::FRAG)
-            .then_some(Interpolation { mode: item.interpolation, location }),
+        interpolation: is_input_of(Processor::FRAG).then_some(Interpolation {
+            mode: item.interpolation,
+            location,
+        }),
         invariant: item.invariant,
         ..crate::Declaration::new(file(item.file)?, item.first..=item.last)
     })
@@ -135,7 +157,11 @@ struct Upgrade {
 impl Upgrade {
     fn instruction(&mut self, item: &Instruction) -> Upgraded {
         let mut op = operation(item)?;
-        let mut src = item.src.iter().map(|src| self.source(src)).collect::<Upgraded<Vec<_>>>()?;
+        let mut src = item
+            .src
+            .iter()
+            .map(|src| self.source(src))
+            .collect::<Upgraded<Vec<_>>>()?;
         match item.opcode {
             Opcode::RSQ => src[0] = src[0].abs(),
             // The era rounds halves up, where `ROUND` now rounds them to even.
@@ -173,12 +199,21 @@ impl Upgrade {
 /// Refuses what has no modern form, and makes sure that the operands are as many as the opcode takes.
 fn operation(item: &Instruction) -> Upgraded<Operation> {
     let (Some(name), Some((dst, src))) = (item.opcode.name(), item.opcode.operand_counts()) else {
-        return Err(ErrorKind::UnknownName { set: "opcode", name: item.opcode.to_string() });
+        return Err(ErrorKind::UnknownName {
+            set: "opcode",
+            name: item.opcode.to_string(),
+        });
     };
     if (item.dst.len(), item.src.len()) != (dst, src) {
-        return Err(ErrorKind::OperandCount { opcode: name, dst, src });
+        return Err(ErrorKind::OperandCount {
+            opcode: name,
+            dst,
+            src,
+        });
     }
-    let Some(opcode) = item.opcode.modern() else { return refuse(format!("the opcode {name}")) };
+    let Some(opcode) = item.opcode.modern() else {
+        return refuse(format!("the opcode {name}"));
+    };
     if item.predicate.is_some() || item.dst.iter().any(|dst| dst.predicate.is_some()) {
         return refuse("a predicate");
     }
@@ -192,7 +227,10 @@ fn operation(item: &Instruction) -> Upgraded<Operation> {
     };
     Ok(Operation {
         label: item.opcode.has_label().then_some(item.label),
-        texture: opcode.info().is_some_and(|info| info.trailer == Trailer::Target).then_some(target.into()),
+        texture: opcode
+            .info()
+            .is_some_and(|info| info.trailer == Trailer::Target)
+            .then_some(target.into()),
         ..opcode.into()
     })
 }

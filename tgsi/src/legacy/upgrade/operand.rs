@@ -12,7 +12,10 @@ use crate::{
 impl Upgrade {
     pub(super) fn source(&mut self, item: &legacy::Src) -> Upgraded<Src> {
         let register = self.register(item.file, item.register, item.dimension)?;
-        let mut value = Src { swizzle: item.swizzle, ..register.src() };
+        let mut value = Src {
+            swizzle: item.swizzle,
+            ..register.src()
+        };
         if register.file == File::ADDR {
             value = self.out.vector(Opcode::I2F, &[value]);
         }
@@ -55,20 +58,41 @@ impl Upgrade {
             Some(inner) => (self.index(inner)?, Some(own)),
             None => (own, None),
         };
-        Ok(Register { file: file(own_file)?, index, indirect, dimension })
+        Ok(Register {
+            file: file(own_file)?,
+            index,
+            indirect,
+            dimension,
+        })
     }
 
     fn index(&mut self, legacy::Index { index, indirect }: legacy::Index) -> Upgraded<Index> {
-        let Some(address) = indirect else { return Ok(Index { index, indirect: None }) };
-        let mut value =
-            Src { swizzle: address.swizzle, ..Register::new(file(address.file)?, address.index).src() };
+        let Some(address) = indirect else {
+            return Ok(Index {
+                index,
+                indirect: None,
+            });
+        };
+        let mut value = Src {
+            swizzle: address.swizzle,
+            ..Register::new(file(address.file)?, address.index).src()
+        };
         if value.register.file != File::ADDR {
             value = self.out.scalar(Opcode::F2I, &[value]);
         }
-        let Register { file, index: register, .. } = value.register;
+        let Register {
+            file,
+            index: register,
+            ..
+        } = value.register;
         Ok(Index {
             index,
-            indirect: Some(Indirect { file, index: register, lane: value.swizzle.get(Lane::X), array: 0 }),
+            indirect: Some(Indirect {
+                file,
+                index: register,
+                lane: value.swizzle.get(Lane::X),
+                array: 0,
+            }),
         })
     }
 
@@ -90,11 +114,15 @@ impl Upgrade {
             return Ok(picks[0]);
         }
         let result = self.out.scratch();
-        for (position, pick) in
-            picks.iter().enumerate().filter(|&(position, pick)| !picks[..position].contains(pick))
+        for (position, pick) in picks
+            .iter()
+            .enumerate()
+            .filter(|&(position, pick)| !picks[..position].contains(pick))
         {
             let same = (position..4).filter(|&other| picks[other] == *pick);
-            let mask = same.fold(WriteMask::NONE, |mask, other| mask | Lane::from_index(other).into());
+            let mask = same.fold(WriteMask::NONE, |mask, other| {
+                mask | Lane::from_index(other).into()
+            });
             self.out.emit(Opcode::MOV, result.masked(mask), &[*pick]);
         }
         Ok(result.src())

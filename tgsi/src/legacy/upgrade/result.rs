@@ -11,7 +11,8 @@ const CONDITION_REGISTERS: u8 = 16;
 
 /// The instruction's word of condition codes, if that can keep a lane from being written.
 pub(super) fn test_of(item: &legacy::Instruction) -> Option<InsnExtNv> {
-    item.nv.filter(|nv| nv.cond_flow_enable && nv.condition != Condition::TR)
+    item.nv
+        .filter(|nv| nv.cond_flow_enable && nv.condition != Condition::TR)
 }
 
 impl Upgrade {
@@ -66,7 +67,8 @@ impl Upgrade {
         let passes = test.map(|nv| self.test(nv)).transpose()?;
         if is_address {
             let address = self.out.scratch();
-            self.out.emit(Opcode::F2I, address.masked(dst.mask), &[value.src()]);
+            self.out
+                .emit(Opcode::F2I, address.masked(dst.mask), &[value.src()]);
             if let Some(passes) = passes {
                 self.out.emit(
                     Opcode::UCMP,
@@ -79,7 +81,11 @@ impl Upgrade {
             self.store(target, value.src(), passes);
         }
         if let Some(nv) = update {
-            self.store(self.condition_register(nv.cond_dst_index)?.masked(dst.mask), value.src(), passes);
+            self.store(
+                self.condition_register(nv.cond_dst_index)?.masked(dst.mask),
+                value.src(),
+                passes,
+            );
         }
         Ok(())
     }
@@ -106,11 +112,15 @@ impl Upgrade {
         let (mut op, mut src) = (op, src.to_vec());
         for (opcode, constant) in steps {
             let value = self.out.scratch();
-            self.out.lower(Instruction::new(op, &[value.masked(target.mask)], &src))?;
+            self.out
+                .lower(Instruction::new(op, &[value.masked(target.mask)], &src))?;
             (op, src) = (opcode.into(), vec![value.src(), self.out.constant(constant)]);
         }
         self.out.lower(Instruction::new(
-            Operation { saturate: saturate == Saturate::SAT, ..op },
+            Operation {
+                saturate: saturate == Saturate::SAT,
+                ..op
+            },
             &[target],
             &src,
         ))
@@ -118,7 +128,10 @@ impl Upgrade {
 
     /// All ones in the lanes that pass.
     fn test(&mut self, nv: InsnExtNv) -> Upgraded<Src> {
-        let value = Src { swizzle: nv.cond_swizzle, ..self.condition_register(nv.cond_flow_index)?.src() };
+        let value = Src {
+            swizzle: nv.cond_swizzle,
+            ..self.condition_register(nv.cond_flow_index)?.src()
+        };
         let zero = self.out.constant(0.0);
         let (opcode, operands) = match nv.condition {
             Condition::GT => (Opcode::FSLT, [zero, value]),
@@ -135,7 +148,9 @@ impl Upgrade {
 
     fn store(&mut self, target: Dst, value: Src, passes: Option<Src>) {
         match passes {
-            Some(passes) => self.out.emit(Opcode::UCMP, target, &[passes, value, target.register.src()]),
+            Some(passes) => self
+                .out
+                .emit(Opcode::UCMP, target, &[passes, value, target.register.src()]),
             None => self.out.emit(Opcode::MOV, target, &[value]),
         }
     }

@@ -53,7 +53,9 @@ impl Writer<'_> {
             _ => {}
         }
         let path = Path::new(self.array_variable(id)).then(self.clamp_index(row, array.length).id);
-        self.load_at(StorageClass::Private, &path, scalar_of(array), array.components).lanes().padded()
+        self.load_at(StorageClass::Private, &path, scalar_of(array), array.components)
+            .lanes()
+            .padded()
     }
 
     pub(super) fn write_array(&mut self, id: ArrayId, row: Index, mask: Mask, lanes: &Lanes) {
@@ -62,19 +64,29 @@ impl Writer<'_> {
             Some(row) if row >= array.length => return,
             Some(row) => self.uint(row),
             None => {
-                let (row, length, spare) =
-                    (self.assemble_lane(row, U32), self.uint(array.length), self.uint(array.length + 1));
+                let (row, length, spare) = (
+                    self.assemble_lane(row, U32),
+                    self.uint(array.length),
+                    self.uint(array.length + 1),
+                );
                 let is_inside = self.is_below(row, length);
                 self.select(is_inside, row, spare)
             }
         };
-        let (path, whole) = (Path::new(self.array_variable(id)).then(row.id), Mask::run(0, array.components));
+        let (path, whole) = (
+            Path::new(self.array_variable(id)).then(row.id),
+            Mask::run(0, array.components),
+        );
         if mask & whole == whole {
             let value = self.assemble(&lanes[..array.components.into()].iter().copied().collect(), F32);
             return self.store_at(StorageClass::Private, &path, value);
         }
         for (component, &lane) in (mask & whole).lanes().zip(lanes.iter()) {
-            let path = if array.components > 1 { self.step(path, component.into()) } else { path };
+            let path = if array.components > 1 {
+                self.step(path, component.into())
+            } else {
+                path
+            };
             let value = self.assemble_lane(lane, F32);
             self.store_at(StorageClass::Private, &path, value);
         }

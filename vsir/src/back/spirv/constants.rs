@@ -39,7 +39,11 @@ impl Writer<'_> {
             self.rely_on_robustness(Feature::RobustBufferAccess2);
         }
         let (row, all) = (self.ty(F32, 4), &self.program.declarations);
-        let mut names = all.row_names.of(id).filter(|(span, _)| span.start < span.end.min(rows)).peekable();
+        let mut names = all
+            .row_names
+            .of(id)
+            .filter(|(span, _)| span.start < span.end.min(rows))
+            .peekable();
         if self.options.strip
             || self.scan.resources[id.index()].how.contains(Use::INDEXED)
             || names.peek().is_none()
@@ -57,10 +61,15 @@ impl Writer<'_> {
                 Some((span, name)) => (span.end.clamp(start + 1, rows), name),
                 None => (names.peek().map_or(rows, |(next, _)| next.start), "unused"),
             };
-            let ty = if end - start > 1 { self.laid_out_array(row, Some(end - start), 16) } else { row };
+            let ty = if end - start > 1 {
+                self.laid_out_array(row, Some(end - start), 16)
+            } else {
+                row
+            };
             self.words.push(ty.0);
             self.members.push(Span { start, end });
-            self.out.decorate_member(block, member, Decoration::Offset, &[16 * start]);
+            self.out
+                .decorate_member(block, member, Decoration::Offset, &[16 * start]);
             self.out.member_name(block, member, name);
             start = end;
         }
@@ -107,7 +116,10 @@ impl Writer<'_> {
         (rows, members): (u32, Span),
         non_uniform: bool,
     ) -> Value {
-        let Descriptor { mut path, non_uniform } = match self.descriptor(id, element, non_uniform) {
+        let Descriptor {
+            mut path,
+            non_uniform,
+        } = match self.descriptor(id, element, non_uniform) {
             Ok(descriptor) => descriptor,
             Err(error) => {
                 self.fail(error);
@@ -147,7 +159,10 @@ impl Writer<'_> {
             return (index, None);
         }
         let limit = self.uint(count);
-        (self.clamp_index(row, count - 1), Some(self.is_below(index, limit)))
+        (
+            self.clamp_index(row, count - 1),
+            Some(self.is_below(index, limit)),
+        )
     }
 
     /// Root constants need not be whole rows, nor start on one, so they are read word by word.
@@ -164,10 +179,13 @@ impl Writer<'_> {
             let word = self.offset(first, lane.into());
             if word.as_immediate().is_none_or(|word| word < words) {
                 let (index, is_inside) = self.row_index(word, words, true);
-                let path = self.step(Path::new(self.resources[id.index()].variable), member).then(index.id);
+                let path = self
+                    .step(Path::new(self.resources[id.index()].variable), member)
+                    .then(index.id);
                 let value = self.load_fixed(StorageClass::PushConstant, &path, U32, 1);
-                lanes[usize::from(lane)] =
-                    is_inside.map_or(value, |is_inside| self.select_or_zero(is_inside, value)).lane(0);
+                lanes[usize::from(lane)] = is_inside
+                    .map_or(value, |is_inside| self.select_or_zero(is_inside, value))
+                    .lane(0);
             }
         }
         lanes
@@ -185,15 +203,21 @@ impl Writer<'_> {
         let (Some(&(first, ..)), Some(&(last, last_words, _))) = (pushed.first(), pushed.last()) else {
             return;
         };
-        self.push_constants = Some(PushConstants { offset: first, size: last + 4 * last_words - first });
+        self.push_constants = Some(PushConstants {
+            offset: first,
+            size: last + 4 * last_words - first,
+        });
         let word = self.ty(U32, 1);
-        let members: Vec<u32> =
-            pushed.iter().map(|&(_, words, _)| self.laid_out_array(word, Some(words), 4).0).collect();
+        let members: Vec<u32> = pushed
+            .iter()
+            .map(|&(_, words, _)| self.laid_out_array(word, Some(words), 4).0)
+            .collect();
         let block = self.out.unique(Op::TypeStruct, None, &members);
         self.out.decorate(block, Decoration::Block, &[]);
         let variable = self.global(StorageClass::PushConstant, block, None);
         for (member, (offset, words, at)) in (0..).zip(pushed) {
-            self.out.decorate_member(block, member, Decoration::Offset, &[offset]);
+            self.out
+                .decorate_member(block, member, Decoration::Offset, &[offset]);
             if let (Some(name), false) = (&self.program.declarations.resources[at].name, self.options.strip) {
                 self.out.member_name(block, member, name);
             }

@@ -36,11 +36,18 @@ impl DriverBuffer {
 
     /// The offset of a value's first slot. A value that has slots takes a row for each.
     fn place(&mut self, name: DriverValueKind, register: Option<Register>, slots: Option<u32>) -> u32 {
-        if let Some(known) = self.values.iter().find(|value| (value.name, value.register) == (name, register))
+        if let Some(known) = self
+            .values
+            .iter()
+            .find(|value| (value.name, value.register) == (name, register))
         {
             return known.offset;
         }
-        let offset = if slots.is_some() { self.bytes.next_multiple_of(ROW_BYTES) } else { self.bytes };
+        let offset = if slots.is_some() {
+            self.bytes.next_multiple_of(ROW_BYTES)
+        } else {
+            self.bytes
+        };
         let value = |slot| DriverValue {
             name,
             offset: offset + slot * ROW_BYTES,
@@ -57,7 +64,9 @@ impl Writer<'_> {
     fn driver_row(&mut self, row: Id) -> [Lane; 4] {
         let variable = *self.driver.variable.get_or_insert_with(|| self.out.id());
         let path = self.step(Path::new(variable), 0).then(row);
-        self.load_fixed(StorageClass::Uniform, &path, U32, 4).lanes().padded()
+        self.load_fixed(StorageClass::Uniform, &path, U32, 4)
+            .lanes()
+            .padded()
     }
 
     pub(super) fn driver_word(&mut self, name: DriverValueKind, register: Option<Register>) -> Lane {
@@ -70,10 +79,17 @@ impl Writer<'_> {
         let value = self.program.declarations.driver_values[id.index()];
         use DriverValueKind::{ClassInstance, ClipPlane, FunctionTable};
         if !matches!(value.kind, ClassInstance | FunctionTable | ClipPlane) {
-            return [self.driver_word(value.kind, None), Lane::ZERO, Lane::ZERO, Lane::ZERO];
+            return [
+                self.driver_word(value.kind, None),
+                Lane::ZERO,
+                Lane::ZERO,
+                Lane::ZERO,
+            ];
         }
-        let (first, slot) =
-            (self.driver.place(value.kind, None, Some(value.slots)) / ROW_BYTES, self.index(slot));
+        let (first, slot) = (
+            self.driver.place(value.kind, None, Some(value.slots)) / ROW_BYTES,
+            self.index(slot),
+        );
         let row = match slot.as_immediate() {
             Some(slot) => Lane::immediate(slot.min(value.slots - 1)),
             None => self.clamp_index(slot, value.slots - 1).lane(0),
@@ -85,12 +101,18 @@ impl Writer<'_> {
 
     /// Declares the buffer, now that its size is known.
     pub(super) fn declare_driver_buffer(&mut self, slot: Slot) {
-        let (Some(variable), Some(bytes)) = (self.driver.variable, self.driver.size()) else { return };
+        let (Some(variable), Some(bytes)) = (self.driver.variable, self.driver.size()) else {
+            return;
+        };
         let row = self.ty(U32, 4);
         let rows = self.laid_out_array(row, Some(bytes / ROW_BYTES), ROW_BYTES);
         let block = self.block_of(rows, Some("DriverValues"));
         let pointer = self.out.type_pointer(StorageClass::Uniform, block);
-        self.out.emit(Section::Globals, Op::Variable, &[pointer.0, variable.0, StorageClass::Uniform as u32]);
+        self.out.emit(
+            Section::Globals,
+            Op::Variable,
+            &[pointer.0, variable.0, StorageClass::Uniform as u32],
+        );
         self.list_global(StorageClass::Uniform, variable);
         self.decorate_slot(variable, slot);
     }

@@ -17,7 +17,10 @@ const LISTS_ALL_GLOBALS: Version = Version::new(1, 4);
 #[inline(always)]
 fn words_of<const N: usize>(values: [Value; N]) -> [u32; N] {
     let mut words = [0; N];
-    words.iter_mut().zip(&values).for_each(|(word, value)| *word = value.word());
+    words
+        .iter_mut()
+        .zip(&values)
+        .for_each(|(word, value)| *word = value.word());
     words
 }
 
@@ -67,7 +70,12 @@ impl Writer<'_> {
         } else {
             self.assemble(&Lanes::splat(condition.lane(0), yes.width), Bool)
         };
-        self.op(Op::Select, yes.scalar, yes.width, &[condition.word(), yes.word(), no.word()])
+        self.op(
+            Op::Select,
+            yes.scalar,
+            yes.width,
+            &[condition.word(), yes.word(), no.word()],
+        )
     }
 
     pub(super) fn select_or_zero(&mut self, condition: Value, value: Value) -> Value {
@@ -83,7 +91,12 @@ impl Writer<'_> {
     /// A function of GLSL.std.450 whose result has the type of its first operand.
     #[inline]
     pub(super) fn glsl<const N: usize>(&mut self, function: Glsl, operands: [Value; N]) -> Value {
-        self.glsl_as(function, operands[0].scalar, operands[0].width, &words_of(operands))
+        self.glsl_as(
+            function,
+            operands[0].scalar,
+            operands[0].width,
+            &words_of(operands),
+        )
     }
 
     #[inline(always)]
@@ -100,7 +113,9 @@ impl Writer<'_> {
 
     #[inline(always)]
     pub(super) fn glsl_id(&mut self, function: Glsl, ty: Id, operands: &[u32]) -> Id {
-        let set = *self.glsl_set.get_or_insert_with(|| self.out.import("GLSL.std.450"));
+        let set = *self
+            .glsl_set
+            .get_or_insert_with(|| self.out.import("GLSL.std.450"));
         self.out.extended(set, function as u32, ty, operands)
     }
 
@@ -160,8 +175,9 @@ impl Writer<'_> {
         width: u8,
     ) -> Value {
         let [a, b, c, d, ..] = path.steps;
-        let id = self
-            .cached(Key::new(Op::Load, 0, [a, b, c, d]), |this| this.load_at(class, path, scalar, width).id);
+        let id = self.cached(Key::new(Op::Load, 0, [a, b, c, d]), |this| {
+            this.load_at(class, path, scalar, width).id
+        });
         Value::new(id, scalar, width)
     }
 
@@ -231,7 +247,12 @@ impl Writer<'_> {
             return value;
         }
         let zero = self.constant_like(value, 0);
-        self.op(Op::Phi, value.scalar, value.width, &[value.word(), inside.0, zero.word(), before.0])
+        self.op(
+            Op::Phi,
+            value.scalar,
+            value.width,
+            &[value.word(), inside.0, zero.word(), before.0],
+        )
     }
 
     /// Whether an index is below a count.
@@ -251,7 +272,10 @@ pub(super) struct Path {
 impl Path {
     #[inline]
     pub(super) fn new(variable: Id) -> Self {
-        Self { steps: [variable.0, 0, 0, 0, 0, 0], count: 1 }
+        Self {
+            steps: [variable.0, 0, 0, 0, 0, 0],
+            count: 1,
+        }
     }
 
     #[inline]

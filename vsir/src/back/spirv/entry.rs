@@ -14,7 +14,8 @@ const NAGA_WORKGROUP_SIDE: u32 = 16_384;
 
 impl Writer<'_> {
     pub(super) fn mode(&mut self, mode: Mode, literals: &[u32]) {
-        self.out.execution_mode(self.function_id(FunctionId::MAIN), mode, literals);
+        self.out
+            .execution_mode(self.function_id(FunctionId::MAIN), mode, literals);
     }
 
     /// Declares the stage's capability and modes.
@@ -29,18 +30,23 @@ impl Writer<'_> {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Pixel => self.pixel_modes(modes).map(|()| ExecutionModel::Fragment)?,
             Stage::Geometry => self.geometry_modes(modes).map(|()| ExecutionModel::Geometry)?,
-            Stage::Domain => {
-                self.tessellation_modes(modes).map(|()| ExecutionModel::TessellationEvaluation)?
-            }
+            Stage::Domain => self
+                .tessellation_modes(modes)
+                .map(|()| ExecutionModel::TessellationEvaluation)?,
             Stage::Hull => {
                 self.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
-                self.tessellation_modes(modes).map(|()| ExecutionModel::TessellationControl)?
+                self.tessellation_modes(modes)
+                    .map(|()| ExecutionModel::TessellationControl)?
             }
             Stage::Compute if modes.workgroup_size.contains(&0) => {
                 return Err(Error::invalid("the workgroup's size is missing, or zero"));
             }
             Stage::Compute => {
-                if modes.workgroup_size.iter().any(|&side| side > NAGA_WORKGROUP_SIDE) {
+                if modes
+                    .workgroup_size
+                    .iter()
+                    .any(|&side| side > NAGA_WORKGROUP_SIDE)
+                {
                     self.only_on_vulkan("a workgroup this large")?;
                 }
                 self.mode(Mode::LocalSize, &modes.workgroup_size);
@@ -128,7 +134,10 @@ impl Writer<'_> {
             Winding::CounterClockwise => Mode::VertexOrderCcw,
         });
         let points = modes.point_mode.then_some(Mode::PointMode);
-        [domain, spacing, winding, points].into_iter().flatten().for_each(|mode| self.mode(mode, &[]));
+        [domain, spacing, winding, points]
+            .into_iter()
+            .flatten()
+            .for_each(|mode| self.mode(mode, &[]));
         Ok(())
     }
 }

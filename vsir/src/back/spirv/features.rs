@@ -16,27 +16,35 @@ fn is_descriptor_indexing(capability: C) -> bool {
 
 fn extension_for(capability: C) -> Option<Extension> {
     Some(match capability {
-        _ if is_descriptor_indexing(capability) => {
-            ("SPV_EXT_descriptor_indexing", F::ExtDescriptorIndexing, Some(Version::new(1, 5)))
-        }
+        _ if is_descriptor_indexing(capability) => (
+            "SPV_EXT_descriptor_indexing",
+            F::ExtDescriptorIndexing,
+            Some(Version::new(1, 5)),
+        ),
         C::DemoteToHelperInvocation => (
             "SPV_EXT_demote_to_helper_invocation",
             F::ExtShaderDemoteToHelperInvocation,
             Some(Version::new(1, 6)),
         ),
-        C::FragmentShaderPixelInterlockEXT | C::FragmentShaderSampleInterlockEXT => {
-            ("SPV_EXT_fragment_shader_interlock", F::ExtFragmentShaderInterlock, None)
-        }
+        C::FragmentShaderPixelInterlockEXT | C::FragmentShaderSampleInterlockEXT => (
+            "SPV_EXT_fragment_shader_interlock",
+            F::ExtFragmentShaderInterlock,
+            None,
+        ),
         C::ShaderClockKHR => ("SPV_KHR_shader_clock", F::KhrShaderClock, None),
         C::AtomicFloat32AddEXT => ("SPV_EXT_shader_atomic_float_add", F::ExtShaderAtomicFloat, None),
         C::StencilExportEXT => ("SPV_EXT_shader_stencil_export", F::ExtShaderStencilExport, None),
-        C::FragmentFullyCoveredEXT => {
-            ("SPV_EXT_fragment_fully_covered", F::ExtConservativeRasterization, None)
-        }
+        C::FragmentFullyCoveredEXT => (
+            "SPV_EXT_fragment_fully_covered",
+            F::ExtConservativeRasterization,
+            None,
+        ),
         C::SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", F::ExtPostDepthCoverage, None),
-        C::ShaderViewportIndexLayerEXT => {
-            ("SPV_EXT_shader_viewport_index_layer", F::ExtShaderViewportIndexLayer, None)
-        }
+        C::ShaderViewportIndexLayerEXT => (
+            "SPV_EXT_shader_viewport_index_layer",
+            F::ExtShaderViewportIndexLayer,
+            None,
+        ),
         _ => return None,
     })
 }
@@ -138,14 +146,21 @@ impl Writer<'_> {
     }
 
     pub(super) fn only_on_vulkan(&self, what: &'static str) -> Result<()> {
-        if self.profile.all_capabilities { Ok(()) } else { Err(self.options.target.lacks(what)) }
+        if self.profile.all_capabilities {
+            Ok(())
+        } else {
+            Err(self.options.target.lacks(what))
+        }
     }
 
     pub(super) fn only_in(&self, stages: &[Stage], op: Op) -> Result<()> {
         if stages.contains(&self.stage) {
             Ok(())
         } else {
-            Err(Error::invalid(format!("a {} shader cannot use `{op}`", self.stage)))
+            Err(Error::invalid(format!(
+                "a {} shader cannot use `{op}`",
+                self.stage
+            )))
         }
     }
 }

@@ -61,17 +61,28 @@ impl Writer<'_> {
                 self.check_size()?;
             }
         }
-        self.terminator(function, block).map_err(|error| error.at(block.location))?;
+        self.terminator(function, block)
+            .map_err(|error| error.at(block.location))?;
         self.check_size()
     }
 
     fn check_size(&self) -> Result<()> {
-        Ok(self.options.limits.check(Limit::OutputBytes, self.out.word_count() * 4)?)
+        Ok(self
+            .options
+            .limits
+            .check(Limit::OutputBytes, self.out.word_count() * 4)?)
     }
 
     fn terminator(&mut self, function: FunctionId, block: &Block) -> Result<()> {
-        let scalar = if matches!(block.terminator, Terminator::Switch { .. }) { U32 } else { Bool };
-        let operand = block.terminator.operand().map(|id| &self.program.operands[id.index()]);
+        let scalar = if matches!(block.terminator, Terminator::Switch { .. }) {
+            U32
+        } else {
+            Bool
+        };
+        let operand = block
+            .terminator
+            .operand()
+            .map(|id| &self.program.operands[id.index()]);
         let operand = operand.map_or(0, |operand| self.read(operand, Mask::X, scalar).word());
         if !(block.terminator == Terminator::Return && function == FunctionId::MAIN) {
             self.save_temps(self.position);
@@ -80,22 +91,35 @@ impl Writer<'_> {
             // naga would put the code after a conditional `break` in an `else`, and take the case to fall through.
             None if !self.profile.fall_through && matches!(block.terminator, Terminator::BranchIf { .. }) => {
                 let rest = self.program.blocks[self.position as usize + 1].label;
-                self.code(Spv::SelectionMerge, &[self.label_id(rest), SelectionControl::NONE.bits()])
+                self.code(
+                    Spv::SelectionMerge,
+                    &[self.label_id(rest), SelectionControl::NONE.bits()],
+                )
             }
             None => {}
-            Some(Merge::Selection(merge)) => {
-                self.code(Spv::SelectionMerge, &[self.label_id(merge), SelectionControl::NONE.bits()])
-            }
-            Some(Merge::Loop { merge, continue_target }) => {
+            Some(Merge::Selection(merge)) => self.code(
+                Spv::SelectionMerge,
+                &[self.label_id(merge), SelectionControl::NONE.bits()],
+            ),
+            Some(Merge::Loop {
+                merge,
+                continue_target,
+            }) => {
                 self.code(
                     Spv::LoopMerge,
-                    &[self.label_id(merge), self.label_id(continue_target), LoopControl::NONE.bits()],
+                    &[
+                        self.label_id(merge),
+                        self.label_id(continue_target),
+                        LoopControl::NONE.bits(),
+                    ],
                 );
             }
         }
         match block.terminator {
             Terminator::Branch(target) => self.code(Spv::Branch, &[self.label_id(target)]),
-            Terminator::BranchIf { if_true, if_false, .. } => {
+            Terminator::BranchIf {
+                if_true, if_false, ..
+            } => {
                 self.code(
                     Spv::BranchConditional,
                     &[operand, self.label_id(if_true), self.label_id(if_false)],
@@ -110,21 +134,35 @@ impl Writer<'_> {
 
     fn switch(&mut self, selector: u32, cases: Span, default: BlockId, merge: Option<Merge>) -> Result<()> {
         // naga would join a value that leads to the default with the next case.
-        let cases = cases.of(&self.program.cases).iter().filter(|case| case.target != default);
+        let cases = cases
+            .of(&self.program.cases)
+            .iter()
+            .filter(|case| case.target != default);
         if cases.clone().count() > MAX_CASES {
-            return Err(Error::unsupported(format!("a switch with more than {MAX_CASES} cases")));
+            return Err(Error::unsupported(format!(
+                "a switch with more than {MAX_CASES} cases"
+            )));
         }
         let is_case = |target: &BlockId| merge != Some(Merge::Selection(*target));
-        let mut targets = cases.clone().map(|case| case.target).chain([default]).filter(is_case);
+        let mut targets = cases
+            .clone()
+            .map(|case| case.target)
+            .chain([default])
+            .filter(is_case);
         if !self.profile.fall_through && targets.any(|target| self.scan.is_fallen_into(target, self.position))
         {
-            return Err(self.options.target.lacks("a case that falls through into the next"));
+            return Err(self
+                .options
+                .target
+                .lacks("a case that falls through into the next"));
         }
         let first_label = self.first_label.0;
         self.words.clear();
         self.words.extend([selector, first_label + default.0]);
-        self.words.extend(cases.flat_map(|case| [case.value, first_label + case.target.0]));
-        self.out.emit(spirv_types::builder::Section::Code, Spv::Switch, self.words);
+        self.words
+            .extend(cases.flat_map(|case| [case.value, first_label + case.target.0]));
+        self.out
+            .emit(spirv_types::builder::Section::Code, Spv::Switch, self.words);
         Ok(())
     }
 }

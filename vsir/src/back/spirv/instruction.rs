@@ -34,7 +34,11 @@ impl Writer<'_> {
             return self.effect(op, flags, operands);
         };
         // An instruction may have effects even if it keeps no lane.
-        let positions = if destination.mask.is_empty() { Mask::X } else { destination.mask };
+        let positions = if destination.mask.is_empty() {
+            Mask::X
+        } else {
+            destination.mask
+        };
         let mut lanes = self.result(op, sources, positions)?;
         if flags.contains(Flags::SAT) {
             lanes = self.saturate(&lanes, F32);
@@ -61,7 +65,10 @@ impl Writer<'_> {
             Op::Resident => {
                 self.require(Capability::SparseResidency)?;
                 let status = self.read(&sources[0], Mask::X, U32);
-                everywhere(self.op(Spv::ImageSparseTexelsResident, Bool, 1, &[status.word()]).lane(0))
+                everywhere(
+                    self.op(Spv::ImageSparseTexelsResident, Bool, 1, &[status.word()])
+                        .lane(0),
+                )
             }
             Op::IsHelper => {
                 self.only_in(&[Stage::Pixel], op)?;
@@ -96,7 +103,8 @@ impl Writer<'_> {
             (Op::Call, Some(Register::Function(function))) => {
                 self.save_temps(self.position);
                 let void = self.out.type_void();
-                self.out.value(Spv::FunctionCall, void, &[self.function_id(function).0]);
+                self.out
+                    .value(Spv::FunctionCall, void, &[self.function_id(function).0]);
                 self.forget_values();
                 Ok(())
             }
@@ -113,7 +121,9 @@ impl Writer<'_> {
         // Ending the invocation is the same unless its neighbours still need it, and needs no extension.
         if self.profile.demote && (self.scan.needs_helpers || self.profile.version.minor >= 6) {
             self.require(Capability::DemoteToHelperInvocation)?;
-            self.only_if(Some(condition), |this| this.code(Spv::DemoteToHelperInvocation, &[]));
+            self.only_if(Some(condition), |this| {
+                this.code(Spv::DemoteToHelperInvocation, &[])
+            });
         } else {
             let merge = self.begin_if(condition);
             self.code(Spv::Kill, &[]);
@@ -146,24 +156,49 @@ impl Writer<'_> {
         let (capability, op, scalar, width) = match op {
             Op::VoteAny => (Capability::GroupNonUniformVote, Spv::GroupNonUniformAny, Bool, 1),
             Op::VoteAll => (Capability::GroupNonUniformVote, Spv::GroupNonUniformAll, Bool, 1),
-            Op::VoteEqual => (Capability::GroupNonUniformVote, Spv::GroupNonUniformAllEqual, Bool, 1),
-            _ => (Capability::GroupNonUniformBallot, Spv::GroupNonUniformBallot, U32, 4),
+            Op::VoteEqual => (
+                Capability::GroupNonUniformVote,
+                Spv::GroupNonUniformAllEqual,
+                Bool,
+                1,
+            ),
+            _ => (
+                Capability::GroupNonUniformBallot,
+                Spv::GroupNonUniformBallot,
+                U32,
+                4,
+            ),
         };
         self.require(capability)?;
-        let operands = [self.uint(Scope::Subgroup as u32).word(), self.read(condition, Mask::X, Bool).word()];
+        let operands = [
+            self.uint(Scope::Subgroup as u32).word(),
+            self.read(condition, Mask::X, Bool).word(),
+        ];
         Ok(self.op(op, scalar, width, &operands))
     }
 
     fn broadcast(&mut self, sources: &[Operand], positions: Mask) -> Result<Value> {
-        let (scope, value) =
-            (self.uint(Scope::Subgroup as u32).word(), self.read(&sources[0], positions, U32));
+        let (scope, value) = (
+            self.uint(Scope::Subgroup as u32).word(),
+            self.read(&sources[0], positions, U32),
+        );
         let Some(invocation) = sources.get(1) else {
             self.require(Capability::GroupNonUniformBallot)?;
-            return Ok(self.op(Spv::GroupNonUniformBroadcastFirst, U32, value.width, &[scope, value.word()]));
+            return Ok(self.op(
+                Spv::GroupNonUniformBroadcastFirst,
+                U32,
+                value.width,
+                &[scope, value.word()],
+            ));
         };
         // Before SPIR-V 1.5 a broadcast's source must be a constant; a shuffle's need not be.
         self.require(Capability::GroupNonUniformShuffle)?;
         let invocation = self.read(invocation, Mask::X, U32);
-        Ok(self.op(Spv::GroupNonUniformShuffle, U32, value.width, &[scope, value.word(), invocation.word()]))
+        Ok(self.op(
+            Spv::GroupNonUniformShuffle,
+            U32,
+            value.width,
+            &[scope, value.word(), invocation.word()],
+        ))
     }
 }

@@ -23,8 +23,15 @@ fn is_listed(varying: &ir::Varying) -> bool {
 
 /// Moves the names into an interface that was made without them, so that none is copied.
 pub(super) fn move_names(from: &mut Declarations, placements: &[Placement], into: &mut Interface) {
-    for (sources, entries) in [(&mut from.inputs, &mut into.inputs), (&mut from.outputs, &mut into.outputs)] {
-        for (source, entry) in sources.iter_mut().filter(|varying| is_listed(varying)).zip(entries) {
+    for (sources, entries) in [
+        (&mut from.inputs, &mut into.inputs),
+        (&mut from.outputs, &mut into.outputs),
+    ] {
+        for (source, entry) in sources
+            .iter_mut()
+            .filter(|varying| is_listed(varying))
+            .zip(entries)
+        {
             entry.semantic = source.semantic.take();
         }
     }
@@ -33,7 +40,9 @@ pub(super) fn move_names(from: &mut Declarations, placements: &[Placement], into
         .iter_mut()
         .zip(placements)
         .filter(|(_, placement)| !matches!(placement, Placement::Pushed { .. }));
-    bound.zip(&mut into.bindings).for_each(|((resource, _), binding)| binding.name = resource.name.take());
+    bound
+        .zip(&mut into.bindings)
+        .for_each(|((resource, _), binding)| binding.name = resource.name.take());
 }
 
 impl Writer<'_> {
@@ -42,8 +51,11 @@ impl Writer<'_> {
     pub(super) fn interface(&self, driver_slot: Option<Slot>) -> Interface {
         let all = &self.program.declarations;
         let mut bindings = Vec::with_capacity(all.resources.len() + usize::from(driver_slot.is_some()));
-        let described =
-            all.resources.iter().enumerate().filter_map(|(at, resource)| self.binding(at, resource));
+        let described = all
+            .resources
+            .iter()
+            .enumerate()
+            .filter_map(|(at, resource)| self.binding(at, resource));
         described.for_each(|binding| bindings.push(binding));
         bindings.extend(driver_slot.map(|slot| Binding {
             register: Some(DriverBuffer::REGISTER),
@@ -54,7 +66,10 @@ impl Writer<'_> {
         }));
         let entries = |varyings: &[ir::Varying], variables: &[Variable], is_input| {
             let mut entries = Vec::with_capacity(varyings.len());
-            let listed = varyings.iter().zip(variables).filter(|(varying, _)| is_listed(varying));
+            let listed = varyings
+                .iter()
+                .zip(variables)
+                .filter(|(varying, _)| is_listed(varying));
             listed.for_each(|(varying, variable)| self.add_entry(&mut entries, varying, variable, is_input));
             entries
         };
@@ -112,8 +127,11 @@ impl Writer<'_> {
         match declared.kind {
             BindingKind::StorageBuffer => {
                 binding.size = Some(0);
-                binding.access =
-                    Some(if how.contains(Use::WRITTEN) { Access::ReadWrite } else { Access::Read });
+                binding.access = Some(if how.contains(Use::WRITTEN) {
+                    Access::ReadWrite
+                } else {
+                    Access::Read
+                });
             }
             BindingKind::StorageImage | BindingKind::StorageTexelBuffer => {
                 binding.access = Some(access_of(how))
@@ -136,7 +154,11 @@ impl Writer<'_> {
             patch: varying.patch,
             stream: varying.stream.into(),
             ..shader_common::Varying::new(
-                if variable.exists() { variable.scalar } else { varying.scalar },
+                if variable.exists() {
+                    variable.scalar
+                } else {
+                    varying.scalar
+                },
                 varying.components.into(),
             )
         });
@@ -156,7 +178,11 @@ impl Writer<'_> {
                 };
                 if is_interpolated {
                     let stated = varying.interpolation.unwrap_or(Interpolation::Perspective);
-                    let interpolation = if variable.scalar.is_float() { stated } else { Interpolation::Flat };
+                    let interpolation = if variable.scalar.is_float() {
+                        stated
+                    } else {
+                        Interpolation::Flat
+                    };
                     entry.interpolation = Some(interpolation);
                     entry.sampling = varying.sampling.filter(|_| interpolation != Interpolation::Flat);
                 }

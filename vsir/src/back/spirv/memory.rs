@@ -63,7 +63,10 @@ impl Writer<'_> {
         self.check_bytes(stride_bytes)?;
         let is_signed = how.contains(Use::SIGNED_ATOMIC) && !self.profile.untyped_atomics;
         if is_signed && how.contains(Use::UNSIGNED_ATOMIC) {
-            return Err(self.options.target.lacks("signed and unsigned atomic extremes on the same memory"));
+            return Err(self
+                .options
+                .target
+                .lacks("signed and unsigned atomic extremes on the same memory"));
         }
         let scalar = if how.contains(Use::FLOAT_ATOMIC) {
             F32
@@ -75,7 +78,11 @@ impl Writer<'_> {
         let stride = stride_bytes / 4;
         let fits =
             |&vector: &u8| stride != 0 && !how.contains(Use::INDEXED) && stride.is_multiple_of(vector.into());
-        Ok(Layout { scalar, stride, vector: [4, 2].into_iter().find(fits).unwrap_or(1) })
+        Ok(Layout {
+            scalar,
+            stride,
+            vector: [4, 2].into_iter().find(fits).unwrap_or(1),
+        })
     }
 
     /// naga panics on a type that is near the size of an address space. No device comes close.
@@ -92,14 +99,21 @@ impl Writer<'_> {
         let (vector, vector_words) = (self.ty(layout.scalar, layout.vector), u32::from(layout.vector));
         let vectors = layout.stride / vector_words;
         if let Some(length) = length {
-            let element = if vectors > 1 { self.out.type_array(vector, vectors) } else { vector };
+            let element = if vectors > 1 {
+                self.out.type_array(vector, vectors)
+            } else {
+                vector
+            };
             return self.out.type_array(element, length);
         }
         if !self.guards {
             self.rely_on_robustness(Feature::RobustBufferAccess2);
         }
-        let element =
-            if vectors > 1 { self.laid_out_array(vector, Some(vectors), 4 * vector_words) } else { vector };
+        let element = if vectors > 1 {
+            self.laid_out_array(vector, Some(vectors), 4 * vector_words)
+        } else {
+            vector
+        };
         self.laid_out_array(element, None, 4 * layout.stride.max(1))
     }
 
@@ -111,7 +125,13 @@ impl Writer<'_> {
                     let descriptor =
                         self.descriptor(id, element, object.modifiers.contains(Modifiers::NON_UNIFORM))?;
                     let block = self.resources[id.index()].ty;
-                    Ok(Memory { layout, class: StorageClass::StorageBuffer, descriptor, block, length: None })
+                    Ok(Memory {
+                        layout,
+                        class: StorageClass::StorageBuffer,
+                        descriptor,
+                        block,
+                        length: None,
+                    })
                 }
                 _ => Err(self.wrong_resource(op, object)),
             },
@@ -142,8 +162,17 @@ impl Writer<'_> {
             let ty = self.elements_type(layout, length);
             self.shared[id.index()] = self.global(StorageClass::Workgroup, ty, None);
         }
-        let descriptor = Descriptor { path: Path::new(self.shared[id.index()]), non_uniform: false };
-        Ok(Memory { layout, class: StorageClass::Workgroup, descriptor, block: Id(0), length })
+        let descriptor = Descriptor {
+            path: Path::new(self.shared[id.index()]),
+            non_uniform: false,
+        };
+        Ok(Memory {
+            layout,
+            class: StorageClass::Workgroup,
+            descriptor,
+            block: Id(0),
+            length,
+        })
     }
 
     /// How many elements there are.
@@ -166,7 +195,8 @@ impl Writer<'_> {
             return Lane::immediate(bytes / 4);
         }
         let (bytes, two) = (self.assemble(&bytes, U32), self.uint(2));
-        self.cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), two.word()]).lane(0)
+        self.cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), two.word()])
+            .lane(0)
     }
 
     /// The vector that holds a word of an element; `None` if it is plainly outside.
@@ -226,7 +256,11 @@ impl Writer<'_> {
         let operands = [self.assemble_lane(word, U32).word(), self.uint(stride).word()];
         let [elements, word] = [Spv::UDiv, Spv::UMod].map(|op| self.cached_op(op, U32, 1, operands));
         let element = self.assemble_lane(element, U32);
-        (self.cached_op(Spv::IAdd, U32, 1, [element.word(), elements.word()]).lane(0), word.lane(0))
+        (
+            self.cached_op(Spv::IAdd, U32, 1, [element.word(), elements.word()])
+                .lane(0),
+            word.lane(0),
+        )
     }
 
     pub(super) fn memory_pointer(&mut self, memory: &Memory, path: &Path, width: u8) -> Id {
@@ -254,10 +288,14 @@ impl Writer<'_> {
             let value = match (place, latest) {
                 (Some((number, _)), Some((loaded, value))) if number == loaded => value,
                 _ => {
-                    let Some(address) = self.address(memory, element, word, true) else { continue };
+                    let Some(address) = self.address(memory, element, word, true) else {
+                        continue;
+                    };
                     let pointer = self.memory_pointer(memory, &address.path, vector);
                     let value = self.load(pointer, scalar, vector);
-                    address.is_inside.map_or(value, |is_inside| self.select_or_zero(is_inside, value))
+                    address
+                        .is_inside
+                        .map_or(value, |is_inside| self.select_or_zero(is_inside, value))
                 }
             };
             latest = place.map(|(number, _)| (number, value));
@@ -280,21 +318,29 @@ impl Writer<'_> {
         let mut done = Mask::NONE;
         for (at, lane) in mask.lanes().enumerate() {
             let word = self.offset(first, lane.into());
-            let Some(mut address) =
-                (!done.has(lane)).then(|| self.address(memory, element, word, false)).flatten()
+            let Some(mut address) = (!done.has(lane))
+                .then(|| self.address(memory, element, word, false))
+                .flatten()
             else {
                 continue;
             };
             let component = word.as_immediate().map_or(0, |word| word as u8 % vector);
             let run = Mask::run(lane, vector);
-            let width = if component == 0 && (run & mask).count() == vector { vector } else { 1 };
+            let width = if component == 0 && (run & mask).count() == vector {
+                vector
+            } else {
+                1
+            };
             if width < vector {
                 address.path = self.step(address.path, component.into());
             }
             done |= Mask::run(lane, width);
             stores[at] = Some((
                 address,
-                self.assemble(&lanes[at..at + usize::from(width)].iter().copied().collect(), scalar),
+                self.assemble(
+                    &lanes[at..at + usize::from(width)].iter().copied().collect(),
+                    scalar,
+                ),
             ));
         }
         // The words of one element share their guard.
@@ -322,7 +368,10 @@ impl Writer<'_> {
 
     pub(super) fn load_operation(&mut self, sources: &[Operand], positions: Mask) -> Result<Lanes> {
         let memory = self.plain_memory(Op::Load, &sources[0])?;
-        let (element, first) = (self.source(&sources[1], Mask::X, U32)[0], self.word_offset(&sources[2]));
+        let (element, first) = (
+            self.source(&sources[1], Mask::X, U32)[0],
+            self.word_offset(&sources[2]),
+        );
         let words = self.load_words(&memory, element, first, sources[0].swizzle.lanes_at(positions));
         Ok(pick(&words, sources[0].swizzle, positions))
     }
@@ -330,7 +379,10 @@ impl Writer<'_> {
     pub(super) fn store_operation(&mut self, sources: &[Operand]) -> Result<()> {
         let (memory, mask) = (self.plain_memory(Op::Store, &sources[0])?, sources[0].mask);
         if !mask.is_empty() {
-            let (element, first) = (self.source(&sources[1], Mask::X, U32)[0], self.word_offset(&sources[2]));
+            let (element, first) = (
+                self.source(&sources[1], Mask::X, U32)[0],
+                self.word_offset(&sources[2]),
+            );
             let lanes = self.source(&sources[3], mask, F32);
             self.store_words(&memory, element, first, mask, &lanes);
         }
@@ -340,6 +392,10 @@ impl Writer<'_> {
     pub(super) fn buffer_size(&mut self, object: &Operand) -> Result<Value> {
         let memory = self.plain_memory(Op::BufferSize, object)?;
         let count = self.element_count(&memory);
-        Ok(if memory.layout.stride == 0 { self.apply_constant(Spv::IMul, count, 4) } else { count })
+        Ok(if memory.layout.stride == 0 {
+            self.apply_constant(Spv::IMul, count, 4)
+        } else {
+            count
+        })
     }
 }

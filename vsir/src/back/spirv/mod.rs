@@ -148,12 +148,17 @@ impl Backend {
         check_limits(program, options)?;
         self.scan.run(program)?;
         let scan = &self.scan;
-        self.binder
-            .place(&program.declarations, options, |at| scan.resources[at].how.contains(scan::Use::NAMED))?;
+        self.binder.place(&program.declarations, options, |at| {
+            scan.resources[at].how.contains(scan::Use::NAMED)
+        })?;
         let (mut writer, binder) = self.writer(program, options, guards);
         let driver_slot = writer.module(binder)?;
         let (spirv, mut interface) = (writer.out.finish()?, writer.interface(driver_slot));
-        interface::move_names(&mut program.declarations, self.binder.placements(), &mut interface);
+        interface::move_names(
+            &mut program.declarations,
+            self.binder.placements(),
+            &mut interface,
+        );
         Ok(Translation { spirv, interface })
     }
 
@@ -167,8 +172,10 @@ impl Backend {
         self.out.reset(profile.version);
         self.out.set_generator(profile.generator);
         self.temps.reset(all.temps);
-        for (variables, count) in [(&mut self.arrays, all.arrays.len()), (&mut self.shared, all.shared.len())]
-        {
+        for (variables, count) in [
+            (&mut self.arrays, all.arrays.len()),
+            (&mut self.shared, all.shared.len()),
+        ] {
             variables.clear();
             variables.resize(count, Id(0));
         }
@@ -216,15 +223,22 @@ impl Backend {
 
 fn check_limits(program: &BlockProgram, options: &Options) -> Result<()> {
     let (all, limits) = (&program.declarations, &options.limits);
-    let rows =
-        all.arrays.iter().fold(all.temps as usize, |sum, array| sum.saturating_add(array.length as usize));
+    let rows = all.arrays.iter().fold(all.temps as usize, |sum, array| {
+        sum.saturating_add(array.length as usize)
+    });
     limits.check(Limit::Registers, rows)?;
     limits.check(Limit::Resources, all.resources.len() + all.shared.len())?;
     limits.check(Limit::Instructions, program.instructions.len())?;
-    if all.driver_values.iter().map(|value| u64::from(value.slots)).sum::<u64>()
+    if all
+        .driver_values
+        .iter()
+        .map(|value| u64::from(value.slots))
+        .sum::<u64>()
         > u64::from(ConstantBuffer::MAX_ROWS / 2)
     {
-        return Err(Error::unsupported("a shader whose driver values do not fit a uniform buffer"));
+        return Err(Error::unsupported(
+            "a shader whose driver values do not fit a uniform buffer",
+        ));
     }
     Ok(())
 }
@@ -234,7 +248,8 @@ impl Writer<'_> {
     #[inline(never)]
     fn module(&mut self, binder: &Binder) -> Result<Option<Slot>> {
         self.out.capability(Capability::Shader);
-        self.out.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
+        self.out
+            .memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
         let model = self.declare_stage()?;
         self.declare_varyings()?;
         self.declare_resources()?;
@@ -244,7 +259,9 @@ impl Writer<'_> {
             .size()
             .map(|_| binder.driver_slot(&self.program.declarations, self.options))
             .transpose()?;
-        driver_slot.into_iter().for_each(|slot| self.declare_driver_buffer(slot));
+        driver_slot
+            .into_iter()
+            .for_each(|slot| self.declare_driver_buffer(slot));
         if self.global_count > MAX_GLOBALS {
             return Err(Error::unsupported(format!(
                 "a shader that needs more than {MAX_GLOBALS} global variables"
@@ -261,7 +278,8 @@ impl Writer<'_> {
 
     /// Names an id with some text and a number. `format!` would be a tenth of a small shader's time.
     fn name(&mut self, target: Id, [prefix, stem]: [&str; 2], number: u32) {
-        self.out.name_from(target, [prefix, stem, itoa::Buffer::new().format(number)]);
+        self.out
+            .name_from(target, [prefix, stem, itoa::Buffer::new().format(number)]);
     }
 
     #[cold]

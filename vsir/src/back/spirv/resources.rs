@@ -84,9 +84,11 @@ impl<'a> Writer<'a> {
             return Err(Error::invalid(format!("{} cannot be written", resource.register)));
         }
         let (class, kind, form) = match (resource.kind, self.placements[id.index()]) {
-            (ResourceKind::ConstantBuffer(_), Placement::Pushed { words, .. }) => {
-                (StorageClass::PushConstant, BindingKind::UniformBuffer, Form::Pushed { member: 0, words })
-            }
+            (ResourceKind::ConstantBuffer(_), Placement::Pushed { words, .. }) => (
+                StorageClass::PushConstant,
+                BindingKind::UniformBuffer,
+                Form::Pushed { member: 0, words },
+            ),
             (ResourceKind::ConstantBuffer(buffer), _) => (
                 StorageClass::Uniform,
                 BindingKind::UniformBuffer,
@@ -114,12 +116,21 @@ impl<'a> Writer<'a> {
                 (class, kind, Form::Image(image, layout))
             }
         };
-        Ok(Declared { variable: Id(0), ty: Id(0), class, kind, form })
+        Ok(Declared {
+            variable: Id(0),
+            ty: Id(0),
+            class,
+            kind,
+            form,
+        })
     }
 
     fn declare_resource(&mut self, at: usize, resource: &'a Resource, slot: Slot) -> Result<()> {
-        let (declared, how, name) =
-            (self.resources[at], self.scan.resources[at].how, resource.name.as_deref());
+        let (declared, how, name) = (
+            self.resources[at],
+            self.scan.resources[at].how,
+            resource.name.as_deref(),
+        );
         let ty = match declared.form {
             Form::Rows(rows, _) => self.constant_block(ResourceId(at as u32), rows, name),
             Form::Words(layout) | Form::Image(_, Some(layout)) => {
@@ -147,7 +158,11 @@ impl<'a> Writer<'a> {
         match name {
             _ if self.options.strip => {}
             Some(name) => self.out.name(variable, name),
-            None => self.name(variable, ["", resource.register.class.name()], resource.register.index),
+            None => self.name(
+                variable,
+                ["", resource.register.class.name()],
+                resource.register.index,
+            ),
         }
         Ok(())
     }
@@ -184,15 +199,20 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn decorate_slot(&mut self, variable: Id, slot: Slot) {
-        self.out.decorate(variable, Decoration::DescriptorSet, &[slot.set]);
+        self.out
+            .decorate(variable, Decoration::DescriptorSet, &[slot.set]);
         self.out.decorate(variable, Decoration::Binding, &[slot.binding]);
     }
 
     /// An array type that has a stride; a runtime array if it has no length.
     pub(super) fn laid_out_array(&mut self, element: Id, length: Option<u32>, stride: u32) -> Id {
         let key = (element, length, stride);
-        if let Some(&(_, known)) =
-            self.array_types.iter().rev().take(SHARED_ARRAY_TYPES).find(|(other, _)| *other == key)
+        if let Some(&(_, known)) = self
+            .array_types
+            .iter()
+            .rev()
+            .take(SHARED_ARRAY_TYPES)
+            .find(|(other, _)| *other == key)
         {
             return known;
         }
@@ -227,7 +247,10 @@ impl<'a> Writer<'a> {
     ) -> Result<Descriptor> {
         let path = Path::new(self.resources[id.index()].variable);
         match self.program.declarations.resources[id.index()].count {
-            Some(1) => Ok(Descriptor { path, non_uniform: false }),
+            Some(1) => Ok(Descriptor {
+                path,
+                non_uniform: false,
+            }),
             count => self.descriptor_in_array(id, path, count, element, non_uniform),
         }
     }
@@ -249,22 +272,30 @@ impl<'a> Writer<'a> {
         };
         if !is_constant {
             let (dynamic, divergent) = match self.resources[id.index()].kind {
-                BindingKind::UniformBuffer => {
-                    (C::UniformBufferArrayDynamicIndexing, C::UniformBufferArrayNonUniformIndexing)
-                }
-                BindingKind::StorageBuffer => {
-                    (C::StorageBufferArrayDynamicIndexing, C::StorageBufferArrayNonUniformIndexing)
-                }
-                BindingKind::StorageImage => {
-                    (C::StorageImageArrayDynamicIndexing, C::StorageImageArrayNonUniformIndexing)
-                }
-                BindingKind::UniformTexelBuffer => {
-                    (C::UniformTexelBufferArrayDynamicIndexing, C::UniformTexelBufferArrayNonUniformIndexing)
-                }
-                BindingKind::StorageTexelBuffer => {
-                    (C::StorageTexelBufferArrayDynamicIndexing, C::StorageTexelBufferArrayNonUniformIndexing)
-                }
-                _ => (C::SampledImageArrayDynamicIndexing, C::SampledImageArrayNonUniformIndexing),
+                BindingKind::UniformBuffer => (
+                    C::UniformBufferArrayDynamicIndexing,
+                    C::UniformBufferArrayNonUniformIndexing,
+                ),
+                BindingKind::StorageBuffer => (
+                    C::StorageBufferArrayDynamicIndexing,
+                    C::StorageBufferArrayNonUniformIndexing,
+                ),
+                BindingKind::StorageImage => (
+                    C::StorageImageArrayDynamicIndexing,
+                    C::StorageImageArrayNonUniformIndexing,
+                ),
+                BindingKind::UniformTexelBuffer => (
+                    C::UniformTexelBufferArrayDynamicIndexing,
+                    C::UniformTexelBufferArrayNonUniformIndexing,
+                ),
+                BindingKind::StorageTexelBuffer => (
+                    C::StorageTexelBufferArrayDynamicIndexing,
+                    C::StorageTexelBufferArrayNonUniformIndexing,
+                ),
+                _ => (
+                    C::SampledImageArrayDynamicIndexing,
+                    C::SampledImageArrayNonUniformIndexing,
+                ),
             };
             self.require(dynamic)?;
             if non_uniform {
@@ -272,7 +303,10 @@ impl<'a> Writer<'a> {
                 self.require(divergent)?;
             }
         }
-        Ok(Descriptor { path: path.then(index.id), non_uniform: non_uniform && !is_constant })
+        Ok(Descriptor {
+            path: path.then(index.id),
+            non_uniform: non_uniform && !is_constant,
+        })
     }
 
     /// Marks what was derived from a descriptor that may differ between invocations.

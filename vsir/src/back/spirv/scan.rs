@@ -103,11 +103,19 @@ impl Scan {
     pub(super) fn run(&mut self, program: &BlockProgram) -> Result<()> {
         let declarations = &program.declarations;
         refill(&mut self.temps, declarations.temps as usize, TempUsage::default());
-        refill(&mut self.resources, declarations.resources.len(), Usage::default());
+        refill(
+            &mut self.resources,
+            declarations.resources.len(),
+            Usage::default(),
+        );
         refill(&mut self.shared, declarations.shared.len(), Use::empty());
         refill(&mut self.arrays, declarations.arrays.len(), Use::empty());
-        (self.needs_helpers, self.orders_resources, self.has_discard, self.has_derivative) =
-            Default::default();
+        (
+            self.needs_helpers,
+            self.orders_resources,
+            self.has_discard,
+            self.has_derivative,
+        ) = Default::default();
         (self.run, self.has_joins) = (0, program.blocks.len() > 1);
         if let [only] = &program.blocks[..] {
             // Most shaders. The writer refuses a call of the entry point, which is the only call possible here.
@@ -128,7 +136,11 @@ impl Scan {
                     loop_end = loop_end.max(self.labels[merge.index()].position);
                     has_loop = true;
                 }
-                self.horizon = if self.has_calls { u32::MAX } else { position.max(loop_end) };
+                self.horizon = if self.has_calls {
+                    u32::MAX
+                } else {
+                    position.max(loop_end)
+                };
                 self.run += u32::from(!self.continues_run(block, position));
                 self.block(program, block);
             }
@@ -255,8 +267,17 @@ impl Scan {
             .iter()
             .filter(|o| o.role != Role::Status)
             .for_each(|o| self.source(o, Mask::ALL, Kind::Words));
-        optional.iter().filter(|o| o.role == Role::Status).for_each(|status| self.destination(status));
-        let offset = || if sources[2].as_u32().is_some() { Use::empty() } else { Use::INDEXED };
+        optional
+            .iter()
+            .filter(|o| o.role == Role::Status)
+            .for_each(|status| self.destination(status));
+        let offset = || {
+            if sources[2].as_u32().is_some() {
+                Use::empty()
+            } else {
+                Use::INDEXED
+            }
+        };
         let atomic = |kind| Use::READ | Use::WRITTEN | Use::INDEXED | kind;
         match instruction.op {
             Op::Load => self.object(&sources[0], Use::READ | offset()),
@@ -272,8 +293,14 @@ impl Scan {
             }
             op if op.is_atomic() => self.object(&sources[0], atomic(Use::INTEGER_ATOMIC)),
             Op::Sample | Op::Gather => {
-                let how = if has(Role::Reference) { Use::COMPARED } else { Use::FILTERED };
-                sources[..2].iter().for_each(|object| self.object(object, Use::READ | how));
+                let how = if has(Role::Reference) {
+                    Use::COMPARED
+                } else {
+                    Use::FILTERED
+                };
+                sources[..2]
+                    .iter()
+                    .for_each(|object| self.object(object, Use::READ | how));
                 if instruction.op == Op::Sample && !has(Role::Level) && !has(Role::GradientX) {
                     self.derivative();
                 }
@@ -338,11 +365,17 @@ impl Scan {
     #[inline(always)]
     fn read(&mut self, temp: TempId, lanes: Mask, kind: Kind) {
         let usage = &mut self.temps[temp.index()];
-        let exposed = if usage.run == self.run { lanes & !usage.written_in_run } else { lanes };
+        let exposed = if usage.run == self.run {
+            lanes & !usage.written_in_run
+        } else {
+            lanes
+        };
         if exposed.is_empty() {
             return;
         }
-        exposed.lanes().for_each(|lane| usage.needed_until[usize::from(lane)] = self.horizon);
+        exposed
+            .lanes()
+            .for_each(|lane| usage.needed_until[usize::from(lane)] = self.horizon);
         match kind {
             Kind::Float | Kind::Floats => usage.wanted_as_float |= exposed,
             Kind::Bits | Kind::Words => {}
@@ -356,7 +389,11 @@ impl Scan {
             Register::Temp(_) if !self.has_joins => return,
             Register::Temp(temp) => {
                 let usage = &mut self.temps[temp.index()];
-                let before = if usage.run == self.run { usage.written_in_run } else { Mask::NONE };
+                let before = if usage.run == self.run {
+                    usage.written_in_run
+                } else {
+                    Mask::NONE
+                };
                 (usage.run, usage.written_in_run) = (self.run, before | operand.mask);
                 usage.written |= operand.mask;
                 return;
@@ -380,9 +417,16 @@ fn next_call(
 ) -> Option<(FunctionId, u32, u32, Location)> {
     for (number, block) in (first..).zip(blocks) {
         let instructions = &block.instructions.of(&program.instructions)[skip as usize..];
-        for (after, call) in (skip + 1..).zip(instructions).filter(|(_, each)| each.op == Op::Call) {
-            if let [Operand { register: Register::Function(callee), .. }] =
-                call.operands.of(&program.operands)
+        for (after, call) in (skip + 1..)
+            .zip(instructions)
+            .filter(|(_, each)| each.op == Op::Call)
+        {
+            if let [
+                Operand {
+                    register: Register::Function(callee),
+                    ..
+                },
+            ] = call.operands.of(&program.operands)
             {
                 return Some((*callee, number, after, call.location));
             }

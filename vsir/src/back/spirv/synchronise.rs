@@ -47,7 +47,9 @@ impl Writer<'_> {
             _ => (Scope::Device, Feature::ShaderBufferFloat32AtomicAdd),
         };
         let atomic = self.atomic_operands(op, sources, memory.layout.scalar, scope, feature)?;
-        let Some(address) = self.address(&memory, element, word, false) else { return Ok(Lane::ZERO) };
+        let Some(address) = self.address(&memory, element, word, false) else {
+            return Ok(Lane::ZERO);
+        };
         let old = self.value_if(address.is_inside, |this| {
             let pointer = this.memory_pointer(&memory, &address.path, 1);
             this.run_atomic(atomic, pointer)
@@ -71,16 +73,25 @@ impl Writer<'_> {
             self.features.insert(Feature::ShaderImageFloat32Atomics);
             self.features.insert(Feature::ExtShaderAtomicFloat);
         }
-        let sample = bound.image.multisampled.then(|| self.read(&sources[2], Mask::X, U32));
+        let sample = bound
+            .image
+            .multisampled
+            .then(|| self.read(&sources[2], Mask::X, U32));
         let coordinates = self.texel_coordinates(&bound, &sources[1], None);
         let is_inside = self.texel_guard(&bound, coordinates, None, sample)?;
-        let (sample, scalar) = (sample.unwrap_or_else(|| self.uint(0)), self.ty(bound.image.scalar, 1));
+        let (sample, scalar) = (
+            sample.unwrap_or_else(|| self.uint(0)),
+            self.ty(bound.image.scalar, 1),
+        );
         let old = self.value_if(is_inside, |this| {
             let image = this.pointer(StorageClass::UniformConstant, bound.ty, &bound.descriptor.path);
             let image = this.derived_from(bound.descriptor.non_uniform, image);
             let ty = this.out.type_pointer(StorageClass::Image, scalar);
-            let pointer =
-                this.out.value(Spv::ImageTexelPointer, ty, &[image.0, coordinates.word(), sample.word()]);
+            let pointer = this.out.value(
+                Spv::ImageTexelPointer,
+                ty,
+                &[image.0, coordinates.word(), sample.word()],
+            );
             let pointer = this.derived_from(bound.descriptor.non_uniform, pointer);
             this.run_atomic(atomic, pointer)
         });
@@ -109,25 +120,50 @@ impl Writer<'_> {
             _ => Spv::AtomicCompareExchange,
         };
         if op != Op::AtomicExchange && (op == Op::AtomicFAdd) != (scalar == F32) {
-            return Err(Error::invalid(format!("`{op}` does not suit an image of {scalar}")));
+            return Err(Error::invalid(format!(
+                "`{op}` does not suit an image of {scalar}"
+            )));
         }
         if op == Op::AtomicFAdd {
             self.require(Capability::AtomicFloat32AddEXT)?;
             self.features.insert(float_feature);
         }
         let value = self.read(&sources[3], Mask::X, scalar);
-        let comparator = sources.get(4).map(|comparator| self.read(comparator, Mask::X, scalar));
-        Ok(Atomic { op: spirv, scope, value, comparator })
+        let comparator = sources
+            .get(4)
+            .map(|comparator| self.read(comparator, Mask::X, scalar));
+        Ok(Atomic {
+            op: spirv,
+            scope,
+            value,
+            comparator,
+        })
     }
 
-    fn run_atomic(&mut self, Atomic { op, scope, value, comparator }: Atomic, pointer: Id) -> Value {
+    fn run_atomic(
+        &mut self,
+        Atomic {
+            op,
+            scope,
+            value,
+            comparator,
+        }: Atomic,
+        pointer: Id,
+    ) -> Value {
         let (scope, relaxed) = (self.uint(scope as u32).word(), self.uint(0).word());
         match comparator {
             Some(comparator) => self.op(
                 op,
                 value.scalar,
                 1,
-                &[pointer.0, scope, relaxed, relaxed, value.word(), comparator.word()],
+                &[
+                    pointer.0,
+                    scope,
+                    relaxed,
+                    relaxed,
+                    value.word(),
+                    comparator.word(),
+                ],
             ),
             None => self.op(op, value.scalar, 1, &[pointer.0, scope, relaxed, value.word()]),
         }
@@ -141,7 +177,10 @@ impl Writer<'_> {
         }
         if flags.intersects(Flags::GROUP | Flags::DEVICE) {
             semantics |= MemorySemantics::UNIFORM_MEMORY;
-            semantics.set(MemorySemantics::IMAGE_MEMORY, self.has_storage_images || self.profile.all_images);
+            semantics.set(
+                MemorySemantics::IMAGE_MEMORY,
+                self.has_storage_images || self.profile.all_images,
+            );
         }
         let scope = match semantics.is_empty() {
             true if !is_compute => Scope::Invocation,
@@ -167,9 +206,15 @@ impl Writer<'_> {
         self.only_in(&[Stage::Pixel], op)?;
         if !self.has_interlock {
             let (capability, mode) = if self.out.capabilities().contains(&Capability::SampleRateShading) {
-                (Capability::FragmentShaderSampleInterlockEXT, ExecutionMode::SampleInterlockOrderedEXT)
+                (
+                    Capability::FragmentShaderSampleInterlockEXT,
+                    ExecutionMode::SampleInterlockOrderedEXT,
+                )
             } else {
-                (Capability::FragmentShaderPixelInterlockEXT, ExecutionMode::PixelInterlockOrderedEXT)
+                (
+                    Capability::FragmentShaderPixelInterlockEXT,
+                    ExecutionMode::PixelInterlockOrderedEXT,
+                )
             };
             self.require(capability)?;
             self.mode(mode, &[]);

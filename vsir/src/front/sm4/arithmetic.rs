@@ -26,7 +26,11 @@ pub(super) fn direct(opcode: Opcode) -> Option<Direct> {
             let opcode = Opcode::ALL[at];
             if let Some((op, flags)) = operation(opcode) {
                 let is_reversed = matches!(op, Op::UExtract | Op::IExtract | Op::Insert);
-                table[opcode as usize] = Some(Direct { op, flags, is_reversed });
+                table[opcode as usize] = Some(Direct {
+                    op,
+                    flags,
+                    is_reversed,
+                });
             }
             at += 1;
         }
@@ -139,7 +143,8 @@ impl Lifter<'_> {
         if direct.is_reversed {
             all[1..count].reverse();
         }
-        self.out.emit_with(direct.op, self.flags | direct.flags, &all[..count]);
+        self.out
+            .emit_with(direct.op, self.flags | direct.flags, &all[..count]);
         Ok(())
     }
 
@@ -157,14 +162,21 @@ impl Lifter<'_> {
         match opcode {
             Opcode::FirstBitHi | Opcode::FirstBitShi => {
                 let (op, value) = (
-                    if opcode == Opcode::FirstBitHi { Op::UHighestBit } else { Op::IHighestBit },
+                    if opcode == Opcode::FirstBitHi {
+                        Op::UHighestBit
+                    } else {
+                        Op::IHighestBit
+                    },
                     self.source(operands)?,
                 );
                 // Direct3D counts from the top, and keeps -1 for "none".
                 let number = self.out.compute(op, destination.mask, &[value]);
                 let from_top =
-                    self.out.compute(Op::IAdd, destination.mask, &[Operand::u32(31), number.negated()]);
-                let is_none = self.out.compute(Op::IEq, destination.mask, &[number, Operand::u32(u32::MAX)]);
+                    self.out
+                        .compute(Op::IAdd, destination.mask, &[Operand::u32(31), number.negated()]);
+                let is_none = self
+                    .out
+                    .compute(Op::IEq, destination.mask, &[number, Operand::u32(u32::MAX)]);
                 self.finish(Op::Select, &[destination, is_none, number, from_top]);
             }
             Opcode::Msad => {
@@ -183,8 +195,10 @@ impl Lifter<'_> {
     fn masked_differences(&mut self, destination: Operand, [reference, value, mut sum]: [Operand; 3]) {
         let mask = destination.mask;
         for offset in [0, 8, 16, 24].map(Operand::u32) {
-            let [reference, value] = [reference, value]
-                .map(|word| self.out.compute(Op::UExtract, mask, &[word, offset, Operand::u32(8)]));
+            let [reference, value] = [reference, value].map(|word| {
+                self.out
+                    .compute(Op::UExtract, mask, &[word, offset, Operand::u32(8)])
+            });
             let difference = self.out.compute(Op::IAdd, mask, &[reference, value.negated()]);
             let added = self.out.compute(Op::IAdd, mask, &[sum, difference.abs()]);
             sum = self.out.compute(Op::Select, mask, &[reference, added, sum]);
@@ -199,12 +213,18 @@ impl Lifter<'_> {
             Opcode::EvalSampleIndex => (Op::AtSample, Some(self.source(operands)?)),
             _ => {
                 let offset = self.source(operands)?;
-                let sixteenths =
-                    self.out.compute(Op::IExtract, Mask::XY, &[offset, Operand::u32(0), Operand::u32(4)]);
+                let sixteenths = self.out.compute(
+                    Op::IExtract,
+                    Mask::XY,
+                    &[offset, Operand::u32(0), Operand::u32(4)],
+                );
                 let sixteenths = self.out.compute(Op::IToF, Mask::XY, &[sixteenths]);
                 (
                     Op::AtOffset,
-                    Some(self.out.compute(Op::FMul, Mask::XY, &[sixteenths, Operand::f32(1.0 / 16.0)])),
+                    Some(
+                        self.out
+                            .compute(Op::FMul, Mask::XY, &[sixteenths, Operand::f32(1.0 / 16.0)]),
+                    ),
                 )
             }
         };
@@ -245,17 +265,28 @@ impl Lifter<'_> {
         }
         if widths.contains(Flags::WIDE_RESULT) {
             let has_one_double = op != Op::Select && (destination.mask & Mask::XY).is_empty();
-            all[1] = if has_one_double { all[1].splat(0) } else { all[1].swizzled(SPREAD) };
+            all[1] = if has_one_double {
+                all[1].splat(0)
+            } else {
+                all[1].swizzled(SPREAD)
+            };
             self.out.emit_with(op, self.flags | widths, &all[..count]);
             return Ok(());
         }
         // The n-th double's result goes to the n-th lane of the mask.
-        let elements = if destination.mask.count() > 1 { Mask::X | Mask::Z } else { Mask::X };
+        let elements = if destination.mask.count() > 1 {
+            Mask::X | Mask::Z
+        } else {
+            Mask::X
+        };
         let results = self.out.compute_with(op, widths, elements, &all[1..count]);
         let first = destination.mask.lanes().next().unwrap_or(0);
         self.finish(
             Op::Mov,
-            &[destination, results.swizzled([0, 1, 2, 3].map(|lane| if lane <= first { 0 } else { 2 }))],
+            &[
+                destination,
+                results.swizzled([0, 1, 2, 3].map(|lane| if lane <= first { 0 } else { 2 })),
+            ],
         );
         Ok(())
     }
@@ -279,13 +310,17 @@ impl Lifter<'_> {
             return Ok(());
         }
         let mut results = [None; 2];
-        for (which, destination) in
-            destinations.iter().enumerate().filter(|(_, destination)| !destination.mask.is_empty())
+        for (which, destination) in destinations
+            .iter()
+            .enumerate()
+            .filter(|(_, destination)| !destination.mask.is_empty())
         {
             results[which] = Some(self.one_of_two(opcode, which == 0, destination.mask, sources));
         }
         for (destination, result) in destinations.into_iter().zip(results) {
-            result.into_iter().for_each(|result| self.finish(Op::Mov, &[destination, result]));
+            result
+                .into_iter()
+                .for_each(|result| self.finish(Op::Mov, &[destination, result]));
         }
         Ok(())
     }
@@ -297,7 +332,11 @@ impl Lifter<'_> {
             (Opcode::UAddC, true) => compute(Op::IAdd, &[a, b]),
             (Opcode::USubB, true) => compute(Op::IAdd, &[a, b.negated()]),
             (Opcode::UAddC | Opcode::USubB, false) => {
-                let compared = if opcode == Opcode::UAddC { [compute(Op::IAdd, &[a, b]), a] } else { [a, b] };
+                let compared = if opcode == Opcode::UAddC {
+                    [compute(Op::IAdd, &[a, b]), a]
+                } else {
+                    [a, b]
+                };
                 let wrapped = compute(Op::ULt, &compared);
                 compute(Op::And, &[wrapped, Operand::u32(1)])
             }

@@ -41,7 +41,11 @@ pub(super) fn image(dimension: ResourceDimension, return_type: ReturnType) -> Re
         ReturnType::UINT | ReturnType::MIXED | ReturnType::DOUBLE => ScalarType::U32,
         other => return Err(unknown("a type that a resource returns", other)),
     };
-    Ok(Image { arrayed, multisampled, ..Image::new(shape, scalar) })
+    Ok(Image {
+        arrayed,
+        multisampled,
+        ..Image::new(shape, scalar)
+    })
 }
 
 pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
@@ -59,7 +63,8 @@ impl Lifter<'_> {
     pub(super) fn declare(&mut self, instruction: &Instruction<'_>) -> Result<()> {
         match instruction.opcode()? {
             Opcode::DclGlobalFlags if let Declaration::GlobalFlags(flags) = instruction.declaration()? => {
-                self.global_flags.set(Flags::PRECISE, !flags.contains(GlobalFlags::REFACTORING_ALLOWED));
+                self.global_flags
+                    .set(Flags::PRECISE, !flags.contains(GlobalFlags::REFACTORING_ALLOWED));
                 self.out.declarations_mut().modes.early_tests =
                     flags.contains(GlobalFlags::EARLY_DEPTH_STENCIL);
             }
@@ -81,7 +86,11 @@ impl Lifter<'_> {
             | Opcode::DclInputPs
             | Opcode::DclInputPsSiv
             | Opcode::DclInputPsSgv
-                if let Declaration::Input { operand, interpolation, .. } = &instruction.declaration()? =>
+                if let Declaration::Input {
+                    operand,
+                    interpolation,
+                    ..
+                } = &instruction.declaration()? =>
             {
                 self.declare_input(operand, *interpolation)?
             }
@@ -103,8 +112,14 @@ impl Lifter<'_> {
     fn declare_other(&mut self, instruction: &Instruction<'_>) -> Result<()> {
         let (declaration, limits) = (instruction.declaration()?, &self.options.limits);
         match declaration {
-            Declaration::IndexableTemp { id, length, components: components @ 1..=4 } => {
-                self.tables.arrays.insert(id, self.out.array(length, components as u8), limits)?;
+            Declaration::IndexableTemp {
+                id,
+                length,
+                components: components @ 1..=4,
+            } => {
+                self.tables
+                    .arrays
+                    .insert(id, self.out.array(length, components as u8), limits)?;
             }
             Declaration::IndexableTemp { components, .. } => {
                 return Err(unknown("a number of components", components));
@@ -116,8 +131,9 @@ impl Lifter<'_> {
             }
             Declaration::IndexRange { operand, count } => {
                 let first = operand.index(operand.index_count().saturating_sub(1));
-                let bank =
-                    self.bank_of(operand.kind()).filter(|_| first.saturating_add(count) <= REGISTERS as u32);
+                let bank = self
+                    .bank_of(operand.kind())
+                    .filter(|_| first.saturating_add(count) <= REGISTERS as u32);
                 let bank = bank.ok_or_else(|| {
                     Error::invalid("the index range is not within the inputs or the outputs")
                 })?;
@@ -131,9 +147,15 @@ impl Lifter<'_> {
             Declaration::FunctionTable { id, bodies } => {
                 self.tables.linkage.declare_table(id, bodies, limits)?
             }
-            Declaration::Interface { id, array_length, tables, .. } => {
-                self.tables.linkage.declare_interface(id, array_length, tables, limits)?
-            }
+            Declaration::Interface {
+                id,
+                array_length,
+                tables,
+                ..
+            } => self
+                .tables
+                .linkage
+                .declare_interface(id, array_length, tables, limits)?,
             Declaration::FunctionBody(_) | Declaration::CustomData { .. } => {}
             _ if declaration.range().is_some() => self.declare_resource(&declaration)?,
             _ => set_mode(&mut self.out.declarations_mut().modes, &declaration)?,
@@ -155,40 +177,58 @@ impl Lifter<'_> {
             .ok_or_else(|| Error::invalid("shared memory must be a whole number of words, under 4 GiB"))?;
         self.tables
             .shared
-            .insert(id, self.out.shared(SharedMemory { bytes, stride }), &self.options.limits)
+            .insert(
+                id,
+                self.out.shared(SharedMemory { bytes, stride }),
+                &self.options.limits,
+            )
             .map(drop)
     }
 
     fn declare_resource(&mut self, declaration: &DeclarationView<'_>) -> Result<()> {
         let none = UavFlags::empty();
         let (kind, flags) = match *declaration {
-            Declaration::Sampler { mode, .. } => {
-                (ResourceKind::Sampler(Sampler { comparison: mode == SamplerMode::COMPARISON }), none)
-            }
-            Declaration::Resource { dimension, return_types, .. } => {
-                (ResourceKind::Image(image(dimension, return_types[0])?), none)
-            }
-            Declaration::UavTyped { flags, dimension, return_types, .. } => {
-                (ResourceKind::Image(image(dimension, return_types[0])?), flags)
-            }
+            Declaration::Sampler { mode, .. } => (
+                ResourceKind::Sampler(Sampler {
+                    comparison: mode == SamplerMode::COMPARISON,
+                }),
+                none,
+            ),
+            Declaration::Resource {
+                dimension,
+                return_types,
+                ..
+            } => (ResourceKind::Image(image(dimension, return_types[0])?), none),
+            Declaration::UavTyped {
+                flags,
+                dimension,
+                return_types,
+                ..
+            } => (ResourceKind::Image(image(dimension, return_types[0])?), flags),
             Declaration::ResourceStructured { stride, .. } => (structured(stride)?, none),
             Declaration::UavStructured { flags, stride, .. } => (structured(stride)?, flags),
             Declaration::UavRaw { flags, .. } => (RAW, flags),
             _ => (RAW, none),
         };
-        let Some((operand_kind, range)) = declaration.range() else { return Ok(()) };
+        let Some((operand_kind, range)) = declaration.range() else {
+            return Ok(());
+        };
         let id = self.add_range(operand_kind, range, kind)?;
         let is_ordered = flags.contains(UavFlags::RASTERIZER_ORDERED) && self.stage == Stage::Pixel;
         self.out.declarations_mut().resources[id.index()].coherent =
             is_ordered || flags.contains(UavFlags::GLOBALLY_COHERENT);
         if is_ordered && !std::mem::replace(&mut self.has_ordered_views, true) {
             if self.out.instruction_count() > 0 {
-                return Err(Error::invalid("a rasterizer-ordered view is declared after the code has begun"));
+                return Err(Error::invalid(
+                    "a rasterizer-ordered view is declared after the code has begun",
+                ));
             }
             self.out.emit(Op::BeginInterlock, &[]);
         }
-        if let Declaration::UavTyped { return_types: [ReturnType::UNORM | ReturnType::SNORM, ..], .. } =
-            declaration
+        if let Declaration::UavTyped {
+            return_types: [ReturnType::UNORM | ReturnType::SNORM, ..],
+            ..
+        } = declaration
         {
             self.tables.normalised.insert(id.0, (), &self.options.limits)?;
         }
@@ -208,18 +248,30 @@ impl Lifter<'_> {
             RegisterClass::UnorderedAccess,
         ];
         let class = range_class(operand_kind).unwrap_or(0);
-        let register = Register { class: CLASSES[class], index: range.first, space: range.space };
+        let register = Register {
+            class: CLASSES[class],
+            index: range.first,
+            space: range.space,
+        };
         let count = match range.last.checked_sub(range.first) {
             None => {
-                return Err(Error::invalid(format!("the range that starts at {register} ends before it")));
+                return Err(Error::invalid(format!(
+                    "the range that starts at {register} ends before it"
+                )));
             }
             Some(_) if range.last == RegisterRange::UNBOUNDED && self.version.has_ranges() => None,
             Some(more) => Some(more + 1),
         };
-        let id = self.out.resource(Resource { count, ..Resource::new(register, kind) });
+        let id = self.out.resource(Resource {
+            count,
+            ..Resource::new(register, kind)
+        });
         match self.tables.ranges[class].insert(range.id, id, &self.options.limits)? {
             None => Ok(id),
-            Some(_) => Err(Error::invalid(format!("{operand_kind}{} is declared twice", range.id))),
+            Some(_) => Err(Error::invalid(format!(
+                "{operand_kind}{} is declared twice",
+                range.id
+            ))),
         }
     }
 }

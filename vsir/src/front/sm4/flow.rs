@@ -90,7 +90,11 @@ impl Lifter<'_> {
                 self.geometry(opcode != Opcode::Cut, opcode != Opcode::Emit, 0)
             }
             Opcode::EmitStream | Opcode::CutStream | Opcode::EmitThenCutStream => {
-                self.geometry(opcode != Opcode::CutStream, opcode != Opcode::EmitStream, operand()?.index(0));
+                self.geometry(
+                    opcode != Opcode::CutStream,
+                    opcode != Opcode::EmitStream,
+                    operand()?.index(0),
+                );
             }
             _ if hull::is_phase(opcode) => self.begin_phase(opcode)?,
             _ => return Err(Error::unsupported(format!("`{opcode}`"))),
@@ -115,8 +119,10 @@ impl Lifter<'_> {
             (SyncFlags::UAV_GROUP, Flags::GROUP),
             (SyncFlags::UAV_GLOBAL, Flags::DEVICE),
         ];
-        let flags =
-            meanings.into_iter().filter_map(|(theirs, ours)| sync.contains(theirs).then_some(ours)).collect();
+        let flags = meanings
+            .into_iter()
+            .filter_map(|(theirs, ours)| sync.contains(theirs).then_some(ours))
+            .collect();
         self.out.emit_with(Op::Barrier, flags, &[]);
     }
 
@@ -150,11 +156,16 @@ impl Lifter<'_> {
         if is_defined && known.is_some_and(|routine| routine.missing.is_none()) {
             return Err(Error::invalid(format!("the label {kind}{number} comes twice")));
         }
-        let routine = known
-            .unwrap_or_else(|| Routine { function: self.out.function(), missing: Some(self.out.location()) });
+        let routine = known.unwrap_or_else(|| Routine {
+            function: self.out.function(),
+            missing: Some(self.out.location()),
+        });
         table.insert(
             number,
-            Routine { missing: routine.missing.filter(|_| !is_defined), ..routine },
+            Routine {
+                missing: routine.missing.filter(|_| !is_defined),
+                ..routine
+            },
             &self.options.limits,
         )?;
         Ok(routine.function)

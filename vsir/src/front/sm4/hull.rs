@@ -47,7 +47,11 @@ pub(super) fn is_phase(opcode: Opcode) -> bool {
 impl Lifter<'_> {
     #[inline]
     pub(super) fn output_bank(&self) -> Bank {
-        if self.hull.writes_patch { Bank::Patch } else { Bank::Output }
+        if self.hull.writes_patch {
+            Bank::Patch
+        } else {
+            Bank::Output
+        }
     }
 
     pub(super) fn begin_phase(&mut self, opcode: Opcode) -> Result<()> {
@@ -67,12 +71,17 @@ impl Lifter<'_> {
         self.hull.writes_patch = opcode != Opcode::HsControlPointPhase;
         if self.hull.writes_patch {
             self.section = Section::PatchPhase;
-            self.tables.phases.push(Phase { function, instances: 1 });
+            self.tables.phases.push(Phase {
+                function,
+                instances: 1,
+            });
         } else {
             self.section = Section::ControlPointPhase;
             self.hull.control_point_phase = Some(function);
         }
-        [Bank::Input, Bank::Output, Bank::Patch].into_iter().for_each(|bank| self.varyings[bank].indexed = 0);
+        [Bank::Input, Bank::Output, Bank::Patch]
+            .into_iter()
+            .for_each(|bank| self.varyings[bank].indexed = 0);
         Ok(())
     }
 
@@ -101,8 +110,14 @@ impl Lifter<'_> {
         else {
             return value;
         };
-        let is_too_high = self.out.compute(Op::FLt, element.lanes, &[Operand::u32(highest), value]);
-        self.out.compute(Op::Select, element.lanes, &[is_too_high, Operand::u32(highest), value])
+        let is_too_high = self
+            .out
+            .compute(Op::FLt, element.lanes, &[Operand::u32(highest), value]);
+        self.out.compute(
+            Op::Select,
+            element.lanes,
+            &[is_too_high, Operand::u32(highest), value],
+        )
     }
 
     /// Writes the entry point.
@@ -123,11 +138,16 @@ impl Lifter<'_> {
             let Phase { function, instances } = self.tables.phases[at];
             for number in 0..instances {
                 if let Some(instance) = self.hull.instance {
-                    self.out.emit(Op::Mov, &[Operand::temp(instance).masked(Mask::X), Operand::u32(number)]);
+                    self.out.emit(
+                        Op::Mov,
+                        &[Operand::temp(instance).masked(Mask::X), Operand::u32(number)],
+                    );
                 }
                 self.call_function(function);
             }
-            self.options.limits.check(shader_common::Limit::Instructions, self.out.instruction_count())?;
+            self.options
+                .limits
+                .check(shader_common::Limit::Instructions, self.out.instruction_count())?;
         }
         self.copy_outputs(Bank::Patch, 0);
         self.out.emit(Op::EndIf, &[]);
@@ -140,7 +160,13 @@ impl Lifter<'_> {
         for register in 0..self.varyings[Bank::Output].temps.1 {
             self.connect_inputs(Bank::Input, register, Mask::ALL, None);
             let input = self.read_register(Bank::Input, register, vertex, Mask::ALL, PLAIN);
-            self.out.emit(Op::Mov, &[Operand::temp(self.output_temp(Bank::Output, register)), input.into()]);
+            self.out.emit(
+                Op::Mov,
+                &[
+                    Operand::temp(self.output_temp(Bank::Output, register)),
+                    input.into(),
+                ],
+            );
         }
         self.copy_outputs(Bank::Output, 0);
     }

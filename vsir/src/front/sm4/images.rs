@@ -57,7 +57,10 @@ struct List {
 impl List {
     /// Leaves room for the fixed operands.
     fn new(op: Op) -> Self {
-        Self { all: [Operand::NULL; 10], count: op.info().fixed_operands() }
+        Self {
+            all: [Operand::NULL; 10],
+            count: op.info().fixed_operands(),
+        }
     }
 
     fn add(&mut self, role: Role, operand: Operand) {
@@ -66,8 +69,15 @@ impl List {
     }
 
     fn add_offsets(&mut self, instruction: &Instruction<'_>) -> Result<()> {
-        if let Some([u, v, w]) = instruction.extensions()?.offsets.filter(|&offsets| offsets != [0; 3]) {
-            self.add(Role::Offset, Operand::words([u, v, w, 0].map(|offset| i32::from(offset) as u32)));
+        if let Some([u, v, w]) = instruction
+            .extensions()?
+            .offsets
+            .filter(|&offsets| offsets != [0; 3])
+        {
+            self.add(
+                Role::Offset,
+                Operand::words([u, v, w, 0].map(|offset| i32::from(offset) as u32)),
+            );
         }
         Ok(())
     }
@@ -105,9 +115,11 @@ impl Lifter<'_> {
                     Register::Immediate(words) if offset.modifiers.is_empty() => {
                         Operand::words(words.map(low_bits))
                     }
-                    _ => {
-                        self.out.compute(Op::IExtract, Mask::XY, &[offset, Operand::u32(0), Operand::u32(6)])
-                    }
+                    _ => self.out.compute(
+                        Op::IExtract,
+                        Mask::XY,
+                        &[offset, Operand::u32(0), Operand::u32(6)],
+                    ),
                 },
             );
         } else if op != Op::QueryLevel {
@@ -139,8 +151,21 @@ impl Lifter<'_> {
             }
             Opcode::BufInfo => {
                 let (destination, object) = (self.destination(operands)?, self.object(&operands.read()?)?);
-                let op = if self.stride_of(&object).is_some() { Op::BufferSize } else { Op::ImageSize };
-                self.finish(op, &[destination, Operand { swizzle: Swizzle::splat(0), ..object }]);
+                let op = if self.stride_of(&object).is_some() {
+                    Op::BufferSize
+                } else {
+                    Op::ImageSize
+                };
+                self.finish(
+                    op,
+                    &[
+                        destination,
+                        Operand {
+                            swizzle: Swizzle::splat(0),
+                            ..object
+                        },
+                    ],
+                );
             }
             Opcode::ResInfo => self.resource_info(instruction.controls().resinfo_type(), operands)?,
             Opcode::SampleInfo | Opcode::SamplePos => self.sample_info(opcode, instruction)?,
@@ -150,7 +175,9 @@ impl Lifter<'_> {
     }
 
     fn image_of(&mut self, object: &Operand) -> Option<&mut Image> {
-        let Register::Resource(id, _) = object.register else { return None };
+        let Register::Resource(id, _) = object.register else {
+            return None;
+        };
         if let ResourceKind::Image(image) = &mut self.out.declarations_mut().resources[id.index()].kind {
             Some(image)
         } else {
@@ -190,14 +217,28 @@ impl Lifter<'_> {
     }
 
     fn resource_info(&mut self, kind: InfoType, operands: &mut Operands<'_>) -> Result<()> {
-        let (destination, level, object) =
-            (self.destination(operands)?, self.source(operands)?, self.object(&operands.read()?)?);
-        let (wanted, whole) =
-            (object.swizzle.lanes_at(destination.mask), Operand { swizzle: Swizzle::IDENTITY, ..object });
+        let (destination, level, object) = (
+            self.destination(operands)?,
+            self.source(operands)?,
+            self.object(&operands.read()?)?,
+        );
+        let (wanted, whole) = (
+            object.swizzle.lanes_at(destination.mask),
+            Operand {
+                swizzle: Swizzle::IDENTITY,
+                ..object
+            },
+        );
         let info = Operand::temp(self.out.scratch());
         if !(wanted & Mask::XYZ).is_empty() {
-            self.out
-                .emit(Op::ImageSize, &[info.masked(wanted & Mask::XYZ), whole, level.with_role(Role::Level)]);
+            self.out.emit(
+                Op::ImageSize,
+                &[
+                    info.masked(wanted & Mask::XYZ),
+                    whole,
+                    level.with_role(Role::Level),
+                ],
+            );
         }
         if wanted.has(3) {
             self.out.emit(Op::ImageLevels, &[info.masked(Mask::W), whole]);
@@ -206,12 +247,26 @@ impl Lifter<'_> {
             self.out.emit(Op::UToF, &[info.masked(wanted), info]);
         }
         if kind == InfoType::RCP_FLOAT {
-            let axes = self
-                .image_of(&object)
-                .map_or(0, |image| if image.dimension == Dimension::Buffer { 0 } else { image.axes() });
-            self.out.emit(Op::Rcp, &[info.masked(wanted & Mask::run(0, axes)), info]);
+            let axes = self.image_of(&object).map_or(0, |image| {
+                if image.dimension == Dimension::Buffer {
+                    0
+                } else {
+                    image.axes()
+                }
+            });
+            self.out
+                .emit(Op::Rcp, &[info.masked(wanted & Mask::run(0, axes)), info]);
         }
-        self.finish(Op::Mov, &[destination, Operand { swizzle: object.swizzle, ..info }]);
+        self.finish(
+            Op::Mov,
+            &[
+                destination,
+                Operand {
+                    swizzle: object.swizzle,
+                    ..info
+                },
+            ],
+        );
         Ok(())
     }
 
@@ -219,7 +274,11 @@ impl Lifter<'_> {
         let operands = &mut instruction.operands();
         let (destination, subject) = (self.destination(operands)?, operands.read()?);
         let count = if subject.kind() == Kind::Rasterizer {
-            Register::Driver(self.out.driver_value(DriverValueKind::SampleCount, 1), Index::ZERO).into()
+            Register::Driver(
+                self.out.driver_value(DriverValueKind::SampleCount, 1),
+                Index::ZERO,
+            )
+            .into()
         } else {
             let object = self.object(&subject)?;
             self.out.compute(Op::ImageSamples, Mask::X, &[object])
@@ -229,8 +288,11 @@ impl Lifter<'_> {
             self.sample_position(count.splat(0), sample)
         } else {
             let info = self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]);
-            let op =
-                if instruction.controls().sample_info_type() == InfoType::UINT { Op::Mov } else { Op::UToF };
+            let op = if instruction.controls().sample_info_type() == InfoType::UINT {
+                Op::Mov
+            } else {
+                Op::UToF
+            };
             self.out.emit(op, &[info.masked(Mask::X), count]);
             info.register
         };
@@ -240,7 +302,9 @@ impl Lifter<'_> {
 
     fn sample_position(&mut self, count: Operand, sample: Operand) -> Register {
         let row = |[x, y]: [i8; 2]| [x, y, 0, 0].map(|sixteenths| (f32::from(sixteenths) / 16.0).to_bits());
-        let table = *self.sample_positions.get_or_insert_with(|| self.out.table(SAMPLE_POSITIONS.map(row)));
+        let table = *self
+            .sample_positions
+            .get_or_insert_with(|| self.out.table(SAMPLE_POSITIONS.map(row)));
         let exists = self.out.compute(Op::ULt, Mask::X, &[sample, count]);
         let row = self.out.compute(Op::IAdd, Mask::X, &[sample, count]);
         let row = self.out.compute(Op::And, Mask::X, &[exists, row]);

@@ -60,7 +60,10 @@ impl Lifter<'_> {
         };
         let register = operand.index(operand.index_count().saturating_sub(1));
         if self.elements_in(bank, register).next().is_none() {
-            return Err(Error::invalid(format!("{}{register} is not in the signature", operand.kind())));
+            return Err(Error::invalid(format!(
+                "{}{register} is not in the signature",
+                operand.kind()
+            )));
         }
         self.connect_inputs(bank, register, Mask::from_bits(operand.mask().0), mode);
         Ok(())
@@ -111,16 +114,31 @@ impl Lifter<'_> {
         let has_vertex = bank == Bank::Input && !matches!(self.stage, Stage::Vertex | Stage::Pixel)
             || operand.kind() == Kind::OutputControlPoint;
         if operand.index_count() != 1 + usize::from(has_vertex) {
-            return Err(Error::invalid(format!("{} has the wrong number of indices", operand.kind())));
+            return Err(Error::invalid(format!(
+                "{} has the wrong number of indices",
+                operand.kind()
+            )));
         }
-        let vertex = if has_vertex { Some(self.index(operand, 0)?) } else { None };
+        let vertex = if has_vertex {
+            Some(self.index(operand, 0)?)
+        } else {
+            None
+        };
         let index = self.index(operand, has_vertex.into())?;
         let lanes = Swizzle::from_bits(operand.swizzle().0).lanes_at(Mask::ALL);
         if index.relative.is_some() {
             return Ok(self.read_indexed(bank, index, vertex, lanes, fetch));
         }
-        if self.readable(bank).checked_shr(index.offset).is_none_or(|rest| rest & 1 == 0) {
-            return Err(Error::invalid(format!("{}{} is not declared", operand.kind(), index.offset)));
+        if self
+            .readable(bank)
+            .checked_shr(index.offset)
+            .is_none_or(|rest| rest & 1 == 0)
+        {
+            return Err(Error::invalid(format!(
+                "{}{} is not declared",
+                operand.kind(),
+                index.offset
+            )));
         }
         Ok(self.read_register(bank, index.offset, vertex, lanes, fetch))
     }
@@ -129,7 +147,11 @@ impl Lifter<'_> {
     #[inline]
     pub(super) fn readable(&self, bank: Bank) -> u32 {
         let registers = &self.varyings[bank];
-        if self.is_input(bank) { registers.declared } else { ((1_u64 << registers.temps.1) - 1) as u32 }
+        if self.is_input(bank) {
+            registers.declared
+        } else {
+            ((1_u64 << registers.temps.1) - 1) as u32
+        }
     }
 
     /// The registers that a computed index may name.
@@ -149,12 +171,19 @@ impl Lifter<'_> {
         lanes: Mask,
         fetch: Fetch,
     ) -> Register {
-        let (number, result) =
-            (self.out.index_value(index), self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]));
+        let (number, result) = (
+            self.out.index_value(index),
+            self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]),
+        );
         for register in each_register(self.indexable(bank)) {
             let value = self.read_register(bank, register, vertex, lanes, fetch);
-            let is_this = self.out.compute(Op::IEq, Mask::X, &[number, Operand::u32(register)]);
-            self.out.emit(Op::Select, &[result.masked(lanes), is_this.splat(0), value.into(), result]);
+            let is_this = self
+                .out
+                .compute(Op::IEq, Mask::X, &[number, Operand::u32(register)]);
+            self.out.emit(
+                Op::Select,
+                &[result.masked(lanes), is_this.splat(0), value.into(), result],
+            );
         }
         result.register
     }
@@ -231,7 +260,9 @@ impl Lifter<'_> {
             inputs[element.input().index()].place = place;
             return Operand::input(element.input());
         }
-        let known = inputs.iter().rposition(|input| input.place == place && input.semantic.is_none());
+        let known = inputs
+            .iter()
+            .rposition(|input| input.place == place && input.semantic.is_none());
         Operand::input(known.map_or_else(
             || self.out.input(Varying::new(place, ScalarType::U32, components)),
             |at| InputId(at as u32),
@@ -251,7 +282,10 @@ impl Lifter<'_> {
             Kind::InputCoverage => (BuiltIn::SAMPLE_MASK, 1),
             Kind::InnerCoverage => {
                 let is_covered = self.builtin_input(BuiltIn::FULLY_COVERED_EXT, 1);
-                return Ok(self.out.compute(Op::And, Mask::X, &[is_covered, Operand::u32(1)]).register);
+                return Ok(self
+                    .out
+                    .compute(Op::And, Mask::X, &[is_covered, Operand::u32(1)])
+                    .register);
             }
             Kind::CycleCounter => return Ok(self.out.compute(Op::Clock, Mask::ALL, &[]).register),
             Kind::ForkInstanceId | Kind::JoinInstanceId => return Ok(Register::Temp(self.phase_instance())),
@@ -262,7 +296,10 @@ impl Lifter<'_> {
 }
 
 fn needs_correction(place: Place) -> bool {
-    matches!(place, Place::BuiltIn(BuiltIn::VERTEX_INDEX | BuiltIn::INSTANCE_INDEX | BuiltIn::FRAG_COORD))
+    matches!(
+        place,
+        Place::BuiltIn(BuiltIn::VERTEX_INDEX | BuiltIn::INSTANCE_INDEX | BuiltIn::FRAG_COORD)
+    )
 }
 
 fn system_value_of(builtin: BuiltIn) -> Option<SystemValue> {

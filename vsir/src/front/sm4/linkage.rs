@@ -72,7 +72,9 @@ impl Linkage {
     ) -> Result<()> {
         self.slots = self.slots.max(id.saturating_add(length.max(1).into()));
         if self.slots > INTERFACE_SLOTS {
-            return Err(Error::invalid(format!("there are only {INTERFACE_SLOTS} interface slots")));
+            return Err(Error::invalid(format!(
+                "there are only {INTERFACE_SLOTS} interface slots"
+            )));
         }
         let tables = self.keep(tables);
         self.interfaces.insert(id, tables, limits).map(drop)
@@ -103,7 +105,10 @@ impl Lifter<'_> {
             .ok_or_else(|| Error::invalid(format!("fp{first} is not declared")))?;
         let chosen = self.slot_value(
             DriverValueKind::FunctionTable,
-            Index { offset: element.offset.wrapping_add(first), ..element },
+            Index {
+                offset: element.offset.wrapping_add(first),
+                ..element
+            },
         )?;
         self.out.emit(Op::Switch, &[chosen.into()]);
         for at in tables.range() {
@@ -133,29 +138,49 @@ impl Lifter<'_> {
             .linkage
             .constants_reader
             .get_or_insert_with(|| (self.out.function(), self.out.temps(1)));
-        self.out.emit(Op::Mov, &[Operand::temp(temp).masked(Mask::X), slot]);
-        self.out.emit(Op::Mov, &[Operand::temp(temp).masked(Mask::Y), row]);
+        self.out
+            .emit(Op::Mov, &[Operand::temp(temp).masked(Mask::X), slot]);
+        self.out
+            .emit(Op::Mov, &[Operand::temp(temp).masked(Mask::Y), row]);
         self.call_function(reader);
-        Ok(self.out.compute(Op::Mov, Mask::ALL, &[Operand::temp(temp)]).register)
+        Ok(self
+            .out
+            .compute(Op::Mov, Mask::ALL, &[Operand::temp(temp)])
+            .register)
     }
 
     /// An instance's data may be in any slot, also in one that the shader does not declare.
     pub(super) fn finish_linkage(&mut self) -> Result<()> {
-        let Some((reader, temp)) = self.tables.linkage.constants_reader else { return Ok(()) };
+        let Some((reader, temp)) = self.tables.linkage.constants_reader else {
+            return Ok(());
+        };
         self.out.begin_function(reader);
         self.out.at(Location::Unknown);
         self.out.emit(Op::Switch, &[Operand::temp(temp)]);
         for slot in 0..CONSTANT_BUFFER_SLOTS {
-            let whole = ResourceKind::ConstantBuffer(ConstantBuffer { rows: ConstantBuffer::MAX_ROWS });
+            let whole = ResourceKind::ConstantBuffer(ConstantBuffer {
+                rows: ConstantBuffer::MAX_ROWS,
+            });
             let buffer = match self.tables.ranges[0].get(slot) {
                 Some(buffer) => buffer,
                 None => self.add_range(Kind::ConstantBuffer, RegisterRange::single(slot), whole)?,
             };
-            let row = Index { offset: 0, relative: Some(TempLane::new(temp, 1)) };
+            let row = Index {
+                offset: 0,
+                relative: Some(TempLane::new(temp, 1)),
+            };
             self.out.emit(Op::Case, &[Operand::u32(slot)]);
             self.out.emit(
                 Op::Mov,
-                &[Operand::temp(temp), Register::Constant { buffer, element: Index::ZERO, row }.into()],
+                &[
+                    Operand::temp(temp),
+                    Register::Constant {
+                        buffer,
+                        element: Index::ZERO,
+                        row,
+                    }
+                    .into(),
+                ],
             );
             self.out.emit(Op::Return, &[]);
         }
@@ -171,20 +196,34 @@ impl Lifter<'_> {
             (Kind::Resource, Some([texture, _])) => (RegisterClass::ShaderResource, TEXTURE_SLOTS, texture),
             (Kind::Sampler, Some([_, sampler])) => (RegisterClass::Sampler, SAMPLER_SLOTS, sampler),
             (kind, _) => {
-                return Err(Error::invalid(format!("the number of this {kind} register cannot be computed")));
+                return Err(Error::invalid(format!(
+                    "the number of this {kind} register cannot be computed"
+                )));
             }
         };
-        let (arrays, resources) = (&mut self.tables.linkage.slot_arrays, &self.out.declarations().resources);
-        let known = arrays.iter().copied().find(|id| resources[id.index()].kind == kind);
+        let (arrays, resources) = (
+            &mut self.tables.linkage.slot_arrays,
+            &self.out.declarations().resources,
+        );
+        let known = arrays
+            .iter()
+            .copied()
+            .find(|id| resources[id.index()].kind == kind);
         if known.is_none() && arrays.len() == MAX_SLOT_ARRAYS {
             return Err(Error::unsupported(format!(
                 "class instances with more than {MAX_SLOT_ARRAYS} kinds of resource"
             )));
         }
         let id = known.unwrap_or_else(|| {
-            let register = shader_common::Register { class, index: 0, space: arrays.len() as u32 + 1 };
-            *arrays
-                .push_mut(self.out.resource(Resource { count: Some(slots), ..Resource::new(register, kind) }))
+            let register = shader_common::Register {
+                class,
+                index: 0,
+                space: arrays.len() as u32 + 1,
+            };
+            *arrays.push_mut(self.out.resource(Resource {
+                count: Some(slots),
+                ..Resource::new(register, kind)
+            }))
         });
         Ok((id, self.index(operand, 0)?))
     }
@@ -194,13 +233,16 @@ impl Lifter<'_> {
         let extensions = instruction.extensions()?;
         let comparison =
             images::sampling_form(opcode).is_some_and(|(_, roles)| roles.contains(&Role::Reference));
-        let texture = extensions.shape.zip(extensions.return_types).and_then(|(shape, [returns, ..])| {
-            match shape.dimension {
+        let texture = extensions
+            .shape
+            .zip(extensions.return_types)
+            .and_then(|(shape, [returns, ..])| match shape.dimension {
                 ResourceDimension::RAW_BUFFER => Some(declarations::RAW),
                 ResourceDimension::STRUCTURED_BUFFER => declarations::structured(shape.stride.into()).ok(),
-                dimension => declarations::image(dimension, returns).ok().map(ResourceKind::Image),
-            }
-        });
+                dimension => declarations::image(dimension, returns)
+                    .ok()
+                    .map(ResourceKind::Image),
+            });
         self.tables.linkage.shapes =
             texture.map(|texture| [texture, ResourceKind::Sampler(Sampler { comparison })]);
         Ok(())

@@ -30,7 +30,11 @@ impl Lifter<'_> {
         let operands = &mut instruction.operands();
         let is_raw = matches!(opcode, Opcode::LdRaw | Opcode::LdRawFeedback | Opcode::StoreRaw);
         let address = |this: &mut Self, operands: &mut Operands<'_>| -> Result<_> {
-            Ok(if is_raw { [ZERO, this.source(operands)?] } else { this.sources(operands)? })
+            Ok(if is_raw {
+                [ZERO, this.source(operands)?]
+            } else {
+                this.sources(operands)?
+            })
         };
         let object = match opcode {
             Opcode::LdRaw | Opcode::LdStructured | Opcode::LdRawFeedback | Opcode::LdStructuredFeedback => {
@@ -57,10 +61,15 @@ impl Lifter<'_> {
             }
             _ => return self.atomic(opcode, operands),
         };
-        if self.stride_of(&object).is_some_and(|stride| is_raw == (stride == 0)) {
+        if self
+            .stride_of(&object)
+            .is_some_and(|stride| is_raw == (stride == 0))
+        {
             return Ok(());
         }
-        Err(Error::invalid(format!("`{opcode}` does not suit what its memory is declared as")))
+        Err(Error::invalid(format!(
+            "`{opcode}` does not suit what its memory is declared as"
+        )))
     }
 
     fn atomic(&mut self, opcode: Opcode, operands: &mut Operands<'_>) -> Result<()> {
@@ -77,8 +86,11 @@ impl Lifter<'_> {
             Opcode::AtomicCmpStore | Opcode::ImmAtomicCmpExch => Op::AtomicCompareExchange,
             _ => return Err(Error::unsupported(format!("`{opcode}`"))),
         };
-        let destination =
-            if opcode.destinations().len() == 2 { self.destination(operands)? } else { Operand::NULL };
+        let destination = if opcode.destinations().len() == 2 {
+            self.destination(operands)?
+        } else {
+            Operand::NULL
+        };
         let (object, address) = (self.object(&operands.read()?)?, self.source(operands)?);
         let [element, offset] = match self.stride_of(&object) {
             Some(0) => [ZERO, address],
@@ -88,7 +100,8 @@ impl Lifter<'_> {
         let first = self.source(operands)?;
         if op == Op::AtomicCompareExchange {
             let value = self.source(operands)?;
-            self.out.emit(op, &[destination, object, element, offset, value, first]);
+            self.out
+                .emit(op, &[destination, object, element, offset, value, first]);
         } else {
             self.out.emit(op, &[destination, object, element, offset, first]);
         }
@@ -101,11 +114,17 @@ impl Lifter<'_> {
         let (Register::Resource(id, element), Some(_)) = (view.register, self.stride_of(&view)) else {
             return Err(Error::invalid("only a buffer has a counter"));
         };
-        let counter = match (self.tables.counters.get(id.0), &self.out.declarations().resources[id.index()]) {
+        let counter = match (
+            self.tables.counters.get(id.0),
+            &self.out.declarations().resources[id.index()],
+        ) {
             (Some(counter), _) => counter,
             (None, owner) if !owner.is_writable() => return Err(Error::invalid("only a UAV has a counter")),
             (None, &Resource { register, count, .. }) => {
-                let register = shader_common::Register { class: RegisterClass::Counter, ..register };
+                let register = shader_common::Register {
+                    class: RegisterClass::Counter,
+                    ..register
+                };
                 let counter = self.out.resource(Resource {
                     count,
                     ..Resource::new(register, ResourceKind::Buffer(Buffer { stride: 0 }))
@@ -115,13 +134,19 @@ impl Lifter<'_> {
             }
         };
         let (counter, step) = (
-            Operand { register: Register::Resource(counter, element), ..view },
+            Operand {
+                register: Register::Resource(counter, element),
+                ..view
+            },
             Operand::u32(if is_up { 1 } else { u32::MAX }),
         );
         if is_up {
-            self.out.emit(Op::AtomicAdd, &[destination, counter, ZERO, ZERO, step]);
+            self.out
+                .emit(Op::AtomicAdd, &[destination, counter, ZERO, ZERO, step]);
         } else {
-            let old = self.out.compute(Op::AtomicAdd, Mask::X, &[counter, ZERO, ZERO, step]);
+            let old = self
+                .out
+                .compute(Op::AtomicAdd, Mask::X, &[counter, ZERO, ZERO, step]);
             self.out.emit(Op::IAdd, &[destination, old.splat(0), step]);
         }
         Ok(())

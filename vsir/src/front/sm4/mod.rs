@@ -105,7 +105,12 @@ struct Lifter<'a> {
 pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &mut Builder) -> Result<()> {
     let container = Container::parse(bytes)?;
     let Some(part) = container.sm4_code() else {
-        return Err(if container.part(Tag::DXIL).is_some() { Foreign::Dxil } else { Foreign::NoCode }.into());
+        return Err(if container.part(Tag::DXIL).is_some() {
+            Foreign::Dxil
+        } else {
+            Foreign::NoCode
+        }
+        .into());
     };
     if !options.ignore_checksum && container.checksum_state() == ChecksumState::Wrong {
         return Err(Error::from(ErrorKind::Checksum).at(Location::byte(Container::MAGIC.len())));
@@ -129,7 +134,11 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
         sample_positions: None,
         varyings: signature::Varyings::default(),
         hull: hull::State::default(),
-        section: if stage == Stage::Hull { flow::Section::HullDeclarations } else { flow::Section::Main },
+        section: if stage == Stage::Hull {
+            flow::Section::HullDeclarations
+        } else {
+            flow::Section::Main
+        },
         pending_writes: [None; 2],
 
         flags: Flags::empty(),
@@ -146,7 +155,8 @@ impl Lifter<'_> {
         for instruction in program.instructions() {
             let instruction = instruction?;
             self.out.at(instruction.location());
-            self.statement(&instruction).map_err(|error| error.at(instruction.location()))?;
+            self.statement(&instruction)
+                .map_err(|error| error.at(instruction.location()))?;
         }
         self.end_section();
         self.finish_hull()?;
@@ -165,7 +175,10 @@ impl Lifter<'_> {
         let controls = instruction.controls();
         self.flags = self.global_flags;
         if controls != sm4::Controls::default() {
-            self.flags.set(Flags::SAT, opcode.form() == sm4::Form::Plain && controls.saturate());
+            self.flags.set(
+                Flags::SAT,
+                opcode.form() == sm4::Form::Plain && controls.saturate(),
+            );
             if controls.precise() != sm4::Mask::NONE {
                 self.flags |= Flags::PRECISE;
             }
@@ -182,7 +195,10 @@ impl Lifter<'_> {
             self.instruction(opcode, instruction)?;
         }
         self.has_returned = opcode == Opcode::Ret;
-        Ok(self.options.limits.check(Limit::Instructions, self.out.instruction_count())?)
+        Ok(self
+            .options
+            .limits
+            .check(Limit::Instructions, self.out.instruction_count())?)
     }
 
     #[inline(never)]
@@ -213,7 +229,8 @@ impl Lifter<'_> {
 
     /// Whether typed UAV loads may have formats other than one 32-bit channel.
     fn loads_any_format(&self) -> bool {
-        Features::of(&self.container)
-            .map_or(true, |features| features.contains(Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS))
+        Features::of(&self.container).map_or(true, |features| {
+            features.contains(Features::TYPED_UAV_LOAD_ADDITIONAL_FORMATS)
+        })
     }
 }

@@ -27,7 +27,9 @@ fn kind_of(input_type: InputType) -> Kind {
 impl Lifter<'_> {
     /// Direct3D runs a shader whatever its RDEF holds, so one that cannot be read costs only the names.
     pub(super) fn name_resources(&mut self) {
-        let Ok(Some(rdef)) = RdefView::of(&self.container) else { return };
+        let Ok(Some(rdef)) = RdefView::of(&self.container) else {
+            return;
+        };
         let resources = &mut self.out.declarations_mut().resources;
         for binding in rdef.bindings().flatten() {
             let ranges = &self.tables.ranges[range_class(kind_of(binding.input_type)).unwrap_or(0)];
@@ -37,8 +39,9 @@ impl Lifter<'_> {
                 (binding.register, binding.count.clamp(1, MAX_SLOTS))
             };
             for element in 0..count {
-                let Some(id) =
-                    ranges.get(first.wrapping_add(element)).filter(|id| resources[id.index()].name.is_none())
+                let Some(id) = ranges
+                    .get(first.wrapping_add(element))
+                    .filter(|id| resources[id.index()].name.is_none())
                 else {
                     continue;
                 };
@@ -57,8 +60,10 @@ impl Lifter<'_> {
             }
         }
         for (owner, counter) in self.tables.counters.iter() {
-            resources[counter.index()].name =
-                resources[owner as usize].name.as_ref().map(|name| [name, "_counter"].concat());
+            resources[counter.index()].name = resources[owner as usize]
+                .name
+                .as_ref()
+                .map(|name| [name, "_counter"].concat());
         }
         if !self.options.strip {
             name_rows(&rdef, self.out.declarations_mut());
@@ -68,13 +73,16 @@ impl Lifter<'_> {
 
 /// Names the rows that hold the variables that the compiler marked as used.
 fn name_rows(rdef: &RdefView<'_>, all: &mut Declarations) {
-    let buffers = (0..).map(ResourceId).zip(&all.resources).filter_map(|(id, resource)| {
-        resource
-            .name
-            .as_ref()
-            .filter(|_| matches!(resource.kind, ResourceKind::ConstantBuffer(_)))
-            .map(|name| (id, name))
-    });
+    let buffers = (0..)
+        .map(ResourceId)
+        .zip(&all.resources)
+        .filter_map(|(id, resource)| {
+            resource
+                .name
+                .as_ref()
+                .filter(|_| matches!(resource.kind, ResourceKind::ConstantBuffer(_)))
+                .map(|name| (id, name))
+        });
     for (id, name) in buffers.take(MAX_LAYOUTS) {
         let mut layouts = rdef.buffers().take(MAX_LAYOUTS).flatten();
         let layout =
@@ -83,7 +91,14 @@ fn name_rows(rdef: &RdefView<'_>, all: &mut Declarations) {
         for variable in rdef.variables(&layout).take(MAX_VARIABLES).flatten() {
             if variable.flags.contains(VariableFlags::USED) {
                 let end = variable.offset.saturating_add(variable.size).div_ceil(16);
-                all.row_names.add(id, Span { start: variable.offset / 16, end }, &variable.name.to_str());
+                all.row_names.add(
+                    id,
+                    Span {
+                        start: variable.offset / 16,
+                        end,
+                    },
+                    &variable.name.to_str(),
+                );
             }
         }
     }

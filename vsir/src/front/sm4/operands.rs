@@ -10,7 +10,9 @@ use crate::{
 
 /// The position in [`Tables::ranges`](super::Tables::ranges) of a kind of resource.
 pub(super) fn range_class(kind: Kind) -> Option<usize> {
-    [Kind::ConstantBuffer, Kind::Resource, Kind::Sampler, Kind::Uav].iter().position(|&other| other == kind)
+    [Kind::ConstantBuffer, Kind::Resource, Kind::Sampler, Kind::Uav]
+        .iter()
+        .position(|&other| other == kind)
 }
 
 #[cold]
@@ -33,18 +35,30 @@ pub(super) fn dressed(register: Register, operand: &sm4::Operand<'_>) -> Operand
     } else {
         Swizzle::from_bits(operand.swizzle().0)
     };
-    Operand { register, swizzle, mask: Mask::ALL, modifiers, role: Role::Fixed }
+    Operand {
+        register,
+        swizzle,
+        mask: Mask::ALL,
+        modifiers,
+        role: Role::Fixed,
+    }
 }
 
 impl Lifter<'_> {
     /// Index `n` of an operand.
     #[inline]
     pub(super) fn index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
-        if operand.is_relative(n) { self.relative_index(operand, n) } else { Ok(Index::at(operand.index(n))) }
+        if operand.is_relative(n) {
+            self.relative_index(operand, n)
+        } else {
+            Ok(Index::at(operand.index(n)))
+        }
     }
 
     fn relative_index(&mut self, operand: &sm4::Operand<'_>, n: usize) -> Result<Index> {
-        let Some(relative) = operand.relative(n) else { return Ok(Index::at(operand.index(n))) };
+        let Some(relative) = operand.relative(n) else {
+            return Ok(Index::at(operand.index(n)));
+        };
         let value = self.value(&relative)?;
         Ok(self.out.index(value, operand.index(n)))
     }
@@ -60,7 +74,11 @@ impl Lifter<'_> {
     }
 
     fn array(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
-        let array = self.tables.arrays.get(operand.index(0)).ok_or_else(|| undeclared(operand))?;
+        let array = self
+            .tables
+            .arrays
+            .get(operand.index(0))
+            .ok_or_else(|| undeclared(operand))?;
         Ok(Register::Array(array, self.index(operand, 1)?))
     }
 
@@ -133,11 +151,16 @@ impl Lifter<'_> {
         if operand.is_relative(0) {
             return self.instance_resource(operand);
         }
-        let id = self.tables.ranges[class].get(operand.index(0)).ok_or_else(|| undeclared(operand))?;
+        let id = self.tables.ranges[class]
+            .get(operand.index(0))
+            .ok_or_else(|| undeclared(operand))?;
         if !self.version.has_ranges() {
             return Ok((id, Index::ZERO));
         }
-        let (index, resource) = (self.index(operand, 1)?, &self.out.declarations().resources[id.index()]);
+        let (index, resource) = (
+            self.index(operand, 1)?,
+            &self.out.declarations().resources[id.index()],
+        );
         let offset = index.offset.wrapping_sub(resource.register.index);
         // fxc lets a constant pass the end of its range; the back end holds it inside.
         if index.relative.is_none() && index.offset < resource.register.index {
@@ -152,14 +175,26 @@ impl Lifter<'_> {
     /// A resource or shared memory, with the operand's swizzle.
     pub(super) fn object(&mut self, operand: &sm4::Operand<'_>) -> Result<Operand> {
         let register = match operand.kind() {
-            Kind::SharedMemory => {
-                Register::Shared(self.tables.shared.get(operand.index(0)).ok_or_else(|| undeclared(operand))?)
-            }
-            _ => self.resource(operand).map(|(id, element)| Register::Resource(id, element))?,
+            Kind::SharedMemory => Register::Shared(
+                self.tables
+                    .shared
+                    .get(operand.index(0))
+                    .ok_or_else(|| undeclared(operand))?,
+            ),
+            _ => self
+                .resource(operand)
+                .map(|(id, element)| Register::Resource(id, element))?,
         };
         let object = dressed(register, operand);
-        let swizzle =
-            if operand.components() == sm4::Components::None { Swizzle::IDENTITY } else { object.swizzle };
-        Ok(Operand { modifiers: object.modifiers & Modifiers::NON_UNIFORM, swizzle, ..object })
+        let swizzle = if operand.components() == sm4::Components::None {
+            Swizzle::IDENTITY
+        } else {
+            object.swizzle
+        };
+        Ok(Operand {
+            modifiers: object.modifiers & Modifiers::NON_UNIFORM,
+            swizzle,
+            ..object
+        })
     }
 }

@@ -41,19 +41,27 @@ impl Lifter<'_> {
                 is_listed = true;
             }
         }
-        if is_listed { Ok(()) } else { Err(Error::invalid(format!("o{register} is not in the signature"))) }
+        if is_listed {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("o{register} is not in the signature")))
+        }
     }
 
     /// The temporary that stands for a register such as `oDepth`.
     pub(super) fn special_output(&mut self, kind: Kind) -> Result<TempId> {
         let (system_value, builtin, bound) = match kind {
             Kind::Depth => (SystemValue::DEPTH, BuiltIn::FRAG_DEPTH, None),
-            Kind::DepthGreaterEqual => {
-                (SystemValue::DEPTH_GREATER_EQUAL, BuiltIn::FRAG_DEPTH, Some(DepthBound::Greater))
-            }
-            Kind::DepthLessEqual => {
-                (SystemValue::DEPTH_LESS_EQUAL, BuiltIn::FRAG_DEPTH, Some(DepthBound::Less))
-            }
+            Kind::DepthGreaterEqual => (
+                SystemValue::DEPTH_GREATER_EQUAL,
+                BuiltIn::FRAG_DEPTH,
+                Some(DepthBound::Greater),
+            ),
+            Kind::DepthLessEqual => (
+                SystemValue::DEPTH_LESS_EQUAL,
+                BuiltIn::FRAG_DEPTH,
+                Some(DepthBound::Less),
+            ),
             Kind::OutputCoverage => (SystemValue::COVERAGE, BuiltIn::SAMPLE_MASK, None),
             Kind::StencilRef => (SystemValue::STENCIL_REF, BuiltIn::FRAG_STENCIL_REF_EXT, None),
             _ => return Err(Error::invalid(format!("{kind} cannot be written"))),
@@ -96,7 +104,10 @@ impl Lifter<'_> {
             return Ok(value.register);
         }
         if index.offset >= self.varyings[bank].temps.1 {
-            return Err(Error::invalid(format!("o{} is not in the signature", index.offset)));
+            return Err(Error::invalid(format!(
+                "o{} is not in the signature",
+                index.offset
+            )));
         }
         Ok(Register::Temp(self.output_temp(bank, index.offset)))
     }
@@ -106,10 +117,17 @@ impl Lifter<'_> {
         for IndexedWrite { number, value } in std::mem::take(&mut self.pending_writes).into_iter().flatten() {
             for register in each_register(self.indexable(bank)) {
                 let output = Operand::temp(self.output_temp(bank, register));
-                let is_this = self.out.compute(Op::IEq, Mask::X, &[number, Operand::u32(register)]);
+                let is_this = self
+                    .out
+                    .compute(Op::IEq, Mask::X, &[number, Operand::u32(register)]);
                 self.out.emit(
                     Op::Select,
-                    &[output.masked(value.mask), is_this.splat(0), value.masked(Mask::ALL), output],
+                    &[
+                        output.masked(value.mask),
+                        is_this.splat(0),
+                        value.masked(Mask::ALL),
+                        output,
+                    ],
                 );
             }
         }
@@ -122,18 +140,25 @@ impl Lifter<'_> {
             if element.bank != bank || element.stream != stream {
                 continue;
             }
-            if let Some(temp) =
-                element.register.map(|register| self.output_temp(bank, register.into())).or(element.temp)
+            if let Some(temp) = element
+                .register
+                .map(|register| self.output_temp(bank, register.into()))
+                .or(element.temp)
             {
                 let value = self.limit_tessellation(&element, Operand::temp(temp));
                 let start = self.out.operand_count();
-                self.out.operands_mut().push(Operand::output(element.output()).masked(element.lanes));
+                self.out
+                    .operands_mut()
+                    .push(Operand::output(element.output()).masked(element.lanes));
                 self.out.operands_mut().push(value);
                 self.out.emit_pushed(Op::Mov, Flags::empty(), start);
             }
         }
         if let (Some(point_size), 0) = (self.varyings.point_size, stream) {
-            self.out.emit(Op::Mov, &[Operand::output(point_size).masked(Mask::X), Operand::f32(1.0)]);
+            self.out.emit(
+                Op::Mov,
+                &[Operand::output(point_size).masked(Mask::X), Operand::f32(1.0)],
+            );
         }
     }
 }

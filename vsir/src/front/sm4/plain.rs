@@ -18,18 +18,32 @@ impl Lifter<'_> {
     #[inline(always)]
     pub(super) fn plain(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> bool {
         let (mut operands, start) = (instruction.operands(), self.out.operand_count());
-        let Direct { op, flags, is_reversed } = match arithmetic::direct(opcode) {
+        let Direct {
+            op,
+            flags,
+            is_reversed,
+        } = match arithmetic::direct(opcode) {
             Some(direct) => direct,
             // Compilers seldom want a product's high half.
             None if opcode == Opcode::IMul
-                && operands.read_plain().is_some_and(|high| high.kind() == Kind::Null) =>
+                && operands
+                    .read_plain()
+                    .is_some_and(|high| high.kind() == Kind::Null) =>
             {
-                Direct { op: Op::IMul, flags: Flags::empty(), is_reversed: false }
+                Direct {
+                    op: Op::IMul,
+                    flags: Flags::empty(),
+                    is_reversed: false,
+                }
             }
             None => return false,
         };
         if self.push_destination(&mut operands).is_none()
-            || op.info().sources.iter().any(|_| self.push_source(&mut operands).is_none())
+            || op
+                .info()
+                .sources
+                .iter()
+                .any(|_| self.push_source(&mut operands).is_none())
         {
             self.out.operands_mut().truncate(start);
             return false;
@@ -50,7 +64,9 @@ impl Lifter<'_> {
             _ => return None,
         };
         let temp = (operand.index(0) < count).then(|| TempId(first.0 + operand.index(0)))?;
-        self.out.operands_mut().push(Operand::temp(temp).masked(Mask::from_bits(operand.mask().0)));
+        self.out
+            .operands_mut()
+            .push(Operand::temp(temp).masked(Mask::from_bits(operand.mask().0)));
         Some(())
     }
 
@@ -66,7 +82,14 @@ impl Lifter<'_> {
             Kind::Immediate32 => pool.push(Operand::words(operand.values())),
             Kind::ConstantBuffer if !self.version.has_ranges() => {
                 let (buffer, row) = (self.tables.ranges[0].get(number)?, Index::at(operand.index(1)));
-                pool.push(dressed(Register::Constant { buffer, element: Index::ZERO, row }, &operand))
+                pool.push(dressed(
+                    Register::Constant {
+                        buffer,
+                        element: Index::ZERO,
+                        row,
+                    },
+                    &operand,
+                ))
             }
             kind @ (Kind::Input | Kind::InputControlPoint | Kind::PatchConstant) => {
                 let (bank, register, vertex) = match (kind, self.stage, operand.index_count()) {
@@ -79,8 +102,14 @@ impl Lifter<'_> {
                     ) => (Bank::Input, operand.index(1), number),
                     _ => return None,
                 };
-                let input = self.varyings[bank].plain_input.get(register as usize)?.checked_sub(1)?;
-                pool.push(dressed(Register::Input(InputId(input.into()), Index::at(vertex)), &operand))
+                let input = self.varyings[bank]
+                    .plain_input
+                    .get(register as usize)?
+                    .checked_sub(1)?;
+                pool.push(dressed(
+                    Register::Input(InputId(input.into()), Index::at(vertex)),
+                    &operand,
+                ))
             }
             kind @ (Kind::DomainPoint
             | Kind::ThreadId

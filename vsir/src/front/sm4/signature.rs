@@ -97,7 +97,10 @@ fn register_count(signature: &SignatureView<'_>, stream: u32) -> u32 {
         .elements()
         .filter(|element| element.stream == stream)
         .filter_map(|element| element.register);
-    registers.map(|register| register.min(REGISTERS as u32) + 1).max().unwrap_or(0)
+    registers
+        .map(|register| register.min(REGISTERS as u32) + 1)
+        .max()
+        .unwrap_or(0)
 }
 
 fn lanes_of(element: &Source<'_>) -> Mask {
@@ -124,7 +127,11 @@ impl Lifter<'_> {
         self.read_signature(Bank::Input, SignatureKind::Input, 0)?;
         self.read_signature(Bank::Output, SignatureKind::Output, 0)?;
         if matches!(self.stage, Stage::Hull | Stage::Domain) {
-            let control_points = if self.stage == Stage::Hull { Bank::Output } else { Bank::Input };
+            let control_points = if self.stage == Stage::Hull {
+                Bank::Output
+            } else {
+                Bank::Input
+            };
             self.read_signature(
                 Bank::Patch,
                 SignatureKind::PatchConstant,
@@ -132,8 +139,11 @@ impl Lifter<'_> {
             )?;
         }
         if self.options.point_size && self.options.is_rasterized(self.stage) {
-            self.varyings.point_size =
-                Some(self.out.output(Varying::new(Place::BuiltIn(BuiltIn::POINT_SIZE), ScalarType::F32, 1)));
+            self.varyings.point_size = Some(self.out.output(Varying::new(
+                Place::BuiltIn(BuiltIn::POINT_SIZE),
+                ScalarType::F32,
+                1,
+            )));
         }
         Ok(())
     }
@@ -152,7 +162,9 @@ impl Lifter<'_> {
         }
         let (start, mut registers) = (self.tables.elements.len(), 0);
         for element in signature.elements() {
-            if element.register.is_some_and(|register| register >= REGISTERS as u32)
+            if element
+                .register
+                .is_some_and(|register| register >= REGISTERS as u32)
                 || element.stream >= STREAMS
             {
                 return Err(Error::invalid(format!(
@@ -161,8 +173,9 @@ impl Lifter<'_> {
                 )));
             }
             registers = registers.max(element.register.map_or(0, |register| register + 1));
-            let earlier_streams: u32 =
-                (0..element.stream).map(|stream| register_count(signature, stream)).sum();
+            let earlier_streams: u32 = (0..element.stream)
+                .map(|stream| register_count(signature, stream))
+                .sum();
             self.add_element(bank, signature, &element, first_location + earlier_streams)?;
         }
         self.varyings[bank].elements = start..self.tables.elements.len();
@@ -179,8 +192,11 @@ impl Lifter<'_> {
         first_location: u32,
     ) -> Result<()> {
         let (is_input, lanes, stream) = (self.is_input(bank), lanes_of(element), element.stream as u8);
-        let system_value =
-            if element.register.is_none() { element.effective_system_value() } else { element.system_value };
+        let system_value = if element.register.is_none() {
+            element.effective_system_value()
+        } else {
+            element.system_value
+        };
         let mut builtin = self.builtin(bank, system_value, element.semantic_index);
         if let Some((wanted, _)) = builtin {
             // A built-in can be in only one stream.
@@ -195,7 +211,10 @@ impl Lifter<'_> {
             (None, Some(register)) => Place::Location(first_location + register),
             (None, None) => Place::Nowhere,
         };
-        let is_distance = matches!(system_value, SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE);
+        let is_distance = matches!(
+            system_value,
+            SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE
+        );
         let has_vertices = if is_input {
             self.stage != Stage::Vertex && self.stage != Stage::Pixel
         } else {
@@ -223,9 +242,19 @@ impl Lifter<'_> {
         };
         let is_also_plain =
             is_distance && builtin.is_some() && !is_input && self.is_read_at_a_location(element);
-        let (semantic, all) = (element.semantic.to_str().into_owned(), self.out.declarations_mut());
-        let varyings = if is_input { &mut all.inputs } else { &mut all.outputs };
-        let (varying, register) = (varyings.len() as u32, element.register.map(|register| register as u8));
+        let (semantic, all) = (
+            element.semantic.to_str().into_owned(),
+            self.out.declarations_mut(),
+        );
+        let varyings = if is_input {
+            &mut all.inputs
+        } else {
+            &mut all.outputs
+        };
+        let (varying, register) = (
+            varyings.len() as u32,
+            element.register.map(|register| register as u8),
+        );
         varyings.push(Varying {
             semantic: Some(semantic),
             semantic_index: element.semantic_index,
@@ -235,7 +264,11 @@ impl Lifter<'_> {
             patch: bank == Bank::Patch,
             stream,
             invariant: place == Place::BuiltIn(BuiltIn::POSITION) && self.stage != Stage::Hull,
-            ..Varying::new(if is_always_there { place } else { Place::Nowhere }, scalar, lanes.count())
+            ..Varying::new(
+                if is_always_there { place } else { Place::Nowhere },
+                scalar,
+                lanes.count(),
+            )
         });
         self.tables.elements.push(Element {
             bank,
@@ -256,18 +289,31 @@ impl Lifter<'_> {
     /// Gives the latest element a second output, in another place.
     fn copy_last_output(&mut self, place: Place) {
         if let Some(&last) = self.tables.elements.last() {
-            let copy = Varying { place, ..self.out.declarations().outputs[last.output().index()].clone() };
-            self.tables.elements.push(Element { varying: self.out.output(copy).0, place, ..last });
+            let copy = Varying {
+                place,
+                ..self.out.declarations().outputs[last.output().index()].clone()
+            };
+            self.tables.elements.push(Element {
+                varying: self.out.output(copy).0,
+                place,
+                ..last
+            });
         }
     }
 
     /// Whether the next stage takes this element as an ordinary varying, as wgpu's pixel shaders take distances.
     fn is_read_at_a_location(&self, element: &Source<'_>) -> bool {
-        self.options.next_stage.iter().flat_map(|next| &next.inputs).any(|input| {
-            let is_same =
-                input.semantic.as_ref().is_some_and(|name| element.semantic.eq_ignore_ascii_case(name));
-            is_same && input.semantic_index == Some(element.semantic_index) && input.location.is_some()
-        })
+        self.options
+            .next_stage
+            .iter()
+            .flat_map(|next| &next.inputs)
+            .any(|input| {
+                let is_same = input
+                    .semantic
+                    .as_ref()
+                    .is_some_and(|name| element.semantic.eq_ignore_ascii_case(name));
+                is_same && input.semantic_index == Some(element.semantic_index) && input.location.is_some()
+            })
     }
 
     /// The built-in that a system value is here, and the element of it. Elsewhere it is an ordinary varying.
@@ -314,7 +360,9 @@ impl Lifter<'_> {
     /// The elements that are in one register.
     pub(super) fn elements_in(&self, bank: Bank, register: u32) -> impl Iterator<Item = usize> + use<'_> {
         let is_in = move |&at: &usize| {
-            self.tables.elements[at].register.is_some_and(|own| u32::from(own) == register)
+            self.tables.elements[at]
+                .register
+                .is_some_and(|own| u32::from(own) == register)
         };
         self.varyings[bank].elements.clone().filter(is_in)
     }

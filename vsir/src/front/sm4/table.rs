@@ -34,6 +34,8 @@ impl<T: Copy> Table<T> {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (u32, T)> {
-        (0..).zip(&self.0).filter_map(|(number, value)| Some((number, (*value)?)))
+        (0..)
+            .zip(&self.0)
+            .filter_map(|(number, value)| Some((number, (*value)?)))
     }
 }

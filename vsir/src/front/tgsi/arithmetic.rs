@@ -133,7 +133,10 @@ impl Lifter<'_> {
 
     fn wide(&mut self, op: Op, info: &OpcodeInfo, sources: &[Operand]) -> Result<()> {
         if self.flags.contains(Flags::SAT) && matches!(info.dst[0], OperandType::I64 | OperandType::U64) {
-            return Err(Error::invalid(format!("{} gives integers, which cannot be saturated", info.name)));
+            return Err(Error::invalid(format!(
+                "{} gives integers, which cannot be saturated",
+                info.name
+            )));
         }
         self.flags.set(Flags::WIDE_SOURCES, info.src[0].is_64_bit());
         self.flags.set(Flags::WIDE_RESULT, info.dst[0].is_64_bit());
@@ -156,20 +159,28 @@ impl Lifter<'_> {
             written |= Mask::lane(lane);
         }
         let value = self.out.compute_with(op, self.flags, computed, sources);
-        self.out.emit(Op::Mov, &[self.result.masked(written), value.swizzled(positions)]);
+        self.out
+            .emit(Op::Mov, &[self.result.masked(written), value.swizzled(positions)]);
     }
 
     /// `DFRACEXP`, which splits the first double only.
     pub(super) fn split_double(&mut self, value: Operand, mantissa: &Dst, exponent: &Dst) -> Result<()> {
-        let fraction = self.out.compute_with(Op::Mantissa, self.flags | Flags::WIDE, Mask::XY, &[value]);
-        let power = self.out.compute_with(Op::Exponent, Flags::WIDE_SOURCES, Mask::X, &[value]);
-        [(mantissa, fraction.swizzled([0, 1, 0, 1])), (exponent, power.splat(0))].into_iter().try_for_each(
-            |(destination, part)| {
-                self.write(destination, |this| {
-                    this.out.emit(Op::Mov, &[this.result, part]);
-                    Ok(())
-                })
-            },
-        )
+        let fraction = self
+            .out
+            .compute_with(Op::Mantissa, self.flags | Flags::WIDE, Mask::XY, &[value]);
+        let power = self
+            .out
+            .compute_with(Op::Exponent, Flags::WIDE_SOURCES, Mask::X, &[value]);
+        [
+            (mantissa, fraction.swizzled([0, 1, 0, 1])),
+            (exponent, power.splat(0)),
+        ]
+        .into_iter()
+        .try_for_each(|(destination, part)| {
+            self.write(destination, |this| {
+                this.out.emit(Op::Mov, &[this.result, part]);
+                Ok(())
+            })
+        })
     }
 }

@@ -113,8 +113,10 @@ impl Lifter<'_> {
 
     fn callee(&self, label: Option<u32>) -> Result<Operand> {
         let all = &self.tables.subroutines;
-        let at =
-            label.and_then(|label| all.binary_search_by_key(&(label as usize), |&(start, _)| start).ok());
+        let at = label.and_then(|label| {
+            all.binary_search_by_key(&(label as usize), |&(start, _)| start)
+                .ok()
+        });
         let at = at.ok_or_else(|| Error::invalid("the label of CAL is not the number of a BGNSUB"))?;
         Ok(Register::Function(all[at].1).into())
     }
@@ -122,9 +124,14 @@ impl Lifter<'_> {
     fn any_negative(&mut self, value: Operand) -> Operand {
         let mut any = None;
         for lane in value.swizzle.lanes_at(Mask::ALL).lanes() {
-            let lane = Operand { swizzle: crate::ir::Swizzle::splat(lane), ..value };
+            let lane = Operand {
+                swizzle: crate::ir::Swizzle::splat(lane),
+                ..value
+            };
             let is_negative = self.scalar(Op::FLt, &[lane, Operand::f32(0.0)]);
-            any = Some(any.map_or(is_negative, |earlier| self.scalar(Op::Or, &[earlier, is_negative])));
+            any = Some(any.map_or(is_negative, |earlier| {
+                self.scalar(Op::Or, &[earlier, is_negative])
+            }));
         }
         any.unwrap_or(Operand::u32(0))
     }
@@ -136,11 +143,27 @@ impl Lifter<'_> {
             flags |= Flags::WAIT | Flags::SHARED;
         } else {
             let bits = operand.as_u32().unwrap_or(ORDERS_RESOURCES | ORDERS_SHARED);
-            let scope = if bits & WITHIN_WORKGROUP != 0 { Flags::GROUP } else { Flags::DEVICE };
-            flags |= if bits & ORDERS_RESOURCES != 0 { scope } else { Flags::empty() };
-            flags |= if bits & ORDERS_SHARED != 0 { Flags::SHARED } else { Flags::empty() };
+            let scope = if bits & WITHIN_WORKGROUP != 0 {
+                Flags::GROUP
+            } else {
+                Flags::DEVICE
+            };
+            flags |= if bits & ORDERS_RESOURCES != 0 {
+                scope
+            } else {
+                Flags::empty()
+            };
+            flags |= if bits & ORDERS_SHARED != 0 {
+                Flags::SHARED
+            } else {
+                Flags::empty()
+            };
         }
-        match self.program.instruction(number + 1).map(|(item, _)| item.op.opcode) {
+        match self
+            .program
+            .instruction(number + 1)
+            .map(|(item, _)| item.op.opcode)
+        {
             Some(Opcode::MEMBAR | Opcode::BARRIER) => self.pending_barrier = flags,
             _ => self.out.emit_with(Op::Barrier, flags, &[]),
         }

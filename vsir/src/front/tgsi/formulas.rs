@@ -20,8 +20,15 @@ struct Packing {
 
 impl Packing {
     fn of(opcode: Opcode) -> Self {
-        let bits = if matches!(opcode, Opcode::PK2US | Opcode::UP2US) { 16 } else { 8 };
-        Self { bits, is_signed: matches!(opcode, Opcode::PK4B | Opcode::UP4B) }
+        let bits = if matches!(opcode, Opcode::PK2US | Opcode::UP2US) {
+            16
+        } else {
+            8
+        };
+        Self {
+            bits,
+            is_signed: matches!(opcode, Opcode::PK4B | Opcode::UP4B),
+        }
     }
 
     /// The integer that stands for 1.
@@ -62,7 +69,14 @@ impl Lifter<'_> {
             Opcode::UARL => self.finish(Op::Mov, &[a]),
             Opcode::DABS | Opcode::DNEG => {
                 self.flags |= Flags::WIDE;
-                self.finish(Op::Mov, &[if opcode == Opcode::DABS { a.abs() } else { a.negated() }]);
+                self.finish(
+                    Op::Mov,
+                    &[if opcode == Opcode::DABS {
+                        a.abs()
+                    } else {
+                        a.negated()
+                    }],
+                );
             }
             Opcode::IBFE | Opcode::UBFE | Opcode::BFI => self.bit_field(opcode, sources),
             Opcode::INTERP_CENTROID => self.interpolate(Op::AtCentroid, &item.src[0], &[])?,
@@ -111,7 +125,12 @@ impl Lifter<'_> {
             Opcode::LIT => self.lighting(a),
             Opcode::EXP => {
                 let (whole, fraction) = (self.scalar(Op::Floor, &[a]), self.scalar(Op::Fract, &[a]));
-                let lanes = [self.scalar(Op::Exp2, &[whole]), fraction, self.scalar(Op::Exp2, &[a]), ONE];
+                let lanes = [
+                    self.scalar(Op::Exp2, &[whole]),
+                    fraction,
+                    self.scalar(Op::Exp2, &[a]),
+                    ONE,
+                ];
                 self.vector(lanes)
             }
             Opcode::LOG => {
@@ -154,13 +173,17 @@ impl Lifter<'_> {
 
     fn dot(&mut self, lanes: u8, a: Operand, b: Operand) -> Operand {
         let terms = self.product(Mask::run(0, lanes), a, b);
-        (1..lanes).fold(terms, |sum, lane| self.scalar(Op::FAdd, &[sum, terms.splat(lane)]))
+        (1..lanes).fold(terms, |sum, lane| {
+            self.scalar(Op::FAdd, &[sum, terms.splat(lane)])
+        })
     }
 
     /// A power in which 0 to the power of 0 is 1.
     fn power(&mut self, base: Operand, exponent: Operand) -> Operand {
-        let (power, is_zero) =
-            (self.scalar(Op::Pow, &[base, exponent]), self.scalar(Op::FEq, &[exponent, ZERO]));
+        let (power, is_zero) = (
+            self.scalar(Op::Pow, &[base, exponent]),
+            self.scalar(Op::FEq, &[exponent, ZERO]),
+        );
         self.scalar(Op::Select, &[is_zero, ONE, power])
     }
 
@@ -178,7 +201,10 @@ impl Lifter<'_> {
         let positive = self.step(Op::FMax, Mask::XY, &[a, ZERO]);
         let exponent = self.scalar(Op::FMax, &[a.splat(3), Operand::f32(-128.0)]);
         let exponent = self.scalar(Op::FMin, &[exponent, Operand::f32(128.0)]);
-        let (power, is_lit) = (self.power(positive.splat(1), exponent), self.scalar(Op::FLt, &[ZERO, a]));
+        let (power, is_lit) = (
+            self.power(positive.splat(1), exponent),
+            self.scalar(Op::FLt, &[ZERO, a]),
+        );
         let specular = self.scalar(Op::Select, &[is_lit, power, ZERO]);
         self.vector([ONE, positive.splat(0), specular, ONE])
     }
@@ -192,7 +218,9 @@ impl Lifter<'_> {
         };
         let (mask, offset, width) = (self.result.mask, sources[count - 2], sources[count - 1]);
         if matches!(width.register, Register::Immediate(_))
-            && mask.lanes().all(|lane| width.splat(lane).as_u32().is_some_and(|bits| bits != 32))
+            && mask
+                .lanes()
+                .all(|lane| width.splat(lane).as_u32().is_some_and(|bits| bits != 32))
         {
             return self.finish(op, &sources[..count]);
         }
@@ -203,8 +231,11 @@ impl Lifter<'_> {
             let starts_at_zero = self.step(Op::IEq, mask, &[start, Operand::u32(0)]);
             is_whole = self.step(Op::And, mask, &[is_whole, starts_at_zero]);
         }
-        let whole =
-            if whole.modifiers.is_empty() { whole } else { self.step(Op::IAdd, mask, &[whole, ZERO]) };
+        let whole = if whole.modifiers.is_empty() {
+            whole
+        } else {
+            self.step(Op::IAdd, mask, &[whole, ZERO])
+        };
         self.finish(Op::Select, &[is_whole, whole, field]);
     }
 
@@ -218,7 +249,11 @@ impl Lifter<'_> {
 
     fn pack(&mut self, packing: Packing, value: Operand) -> Operand {
         let mask = Mask::run(0, (32 / packing.bits) as u8);
-        let value = self.step(Op::FMax, mask, &[value, if packing.is_signed { ONE.negated() } else { ZERO }]);
+        let value = self.step(
+            Op::FMax,
+            mask,
+            &[value, if packing.is_signed { ONE.negated() } else { ZERO }],
+        );
         let value = self.step(Op::FMin, mask, &[value, ONE]);
         let scaled = self.step(Op::FMul, mask, &[value, packing.scale()]);
         let rounded = self.step(Op::RoundEven, mask, &[scaled]);
@@ -227,11 +262,25 @@ impl Lifter<'_> {
     }
 
     fn unpack(&mut self, packing: Packing, word: Operand) -> Operand {
-        let (mask, extract) = (self.result.mask, if packing.is_signed { Op::IExtract } else { Op::UExtract });
-        let fields =
-            self.step(extract, mask, &[word, field_offsets(packing.bits), Operand::u32(packing.bits)]);
+        let (mask, extract) = (
+            self.result.mask,
+            if packing.is_signed {
+                Op::IExtract
+            } else {
+                Op::UExtract
+            },
+        );
+        let fields = self.step(
+            extract,
+            mask,
+            &[word, field_offsets(packing.bits), Operand::u32(packing.bits)],
+        );
         let floats = self.step(Op::IToF, mask, &[fields]);
         let value = self.step(Op::FDiv, mask, &[floats, packing.scale()]);
-        if packing.is_signed { self.step(Op::FMax, mask, &[value, ONE.negated()]) } else { value }
+        if packing.is_signed {
+            self.step(Op::FMax, mask, &[value, ONE.negated()])
+        } else {
+            value
+        }
     }
 }

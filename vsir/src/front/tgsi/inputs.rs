@@ -33,7 +33,10 @@ struct Interpolant {
 
 impl Input {
     pub(super) fn plain(value: Operand) -> Self {
-        Self { value, interpolant: None }
+        Self {
+            value,
+            interpolant: None,
+        }
     }
 
     #[inline]
@@ -43,7 +46,10 @@ impl Input {
             Register::Output(output, _) => Register::Output(output, vertex),
             other => other,
         };
-        Operand { register, ..self.value }
+        Operand {
+            register,
+            ..self.value
+        }
     }
 }
 
@@ -56,7 +62,9 @@ impl Lifter<'_> {
     pub(super) fn declare_inputs(&mut self) -> Result<()> {
         self.tables.inputs.clear();
         self.gather_ports(File::IN)?;
-        self.tables.locations.reset(self.options.linked || self.inputs_pack_themselves());
+        self.tables
+            .locations
+            .reset(self.options.linked || self.inputs_pack_themselves());
         self.each_port(|this, port| {
             let input = this.declare_input(port)?;
             put(&mut this.tables.inputs, port.register, input);
@@ -75,7 +83,12 @@ impl Lifter<'_> {
     /// wgpu's stages must be linked in any case, so there the inputs can move without being asked to.
     fn inputs_pack_themselves(&self) -> bool {
         let profile = self.options.target.profile();
-        let mut semantics = self.tables.ports.iter().flatten().filter_map(|port| port.semantic);
+        let mut semantics = self
+            .tables
+            .ports
+            .iter()
+            .flatten()
+            .filter_map(|port| port.semantic);
         !profile.components
             && semantics.any(|semantic| {
                 self.built_in(semantic, File::IN).is_none()
@@ -87,7 +100,9 @@ impl Lifter<'_> {
         if self.processor == Processor::Vertex {
             let types = &self.options.tgsi.attribute_types;
             let scalar = ports::listed_type(types, port.register, "tgsi.attribute_types")?;
-            let attribute = self.out.input(Varying::new(Place::Location(port.register.into()), scalar, 4));
+            let attribute = self
+                .out
+                .input(Varying::new(Place::Location(port.register.into()), scalar, 4));
             return Ok(Input::plain(Operand::input(attribute)));
         }
         let semantic = port.semantic(File::IN)?;
@@ -99,12 +114,25 @@ impl Lifter<'_> {
             return Ok(Input::plain(Operand::input(front)));
         }
         let has_back = semantic.name == SemanticName::COLOR && self.options.tgsi.two_sided_color;
-        let back =
-            has_back.then(|| self.located_input(port, Semantic { name: SemanticName::BCOLOR, ..semantic }));
-        let interpolant =
-            Interpolant { front, back: back.transpose()?, is_fog: semantic.name == SemanticName::FOG };
+        let back = has_back.then(|| {
+            self.located_input(
+                port,
+                Semantic {
+                    name: SemanticName::BCOLOR,
+                    ..semantic
+                },
+            )
+        });
+        let interpolant = Interpolant {
+            front,
+            back: back.transpose()?,
+            is_fog: semantic.name == SemanticName::FOG,
+        };
         let value = self.combine(interpolant, |_, input| input);
-        Ok(Input { value: self.keep(value), interpolant: Some(interpolant) })
+        Ok(Input {
+            value: self.keep(value),
+            interpolant: Some(interpolant),
+        })
     }
 
     fn located_input(&mut self, port: &Port, semantic: Semantic) -> Result<InputId> {
@@ -112,7 +140,10 @@ impl Lifter<'_> {
             self.check_split(port, File::IN, |first| first.interpolation == port.interpolation)?;
             return Ok(InputId(known as u32));
         }
-        let place = self.tables.locations.take(semantic, File::IN, self.out.declarations().inputs.len())?;
+        let place = self
+            .tables
+            .locations
+            .take(semantic, File::IN, self.out.declarations().inputs.len())?;
         let mut varying = self.varying_for(semantic, File::IN, place, 4);
         if self.processor == Processor::Fragment {
             let interpolation = match port.interpolation.mode {
@@ -137,8 +168,10 @@ impl Lifter<'_> {
         let front = read(self, Operand::input(input.front));
         match input.back {
             Some(back) => {
-                let (back, is_front) =
-                    (read(self, Operand::input(back)), self.unlisted(BuiltIn::FRONT_FACING));
+                let (back, is_front) = (
+                    read(self, Operand::input(back)),
+                    self.unlisted(BuiltIn::FRONT_FACING),
+                );
                 self.step(Op::Select, Mask::ALL, &[is_front, front, back])
             }
             None if input.is_fog => self.vector([front, Operand::u32(0), Operand::u32(0), Operand::f32(1.0)]),
@@ -150,7 +183,9 @@ impl Lifter<'_> {
     pub(super) fn interpolate(&mut self, op: Op, source: &Src, place: &[Operand]) -> Result<()> {
         let register = &source.register;
         if (self.processor, register.file) != (Processor::Fragment, File::IN) {
-            return Err(Error::invalid(format!("only a fragment input can be interpolated, not {register}")));
+            return Err(Error::invalid(format!(
+                "only a fragment input can be interpolated, not {register}"
+            )));
         }
         let mut is_built_in = false;
         let value = self.read_varying(register, |this, input| {
@@ -185,9 +220,16 @@ impl Lifter<'_> {
     /// A scalar built-in that the translation needs, whether or not the shader declares it.
     fn unlisted(&mut self, builtin: BuiltIn) -> Operand {
         let place = Place::BuiltIn(builtin);
-        let known = self.out.declarations().inputs.iter().position(|input| input.place == place);
-        let input = known
-            .map_or_else(|| self.out.input(Varying::new(place, ScalarType::U32, 1)), |at| InputId(at as u32));
+        let known = self
+            .out
+            .declarations()
+            .inputs
+            .iter()
+            .position(|input| input.place == place);
+        let input = known.map_or_else(
+            || self.out.input(Varying::new(place, ScalarType::U32, 1)),
+            |at| InputId(at as u32),
+        );
         Operand::input(input).splat(0)
     }
 
@@ -210,9 +252,10 @@ impl Lifter<'_> {
             }
             (name, Some((place, lanes))) => {
                 let varying = self.varying_for(semantic, file, place, lanes);
-                let input = Operand::input(
-                    self.out.input(Varying { sampling: port.interpolation.location.sampling(), ..varying }),
-                );
+                let input = Operand::input(self.out.input(Varying {
+                    sampling: port.interpolation.location.sampling(),
+                    ..varying
+                }));
                 self.as_gallium_has_it(name, file, if lanes == 1 { input.splat(0) } else { input })?
             }
             (name, None) => return Err(Error::unsupported(format!("the system value {name}"))),

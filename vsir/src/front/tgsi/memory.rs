@@ -18,9 +18,19 @@ const ZERO: Operand = Operand::u32(0);
 /// Where in which resource an instruction works.
 #[derive(Clone, Copy)]
 enum Place {
-    Words { object: Operand, byte: Operand },
-    Texel { image: Operand, coordinates: Operand, sample: Option<Operand> },
-    Constants { buffer: u16, byte: Operand },
+    Words {
+        object: Operand,
+        byte: Operand,
+    },
+    Texel {
+        image: Operand,
+        coordinates: Operand,
+        sample: Option<Operand>,
+    },
+    Constants {
+        buffer: u16,
+        byte: Operand,
+    },
 }
 
 fn atomic(opcode: Opcode) -> Option<Op> {
@@ -48,7 +58,14 @@ impl Lifter<'_> {
         self.each_place(item, register, address, |this, place| {
             match (opcode, place) {
                 (Opcode::LOAD, Place::Words { object, byte }) => this.finish(Op::Load, &[object, ZERO, byte]),
-                (Opcode::LOAD, Place::Texel { image, coordinates, sample }) => {
+                (
+                    Opcode::LOAD,
+                    Place::Texel {
+                        image,
+                        coordinates,
+                        sample,
+                    },
+                ) => {
                     let operands = [image, coordinates, sample.unwrap_or(ZERO).with_role(Role::Sample)];
                     this.finish(Op::Fetch, &operands[..2 + usize::from(sample.is_some())]);
                 }
@@ -56,7 +73,14 @@ impl Lifter<'_> {
                 (Opcode::RESQ, Place::Words { object, .. }) => this.finish(Op::BufferSize, &[object]),
                 (Opcode::RESQ, Place::Texel { image, .. }) => this.query_image(image),
                 (_, Place::Words { object, byte }) => this.atomic(opcode, [object, ZERO, byte], sources)?,
-                (_, Place::Texel { image, coordinates, sample }) => {
+                (
+                    _,
+                    Place::Texel {
+                        image,
+                        coordinates,
+                        sample,
+                    },
+                ) => {
                     this.atomic(opcode, [image, coordinates, sample.unwrap_or(ZERO)], sources)?;
                 }
                 (_, Place::Constants { .. }) => return Err(misplaced(opcode, register)),
@@ -79,10 +103,19 @@ impl Lifter<'_> {
                         &[object.masked(Mask::from_bits(to.mask.bits())), ZERO, byte, value],
                     );
                 }
-                Place::Texel { image, coordinates, sample } => {
-                    let operands =
-                        [image, coordinates, value, sample.unwrap_or(ZERO).with_role(Role::Sample)];
-                    this.out.emit(Op::WriteTexel, &operands[..3 + usize::from(sample.is_some())]);
+                Place::Texel {
+                    image,
+                    coordinates,
+                    sample,
+                } => {
+                    let operands = [
+                        image,
+                        coordinates,
+                        value,
+                        sample.unwrap_or(ZERO).with_role(Role::Sample),
+                    ];
+                    this.out
+                        .emit(Op::WriteTexel, &operands[..3 + usize::from(sample.is_some())]);
                 }
                 Place::Constants { .. } => return Err(misplaced(item.op.opcode, &to.register)),
             }
@@ -101,7 +134,13 @@ impl Lifter<'_> {
         let byte = match file {
             File::MEMORY => {
                 let object = self.shared_memory(register)?;
-                return body(self, Place::Words { object, byte: address });
+                return body(
+                    self,
+                    Place::Words {
+                        object,
+                        byte: address,
+                    },
+                );
             }
             File::HWATOMIC => self.counter_offset(register)?,
             File::BUFFER | File::IMAGE | File::CONSTBUF => address,
@@ -117,7 +156,11 @@ impl Lifter<'_> {
                 File::CONSTBUF => Place::Constants { buffer: number, byte },
                 File::IMAGE => {
                     let sample = declared.target.is_multisampled().then_some(sample);
-                    Place::Texel { image: object, coordinates: address, sample }
+                    Place::Texel {
+                        image: object,
+                        coordinates: address,
+                        sample,
+                    }
                 }
                 _ => Place::Words { object, byte },
             };
@@ -132,7 +175,11 @@ impl Lifter<'_> {
         // A target that is left out reads as `BUFFER`.
         let is_stated = memory.target != Target::BUFFER
             || (0..IMAGES).any(|number| target_at(number) == Some(Target::BUFFER));
-        let wanted = if is_stated { Some(memory.target) } else { target_at(register.index.cast_unsigned()) };
+        let wanted = if is_stated {
+            Some(memory.target)
+        } else {
+            target_at(register.index.cast_unsigned())
+        };
         let format = self.image_at(File::IMAGE, number).and_then(|image| image.format);
         let format_suits = |format| match memory.format.image_format() {
             Some(stated) => stated == format,
@@ -141,7 +188,9 @@ impl Lifter<'_> {
                     || matches!(format, ImageFormat::R32UI | ImageFormat::R32I | ImageFormat::R32F)
             }
         };
-        wanted.zip(target_at(number)).is_none_or(|(a, b)| is_same_shape(a, b))
+        wanted
+            .zip(target_at(number))
+            .is_none_or(|(a, b)| is_same_shape(a, b))
             && format.is_none_or(format_suits)
     }
 
@@ -159,7 +208,12 @@ impl Lifter<'_> {
     fn shared_memory(&mut self, register: &tgsi::Register) -> Result<Operand> {
         let number = register.index.cast_unsigned();
         if register.indirect.is_some()
-            || !self.tables.resources.shared.numbers().any(|shared| shared == number)
+            || !self
+                .tables
+                .resources
+                .shared
+                .numbers()
+                .any(|shared| shared == number)
         {
             return Err(match self.program.memory_type(number) {
                 _ if register.indirect.is_some() => Error::unsupported("an indirect number in MEMORY"),
@@ -167,12 +221,17 @@ impl Lifter<'_> {
                 None => undeclared(register),
             });
         }
-        let bytes =
-            self.options.tgsi.shared_memory_bytes.checked_next_multiple_of(4).filter(|&bytes| bytes > 0);
+        let bytes = self
+            .options
+            .tgsi
+            .shared_memory_bytes
+            .checked_next_multiple_of(4)
+            .filter(|&bytes| bytes > 0);
         let bytes = bytes
             .ok_or_else(|| Error::needs_option("shared memory needs a size", "tgsi.shared_memory_bytes"))?;
-        let memory =
-            *self.shared_memory.get_or_insert_with(|| self.out.shared(SharedMemory { bytes, stride: 0 }));
+        let memory = *self
+            .shared_memory
+            .get_or_insert_with(|| self.out.shared(SharedMemory { bytes, stride: 0 }));
         Ok(Register::Shared(memory).into())
     }
 
@@ -199,7 +258,9 @@ impl Lifter<'_> {
         let mut words = [ZERO; 4];
         for lane in self.result.mask.lanes() {
             words[usize::from(lane)] = match byte.as_u32().map(|byte| byte / 4 + u32::from(lane)) {
-                Some(word) => self.constant_row(buffer, Index::at(word / 4))?.splat(word as u8 & 3),
+                Some(word) => self
+                    .constant_row(buffer, Index::at(word / 4))?
+                    .splat(word as u8 & 3),
                 None => self.constant_word(buffer, byte, lane)?,
             };
         }

@@ -113,18 +113,28 @@ impl Lifter<'_> {
         self.out.at(location);
         self.instruction(number, item)
             .and_then(|()| {
-                Ok(self.options.limits.check(Limit::Instructions, self.out.instruction_count())?)
+                Ok(self
+                    .options
+                    .limits
+                    .check(Limit::Instructions, self.out.instruction_count())?)
             })
             .map_err(|error| error.at(location))
     }
 
     fn instruction(&mut self, number: usize, item: &Instruction<'_>) -> Result<()> {
         let opcode = item.op.opcode;
-        let info = opcode.info().ok_or_else(|| Error::unsupported(format!("the opcode {opcode}")))?;
+        let info = opcode
+            .info()
+            .ok_or_else(|| Error::unsupported(format!("the opcode {opcode}")))?;
         if (item.dst.len(), item.src.len()) != (info.dst.len(), info.src.len()) {
             let (dst, src) = (info.dst.len(), info.src.len());
             return Err(Error::invalid(
-                tgsi::ErrorKind::OperandCount { opcode: info.name, dst, src }.to_string(),
+                tgsi::ErrorKind::OperandCount {
+                    opcode: info.name,
+                    dst,
+                    src,
+                }
+                .to_string(),
             ));
         }
         self.flags = Flags::empty();
@@ -146,9 +156,9 @@ impl Lifter<'_> {
             [mantissa, exponent, ..] => return self.split_double(sources[0], mantissa, exponent),
         };
         self.write(destination, |this| match object {
-            _ if matches!(opcode, Opcode::IMG2HND | Opcode::SAMP2HND) => {
-                Err(Error::unsupported(format!("{opcode}, which makes a bindless handle,")))
-            }
+            _ if matches!(opcode, Opcode::IMG2HND | Opcode::SAMP2HND) => Err(Error::unsupported(format!(
+                "{opcode}, which makes a bindless handle,"
+            ))),
             None => this.arithmetic(item, info, &sources),
             Some(OperandType::Resource) => this.access(item, &sources),
             Some(_) => this.texture(item, info, &sources),
@@ -158,7 +168,8 @@ impl Lifter<'_> {
     /// Computes a step on the way to the result.
     #[inline]
     fn step(&mut self, op: Op, mask: Mask, sources: &[Operand]) -> Operand {
-        self.out.compute_with(op, self.flags & Flags::PRECISE, mask, sources)
+        self.out
+            .compute_with(op, self.flags & Flags::PRECISE, mask, sources)
     }
 
     /// Computes one lane, and gives it in all four.
@@ -180,7 +191,8 @@ impl Lifter<'_> {
         let mut first = 0;
         for run in lanes.chunk_by(PartialEq::eq) {
             let count = run.len() as u8;
-            self.out.emit(Op::Mov, &[vector.masked(Mask::run(first, count)), run[0]]);
+            self.out
+                .emit(Op::Mov, &[vector.masked(Mask::run(first, count)), run[0]]);
             first += count;
         }
         vector

@@ -17,7 +17,11 @@ impl Choices {
     pub(super) const END: u16 = u128::BITS as u16;
 
     pub(super) fn among(numbers: impl Iterator<Item = u16>) -> Self {
-        Self(numbers.take_while(|&number| number < Self::END).fold(0, |all, number| all | 1 << number))
+        Self(
+            numbers
+                .take_while(|&number| number < Self::END)
+                .fold(0, |all, number| all | 1 << number),
+        )
     }
 
     pub(super) fn is_empty(self) -> bool {
@@ -31,7 +35,10 @@ impl Choices {
 
 /// The second or only bracket of an operand.
 pub(super) fn own_index(register: &tgsi::Register) -> tgsi::Index {
-    tgsi::Index { index: register.index, indirect: register.indirect }
+    tgsi::Index {
+        index: register.index,
+        indirect: register.indirect,
+    }
 }
 
 #[cold]
@@ -45,7 +52,10 @@ pub(super) fn as_read(value: Operand, source: &Src) -> Operand {
     let mut modifiers = Modifiers::empty();
     modifiers.set(Modifiers::ABS, source.absolute);
     modifiers.set(Modifiers::NEGATE, source.negate);
-    Operand { modifiers, ..value.swizzled(source.swizzle.lanes().map(|lane| lane as u8)) }
+    Operand {
+        modifiers,
+        ..value.swizzled(source.swizzle.lanes().map(|lane| lane as u8))
+    }
 }
 
 impl Lifter<'_> {
@@ -70,7 +80,9 @@ impl Lifter<'_> {
     #[inline]
     pub(super) fn index(&mut self, index: tgsi::Index) -> Result<Index> {
         let offset = i32::from(index.index).cast_unsigned();
-        index.indirect.map_or(Ok(Index::at(offset)), |address| self.relative_index(address, offset))
+        index.indirect.map_or(Ok(Index::at(offset)), |address| {
+            self.relative_index(address, offset)
+        })
     }
 
     fn relative_index(&mut self, address: tgsi::Indirect, offset: u32) -> Result<Index> {
@@ -85,7 +97,9 @@ impl Lifter<'_> {
             None => self.tables.registers.direct(register.file, register.index),
             Some(address) => {
                 let index = self.index(own_index(register))?;
-                self.tables.registers.indirect(register.file, address.array, index)
+                self.tables
+                    .registers
+                    .indirect(register.file, address.array, index)
             }
         };
         found.ok_or_else(|| undeclared(register))
@@ -94,7 +108,9 @@ impl Lifter<'_> {
     fn immediate(&mut self, register: &tgsi::Register) -> Result<Operand> {
         let (all, index) = (self.program.immediates(), self.index(own_index(register))?);
         if index.relative.is_none() || all.is_empty() {
-            let (immediate, _) = all.get(index.offset as usize).ok_or_else(|| undeclared(register))?;
+            let (immediate, _) = all
+                .get(index.offset as usize)
+                .ok_or_else(|| undeclared(register))?;
             return Ok(Operand::words(immediate.lanes()));
         }
         let rows = all.iter().map(|(immediate, _)| immediate.lanes());
@@ -103,22 +119,42 @@ impl Lifter<'_> {
     }
 
     fn constant(&mut self, register: &tgsi::Register) -> Result<Operand> {
-        let (buffer, row) = (register.dimension.unwrap_or_default(), self.index(own_index(register))?);
+        let (buffer, row) = (
+            register.dimension.unwrap_or_default(),
+            self.index(own_index(register))?,
+        );
         if buffer.indirect.is_some() {
             let has_row = |found: Declared| row.relative.is_some() || row.offset < found.rows;
-            let suits = |number| self.tables.resources.get(File::CONST, number).is_some_and(has_row);
+            let suits = |number| {
+                self.tables
+                    .resources
+                    .get(File::CONST, number)
+                    .is_some_and(has_row)
+            };
             let choices = self.choices_in(register, suits)?;
             return self.select_among(buffer, choices, |this, number| this.constant_row(number, row));
         }
-        let found = self.tables.resources.get(File::CONST, buffer.index.cast_unsigned());
+        let found = self
+            .tables
+            .resources
+            .get(File::CONST, buffer.index.cast_unsigned());
         let found = found.filter(|found| row.relative.is_some() || row.offset < found.rows);
         let buffer = found.ok_or_else(|| undeclared(register))?.id;
-        Ok(Register::Constant { buffer, element: Index::ZERO, row }.into())
+        Ok(Register::Constant {
+            buffer,
+            element: Index::ZERO,
+            row,
+        }
+        .into())
     }
 
     pub(super) fn constant_row(&self, buffer: u16, row: Index) -> Result<Operand> {
-        Ok(Register::Constant { buffer: self.resource(File::CONST, buffer)?.id, element: Index::ZERO, row }
-            .into())
+        Ok(Register::Constant {
+            buffer: self.resource(File::CONST, buffer)?.id,
+            element: Index::ZERO,
+            row,
+        }
+        .into())
     }
 
     fn varyings_of(&self, file: File) -> &[Option<Input>] {
@@ -132,17 +168,34 @@ impl Lifter<'_> {
     /// The register with this number, in the file of `register`.
     #[inline]
     pub(super) fn varying_at(&self, register: &tgsi::Register, number: u16) -> Result<Input> {
-        let found = self.varyings_of(register.file).get(usize::from(number)).copied().flatten();
+        let found = self
+            .varyings_of(register.file)
+            .get(usize::from(number))
+            .copied()
+            .flatten();
         found.ok_or_else(|| undeclared(register))
     }
 
     fn reachable_varyings(&self, register: &tgsi::Register) -> Result<Choices> {
         let array = register.indirect.map_or(0, |address| address.array);
-        let range = self.tables.registers.named_range(register.file, array).unwrap_or(0..=u16::MAX);
-        let declared = (0..).zip(self.varyings_of(register.file)).filter(|(_, input)| input.is_some());
-        let choices =
-            Choices::among(declared.map(|(number, _)| number).filter(|number| range.contains(number)));
-        if choices.is_empty() { Err(undeclared(register)) } else { Ok(choices) }
+        let range = self
+            .tables
+            .registers
+            .named_range(register.file, array)
+            .unwrap_or(0..=u16::MAX);
+        let declared = (0..)
+            .zip(self.varyings_of(register.file))
+            .filter(|(_, input)| input.is_some());
+        let choices = Choices::among(
+            declared
+                .map(|(number, _)| number)
+                .filter(|number| range.contains(number)),
+        );
+        if choices.is_empty() {
+            Err(undeclared(register))
+        } else {
+            Ok(choices)
+        }
     }
 
     /// The value that `read` gives for the varying that an operand names, directly or not.
@@ -182,8 +235,12 @@ impl Lifter<'_> {
         let chosen = self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]);
         for number in choices.numbers() {
             let value = value_of(self, number)?;
-            self.out.emit(Op::IEq, &[is_chosen.masked(Mask::X), selector, Operand::u32(number.into())]);
-            self.out.emit(Op::Select, &[chosen, is_chosen.splat(0), value, chosen]);
+            self.out.emit(
+                Op::IEq,
+                &[is_chosen.masked(Mask::X), selector, Operand::u32(number.into())],
+            );
+            self.out
+                .emit(Op::Select, &[chosen, is_chosen.splat(0), value, chosen]);
         }
         Ok(chosen)
     }
@@ -221,24 +278,36 @@ impl Lifter<'_> {
         let is_deferred = is_shared && register.indirect.is_some();
         let place = match register.file {
             _ if is_deferred => Register::Temp(self.out.scratch()),
-            _ if is_shared => self.varying_at(register, register.index.cast_unsigned())?.value.register,
+            _ if is_shared => {
+                self.varying_at(register, register.index.cast_unsigned())?
+                    .value
+                    .register
+            }
             File::TEMP | File::ADDR | File::OUT => self.private(register)?,
             File::NULL => Register::Null,
             _ => return Err(Error::invalid(format!("{register} cannot be written"))),
         };
         self.result = Operand::new(place).masked(mask);
         body(self)?;
-        if is_deferred { self.write_shared_output(register, place.into(), mask) } else { Ok(()) }
+        if is_deferred {
+            self.write_shared_output(register, place.into(), mask)
+        } else {
+            Ok(())
+        }
     }
 
     /// Only the chosen output is written: putting the others back could undo another invocation's writes.
     fn write_shared_output(&mut self, register: &tgsi::Register, value: Operand, mask: Mask) -> Result<()> {
-        let (index, choices) = (self.index(own_index(register))?, self.reachable_varyings(register)?);
+        let (index, choices) = (
+            self.index(own_index(register))?,
+            self.reachable_varyings(register)?,
+        );
         let selector = self.out.index_value(index);
         self.result = Operand::NULL;
         self.switch_among(selector, choices, |this, number| {
             let output = this.varying_at(register, number)?.value.register;
-            this.out.emit(Op::Mov, &[Operand::new(output).masked(mask), value]);
+            this.out
+                .emit(Op::Mov, &[Operand::new(output).masked(mask), value]);
             Ok(())
         })
     }

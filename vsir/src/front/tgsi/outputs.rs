@@ -86,7 +86,10 @@ impl Lifter<'_> {
     /// Without a `next_stage`, the shader's own word that another stage follows is taken too.
     fn is_rasterized(&self) -> bool {
         use Processor::{Geometry, TessControl, TessEvaluation, Vertex};
-        let next = self.properties.stated(PropertyName::NEXT_SHADER).and_then(Processor::from_number);
+        let next = self
+            .properties
+            .stated(PropertyName::NEXT_SHADER)
+            .and_then(Processor::from_number);
         let says_otherwise = matches!(
             (self.processor, next),
             (Vertex, Some(TessControl | TessEvaluation | Geometry)) | (TessEvaluation, Some(Geometry))
@@ -105,13 +108,21 @@ impl Lifter<'_> {
     }
 
     fn register_of(&self, port: &Port) -> Operand {
-        let register = self.tables.registers.direct(File::OUT, port.register.cast_signed());
+        let register = self
+            .tables
+            .registers
+            .direct(File::OUT, port.register.cast_signed());
         register.map_or(Operand::u32(0), Operand::new)
     }
 
     fn export(&mut self, varying: Varying, value: Operand, conversion: Conversion) -> OutputId {
         let (lanes, output) = (varying.lanes(), self.out.output(varying));
-        self.tables.exports.push(Export { output, lanes, value, conversion });
+        self.tables.exports.push(Export {
+            output,
+            lanes,
+            value,
+            conversion,
+        });
         output
     }
 
@@ -126,19 +137,33 @@ impl Lifter<'_> {
             _ => (0, Conversion::None),
         };
         let (place, _) = self.built_in(semantic, File::OUT).ok_or_else(|| {
-            Error::invalid(format!("a fragment shader cannot have the output {}", semantic.name))
+            Error::invalid(format!(
+                "a fragment shader cannot have the output {}",
+                semantic.name
+            ))
         })?;
-        self.export(self.varying_for(semantic, File::OUT, place, 1), value.splat(lane), conversion);
+        self.export(
+            self.varying_for(semantic, File::OUT, place, 1),
+            value.splat(lane),
+            conversion,
+        );
         Ok(())
     }
 
     fn color_output(&mut self, semantic: Semantic, value: Operand) -> Result<()> {
         let options = &self.options.tgsi;
-        let is_color = |port: &&Port| port.semantic.is_some_and(|other| other.name == SemanticName::COLOR);
+        let is_color = |port: &&Port| {
+            port.semantic
+                .is_some_and(|other| other.name == SemanticName::COLOR)
+        };
         let goes_everywhere = self.properties.is_set(PropertyName::FS_COLOR0_WRITES_ALL_CBUFS)
             && semantic.index == 0
             && self.tables.ports.iter().flatten().filter(is_color).count() == 1;
-        let end = if goes_everywhere { options.color_targets.max(1) } else { u32::from(semantic.index) + 1 };
+        let end = if goes_everywhere {
+            options.color_targets.max(1)
+        } else {
+            u32::from(semantic.index) + 1
+        };
         if end > COLOR_TARGETS.into() {
             return Err(Error::invalid(format!(
                 "there are at most {COLOR_TARGETS} colour targets, not {end}"
@@ -147,7 +172,11 @@ impl Lifter<'_> {
         for index in semantic.index..end as u16 {
             let scalar = ports::listed_type(&options.target_types, index, "tgsi.target_types")?;
             let target = Varying::new(Place::Location(index.into()), scalar, 4);
-            self.export(ports::named(Semantic { index, ..semantic }, target), value, Conversion::None);
+            self.export(
+                ports::named(Semantic { index, ..semantic }, target),
+                value,
+                Conversion::None,
+            );
         }
         Ok(())
     }
@@ -160,7 +189,11 @@ impl Lifter<'_> {
                 self.out.output(varying)
             }
         };
-        inputs::put(&mut self.tables.shared_outputs, port.register, Input::plain(Operand::output(output)));
+        inputs::put(
+            &mut self.tables.shared_outputs,
+            port.register,
+            Input::plain(Operand::output(output)),
+        );
         Ok(())
     }
 
@@ -172,7 +205,10 @@ impl Lifter<'_> {
             None if semantic.name == SemanticName::EDGEFLAG => (Place::Nowhere, 1),
             None => (self.tables.locations.take(semantic, File::OUT, next)?, 4),
         };
-        Ok(Varying { invariant: port.invariant, ..self.varying_for(semantic, File::OUT, place, lanes) })
+        Ok(Varying {
+            invariant: port.invariant,
+            ..self.varying_for(semantic, File::OUT, place, lanes)
+        })
     }
 
     fn vertex_output(&mut self, port: &Port, semantic: Semantic) -> Result<()> {
@@ -187,11 +223,26 @@ impl Lifter<'_> {
             return Ok(());
         }
         let whole = self.new_output(port, semantic)?;
-        let streams = if self.processor == Processor::Geometry { streams(port, semantic) } else { [0; 4] };
+        let streams = if self.processor == Processor::Geometry {
+            streams(port, semantic)
+        } else {
+            [0; 4]
+        };
         if streams == [streams[0]; 4] || !matches!(whole.place, Place::Location(_)) {
             let is_position = semantic.name == SemanticName::POSITION;
-            let conversion = if is_position { Conversion::Position } else { Conversion::None };
-            self.export(Varying { stream: streams[0], ..whole }, value, conversion);
+            let conversion = if is_position {
+                Conversion::Position
+            } else {
+                Conversion::None
+            };
+            self.export(
+                Varying {
+                    stream: streams[0],
+                    ..whole
+                },
+                value,
+                conversion,
+            );
         } else {
             self.export_by_stream(&whole, streams, value);
         }
@@ -201,7 +252,9 @@ impl Lifter<'_> {
     /// Lets a second register fill some lanes of the semantic whose varyings start at `first`.
     fn add_lanes(&mut self, first: usize, mask: Mask, value: Operand) {
         let outputs = &self.out.declarations().outputs[first..];
-        let pieces = (first as u32..).zip(outputs).take_while(|(_, piece)| piece.place == outputs[0].place);
+        let pieces = (first as u32..)
+            .zip(outputs)
+            .take_while(|(_, piece)| piece.place == outputs[0].place);
         self.tables.exports.extend(pieces.map(|(at, piece)| Export {
             output: OutputId(at),
             lanes: piece.lanes() & mask,
@@ -217,12 +270,24 @@ impl Lifter<'_> {
             let (stream, components) = (run[0], run.len() as u8);
             if !self.tables.locations.are_packed {
                 self.export(
-                    Varying { stream, component, components, ..whole.clone() },
+                    Varying {
+                        stream,
+                        component,
+                        components,
+                        ..whole.clone()
+                    },
                     value,
                     Conversion::None,
                 );
             } else if !streams[..component.into()].contains(&stream) {
-                self.export(Varying { stream, ..whole.clone() }, value, Conversion::None);
+                self.export(
+                    Varying {
+                        stream,
+                        ..whole.clone()
+                    },
+                    value,
+                    Conversion::None,
+                );
             }
             component += components;
         }
@@ -230,7 +295,10 @@ impl Lifter<'_> {
 
     /// `CLIPDIST` holds the clip distances, then the cull distances.
     fn declare_distances(&mut self) -> Result<()> {
-        let counts = [PropertyName::NUM_CLIPDIST_ENABLED, PropertyName::NUM_CULLDIST_ENABLED];
+        let counts = [
+            PropertyName::NUM_CLIPDIST_ENABLED,
+            PropertyName::NUM_CULLDIST_ENABLED,
+        ];
         let (clips, end) = match counts.map(|name| self.properties.value(name)) {
             [0, 0] => (DISTANCES, DISTANCES),
             [clips, culls] if clips.saturating_add(culls) <= DISTANCES => (clips, clips + culls),
@@ -242,11 +310,15 @@ impl Lifter<'_> {
             };
             let start = 4 * u32::from(semantic.index);
             if start >= DISTANCES {
-                return Err(Error::invalid(format!("there is no CLIPDIST[{}]", semantic.index)));
+                return Err(Error::invalid(format!(
+                    "there is no CLIPDIST[{}]",
+                    semantic.index
+                )));
             }
-            for (builtin, from, to) in
-                [(BuiltIn::CLIP_DISTANCE, 0, clips), (BuiltIn::CULL_DISTANCE, clips, end)]
-            {
+            for (builtin, from, to) in [
+                (BuiltIn::CLIP_DISTANCE, 0, clips),
+                (BuiltIn::CULL_DISTANCE, clips, end),
+            ] {
                 let (first, last) = (from.max(start), to.min(start + 4));
                 if first < last {
                     let varying = Varying {
@@ -269,20 +341,34 @@ impl Lifter<'_> {
         let output = self.export(varying, self.register_of(port), Conversion::None);
         if !disabled.is_empty() {
             let (value, conversion) = (Operand::u32(0), Conversion::None);
-            self.tables.exports.push(Export { output, lanes: disabled, value, conversion });
+            self.tables.exports.push(Export {
+                output,
+                lanes: disabled,
+                value,
+                conversion,
+            });
         }
     }
 
     fn declare_user_planes(&mut self) {
-        let Some(enabled) = self.options.tgsi.clip_planes else { return };
-        let has_none = [PropertyName::VS_PROHIBIT_UCPS, PropertyName::VS_WINDOW_SPACE_POSITION];
+        let Some(enabled) = self.options.tgsi.clip_planes else {
+            return;
+        };
+        let has_none = [
+            PropertyName::VS_PROHIBIT_UCPS,
+            PropertyName::VS_WINDOW_SPACE_POSITION,
+        ];
         if self.port_of(SemanticName::CLIPDIST).is_some()
             || has_none.iter().any(|&name| self.properties.is_set(name))
         {
             return;
         }
-        let vertex = self.port_of(SemanticName::CLIPVERTEX).or_else(|| self.port_of(SemanticName::POSITION));
-        let Some(vertex) = vertex.map(|port| self.register_of(&port)) else { return };
+        let vertex = self
+            .port_of(SemanticName::CLIPVERTEX)
+            .or_else(|| self.port_of(SemanticName::POSITION));
+        let Some(vertex) = vertex.map(|port| self.register_of(&port)) else {
+            return;
+        };
         for (element, plane) in (0..).zip((0..DISTANCES as u8).filter(|plane| enabled >> plane & 1 != 0)) {
             let distance = Varying::new(Place::BuiltIn(BuiltIn::CLIP_DISTANCE), ScalarType::F32, 1);
             self.export(Varying { element, ..distance }, vertex, Conversion::Plane(plane));
@@ -294,7 +380,12 @@ impl Lifter<'_> {
         // Two shaders that compute the same position must still agree after it is converted.
         self.flags = Flags::PRECISE;
         for at in 0..self.tables.exports.len() {
-            let Export { output, lanes, value, conversion } = self.tables.exports[at];
+            let Export {
+                output,
+                lanes,
+                value,
+                conversion,
+            } = self.tables.exports[at];
             if u32::from(self.out.declarations().outputs[output.index()].stream) != stream || lanes.is_empty()
             {
                 continue;
@@ -305,10 +396,14 @@ impl Lifter<'_> {
                 Conversion::Position => self.position(value),
                 Conversion::Plane(plane) => {
                     let planes = self.out.driver_value(DriverValueKind::ClipPlane, DISTANCES);
-                    self.scalar(Op::Dot4, &[value, Register::Driver(planes, Index::at(plane.into())).into()])
+                    self.scalar(
+                        Op::Dot4,
+                        &[value, Register::Driver(planes, Index::at(plane.into())).into()],
+                    )
                 }
             };
-            self.out.emit(Op::Mov, &[Operand::output(output).masked(lanes), value]);
+            self.out
+                .emit(Op::Mov, &[Operand::output(output).masked(lanes), value]);
         }
     }
 
@@ -316,7 +411,11 @@ impl Lifter<'_> {
         if !self.is_rasterized() {
             // The back end flips by the options alone, and does not know of `NEXT_SHADER`.
             let is_flipped = self.options.flip_y && self.options.is_rasterized(self.processor.stage());
-            return if is_flipped { self.vector([value, value.negated(), value, value]) } else { value };
+            return if is_flipped {
+                self.vector([value, value.negated(), value, value])
+            } else {
+                value
+            };
         }
         if self.properties.is_set(PropertyName::VS_WINDOW_SPACE_POSITION) {
             return self.window_to_clip(value);
@@ -335,7 +434,11 @@ impl Lifter<'_> {
         let height = self.driver_value(DriverValueKind::TargetHeight);
         let size = self.vector([width, height, width, height]);
         let fraction = self.step(Op::FDiv, Mask::XY, &[window, size]);
-        let centred = self.step(Op::FMad, Mask::XY, &[fraction, Operand::f32(2.0), Operand::f32(-1.0)]);
+        let centred = self.step(
+            Op::FMad,
+            Mask::XY,
+            &[fraction, Operand::f32(2.0), Operand::f32(-1.0)],
+        );
         // wgpu's viewport turns y over, and so does the back end under `flip_y`.
         let is_turned = self.options.flip_y != (self.options.target == Target::Wgpu);
         let y = if is_turned { centred.negated() } else { centred };

@@ -25,7 +25,8 @@ pub(super) struct Port {
 
 impl Port {
     pub(super) fn semantic(&self, file: File) -> Result<Semantic> {
-        self.semantic.ok_or_else(|| Error::invalid(format!("{file}[{}] has no semantic", self.register)))
+        self.semantic
+            .ok_or_else(|| Error::invalid(format!("{file}[{}] has no semantic", self.register)))
     }
 
     fn meaning(&self) -> Option<(SemanticName, u16)> {
@@ -41,7 +42,11 @@ impl Port {
             )));
         }
         if let (Some(ours), Some(theirs)) = (&mut self.semantic, other.semantic) {
-            other.mask.lanes().map(usize::from).for_each(|lane| ours.streams[lane] = theirs.streams[lane]);
+            other
+                .mask
+                .lanes()
+                .map(usize::from)
+                .for_each(|lane| ours.streams[lane] = theirs.streams[lane]);
         }
         self.mask |= other.mask;
         self.invariant |= other.invariant;
@@ -55,8 +60,15 @@ fn spelling(Semantic { name, index, .. }: Semantic) -> String {
 
 /// A varying that the `Interface` lists under a semantic.
 pub(super) fn named(semantic: Semantic, varying: Varying) -> Varying {
-    let name = semantic.name.name().map_or_else(|| semantic.name.to_string(), str::to_owned);
-    Varying { semantic: Some(name), semantic_index: semantic.index.into(), ..varying }
+    let name = semantic
+        .name
+        .name()
+        .map_or_else(|| semantic.name.to_string(), str::to_owned);
+    Varying {
+        semantic: Some(name),
+        semantic_index: semantic.index.into(),
+        ..varying
+    }
 }
 
 /// The Location between stages that were not linked.
@@ -74,7 +86,9 @@ pub(super) fn fixed_location(semantic: Semantic) -> Option<u32> {
 pub(super) fn listed_type(types: &[ScalarType], number: u16, option: &str) -> Result<ScalarType> {
     match types.get(usize::from(number)).copied().unwrap_or(ScalarType::F32) {
         scalar @ (ScalarType::F32 | ScalarType::I32 | ScalarType::U32) => Ok(scalar),
-        other => Err(Error::invalid(format!("the option `{option}` takes f32, i32 and u32, not {other}"))),
+        other => Err(Error::invalid(format!(
+            "the option `{option}` takes f32, i32 and u32, not {other}"
+        ))),
     }
 }
 
@@ -96,7 +110,10 @@ impl Locations {
     /// The position of the first varying that a semantic already has.
     pub(super) fn find(&self, wanted: Semantic) -> Option<usize> {
         let is_it = |semantic: &Semantic| (semantic.name, semantic.index) == (wanted.name, wanted.index);
-        self.taken.iter().find(|(semantic, ..)| is_it(semantic)).map(|&(.., varying)| varying)
+        self.taken
+            .iter()
+            .find(|(semantic, ..)| is_it(semantic))
+            .map(|&(.., varying)| varying)
     }
 
     /// Gives a new semantic its Location.
@@ -106,12 +123,18 @@ impl Locations {
         }
         let option = if file == File::IN { "linked" } else { "next_stage" };
         let must_link = |fault| Error::needs_option(format!("{fault} unless the stages are linked"), option);
-        let location = if self.are_packed { Some(self.taken.len() as u32) } else { fixed_location(semantic) };
+        let location = if self.are_packed {
+            Some(self.taken.len() as u32)
+        } else {
+            fixed_location(semantic)
+        };
         let location =
             location.ok_or_else(|| must_link(format!("{} has no Location", spelling(semantic))))?;
         if let Some(&(other, ..)) = self.taken.iter().find(|&&(_, taken, _)| taken == location) {
             let (first, second) = (spelling(other), spelling(semantic));
-            return Err(must_link(format!("{first} and {second} are both at Location {location}")));
+            return Err(must_link(format!(
+                "{first} and {second} are both at Location {location}"
+            )));
         }
         self.taken.push((semantic, location, varying));
         Ok(Place::Location(location))
@@ -123,11 +146,18 @@ impl Lifter<'_> {
     pub(super) fn gather_ports(&mut self, file: File) -> Result<()> {
         let ports = &mut self.tables.ports;
         ports.clear();
-        for &(ref item, location) in self.program.declarations().iter().filter(|(item, _)| item.file == file)
+        for &(ref item, location) in self
+            .program
+            .declarations()
+            .iter()
+            .filter(|(item, _)| item.file == file)
         {
             if item.last >= Choices::END {
-                let fault =
-                    format!("{file}[{}] is past the {} registers of its file", item.last, Choices::END);
+                let fault = format!(
+                    "{file}[{}] is past the {} registers of its file",
+                    item.last,
+                    Choices::END
+                );
                 return Err(Error::invalid(fault).at(location));
             }
             ports.resize(ports.len().max(usize::from(item.last) + 1), None);
@@ -171,7 +201,10 @@ impl Lifter<'_> {
         can_join: impl Fn(&Port) -> bool,
     ) -> Result<()> {
         let mut earlier = self.tables.ports[..port.register.into()].iter().flatten();
-        match (port.semantic, earlier.find(|other| other.meaning() == port.meaning())) {
+        match (
+            port.semantic,
+            earlier.find(|other| other.meaning() == port.meaning()),
+        ) {
             (Some(semantic), Some(first)) if !can_join(first) => Err(Error::unsupported(format!(
                 "{} split between {file}[{}] and {file}[{}] in this way",
                 spelling(semantic),

@@ -18,9 +18,13 @@ impl Properties {
     pub(super) fn of(program: &Program) -> Result<Self> {
         let mut values = [None; PropertyName::KNOWN.len()];
         for &(tgsi::Property { name, value }, location) in program.properties() {
-            let is_foreign =
-                matches!(name, PropertyName::VS_BLIT_SGPRS_AMD | PropertyName::LAYER_VIEWPORT_RELATIVE);
-            let slot = values.get_mut(usize::from(name.0)).filter(|_| !is_foreign || value == 0);
+            let is_foreign = matches!(
+                name,
+                PropertyName::VS_BLIT_SGPRS_AMD | PropertyName::LAYER_VIEWPORT_RELATIVE
+            );
+            let slot = values
+                .get_mut(usize::from(name.0))
+                .filter(|_| !is_foreign || value == 0);
             *slot.ok_or_else(|| Error::unsupported(format!("the property {name}")).at(location))? =
                 Some(value);
         }
@@ -50,22 +54,35 @@ impl Lifter<'_> {
             Processor::Vertex => Modes::default(),
             Processor::TessControl => match self.properties.value(PropertyName::TCS_VERTICES_OUT) {
                 0 => return Err(self.bad_property(PropertyName::TCS_VERTICES_OUT)),
-                output_vertices => Modes { output_vertices, ..Modes::default() },
+                output_vertices => Modes {
+                    output_vertices,
+                    ..Modes::default()
+                },
             },
             Processor::TessEvaluation => self.evaluation_modes()?,
             Processor::Geometry => self.geometry_modes()?,
             Processor::Fragment => self.fragment_modes(),
-            Processor::Compute => Modes { workgroup_size: self.workgroup_size()?, ..Modes::default() },
+            Processor::Compute => Modes {
+                workgroup_size: self.workgroup_size()?,
+                ..Modes::default()
+            },
         };
         Ok(())
     }
 
     #[cold]
     pub(super) fn bad_property(&self, name: PropertyName) -> Error {
-        match self.program.properties().iter().rfind(|(property, _)| property.name == name) {
+        match self
+            .program
+            .properties()
+            .iter()
+            .rfind(|(property, _)| property.name == name)
+        {
             None => Error::invalid(format!("the property {name} is missing")),
             Some(&(tgsi::Property { value, .. }, location)) => {
-                let value = name.value_name(value).map_or_else(|| value.to_string(), str::to_owned);
+                let value = name
+                    .value_name(value)
+                    .map_or_else(|| value.to_string(), str::to_owned);
                 Error::invalid(format!("the property {name} cannot be {value}")).at(location)
             }
         }
@@ -89,7 +106,11 @@ impl Lifter<'_> {
         Ok(Modes {
             domain: Some(domain),
             spacing: Some(spacing),
-            winding: Some(if is_clockwise { Winding::CounterClockwise } else { Winding::Clockwise }),
+            winding: Some(if is_clockwise {
+                Winding::CounterClockwise
+            } else {
+                Winding::Clockwise
+            }),
             point_mode: self.properties.is_set(PropertyName::TES_POINT_MODE),
             ..Modes::default()
         })
@@ -142,7 +163,10 @@ impl Lifter<'_> {
         ];
         match names.map(|name| self.properties.value(name)) {
             [0, ..] => self.options.tgsi.workgroup_size.ok_or_else(|| {
-                Error::needs_option("the shader does not fix its workgroup's size", "tgsi.workgroup_size")
+                Error::needs_option(
+                    "the shader does not fix its workgroup's size",
+                    "tgsi.workgroup_size",
+                )
             }),
             size => Ok(size.map(|count| count.max(1))),
         }

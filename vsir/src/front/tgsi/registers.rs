@@ -52,13 +52,19 @@ pub(super) struct Registers {
 impl Registers {
     /// The registers of `ARRAY(id)`.
     pub(super) fn named_range(&self, file: File, id: u16) -> Option<RangeInclusive<u16>> {
-        let at = self.named.binary_search_by_key(&(file, id), |range| (range.file, range.id)).ok()?;
+        let at = self
+            .named
+            .binary_search_by_key(&(file, id), |range| (range.file, range.id))
+            .ok()?;
         (id != 0).then(|| self.named[at].first..=self.named[at].last)
     }
 
     #[inline]
     fn bank(&self, file: File) -> Option<&Bank> {
-        FILES.iter().position(|&known| known == file).map(|at| &self.banks[at])
+        FILES
+            .iter()
+            .position(|&known| known == file)
+            .map(|at| &self.banks[at])
     }
 
     #[inline]
@@ -77,15 +83,25 @@ impl Registers {
             return Some(Register::Array(array, index));
         }
         let first = *self.named_range(file, id)?.start();
-        let Cell::Row(array, _) = *bank.cells.get(usize::from(first))? else { return None };
-        Some(Register::Array(array, Index { offset: index.offset.wrapping_sub(first.into()), ..index }))
+        let Cell::Row(array, _) = *bank.cells.get(usize::from(first))? else {
+            return None;
+        };
+        Some(Register::Array(
+            array,
+            Index {
+                offset: index.offset.wrapping_sub(first.into()),
+                ..index
+            },
+        ))
     }
 
     /// Lists the arrays that indirect operands reach, and says whether they are all that can be reached.
     fn find_reached(&mut self, file: File) -> bool {
         self.reached.clear();
         for &(_, id) in self.indexed.iter().filter(|(of, _)| *of == file) {
-            let Some(range) = self.named_range(file, id) else { return false };
+            let Some(range) = self.named_range(file, id) else {
+                return false;
+            };
             self.reached.push(range.into_inner());
         }
         self.reached.sort_unstable();
@@ -94,7 +110,13 @@ impl Registers {
 
     fn allocate(&mut self, at: usize, program: &tgsi::Program, out: &mut Builder) {
         let file = FILES[at];
-        let ranges = || program.declarations().iter().map(|(item, _)| item).filter(|item| item.file == file);
+        let ranges = || {
+            program
+                .declarations()
+                .iter()
+                .map(|(item, _)| item)
+                .filter(|item| item.file == file)
+        };
         let length = ranges().map(|item| u32::from(item.last) + 1).max().unwrap_or(0);
         let has_own_arrays = self.find_reached(file);
         let Bank { cells, whole } = &mut self.banks[at];
@@ -117,19 +139,37 @@ impl Lifter<'_> {
     pub(super) fn declare_registers(&mut self) -> Result<()> {
         let all = &mut self.tables.registers;
         all.named.clear();
-        for &(tgsi::Declaration { file, first, last, array, .. }, location) in self.program.declarations() {
+        for &(
+            tgsi::Declaration {
+                file,
+                first,
+                last,
+                array,
+                ..
+            },
+            location,
+        ) in self.program.declarations()
+        {
             if first > last {
                 return Err(Error::invalid(format!("the range {first}..{last} runs backwards")).at(location));
             }
-            all.named.extend(array.map(|id| NamedRange { file, id, first, last }));
+            all.named.extend(array.map(|id| NamedRange {
+                file,
+                id,
+                first,
+                last,
+            }));
         }
         all.named.sort_unstable();
 
         all.indexed.clear();
         self.tables.subroutines.clear();
         for (number, (item, _)) in self.program.instructions().enumerate() {
-            let registers =
-                item.dst.iter().map(|dst| &dst.register).chain(item.src.iter().map(|src| &src.register));
+            let registers = item
+                .dst
+                .iter()
+                .map(|dst| &dst.register)
+                .chain(item.src.iter().map(|src| &src.register));
             all.indexed
                 .extend(registers.filter_map(|register| Some((register.file, register.indirect?.array))));
             if item.op.opcode == Opcode::BGNSUB {

@@ -70,8 +70,9 @@ impl Resources {
 }
 
 fn image_of(target: Target, scalar: ScalarType) -> Result<Image> {
-    let dimension =
-        target.dimension().ok_or_else(|| Error::invalid(format!("no texture has the target {target}")))?;
+    let dimension = target
+        .dimension()
+        .ok_or_else(|| Error::invalid(format!("no texture has the target {target}")))?;
     Ok(Image {
         arrayed: target.is_array(),
         multisampled: target.is_multisampled(),
@@ -113,19 +114,20 @@ impl Lifter<'_> {
                 self.declare_constants(item.dimension.unwrap_or(0), u32::from(item.last) + 1)
             }
             (File::HWATOMIC, ..) => self.add(file, item.dimension.unwrap_or(0), buffer, Target::BUFFER),
-            (File::BUFFER, ..) => {
-                item.range().try_for_each(|number| self.add(file, number, buffer, Target::BUFFER))
-            }
+            (File::BUFFER, ..) => item
+                .range()
+                .try_for_each(|number| self.add(file, number, buffer, Target::BUFFER)),
             (File::SAMP, ..) => {
                 let sampler = ResourceKind::Sampler(Sampler::default());
-                item.range().try_for_each(|number| self.add(file, number, sampler, Target::UNKNOWN))
+                item.range()
+                    .try_for_each(|number| self.add(file, number, sampler, Target::UNKNOWN))
             }
             (File::SVIEW, Some(view), _) => item
                 .range()
                 .try_for_each(|number| self.declare_view(number, view.target, view.return_types[0])),
-            (File::IMAGE, _, Some(image)) => {
-                item.range().try_for_each(|number| self.declare_image(number, image))
-            }
+            (File::IMAGE, _, Some(image)) => item
+                .range()
+                .try_for_each(|number| self.declare_image(number, image)),
             _ if file.name().is_none() => Err(Error::unsupported(format!("the register file {file}"))),
             _ => Ok(()),
         }
@@ -136,13 +138,21 @@ impl Lifter<'_> {
         if let (ResourceKind::Image(new), Some(old)) = (kind, self.image_at(file, number))
             && new != old
         {
-            return Err(Error::invalid(format!("{file}[{number}] is declared twice, in different ways")));
+            return Err(Error::invalid(format!(
+                "{file}[{number}] is declared twice, in different ways"
+            )));
         }
-        if let (entry @ None, Some(register)) =
-            (self.tables.resources.entry(file, number)?, file.resource_register(number))
-        {
+        if let (entry @ None, Some(register)) = (
+            self.tables.resources.entry(file, number)?,
+            file.resource_register(number),
+        ) {
             let id = self.out.resource(Resource::new(register, kind));
-            *entry = Some(Declared { id, target, rows: 0, is_used: false });
+            *entry = Some(Declared {
+                id,
+                target,
+                rows: 0,
+                is_used: false,
+            });
         }
         Ok(())
     }
@@ -150,9 +160,16 @@ impl Lifter<'_> {
     fn declare_constants(&mut self, buffer: u16, rows: u32) -> Result<()> {
         if rows > ConstantBuffer::MAX_ROWS {
             let most = ConstantBuffer::MAX_ROWS;
-            return Err(Error::unsupported(format!("a constant buffer of more than {most} registers")));
+            return Err(Error::unsupported(format!(
+                "a constant buffer of more than {most} registers"
+            )));
         }
-        self.add(File::CONST, buffer, ResourceKind::ConstantBuffer(ConstantBuffer { rows }), Target::BUFFER)?;
+        self.add(
+            File::CONST,
+            buffer,
+            ResourceKind::ConstantBuffer(ConstantBuffer { rows }),
+            Target::BUFFER,
+        )?;
         if let Some(declared) = self.tables.resources.entry(File::CONST, buffer)? {
             declared.rows = declared.rows.max(rows);
             self.out.declarations_mut().resources[declared.id.index()].kind =
@@ -167,7 +184,12 @@ impl Lifter<'_> {
             ReturnType::UINT => ScalarType::U32,
             _ => ScalarType::F32,
         };
-        self.add(File::SVIEW, number, ResourceKind::Image(image_of(target, scalar)?), target)
+        self.add(
+            File::SVIEW,
+            number,
+            ResourceKind::Image(image_of(target, scalar)?),
+            target,
+        )
     }
 
     fn declare_image(&mut self, number: u16, image: tgsi::Image) -> Result<()> {
@@ -176,12 +198,24 @@ impl Lifter<'_> {
         }
         // With no format of its own, an image has the type of the view that the caller will bind.
         let register = File::IMAGE.resource_register(number);
-        let chosen = self.options.formats.iter().find(|choice| Some(choice.register) == register);
-        let chosen = chosen.filter(|_| image.format == PipeFormat::NONE).and_then(|choice| {
-            PipeFormat::KNOWN.iter().copied().find(|format| format.image_format() == Some(choice.format))
-        });
+        let chosen = self
+            .options
+            .formats
+            .iter()
+            .find(|choice| Some(choice.register) == register);
+        let chosen = chosen
+            .filter(|_| image.format == PipeFormat::NONE)
+            .and_then(|choice| {
+                PipeFormat::KNOWN
+                    .iter()
+                    .copied()
+                    .find(|format| format.image_format() == Some(choice.format))
+            });
         let shape = image_of(image.target, scalar_of(chosen.unwrap_or(image.format)))?;
-        let kind = ResourceKind::Image(Image { format: image.format.image_format(), ..shape });
+        let kind = ResourceKind::Image(Image {
+            format: image.format.image_format(),
+            ..shape
+        });
         self.add(File::IMAGE, number, kind, image.target)
     }
 
@@ -219,8 +253,16 @@ impl Lifter<'_> {
                 *image = image_of(target, image.scalar)?;
             }
         }
-        let target = if is_same_shape(view.target, target) { view.target } else { target };
-        *self.tables.resources.entry(File::SVIEW, number)? = Some(Declared { target, is_used: true, ..view });
+        let target = if is_same_shape(view.target, target) {
+            view.target
+        } else {
+            target
+        };
+        *self.tables.resources.entry(File::SVIEW, number)? = Some(Declared {
+            target,
+            is_used: true,
+            ..view
+        });
         Ok(view.id)
     }
 
@@ -231,8 +273,16 @@ impl Lifter<'_> {
         suits: impl Fn(u16) -> bool,
     ) -> Result<Choices> {
         let is_declared = |&number: &u16| self.tables.resources.get(register.file, number).is_some();
-        let choices = Choices::among((0..Choices::END).filter(is_declared).filter(|&number| suits(number)));
-        if choices.is_empty() { Err(undeclared(register)) } else { Ok(choices) }
+        let choices = Choices::among(
+            (0..Choices::END)
+                .filter(is_declared)
+                .filter(|&number| suits(number)),
+        );
+        if choices.is_empty() {
+            Err(undeclared(register))
+        } else {
+            Ok(choices)
+        }
     }
 
     /// Runs `body` for the resource that an operand names: once, or for each that an indirect index can suit.

@@ -30,21 +30,40 @@ struct Request {
 
 impl Request {
     fn new(op: Op, coordinates: Operand) -> Self {
-        Self { op, coordinates, reference: None, detail: [None; 2], channel: Operand::u32(0) }
+        Self {
+            op,
+            coordinates,
+            reference: None,
+            detail: [None; 2],
+            channel: Operand::u32(0),
+        }
     }
 
     fn with(self, role: Role, value: Operand) -> Self {
-        Self { detail: [Some(value.with_role(role)), None], ..self }
+        Self {
+            detail: [Some(value.with_role(role)), None],
+            ..self
+        }
     }
 
     fn with_gradients(self, x: Operand, y: Operand) -> Self {
-        Self { detail: [Some(x.with_role(Role::GradientX)), Some(y.with_role(Role::GradientY))], ..self }
+        Self {
+            detail: [
+                Some(x.with_role(Role::GradientX)),
+                Some(y.with_role(Role::GradientY)),
+            ],
+            ..self
+        }
     }
 
     /// With a level, if the target has levels.
     fn at_level(self, target: Target, level: Operand) -> Self {
         let has_one_level = target == Target::BUFFER || target.is_rect() || target.is_multisampled();
-        if has_one_level { self } else { self.with(Role::Level, level) }
+        if has_one_level {
+            self
+        } else {
+            self.with(Role::Level, level)
+        }
     }
 
     fn needs_sampler(&self) -> bool {
@@ -68,7 +87,12 @@ impl Lifter<'_> {
         sources: &Sources,
     ) -> Result<()> {
         let opcode = item.op.opcode;
-        let of_type = |wanted| info.src.iter().position(|&ty| ty == wanted).map(|at| &item.src[at]);
+        let of_type = |wanted| {
+            info.src
+                .iter()
+                .position(|&ty| ty == wanted)
+                .map(|at| &item.src[at])
+        };
         let mut offsets = [Operand::NULL; 4];
         let count = item.offsets.len();
         if !(count <= 1 || count == 4 && matches!(opcode, Opcode::TG4 | Opcode::GATHER4)) {
@@ -118,7 +142,15 @@ impl Lifter<'_> {
         };
         self.each_resource(&sampler.register, suits, |this, number| {
             let view = Operand::resource(this.view_as(number, target)?);
-            this.serve(request, Unit { view, sampler: number, target }, offsets)
+            this.serve(
+                request,
+                Unit {
+                    view,
+                    sampler: number,
+                    target,
+                },
+                offsets,
+            )
         })
     }
 
@@ -128,7 +160,10 @@ impl Lifter<'_> {
             let divided = self.step(Op::FDiv, Mask::XYZ, &[a, a.splat(3)]);
             a = self.vector([divided, divided, divided, Operand::f32(1.0)]);
         }
-        let is_full = matches!(target, Target::SHADOW2D_ARRAY | Target::SHADOWCUBE | Target::CUBEARRAY);
+        let is_full = matches!(
+            target,
+            Target::SHADOW2D_ARRAY | Target::SHADOWCUBE | Target::CUBEARRAY
+        );
         let overflows = target == Target::SHADOWCUBEARRAY;
         let fits = match opcode {
             Opcode::TXP | Opcode::TXB | Opcode::TXL => !is_full && !overflows,
@@ -136,13 +171,24 @@ impl Lifter<'_> {
             _ => true,
         };
         if !fits {
-            return Err(Error::invalid(format!("{opcode} has too few operands for the target {target}")));
+            return Err(Error::invalid(format!(
+                "{opcode} has too few operands for the target {target}"
+            )));
         }
-        let reference = if overflows { b.splat(0) } else { a.splat(if is_full { 3 } else { 2 }) };
-        let filtered =
-            |op| Request { reference: target.is_shadow().then_some(reference), ..Request::new(op, a) };
-        let (sample, fetch, extra) =
-            (filtered(Op::Sample), Request::new(Op::Fetch, a), b.splat(overflows.into()));
+        let reference = if overflows {
+            b.splat(0)
+        } else {
+            a.splat(if is_full { 3 } else { 2 })
+        };
+        let filtered = |op| Request {
+            reference: target.is_shadow().then_some(reference),
+            ..Request::new(op, a)
+        };
+        let (sample, fetch, extra) = (
+            filtered(Op::Sample),
+            Request::new(Op::Fetch, a),
+            b.splat(overflows.into()),
+        );
         Ok(match opcode {
             Opcode::TEX | Opcode::TEX2 | Opcode::TXP => sample,
             Opcode::TEX_LZ => sample.with(Role::Level, Operand::u32(0)),
@@ -152,7 +198,10 @@ impl Lifter<'_> {
             Opcode::TXL2 => sample.with(Role::Level, extra),
             Opcode::TXD => sample.with_gradients(b, c),
             Opcode::TG4 if target.is_shadow() => filtered(Op::Gather),
-            Opcode::TG4 => Request { channel: b, ..filtered(Op::Gather) },
+            Opcode::TG4 => Request {
+                channel: b,
+                ..filtered(Op::Gather)
+            },
             Opcode::TXF | Opcode::TXF_LZ if target.is_multisampled() => fetch.with(Role::Sample, a.splat(3)),
             Opcode::TXF => fetch.at_level(target, a.splat(3)),
             Opcode::TXF_LZ => fetch,
@@ -177,18 +226,35 @@ impl Lifter<'_> {
             }
         }
         // An indirect view has the shape of the one that the index counts from.
-        let first = self.tables.resources.get(File::SVIEW, view.register.index.cast_unsigned());
+        let first = self
+            .tables
+            .resources
+            .get(File::SVIEW, view.register.index.cast_unsigned());
         let suits = |this: &Self, number| {
             let view = this.tables.resources.get(File::SVIEW, number);
-            first.zip(view).is_none_or(|(a, b)| is_same_shape(a.target, b.target))
+            first
+                .zip(view)
+                .is_none_or(|(a, b)| is_same_shape(a.target, b.target))
         };
         self.each_resource(&view.register, suits, |this, number| {
             let target = this.resource(File::SVIEW, number)?.target;
             let swizzle = as_read(Operand::NULL, view).swizzle;
-            let view = Operand { swizzle, ..Operand::resource(this.view_as(number, target)?) };
+            let view = Operand {
+                swizzle,
+                ..Operand::resource(this.view_as(number, target)?)
+            };
             let request = spelt_out_request(opcode, target, sampler, sources)?;
-            let serve =
-                |this: &mut Self, sampler| this.serve(request, Unit { view, sampler, target }, offsets);
+            let serve = |this: &mut Self, sampler| {
+                this.serve(
+                    request,
+                    Unit {
+                        view,
+                        sampler,
+                        target,
+                    },
+                    offsets,
+                )
+            };
             match sampler {
                 Some(sampler) => this.each_resource(&sampler.register, |_, _| true, serve),
                 None => serve(this, 0),
@@ -228,7 +294,9 @@ impl Lifter<'_> {
     }
 
     fn filter(&mut self, request: Request, view: Operand, sampler: Operand, offsets: &[Operand]) {
-        let reference = request.reference.map(|reference| reference.with_role(Role::Reference));
+        let reference = request
+            .reference
+            .map(|reference| reference.with_role(Role::Reference));
         let operands_with = |view, offset: Option<&Operand>| {
             let optional = [reference, request.detail[0], request.detail[1], offset.copied()];
             list([view, sampler, request.coordinates], optional)
@@ -240,7 +308,13 @@ impl Lifter<'_> {
                 self.step(request.op, Mask::W, &operands[..count]).splat(3)
             });
             let texels = self.vector(texels);
-            return self.finish(Op::Mov, &[Operand { swizzle: view.swizzle, ..texels }]);
+            return self.finish(
+                Op::Mov,
+                &[Operand {
+                    swizzle: view.swizzle,
+                    ..texels
+                }],
+            );
         }
         let (operands, count) = operands_with(view, offsets.first().filter(|_| request.op != Op::QueryLevel));
         self.finish(request.op, &operands[..count]);
@@ -265,7 +339,13 @@ impl Lifter<'_> {
                     lanes[3] = self.scalar(Op::ImageLevels, &[whole]);
                 }
                 let answer = self.vector(lanes);
-                self.finish(Op::Mov, &[Operand { swizzle: unit.view.swizzle, ..answer }]);
+                self.finish(
+                    Op::Mov,
+                    &[Operand {
+                        swizzle: unit.view.swizzle,
+                        ..answer
+                    }],
+                );
             }
             op => self.finish(op, &[unit.view]),
         }
@@ -284,7 +364,10 @@ fn spelt_out_request(
 ) -> Result<Request> {
     let [a, _, number, d, e] = *sources;
     let (sample, fetch) = (Request::new(Op::Sample, a), Request::new(Op::Fetch, a));
-    let compare = Request { reference: Some(d), ..sample };
+    let compare = Request {
+        reference: Some(d),
+        ..sample
+    };
     Ok(match opcode {
         Opcode::SAMPLE => sample,
         Opcode::SAMPLE_B => sample.with(Role::Bias, d),
@@ -296,7 +379,10 @@ fn spelt_out_request(
         Opcode::SAMPLE_I_MS => fetch.with(Role::Sample, number),
         Opcode::GATHER4 => {
             let gather = Request::new(Op::Gather, a);
-            Request { channel: sampler.map_or(gather.channel, channel_of), ..gather }
+            Request {
+                channel: sampler.map_or(gather.channel, channel_of),
+                ..gather
+            }
         }
         Opcode::SVIEWINFO => Request::new(Op::ImageSize, a).at_level(target, a),
         Opcode::SAMPLE_INFO => Request::new(Op::ImageSamples, a),

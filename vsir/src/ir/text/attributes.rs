@@ -48,7 +48,11 @@ impl<T: Value> Value for Option<T> {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        if text == "none" { Some(None) } else { T::parse(text).map(Some) }
+        if text == "none" {
+            Some(None)
+        } else {
+            T::parse(text).map(Some)
+        }
     }
 }
 
@@ -58,7 +62,11 @@ impl Value for [u32; 3] {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        text.split('x').map(Value::parse).collect::<Option<Vec<u32>>>()?.try_into().ok()
+        text.split('x')
+            .map(Value::parse)
+            .collect::<Option<Vec<u32>>>()?
+            .try_into()
+            .ok()
     }
 }
 
@@ -91,7 +99,11 @@ impl Value for String {
 impl Value for Register {
     fn print(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.class, self.index)?;
-        if self.space == 0 { Ok(()) } else { write!(f, ":{}", self.space) }
+        if self.space == 0 {
+            Ok(())
+        } else {
+            write!(f, ":{}", self.space)
+        }
     }
 
     fn parse(text: &str) -> Option<Self> {

@@ -16,7 +16,11 @@ impl Display for Dot<'_> {
         let program = self.0;
         writeln!(f, "digraph shader {{\n  node [shape=box, fontname=monospace];")?;
         for (number, function) in (0..).zip(&program.functions) {
-            writeln!(f, "  subgraph cluster_{0} {{\n    label=\"{0}\";", FunctionId(number))?;
+            writeln!(
+                f,
+                "  subgraph cluster_{0} {{\n    label=\"{0}\";",
+                FunctionId(number)
+            )?;
             for block in function.of(&program.blocks) {
                 let label = block.label;
                 writeln!(

@@ -98,7 +98,10 @@ impl Reader {
 fn set_all<'a>(on: &mut impl Attributes, mut words: impl Iterator<Item = &'a str>) -> Result<(), Fault<'a>> {
     words.try_for_each(|word| {
         let (key, value) = word.split_once('=').unwrap_or((word, "true"));
-        on.set(key, value).ok_or((word, "an attribute of this declaration, with a value that suits it"))
+        on.set(key, value).ok_or((
+            word,
+            "an attribute of this declaration, with a value that suits it",
+        ))
     })
 }
 
@@ -122,7 +125,15 @@ fn declaration<'a>(
                 .next()
                 .and_then(ResourceKind::from_keyword)
                 .ok_or((head, "a resource's kind after this"))?;
-            builder.resource(with(Resource { kind, ..Resource::blank() }, words)?).0
+            builder
+                .resource(with(
+                    Resource {
+                        kind,
+                        ..Resource::blank()
+                    },
+                    words,
+                )?)
+                .0
         }
         ArrayId::PREFIX if words.next_if_eq(&"table").is_some() => builder.table([]).0,
         ArrayId::PREFIX => {
@@ -135,12 +146,21 @@ fn declaration<'a>(
         }
         _ => return Err((head, "a declaration")),
     };
-    if given == written { Ok(()) } else { Err((head, "declarations to be numbered from 0, in order")) }
+    if given == written {
+        Ok(())
+    } else {
+        Err((head, "declarations to be numbered from 0, in order"))
+    }
 }
 
 fn table_row<'a>(builder: &mut Builder, code: &'a str) -> Result<(), Fault<'a>> {
     let all = builder.declarations_mut();
-    let Some(Array { length, table: Some(rows), .. }) = all.arrays.last_mut() else {
+    let Some(Array {
+        length,
+        table: Some(rows),
+        ..
+    }) = all.arrays.last_mut()
+    else {
         return Err((code, "a table before its rows"));
     };
     all.table_rows.push(whole(immediate, code, "one word or four")?);
@@ -150,22 +170,33 @@ fn table_row<'a>(builder: &mut Builder, code: &'a str) -> Result<(), Fault<'a>> 
 
 fn instruction<'a>(builder: &mut Builder, head: &'a str, rest: &'a str) -> Result<(), Fault<'a>> {
     let mut names = head.split('.');
-    let op = names.next().and_then(Op::from_name).ok_or((head, "an operation"))?;
+    let op = names
+        .next()
+        .and_then(Op::from_name)
+        .ok_or((head, "an operation"))?;
     let flag = |name: &'a str| Flags::from_name(&name.to_ascii_uppercase()).ok_or((name, "a flag"));
     let flags = names.map(flag).collect::<Result<Flags, _>>()?;
     if rest.len() > MAX_OPERANDS_BYTES {
         return Err((head, "a shorter line"));
     }
-    let written = whole(separated_list0(char(','), delimited(space0, operand, space0)), rest, "an operand")?;
+    let written = whole(
+        separated_list0(char(','), delimited(space0, operand, space0)),
+        rest,
+        "an operand",
+    )?;
     if written.len() > op.info().fixed_operands() + op.info().roles.len() {
         return Err((head, "fewer operands"));
     }
     let with_letters = |(position, (mut operand, letters)): (usize, (Operand, Option<&'a str>))| {
-        let Some(letters) = letters else { return Ok(operand) };
+        let Some(letters) = letters else {
+            return Ok(operand);
+        };
         let lanes: Vec<u8> = letters.chars().filter_map(lane).collect();
         match lanes[..] {
             _ if has_mask(op, position, operand.role) => {
-                operand.mask = lanes.iter().fold(Mask::NONE, |mask, &lane| mask | Mask::lane(lane));
+                operand.mask = lanes
+                    .iter()
+                    .fold(Mask::NONE, |mask, &lane| mask | Mask::lane(lane));
             }
             [x] => operand.swizzle = Swizzle::splat(x),
             [x, y, z, w] => operand.swizzle = Swizzle::new([x, y, z, w]),
@@ -176,7 +207,11 @@ fn instruction<'a>(builder: &mut Builder, head: &'a str, rest: &'a str) -> Resul
     builder.emit_with(
         op,
         flags,
-        &written.into_iter().enumerate().map(with_letters).collect::<Result<Vec<_>, _>>()?,
+        &written
+            .into_iter()
+            .enumerate()
+            .map(with_letters)
+            .collect::<Result<Vec<_>, _>>()?,
     );
     Ok(())
 }
@@ -186,22 +221,31 @@ fn whole<'a, T>(
     text: &'a str,
     expected: &'static str,
 ) -> Result<T, Fault<'a>> {
-    all_consuming(parser).parse(text).map(|(_, value)| value).map_err(|error| match error {
-        nom::Err::Error(error) | nom::Err::Failure(error) => {
-            (error.input.trim_start_matches([' ', ',']), expected)
-        }
-        nom::Err::Incomplete(_) => (text, expected),
-    })
+    all_consuming(parser)
+        .parse(text)
+        .map(|(_, value)| value)
+        .map_err(|error| match error {
+            nom::Err::Error(error) | nom::Err::Failure(error) => {
+                (error.input.trim_start_matches([' ', ',']), expected)
+            }
+            nom::Err::Incomplete(_) => (text, expected),
+        })
 }
 
 fn lane(letter: char) -> Option<u8> {
-    LANE_NAMES.iter().position(|&name| name == letter).map(|lane| lane as u8)
+    LANE_NAMES
+        .iter()
+        .position(|&name| name == letter)
+        .map(|lane| lane as u8)
 }
 
 /// An operand, and the letters after its dot.
 fn operand(text: &str) -> IResult<&str, (Operand, Option<&str>)> {
-    let role = terminated(take_while1(|c: char| c.is_ascii_lowercase() || c == '_'), char('='))
-        .map_opt(Role::from_name);
+    let role = terminated(
+        take_while1(|c: char| c.is_ascii_lowercase() || c == '_'),
+        char('='),
+    )
+    .map_opt(Role::from_name);
     let letters = preceded(char('.'), take_while1(|c| c == '_' || lane(c).is_some()));
     let mark = |c| opt(char(c)).map(|found| found.is_some());
     let (text, (role, negate, abs, register, non_uniform, letters)) =
@@ -215,8 +259,12 @@ fn operand(text: &str) -> IResult<&str, (Operand, Option<&str>)> {
 }
 
 fn register(text: &str) -> IResult<&str, Register> {
-    let named = (alpha1, number, many_m_n(0, 2, delimited(char('['), index, char(']')))).map_opt(
-        |(prefix, n, indices)| {
+    let named = (
+        alpha1,
+        number,
+        many_m_n(0, 2, delimited(char('['), index, char(']'))),
+    )
+        .map_opt(|(prefix, n, indices)| {
             let first = indices.first().copied().unwrap_or_default();
             Some(match (prefix, &indices[..]) {
                 (TempId::PREFIX, []) => Register::Temp(TempId(n)),
@@ -227,18 +275,30 @@ fn register(text: &str) -> IResult<&str, Register> {
                 (OutputId::PREFIX, [] | [_]) => Register::Output(OutputId(n), first),
                 (DriverId::PREFIX, [] | [_]) => Register::Driver(DriverId(n), first),
                 (ResourceId::PREFIX, [] | [_]) => Register::Resource(ResourceId(n), first),
-                (ResourceId::PREFIX, &[element, row]) => {
-                    Register::Constant { buffer: ResourceId(n), element, row }
-                }
+                (ResourceId::PREFIX, &[element, row]) => Register::Constant {
+                    buffer: ResourceId(n),
+                    element,
+                    row,
+                },
                 _ => return None,
             })
-        },
-    );
-    alt((tag("null").map(|_| Register::Null), immediate.map(Register::Immediate), named)).parse(text)
+        });
+    alt((
+        tag("null").map(|_| Register::Null),
+        immediate.map(Register::Immediate),
+        named,
+    ))
+    .parse(text)
 }
 
 fn index(text: &str) -> IResult<&str, Index> {
-    let relative = (tag(TempId::PREFIX), number, char('.'), one_of("xyzw").map_opt(lane), opt(integer));
+    let relative = (
+        tag(TempId::PREFIX),
+        number,
+        char('.'),
+        one_of("xyzw").map_opt(lane),
+        opt(integer),
+    );
     let relative = relative.map(|(_, temp, _, lane, offset)| Index {
         offset: offset.unwrap_or(0) as u32,
         relative: Some(TempLane::new(TempId(temp), lane)),
@@ -255,8 +315,18 @@ fn immediate(text: &str) -> IResult<&str, [u32; 4]> {
                 None => text.parse().ok().or(text.parse().ok().map(i32::cast_unsigned)),
             },
         );
-    let words = delimited(char('('), separated_list1(char(','), delimited(space0, word, space0)), char(')'));
+    let words = delimited(
+        char('('),
+        separated_list1(char(','), delimited(space0, word, space0)),
+        char(')'),
+    );
     words
-        .map_opt(|words| if let [word] = words[..] { Some([word; 4]) } else { words.try_into().ok() })
+        .map_opt(|words| {
+            if let [word] = words[..] {
+                Some([word; 4])
+            } else {
+                words.try_into().ok()
+            }
+        })
         .parse(text)
 }

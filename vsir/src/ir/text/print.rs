@@ -36,7 +36,10 @@ impl Display for BlockProgram {
         self.declarations.fmt(f)?;
         for (number, function) in (0..).zip(&self.functions) {
             writeln!(f, "\n{}:", FunctionId(number))?;
-            function.of(&self.blocks).iter().try_for_each(|block| BlockText(block, self).fmt(f))?;
+            function
+                .of(&self.blocks)
+                .iter()
+                .try_for_each(|block| BlockText(block, self).fmt(f))?;
         }
         Ok(())
     }
@@ -55,13 +58,16 @@ impl Display for BlockText<'_> {
         for instruction in block.instructions.of(&program.instructions) {
             writeln!(f, "  {}", Line(instruction, &program.operands))?;
         }
-        let operand = block.terminator.operand().and_then(|id| program.operands.get(id.index()));
+        let operand = block
+            .terminator
+            .operand()
+            .and_then(|id| program.operands.get(id.index()));
         let operand = Source(operand.unwrap_or(&Operand::NULL), Kind::Scalar);
         match block.terminator {
             Terminator::Branch(target) => write!(f, "  branch {target}")?,
-            Terminator::BranchIf { if_true, if_false, .. } => {
-                write!(f, "  branch_if {operand}, {if_true}, {if_false}")?
-            }
+            Terminator::BranchIf {
+                if_true, if_false, ..
+            } => write!(f, "  branch_if {operand}, {if_true}, {if_false}")?,
             Terminator::Switch { cases, default, .. } => {
                 write!(f, "  switch {operand}")?;
                 cases
@@ -76,7 +82,10 @@ impl Display for BlockText<'_> {
         match block.merge {
             None => writeln!(f),
             Some(Merge::Selection(merge)) => writeln!(f, " merge={merge}"),
-            Some(Merge::Loop { merge, continue_target }) => {
+            Some(Merge::Loop {
+                merge,
+                continue_target,
+            }) => {
                 writeln!(f, " merge={merge} continue={continue_target}")
             }
         }
@@ -91,10 +100,18 @@ impl Display for Declarations {
             writeln!(f)
         }
         line(f, self.stage, self)?;
-        (0..).zip(&self.inputs).try_for_each(|(n, input)| line(f, InputId(n), input))?;
-        (0..).zip(&self.outputs).try_for_each(|(n, output)| line(f, OutputId(n), output))?;
+        (0..)
+            .zip(&self.inputs)
+            .try_for_each(|(n, input)| line(f, InputId(n), input))?;
+        (0..)
+            .zip(&self.outputs)
+            .try_for_each(|(n, output)| line(f, OutputId(n), output))?;
         for (n, resource) in (0..).zip(&self.resources) {
-            line(f, format_args!("{} {}", ResourceId(n), resource.kind.keyword()), resource)?;
+            line(
+                f,
+                format_args!("{} {}", ResourceId(n), resource.kind.keyword()),
+                resource,
+            )?;
         }
         for (n, array) in (0..).zip(&self.arrays) {
             let Some(rows) = array.table else {
@@ -106,8 +123,12 @@ impl Display for Declarations {
                 .iter()
                 .try_for_each(|&row| writeln!(f, "  {}", Words(row, Kind::Bits)))?;
         }
-        (0..).zip(&self.shared).try_for_each(|(n, memory)| line(f, SharedId(n), memory))?;
-        (0..).zip(&self.driver_values).try_for_each(|(n, value)| line(f, DriverId(n), value))
+        (0..)
+            .zip(&self.shared)
+            .try_for_each(|(n, memory)| line(f, SharedId(n), memory))?;
+        (0..)
+            .zip(&self.driver_values)
+            .try_for_each(|(n, value)| line(f, DriverId(n), value))
     }
 }
 
@@ -153,7 +174,13 @@ struct Source<'a>(&'a Operand, Kind);
 impl Display for Source<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         let Self(operand, kind) = *self;
-        let mark = |modifier, text| if operand.modifiers.contains(modifier) { text } else { "" };
+        let mark = |modifier, text| {
+            if operand.modifiers.contains(modifier) {
+                text
+            } else {
+                ""
+            }
+        };
         write!(f, "{}{}", mark(Modifiers::NEGATE, "-"), mark(Modifiers::ABS, "|"))?;
         write_register(f, operand, kind)?;
         if operand.swizzle != Swizzle::IDENTITY {
@@ -165,7 +192,11 @@ impl Display for Source<'_> {
 
 fn write_register(f: &mut Formatter<'_>, operand: &Operand, kind: Kind) -> Result {
     let indexed = |f: &mut Formatter<'_>, id: &dyn Display, index: Index| {
-        if index == Index::ZERO { write!(f, "{id}") } else { write!(f, "{id}[{index}]") }
+        if index == Index::ZERO {
+            write!(f, "{id}")
+        } else {
+            write!(f, "{id}[{index}]")
+        }
     };
     match operand.register {
         Register::Null => f.write_str("null"),
@@ -180,14 +211,24 @@ fn write_register(f: &mut Formatter<'_>, operand: &Operand, kind: Kind) -> Resul
         Register::Shared(id) => id.fmt(f),
         Register::Function(id) => id.fmt(f),
     }?;
-    f.write_str(if operand.modifiers.contains(Modifiers::NON_UNIFORM) { "!" } else { "" })
+    f.write_str(if operand.modifiers.contains(Modifiers::NON_UNIFORM) {
+        "!"
+    } else {
+        ""
+    })
 }
 
 impl Display for Index {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let Some(relative) = self.relative else { return self.offset.fmt(f) };
+        let Some(relative) = self.relative else {
+            return self.offset.fmt(f);
+        };
         write!(f, "{}.{}", relative.temp(), Mask::lane(relative.lane()))?;
-        if self.offset == 0 { Ok(()) } else { write!(f, "{:+}", self.offset as i32) }
+        if self.offset == 0 {
+            Ok(())
+        } else {
+            write!(f, "{:+}", self.offset as i32)
+        }
     }
 }
 

@@ -8,7 +8,10 @@ use vsir::{Options, Translator};
 use crate::workspace;
 
 pub(super) fn run(corpus: &Path) -> Result<()> {
-    let shaders = workspace::compiled_dxbc(corpus)?.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+    let shaders = workspace::compiled_dxbc(corpus)?
+        .iter()
+        .map(fs::read)
+        .collect::<Result<Vec<_>, _>>()?;
     let mut translator = None;
     let cold = allocation_counter::measure(|| {
         let translator = translator.insert(Translator::new(Options::default()));
@@ -25,7 +28,11 @@ pub(super) fn run(corpus: &Path) -> Result<()> {
             others += warm.count_total as i64 - warm.count_current;
         }
     }
-    println!("peak over {} shaders: {:.1} MiB", shaders.len(), cold.bytes_max as f64 / f64::from(1 << 20));
+    println!(
+        "peak over {} shaders: {:.1} MiB",
+        shaders.len(),
+        cold.bytes_max as f64 / f64::from(1 << 20)
+    );
     println!("a second pass makes {returned} allocations that it returns, and {others} others");
     Ok(())
 }

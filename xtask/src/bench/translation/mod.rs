@@ -15,10 +15,22 @@ use super::{Benchmark, best_of};
 use crate::{conform::tools::read_tsv, workspace};
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[
-    Benchmark { name: "translate", run: beside_vkd3d },
-    Benchmark { name: "translate-tgsi", run: tgsi },
-    Benchmark { name: "memory", run: memory::run },
-    Benchmark { name: "scaling", run: |_| scaling::run() },
+    Benchmark {
+        name: "translate",
+        run: beside_vkd3d,
+    },
+    Benchmark {
+        name: "translate-tgsi",
+        run: tgsi,
+    },
+    Benchmark {
+        name: "memory",
+        run: memory::run,
+    },
+    Benchmark {
+        name: "scaling",
+        run: |_| scaling::run(),
+    },
 ];
 
 const RUNS: usize = 25;
@@ -49,23 +61,44 @@ fn beside_vkd3d(corpus: &Path) -> Result<()> {
     let peers: Vec<PeerResult> = read_tsv(&folder.join("peers.tsv"))?;
     let is_safe = |file: &str| peers.iter().any(|row| row.file == file && row.status != "crash");
     let mut ours = Translator::new(Options::default());
-    let mut stripped = Translator::new(Options { strip: true, ignore_checksum: true, ..Options::default() });
+    let mut stripped = Translator::new(Options {
+        strip: true,
+        ignore_checksum: true,
+        ..Options::default()
+    });
     let (mut stages, mut all_words, mut all_instructions) = (BTreeMap::<Stage, Vec<Sample>>::new(), 0, 0);
     for Listed { file, instructions } in read_tsv(&folder.join("manifest.tsv"))? {
         let bytes = fs::read(folder.join(&file)).with_context(|| file.clone())?;
-        let Ok(translation) = stripped.translate(&bytes) else { continue };
-        (all_words, all_instructions) =
-            (all_words + translation.spirv.len(), all_instructions + instructions);
+        let Ok(translation) = stripped.translate(&bytes) else {
+            continue;
+        };
+        (all_words, all_instructions) = (
+            all_words + translation.spirv.len(),
+            all_instructions + instructions,
+        );
         let their_words = is_safe(&file).then(|| peer.translate(&bytes, true)).flatten();
-        let (Some(their_words), Ok(_)) = (their_words, ours.translate(&bytes)) else { continue };
-        let times =
-            [best_of(RUNS, || ours.translate(&bytes)), best_of(RUNS, || peer.translate(&bytes, false))];
-        let sample = Sample { times, words: [translation.spirv.len(), their_words], instructions };
-        stages.entry(translation.interface.stage).or_default().push(sample);
+        let (Some(their_words), Ok(_)) = (their_words, ours.translate(&bytes)) else {
+            continue;
+        };
+        let times = [
+            best_of(RUNS, || ours.translate(&bytes)),
+            best_of(RUNS, || peer.translate(&bytes, false)),
+        ];
+        let sample = Sample {
+            times,
+            words: [translation.spirv.len(), their_words],
+            instructions,
+        };
+        stages
+            .entry(translation.interface.stage)
+            .or_default()
+            .push(sample);
     }
     ensure!(!stages.is_empty(), "no shader is taken by both");
     println!("stage    shaders  ours µs  vkd3d µs  total  median  our words  their words");
-    stages.iter().for_each(|(stage, samples)| report(stage.name(), &samples.iter().collect::<Vec<_>>()));
+    stages
+        .iter()
+        .for_each(|(stage, samples)| report(stage.name(), &samples.iter().collect::<Vec<_>>()));
     report("all", &stages.values().flatten().collect::<Vec<_>>());
     println!(
         "all that we translate: {:.1} words per instruction",
@@ -76,10 +109,16 @@ fn beside_vkd3d(corpus: &Path) -> Result<()> {
 
 fn report(name: &str, samples: &[&Sample]) {
     let [ours, theirs] = [0, 1].map(|who| {
-        samples.iter().map(|sample| sample.times[who].as_secs_f64() * 1e6).sum::<f64>() / samples.len() as f64
+        samples
+            .iter()
+            .map(|sample| sample.times[who].as_secs_f64() * 1e6)
+            .sum::<f64>()
+            / samples.len() as f64
     });
-    let mut ratios: Vec<f64> =
-        samples.iter().map(|sample| sample.times[1].div_duration_f64(sample.times[0])).collect();
+    let mut ratios: Vec<f64> = samples
+        .iter()
+        .map(|sample| sample.times[1].div_duration_f64(sample.times[0]))
+        .collect();
     ratios.sort_by(f64::total_cmp);
     let instructions = samples.iter().map(|sample| sample.instructions).sum::<usize>() as f64;
     let [our_words, their_words] =

@@ -17,13 +17,26 @@ const MAX_CASES: usize = 16_000;
 type Shape = fn(n: usize, size: usize) -> String;
 
 fn work(n: usize) -> String {
-    format!("mad r{}.xyzw, r{}.yzwx, cb0[{}].xyzw, r{}.xyzw", n % 4, (n + 1) % 4, n % 16, (n + 2) % 4)
+    format!(
+        "mad r{}.xyzw, r{}.yzwx, cb0[{}].xyzw, r{}.xyzw",
+        n % 4,
+        (n + 1) % 4,
+        n % 16,
+        (n + 2) % 4
+    )
 }
 
 const SHAPES: [(&str, Shape); 6] = [
     ("straight code", |n, _| work(n)),
     ("many ifs", |n, _| {
-        ["if_nz r0.x".into(), work(n), "else".into(), work(n), "endif".into()][n % 5].clone()
+        [
+            "if_nz r0.x".into(),
+            work(n),
+            "else".into(),
+            work(n),
+            "endif".into(),
+        ][n % 5]
+            .clone()
     }),
     ("deep nests", |n, _| match n % NEST_LINES {
         at if at < MAX_NESTING * 2 => {
@@ -49,9 +62,16 @@ const SHAPES: [(&str, Shape); 6] = [
     ("many temporaries", |n, _| match n % 8 {
         0 => format!("if_nz r{}.x", n % TEMPS),
         7 => "endif".into(),
-        _ => format!("add r{}.xyzw, r{}.xyzw, r{}.wzyx", n % TEMPS, n * 7 % TEMPS, (n + TEMPS - 1) % TEMPS),
+        _ => format!(
+            "add r{}.xyzw, r{}.xyzw, r{}.wzyx",
+            n % TEMPS,
+            n * 7 % TEMPS,
+            (n + TEMPS - 1) % TEMPS
+        ),
     }),
-    ("many constants", |n, _| format!("add r0.xyzw, r0.xyzw, l({n}.0, {n}.25, {n}.5, {n}.75)")),
+    ("many constants", |n, _| {
+        format!("add r0.xyzw, r0.xyzw, l({n}.0, {n}.25, {n}.5, {n}.75)")
+    }),
 ];
 
 fn shader(shape: Shape, size: usize) -> Result<Vec<u8>> {
@@ -64,7 +84,10 @@ fn shader(shape: Shape, size: usize) -> Result<Vec<u8>> {
 }
 
 pub(super) fn run() -> Result<()> {
-    let mut translator = Translator::new(Options { strip: true, ..Options::default() });
+    let mut translator = Translator::new(Options {
+        strip: true,
+        ..Options::default()
+    });
     println!("ns and words per instruction, at {SIZES:?} instructions");
     for (name, shape) in SHAPES {
         print!("{name:<18}");
@@ -72,7 +95,11 @@ pub(super) fn run() -> Result<()> {
             let bytes = shader(shape, size)?;
             let words = translator.translate(&bytes)?.spirv.len();
             let time = best_of(5, || translator.translate(&bytes));
-            print!("{:>8.0} {:>5.1}", time.as_nanos() as f64 / size as f64, words as f64 / size as f64);
+            print!(
+                "{:>8.0} {:>5.1}",
+                time.as_nanos() as f64 / size as f64,
+                words as f64 / size as f64
+            );
         }
         println!();
     }

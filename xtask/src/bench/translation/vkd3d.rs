@@ -46,7 +46,11 @@ impl Vkd3d {
             std::env::set_var("VKD3D_SHADER_DEBUG", "none");
             let library = Library::new("libvkd3d-shader.so.1").context("install libvkd3d-dev")?;
             let compile = *library.get(b"vkd3d_shader_compile")?;
-            Ok(Self { compile, free: *library.get(b"vkd3d_shader_free_shader_code")?, _library: library })
+            Ok(Self {
+                compile,
+                free: *library.get(b"vkd3d_shader_free_shader_code")?,
+                _library: library,
+            })
         }
     }
 
@@ -55,7 +59,10 @@ impl Vkd3d {
         let info = CompileInfo {
             structure_type: 0,
             next: null(),
-            source: Code { code: bytes.as_ptr().cast(), size: bytes.len() },
+            source: Code {
+                code: bytes.as_ptr().cast(),
+                size: bytes.len(),
+            },
             source_type: SOURCE_DXBC,
             target_type: TARGET_SPIRV,
             options: &STRIP_DEBUG,
@@ -63,7 +70,10 @@ impl Vkd3d {
             log_level: 0,
             source_name: null(),
         };
-        let mut module = Code { code: null(), size: 0 };
+        let mut module = Code {
+            code: null(),
+            size: 0,
+        };
         // SAFETY: every pointer is live for the call, and the module is freed once, after a success.
         unsafe {
             ((self.compile)(&info, &mut module, null_mut()) >= 0).then(|| {

@@ -9,10 +9,28 @@ mod scaling;
 use super::Suite;
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "builtins", run: rows::code },
-    Suite { name: "builtin-capabilities", run: rows::capabilities },
-    Suite { name: "builtin-calls", run: modules::calls },
-    Suite { name: "builtin-names", run: modules::names },
-    Suite { name: "builtin-kernels", run: kernels::run },
-    Suite { name: "builtin-scaling", run: scaling::run },
+    Suite {
+        name: "builtins",
+        run: rows::code,
+    },
+    Suite {
+        name: "builtin-capabilities",
+        run: rows::capabilities,
+    },
+    Suite {
+        name: "builtin-calls",
+        run: modules::calls,
+    },
+    Suite {
+        name: "builtin-names",
+        run: modules::names,
+    },
+    Suite {
+        name: "builtin-kernels",
+        run: kernels::run,
+    },
+    Suite {
+        name: "builtin-scaling",
+        run: scaling::run,
+    },
 ];

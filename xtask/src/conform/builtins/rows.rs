@@ -35,10 +35,18 @@ const ORDER_BITS: u32 = 0x1f;
 
 pub fn code(corpus: &Path) -> Result<Tally> {
     each_row(corpus, |row, lowered| {
-        let (found, expected) = (notation::code(lowered)?, row.expect.split(" ; ").collect::<Vec<_>>());
+        let (found, expected) = (
+            notation::code(lowered)?,
+            row.expect.split(" ; ").collect::<Vec<_>>(),
+        );
         let is_same =
             found.len() == expected.len() && found.iter().zip(expected).all(|(f, e)| is_equivalent(f, e));
-        ensure!(is_same, "expected `{}` but found `{}`", row.expect, found.join(" ; "));
+        ensure!(
+            is_same,
+            "expected `{}` but found `{}`",
+            row.expect,
+            found.join(" ; ")
+        );
         Ok(())
     })
 }
@@ -46,13 +54,19 @@ pub fn code(corpus: &Path) -> Result<Tally> {
 /// The pass must declare what the table lists for the instructions, and no more: a device may refuse more.
 pub fn capabilities(corpus: &Path) -> Result<Tally> {
     each_row(corpus, |row, lowered| {
-        let declared = lowered.instructions().filter(|instruction| instruction.op() == Some(Op::Capability));
+        let declared = lowered
+            .instructions()
+            .filter(|instruction| instruction.op() == Some(Op::Capability));
         let declared = declared.filter_map(|instruction| Capability::from_u32(instruction.operands[0]));
         let is_wanted = |name: &String| !GIVEN_CAPABILITIES.contains(&name.as_str());
-        let found: BTreeSet<_> =
-            declared.map(|capability| format!("{capability:?}")).filter(is_wanted).collect();
-        let mut expected: BTreeSet<_> =
-            notation::words(&row.expect_caps).map(String::from).filter(is_wanted).collect();
+        let found: BTreeSet<_> = declared
+            .map(|capability| format!("{capability:?}"))
+            .filter(is_wanted)
+            .collect();
+        let mut expected: BTreeSet<_> = notation::words(&row.expect_caps)
+            .map(String::from)
+            .filter(is_wanted)
+            .collect();
         // The table lists it for two built-ins that the specification grants to any kernel.
         if row.expect.contains("BuiltIn(") {
             expected.remove("DeviceEnqueue");
@@ -92,7 +106,11 @@ fn is_equivalent(found: &str, expected: &str) -> bool {
     let semantics_count = if op == "OpAtomicCompareExchange" { 2 } else { 1 };
     let number = |token: &str| token.strip_prefix("i32:")?.parse::<u32>().ok();
     let fits = |(at, (found, expected)): (usize, (&&str, &&str))| {
-        match (scope_position.and_then(|scope| at.checked_sub(scope)), number(found), number(expected)) {
+        match (
+            scope_position.and_then(|scope| at.checked_sub(scope)),
+            number(found),
+            number(expected),
+        ) {
             // Scopes are numbered from the widest.
             (Some(0), Some(found), Some(expected)) => found <= expected,
             (Some(after), Some(found), Some(expected)) if after <= semantics_count => {
@@ -100,7 +118,12 @@ fn is_equivalent(found: &str, expected: &str) -> bool {
                 found & !ignored == expected & !ignored
                     && is_as_strong(found & ORDER_BITS, expected & ORDER_BITS)
             }
-            _ => found == expected || expected.strip_suffix("undef").is_some_and(|ty| found.starts_with(ty)),
+            _ => {
+                found == expected
+                    || expected
+                        .strip_suffix("undef")
+                        .is_some_and(|ty| found.starts_with(ty))
+            }
         }
     };
     found.len() == expected.len() && found.iter().zip(&expected).enumerate().all(fits)

@@ -16,7 +16,11 @@ use crate::conform::Tally;
 
 const BUILTIN_CALLS_PER_FUNCTION: usize = 4;
 /// An unoptimised build is too slow for the largest, and its times say little.
-const SIZES: &[usize] = if cfg!(debug_assertions) { &[100, 1_000] } else { &[100, 1_000, 10_000, 100_000] };
+const SIZES: &[usize] = if cfg!(debug_assertions) {
+    &[100, 1_000]
+} else {
+    &[100, 1_000, 10_000, 100_000]
+};
 
 pub fn run(_corpus: &Path) -> Result<Tally> {
     let mut tally = Tally::default();
@@ -28,10 +32,15 @@ pub fn run(_corpus: &Path) -> Result<Tally> {
             std::hint::black_box(builtins::lower(&module)).ok();
             start.elapsed()
         };
-        let (best, calls) =
-            ((0..5).map(timed).min().unwrap_or_default(), functions * BUILTIN_CALLS_PER_FUNCTION);
+        let (best, calls) = (
+            (0..5).map(timed).min().unwrap_or_default(),
+            functions * BUILTIN_CALLS_PER_FUNCTION,
+        );
         let each = best.as_nanos() / calls as u128;
-        tally.note(format_args!("{calls} calls in {} bytes: {best:.2?}, {each} ns a call", 4 * words.len()));
+        tally.note(format_args!(
+            "{calls} calls in {} bytes: {best:.2?}, {each} ns a call",
+            4 * words.len()
+        ));
         tally.record(format_args!("{functions} functions"), check(&module, functions));
     }
     Ok(tally)
@@ -39,12 +48,20 @@ pub fn run(_corpus: &Path) -> Result<Tally> {
 
 fn check(module: &Module<'_>, functions: usize) -> Result<()> {
     let lowered = builtins::lower(module)?;
-    let count = |op| lowered.instructions().filter(|instruction| instruction.op() == Some(op)).count();
+    let count = |op| {
+        lowered
+            .instructions()
+            .filter(|instruction| instruction.op() == Some(op))
+            .count()
+    };
     ensure!(
         count(Op::FunctionCall) == functions - 1 && count(Op::Function) == functions,
         "a builtin is left"
     );
-    ensure!(count(Op::ExtInst) == functions && count(Op::ConvertUToF) == functions, "a call is lost");
+    ensure!(
+        count(Op::ExtInst) == functions && count(Op::ConvertUToF) == functions,
+        "a call is lost"
+    );
     Ok(())
 }
 
@@ -59,8 +76,9 @@ fn chain_of_kernels(functions: usize) -> Result<Vec<u32>> {
     let global_id = declare_import(&mut builder, "_Z13get_global_idj", size, &[uint]);
     let same = declare_import(&mut builder, "_Z13convert_ulongm", size, &[size]);
     let to_float = declare_import(&mut builder, "_Z17convert_float_rtzm", float, &[size]);
-    let sines: Vec<_> =
-        (0..functions).map(|_| declare_import(&mut builder, "_Z3sinf", float, &[float])).collect();
+    let sines: Vec<_> = (0..functions)
+        .map(|_| declare_import(&mut builder, "_Z3sinf", float, &[float]))
+        .collect();
     let mut previous = None;
     for (at, sine) in sines.into_iter().enumerate() {
         let ((function, _), block) = (begin_function(&mut builder, void, &[]), builder.id());

@@ -13,20 +13,62 @@ use anyhow::{Context, Result, ensure};
 use super::Suite;
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "rootsig-pairs", run: rootsig::pairs },
-    Suite { name: "rootsig-texts", run: rootsig::texts },
-    Suite { name: "rootsig-written", run: rootsig::written },
-    Suite { name: "rootsig-binary", run: rootsig::binary },
-    Suite { name: "rootsig-bind", run: rootsig::bind },
-    Suite { name: "rootsig-convert", run: rootsig::convert },
-    Suite { name: "rootsig-print", run: rootsig::print },
-    Suite { name: "checksums", run: whole::checksums },
-    Suite { name: "containers", run: whole::containers },
-    Suite { name: "obj2yaml", run: obj2yaml::run },
-    Suite { name: "rdat", run: rdat::run },
-    Suite { name: "container-dump", run: whole::dump },
-    Suite { name: "container-reflect", run: whole::reflect },
-    Suite { name: "scan", run: scan::run },
+    Suite {
+        name: "rootsig-pairs",
+        run: rootsig::pairs,
+    },
+    Suite {
+        name: "rootsig-texts",
+        run: rootsig::texts,
+    },
+    Suite {
+        name: "rootsig-written",
+        run: rootsig::written,
+    },
+    Suite {
+        name: "rootsig-binary",
+        run: rootsig::binary,
+    },
+    Suite {
+        name: "rootsig-bind",
+        run: rootsig::bind,
+    },
+    Suite {
+        name: "rootsig-convert",
+        run: rootsig::convert,
+    },
+    Suite {
+        name: "rootsig-print",
+        run: rootsig::print,
+    },
+    Suite {
+        name: "checksums",
+        run: whole::checksums,
+    },
+    Suite {
+        name: "containers",
+        run: whole::containers,
+    },
+    Suite {
+        name: "obj2yaml",
+        run: obj2yaml::run,
+    },
+    Suite {
+        name: "rdat",
+        run: rdat::run,
+    },
+    Suite {
+        name: "container-dump",
+        run: whole::dump,
+    },
+    Suite {
+        name: "container-reflect",
+        run: whole::reflect,
+    },
+    Suite {
+        name: "scan",
+        run: scan::run,
+    },
 ];
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -39,7 +81,12 @@ fn hex(bytes: &[u8]) -> String {
 
 fn same_bytes(ours: &[u8], expected: &[u8]) -> Result<()> {
     let at = ours.iter().zip(expected).take_while(|(a, b)| a == b).count();
-    ensure!(ours == expected, "{} bytes for {}, which differ from byte {at} on", ours.len(), expected.len());
+    ensure!(
+        ours == expected,
+        "{} bytes for {}, which differ from byte {at} on",
+        ours.len(),
+        expected.len()
+    );
     Ok(())
 }
 

@@ -44,14 +44,26 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("constants", "Constants32Bit"),
     ("table", "DescriptorTable"),
     ("cbv", "CBuffer"),
-    ("RAW_AND_STRUCTURED_BUFFERS", "ComputeShadersPlusRawAndStructuredBuffers"),
+    (
+        "RAW_AND_STRUCTURED_BUFFERS",
+        "ComputeShadersPlusRawAndStructuredBuffers",
+    ),
     ("UAVS_64", "Max64UAVs"),
     ("DOUBLE_EXTENSIONS_11_1", "DX11_1_DoubleExtensions"),
     ("SHADER_EXTENSIONS_11_1", "DX11_1_ShaderExtensions"),
-    ("VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER", "ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer"),
+    (
+        "VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER",
+        "ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer",
+    ),
     ("NATIVE_16BIT_OPS", "NativeLowPrecision"),
-    ("DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS", "DerivativesInMeshAndAmpShaders"),
-    ("ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE", "AtomicInt64OnHeapResource"),
+    (
+        "DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS",
+        "DerivativesInMeshAndAmpShaders",
+    ),
+    (
+        "ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE",
+        "AtomicInt64OnHeapResource",
+    ),
     ("SAMPLE_CMP_GRADIENT_OR_BIAS", "SampleCmpWithGradientOrBias"),
 ];
 
@@ -69,7 +81,10 @@ pub fn run(corpus: &Path) -> Result<Tally> {
 
 fn container(file: &[u8], expected: &Value) -> Result<()> {
     let container = Container::parse(file)?;
-    let mut parts: Vec<_> = container.parts().map(|it| part(&container, it)).collect::<Result<_>>()?;
+    let mut parts: Vec<_> = container
+        .parts()
+        .map(|it| part(&container, it))
+        .collect::<Result<_>>()?;
     if expected["from_padded_copy"] == true {
         // The tool read a copy, in which the header and the sizes are not those of the file.
         parts
@@ -93,9 +108,16 @@ fn container(file: &[u8], expected: &Value) -> Result<()> {
 fn compare(ours: &Value, expected: &Value, path: &str) -> Result<()> {
     match (ours, expected) {
         (Value::Object(ours), Value::Object(expected)) => {
-            for (key, value) in expected.iter().filter(|(key, _)| !OFFSETS.contains(&key.as_str())) {
+            for (key, value) in expected
+                .iter()
+                .filter(|(key, _)| !OFFSETS.contains(&key.as_str()))
+            {
                 let own = ours.iter().find(|(own, _)| same_name(own, key, SYNONYMS));
-                compare(own.map_or(&Value::Null, |own| own.1), value, &format!("{path}.{key}"))?;
+                compare(
+                    own.map_or(&Value::Null, |own| own.1),
+                    value,
+                    &format!("{path}.{key}"),
+                )?;
             }
             let is_shown = |own: &str| expected.keys().any(|key| same_name(own, key, SYNONYMS));
             if let Some((key, _)) = ours.iter().find(|&(own, value)| value == true && !is_shown(own)) {
@@ -120,7 +142,10 @@ fn compare(ours: &Value, expected: &Value, path: &str) -> Result<()> {
 }
 
 fn merged(mut object: Value, more: Value) -> Value {
-    more.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+    more.as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| object[key] = value.clone());
     object
 }
 
@@ -144,7 +169,11 @@ fn part(container: &Container<'_>, part: Part<'_>) -> Result<Value> {
             json!({"Hash": merged(flags(hash.flags), json!({"Digest": hex(&hash.digest.0)}))})
         }
         Tag::DXIL => {
-            let DxilProgram { version, dxil_version, bitcode } = DxilProgram::parse(part)?;
+            let DxilProgram {
+                version,
+                dxil_version,
+                bitcode,
+            } = DxilProgram::parse(part)?;
             json!({"Program": {
                 "MajorVersion": version.model[0], "MinorVersion": version.model[1], "ShaderKind": version.kind.0,
                 "Size": part.data.len() / 4, "DXILSize": bitcode.len(),
@@ -158,7 +187,10 @@ fn part(container: &Container<'_>, part: Part<'_>) -> Result<Value> {
         Tag::RTS0 => json!({"RootSignature": root_signature(&RootSignature::parse(part)?)}),
         _ => Value::Null,
     };
-    Ok(merged(json!({"Name": part.tag, "Size": part.data.len()}), details))
+    Ok(merged(
+        json!({"Name": part.tag, "Size": part.data.len()}),
+        details,
+    ))
 }
 
 fn signature(signature: &Signature) -> Value {
@@ -211,11 +243,20 @@ fn elements(elements: &[psv::Element]) -> Value {
 fn stage(stage: StageInfo) -> Value {
     match stage {
         StageInfo::Vertex { writes_position } => json!({"OutputPositionPresent": u8::from(writes_position)}),
-        StageInfo::Hull { input_control_points, output_control_points, domain, output_primitive } => json!({
+        StageInfo::Hull {
+            input_control_points,
+            output_control_points,
+            domain,
+            output_primitive,
+        } => json!({
             "InputControlPointCount": input_control_points, "OutputControlPointCount": output_control_points,
             "TessellatorDomain": domain.0, "TessellatorOutputPrimitive": output_primitive.0,
         }),
-        StageInfo::Domain { input_control_points, writes_position, domain } => json!({
+        StageInfo::Domain {
+            input_control_points,
+            writes_position,
+            domain,
+        } => json!({
             "InputControlPointCount": input_control_points, "OutputPositionPresent": u8::from(writes_position),
             "TessellatorDomain": domain.0,
         }),
@@ -229,7 +270,10 @@ fn stage(stage: StageInfo) -> Value {
             "InputPrimitive": input_primitive.0, "OutputTopology": output_topology.0, "OutputStreamMask": stream_mask,
             "OutputPositionPresent": u8::from(writes_position), "MaxVertexCount": max_vertices,
         }),
-        StageInfo::Pixel { writes_depth, per_sample } => {
+        StageInfo::Pixel {
+            writes_depth,
+            per_sample,
+        } => {
             json!({"DepthOutput": u8::from(writes_depth), "SampleFrequency": u8::from(per_sample)})
         }
         StageInfo::Mesh {

@@ -35,7 +35,10 @@ pub fn run(corpus: &Path) -> Result<Tally> {
             .iter()
             .find(|path| path.file_stem() == dump.file_stem())
             .context("a dump has no container")?;
-        tally.record(path.display(), compare(&read(path)?, &std::fs::read_to_string(&dump)?));
+        tally.record(
+            path.display(),
+            compare(&read(path)?, &std::fs::read_to_string(&dump)?),
+        );
     }
     Ok(tally)
 }
@@ -44,13 +47,22 @@ fn compare(file: &[u8], dump: &str) -> Result<()> {
     let rdat = Rdat::parse(Container::parse(file)?.require(Tag::RDAT)?)?;
     let mut ours = Values::default();
     rdat.resources.iter().for_each(|resource| ours.resource(resource));
-    rdat.functions.iter().for_each(|function| ours.function(&rdat, function));
-    rdat.subobjects.iter().for_each(|subobject| ours.subobject(&subobject.name, &subobject.value));
+    rdat.functions
+        .iter()
+        .for_each(|function| ours.function(&rdat, function));
+    rdat.subobjects
+        .iter()
+        .for_each(|subobject| ours.subobject(&subobject.name, &subobject.value));
     let expected = dumped(dump);
     for (own, (key, value)) in ours.0.iter().zip(&expected) {
         ensure!(same_name(own, value, SYNONYMS), "{key} is {own}, not {value}");
     }
-    ensure!(ours.0.len() == expected.len(), "{} values for {}", ours.0.len(), expected.len());
+    ensure!(
+        ours.0.len() == expected.len(),
+        "{} values for {}",
+        ours.0.len(),
+        expected.len()
+    );
     Ok(())
 }
 
@@ -78,7 +90,10 @@ fn dumped(dump: &str) -> Vec<(String, String)> {
         } else if let Some((_, size)) = value.split_once(":bytes[") {
             values.push((key.to_owned(), size.trim_end_matches("]>").to_owned()));
         } else if !key.is_empty() && !value.starts_with('<') {
-            let plain = value.replace(" (None)", "").trim_matches(['"', '(', ')']).replace("\\01", "\x01");
+            let plain = value
+                .replace(" (None)", "")
+                .trim_matches(['"', '(', ')'])
+                .replace("\\01", "\x01");
             values.push((key.to_owned(), plain));
         }
     }
@@ -109,15 +124,22 @@ impl Values {
 
     fn function(&mut self, rdat: &Rdat, it: &Function) {
         self.add((&it.mangled_name, &it.name));
-        it.resources.iter().for_each(|&index| self.resource(&rdat.resources[index as usize]));
+        it.resources
+            .iter()
+            .for_each(|&index| self.resource(&rdat.resources[index as usize]));
         self.add((&it.dependencies, it.kind, it.payload_bytes, it.attribute_bytes));
         for half in [u64::from(u32::MAX), !u64::from(u32::MAX)] {
             self.flags(it.features & dxcontainer::parts::features::Features::from_bits_retain(half));
         }
-        let stages = ShaderKind::KNOWN.iter().filter(|kind| it.stage_mask >> kind.0 & 1 != 0);
+        let stages = ShaderKind::KNOWN
+            .iter()
+            .filter(|kind| it.stage_mask >> kind.0 & 1 != 0);
         self.add(stages.map(ShaderKind::to_string).collect::<Vec<_>>().join(" | "));
         let [major, minor] = it.min_target.model.map(u32::from);
-        self.add(format!("{:#x}", u32::from(it.min_target.kind.0) << 16 | major << 4 | minor));
+        self.add(format!(
+            "{:#x}",
+            u32::from(it.min_target.kind.0) << 16 | major << 4 | minor
+        ));
         if let Some(extension) = &it.extension {
             self.add(extension.wave_lanes);
             self.flags(extension.flags);
@@ -127,10 +149,14 @@ impl Values {
 
     fn node(&mut self, node: &Node) {
         self.add((node.launch, node.group_shared_bytes));
-        node.attributes.iter().for_each(|attribute| self.attribute(attribute));
+        node.attributes
+            .iter()
+            .for_each(|attribute| self.attribute(attribute));
         for port in node.outputs.iter().chain(&node.inputs) {
             self.add(port.flags_and_kind);
-            port.attributes.iter().for_each(|attribute| self.attribute(attribute));
+            port.attributes
+                .iter()
+                .for_each(|attribute| self.attribute(attribute));
         }
     }
 
@@ -154,16 +180,31 @@ impl Values {
             SubobjectValue::Association { subobject, exports } => {
                 self.add(("SubobjectToExportsAssociation", name, subobject, exports))
             }
-            SubobjectValue::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
-                self.add(("RaytracingShaderConfig", name, max_payload_bytes, max_attribute_bytes));
+            SubobjectValue::ShaderConfig {
+                max_payload_bytes,
+                max_attribute_bytes,
+            } => {
+                self.add((
+                    "RaytracingShaderConfig",
+                    name,
+                    max_payload_bytes,
+                    max_attribute_bytes,
+                ));
             }
-            SubobjectValue::PipelineConfig { max_recursion_depth, flags: None } => {
-                self.add(("RaytracingPipelineConfig", name, max_recursion_depth))
-            }
-            SubobjectValue::PipelineConfig { max_recursion_depth, flags } => {
-                self.add(("RaytracingPipelineConfig1", name, max_recursion_depth, flags))
-            }
-            SubobjectValue::HitGroup { geometry, any_hit, closest_hit, intersection } => {
+            SubobjectValue::PipelineConfig {
+                max_recursion_depth,
+                flags: None,
+            } => self.add(("RaytracingPipelineConfig", name, max_recursion_depth)),
+            SubobjectValue::PipelineConfig {
+                max_recursion_depth,
+                flags,
+            } => self.add(("RaytracingPipelineConfig1", name, max_recursion_depth, flags)),
+            SubobjectValue::HitGroup {
+                geometry,
+                any_hit,
+                closest_hit,
+                intersection,
+            } => {
                 self.add(("HitGroup", name, geometry, any_hit, closest_hit, intersection));
             }
             SubobjectValue::Unknown { kind, .. } => self.add((kind, name)),

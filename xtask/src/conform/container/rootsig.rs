@@ -31,7 +31,11 @@ fn each<Row: DeserializeOwned>(
 }
 
 fn compile(path: &Path, version: &str, define: Option<&str>) -> Result<dxcontainer::Result<RootSignature>> {
-    let options = Options { version: Some(version.parse()?), define, ..Options::default() };
+    let options = Options {
+        version: Some(version.parse()?),
+        define,
+        ..Options::default()
+    };
     Ok(rootsig::load(&read(path)?, &options).and_then(rootsig::Loaded::into_valid))
 }
 
@@ -48,7 +52,10 @@ pub fn pairs(corpus: &Path) -> Result<Tally> {
         |folder, row| {
             let compiled = compile(&folder.join(format!("{}.txt", row.case)), &row.version, None)??;
             let expected = read(&folder.join(format!("{}.rts0", row.case)))?;
-            ensure!(RootSignature::load(&expected)? == compiled, "the binary reads as another model");
+            ensure!(
+                RootSignature::load(&expected)? == compiled,
+                "the binary reads as another model"
+            );
             same_bytes(&compiled.to_bytes()?, &expected)
         },
     )
@@ -91,12 +98,17 @@ pub fn written(corpus: &Path) -> Result<Tally> {
             for (extension, define) in [("hlsl", Some("RS")), ("txt", None)] {
                 let folder = folder.join("rootsig");
                 match (
-                    compile(&folder.join(format!("{}.{extension}", row.case)), &row.version, define)?,
+                    compile(
+                        &folder.join(format!("{}.{extension}", row.case)),
+                        &row.version,
+                        define,
+                    )?,
                     &*row.expect,
                 ) {
-                    (compiled, "ok") => {
-                        same_bytes(&compiled?.to_container()?, &read(&folder.join(&row.expected_file))?)?
-                    }
+                    (compiled, "ok") => same_bytes(
+                        &compiled?.to_container()?,
+                        &read(&folder.join(&row.expected_file))?,
+                    )?,
                     (Err(_), _) => {}
                     (Ok(_), _) if row.oracle == "dxc-only" => taken.push(row.case.clone()),
                     (Ok(_), _) => bail!("the .{extension} file is taken"),
@@ -106,7 +118,10 @@ pub fn written(corpus: &Path) -> Result<Tally> {
         },
     )?;
     taken.dedup();
-    tally.note(format!("taken, though dxc alone refuses them: {}", taken.join(", ")));
+    tally.note(format!(
+        "taken, though dxc alone refuses them: {}",
+        taken.join(", ")
+    ));
     Ok(tally)
 }
 
@@ -121,9 +136,13 @@ pub fn binary(corpus: &Path) -> Result<Tally> {
         "binary.tsv",
         |row: &Row| row.file.clone(),
         |folder, row| {
-            let loaded = rootsig::load(&read(&folder.join("rootsig").join(&row.file))?, &Options::default());
-            let verdict =
-                loaded.map_or("unreadable", |loaded| loaded.into_valid().map_or("invalid", |_| "ok"));
+            let loaded = rootsig::load(
+                &read(&folder.join("rootsig").join(&row.file))?,
+                &Options::default(),
+            );
+            let verdict = loaded.map_or("unreadable", |loaded| {
+                loaded.into_valid().map_or("invalid", |_| "ok")
+            });
             ensure!(verdict == row.expect, "{verdict}, not {}", row.expect);
             Ok(())
         },
@@ -168,7 +187,10 @@ pub fn convert(corpus: &Path) -> Result<Tally> {
         |folder, row| {
             let converted =
                 RootSignature::load(&read(&folder.join(&row.from))?)?.convert(row.to_version.parse()?)?;
-            ensure!(hex(&converted.to_bytes()?) == row.expected_rts0_hex, "other bytes");
+            ensure!(
+                hex(&converted.to_bytes()?) == row.expected_rts0_hex,
+                "other bytes"
+            );
             Ok(())
         },
     )
@@ -176,13 +198,26 @@ pub fn convert(corpus: &Path) -> Result<Tally> {
 
 /// The `RTS0` data in a file: all of it, its part, or its subobjects.
 fn blobs(file: &[u8]) -> Result<Vec<Vec<u8>>> {
-    let Ok(container) = Container::parse(file) else { return Ok(vec![file.to_vec()]) };
-    let subobjects = container.part(Tag::RDAT).map(Rdat::parse).transpose()?.unwrap_or_default().subobjects;
-    let embedded = subobjects.into_iter().filter_map(|subobject| match subobject.value {
-        SubobjectValue::GlobalRootSignature(data) | SubobjectValue::LocalRootSignature(data) => Some(data.0),
-        _ => None,
-    });
-    Ok(embedded.chain(container.part(Tag::RTS0).map(|part| part.data.to_vec())).collect())
+    let Ok(container) = Container::parse(file) else {
+        return Ok(vec![file.to_vec()]);
+    };
+    let subobjects = container
+        .part(Tag::RDAT)
+        .map(Rdat::parse)
+        .transpose()?
+        .unwrap_or_default()
+        .subobjects;
+    let embedded = subobjects
+        .into_iter()
+        .filter_map(|subobject| match subobject.value {
+            SubobjectValue::GlobalRootSignature(data) | SubobjectValue::LocalRootSignature(data) => {
+                Some(data.0)
+            }
+            _ => None,
+        });
+    Ok(embedded
+        .chain(container.part(Tag::RTS0).map(|part| part.data.to_vec()))
+        .collect())
 }
 
 /// Prints every valid binary root signature, both ways, and compiles the text.
@@ -203,14 +238,23 @@ pub fn print(corpus: &Path) -> Result<Tally> {
             let is_irregular = IRREGULAR.iter().any(|name| path.ends_with(name));
             if is_irregular {
                 let name = path.strip_prefix(corpus)?.display();
-                tally
-                    .note(format!("{name} is not laid out as a compiler would: the same model, other bytes"));
+                tally.note(format!(
+                    "{name} is not laid out as a compiler would: the same model, other bytes"
+                ));
             }
-            let result = [signature.to_hlsl("RS"), signature.to_string()].into_iter().try_for_each(|text| {
-                ensure!(RootSignature::load(text.as_bytes())? == signature, "{text} compiles to another");
-                ensure!(is_irregular || signature.to_bytes()? == data, "{text} compiles to other bytes");
-                Ok(())
-            });
+            let result = [signature.to_hlsl("RS"), signature.to_string()]
+                .into_iter()
+                .try_for_each(|text| {
+                    ensure!(
+                        RootSignature::load(text.as_bytes())? == signature,
+                        "{text} compiles to another"
+                    );
+                    ensure!(
+                        is_irregular || signature.to_bytes()? == data,
+                        "{text} compiles to other bytes"
+                    );
+                    Ok(())
+                });
             tally.record(path.display(), result);
         }
     }

@@ -73,20 +73,36 @@ fn described(file: &[u8], row: &Described) -> Result<()> {
     let container = Container::parse(file)?;
     let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".to_owned());
     // The table has no name for the kind of an fxc library function.
-    agree("profile", or_dash(container.profile()), &row.profile.replace("x_", "lib_"))?;
+    agree(
+        "profile",
+        or_dash(container.profile()),
+        &row.profile.replace("x_", "lib_"),
+    )?;
     agree(
         "list of parts",
-        container.parts().map(|part| part.tag.to_string()).collect::<Vec<_>>().join(","),
+        container
+            .parts()
+            .map(|part| part.tag.to_string())
+            .collect::<Vec<_>>()
+            .join(","),
         &row.parts,
     )?;
-    agree("checksum", Checksum::of(container.as_bytes()).to_string(), &row.computed_checksum)?;
+    agree(
+        "checksum",
+        Checksum::of(container.as_bytes()).to_string(),
+        &row.computed_checksum,
+    )?;
     let state = row.checksum.replace("ok", "valid").replace("preview-", "");
     agree("checksum's state", container.checksum_state().to_string(), &state)?;
     let info_size =
         Psv::of(&container)?.map(|psv| [24, 36, 48, 52, 56][usize::from(psv.version)].to_string());
     agree("size of PSV0's info", or_dash(info_size), &row.psv_info_size)?;
     let signature = container.part(Tag::RTS0).map(RootSignature::parse).transpose()?;
-    agree("root signature's version", or_dash(signature.map(|it| it.version.to_string())), &row.rts0_version)
+    agree(
+        "root signature's version",
+        or_dash(signature.map(|it| it.version.to_string())),
+        &row.rts0_version,
+    )
 }
 
 /// Reads and writes each container; then dumps it, as JSON, and builds it.
@@ -98,7 +114,9 @@ pub fn dump(corpus: &Path) -> Result<Tally> {
             round_trips(&read(&path)?, &mut |what| *counts.entry(what).or_default() += 1),
         );
     }
-    counts.into_iter().for_each(|(what, count)| tally.note(format!("{count} {what}")));
+    counts
+        .into_iter()
+        .for_each(|(what, count)| tally.note(format!("{count} {what}")));
     Ok(tally)
 }
 
@@ -127,7 +145,10 @@ fn round_trips(file: &[u8], count: &mut impl FnMut(String)) -> Result<()> {
         }
     }
     let reread = Dump::new(&Container::parse(&from_fields.build(limits)?)?, limits)?;
-    ensure!(reread == from_fields, "the parts that are written from their fields read as other models");
+    ensure!(
+        reread == from_fields,
+        "the parts that are written from their fields read as other models"
+    );
     Ok(())
 }
 
@@ -139,7 +160,10 @@ pub fn reflect(corpus: &Path) -> Result<Tally> {
         tally.record(path.display(), reflected(&file));
         for finding in dxcontainer::check(&file, &CheckOptions::default()) {
             let example = format!("{}: {}", path.strip_prefix(corpus)?.display(), finding.message);
-            findings.entry(format!("{}[{}]", finding.severity, finding.code)).or_default().push(example);
+            findings
+                .entry(format!("{}[{}]", finding.severity, finding.code))
+                .or_default()
+                .push(example);
         }
     }
     findings
@@ -152,7 +176,10 @@ fn reflected(file: &[u8]) -> Result<()> {
     let container = Container::parse(file)?;
     let summary = container.summary(&Limits::DEFAULT)?;
     let is_shader = container.sm4_code().or(container.part(Tag::PSV0)).is_some();
-    ensure!(!is_shader || summary.interfaces.len() == 1, "a shader has one interface");
+    ensure!(
+        !is_shader || summary.interfaces.len() == 1,
+        "a shader has one interface"
+    );
     let (Some(part), [interface]) = (container.part(Tag::RDEF), &summary.interfaces[..]) else {
         return Ok(());
     };
@@ -161,10 +188,16 @@ fn reflected(file: &[u8]) -> Result<()> {
     stripped.remove(Tag::RDEF);
     let without = Container::parse(&stripped.to_bytes()?)?.interfaces(&Limits::DEFAULT)?;
     let registers = |it: &Interface| -> Vec<_> {
-        it.bindings.iter().map(|it| (it.register, it.kind, it.count)).collect()
+        it.bindings
+            .iter()
+            .map(|it| (it.register, it.kind, it.count))
+            .collect()
     };
     let declared = registers(interface);
-    ensure!(registers(&without[0]).iter().all(|it| declared.contains(it)), "RDEF changes the registers");
+    ensure!(
+        registers(&without[0]).iter().all(|it| declared.contains(it)),
+        "RDEF changes the registers"
+    );
     let rdef = Rdef::parse(part)?;
     let is_named = interface.bindings.iter().all(|binding| binding.name.is_some());
     ensure!(is_named || rdef.interface_slots > 0, "a binding has no name");
@@ -175,18 +208,33 @@ fn reflected(file: &[u8]) -> Result<()> {
 fn sizes(rdef: &Rdef) -> Result<()> {
     use dxcontainer::parts::rdef::{Member, Type, TypeIndex};
     let mut wrapped = rdef.clone();
-    for variable in wrapped.buffers.iter_mut().flat_map(|buffer| &mut buffer.variables) {
+    for variable in wrapped
+        .buffers
+        .iter_mut()
+        .flat_map(|buffer| &mut buffer.variables)
+    {
         let is_data = rdef
             .ty(variable.ty)
             .is_some_and(|ty| ty.class != TypeClass::OBJECT && ty.class != TypeClass::INTERFACE_POINTER);
         if is_data {
-            let members = vec![Member { name: "wrapped".to_owned(), offset: 0, ty: variable.ty }];
+            let members = vec![Member {
+                name: "wrapped".to_owned(),
+                offset: 0,
+                ty: variable.ty,
+            }];
             variable.ty = TypeIndex(wrapped.types.len() as u32);
-            wrapped.types.push(Type { class: TypeClass::STRUCT, members, ..Type::default() });
+            wrapped.types.push(Type {
+                class: TypeClass::STRUCT,
+                members,
+                ..Type::default()
+            });
         }
     }
     let fields = wrapped.layout(&Limits::DEFAULT)?.concat();
-    for [variable, inner] in fields.array_windows().filter(|[_, inner]| inner.name == "wrapped") {
+    for [variable, inner] in fields
+        .array_windows()
+        .filter(|[_, inner]| inner.name == "wrapped")
+    {
         ensure!(
             variable.size == inner.size,
             "{} has {} bytes, not {}",

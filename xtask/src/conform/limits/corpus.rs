@@ -12,8 +12,22 @@ use crate::workspace;
 const HEADROOM: u32 = 8;
 
 const FILES: [(&str, &str, &[Reader]); 7] = [
-    ("dxbc", "dxbc", &[ContainerCheck, ContainerSummary, Disassemble, Translate, TranslateForWgpu]),
-    ("container", "bin", &[ContainerCheck, ContainerSummary, RootSignature]),
+    (
+        "dxbc",
+        "dxbc",
+        &[
+            ContainerCheck,
+            ContainerSummary,
+            Disassemble,
+            Translate,
+            TranslateForWgpu,
+        ],
+    ),
+    (
+        "container",
+        "bin",
+        &[ContainerCheck, ContainerSummary, RootSignature],
+    ),
     ("container", "hlsl", &[RootSignature]),
     ("spirv", "spv", &[SpirvReflect, SpirvDump, SpirvReport, SpirvRust]),
     ("builtins", "spv", &[SpirvReflect, SpirvDump, SpirvLower]),
@@ -22,7 +36,9 @@ const FILES: [(&str, &str, &[Reader]); 7] = [
 ];
 
 pub(super) fn run(corpus: &Path) -> Result<Tally> {
-    let mut needed = Limit::ALL.iter().fold(Limits::DEFAULT, |limits, &limit| limits.with(limit, 0));
+    let mut needed = Limit::ALL
+        .iter()
+        .fold(Limits::DEFAULT, |limits, &limit| limits.with(limit, 0));
     let mut neediest = std::collections::HashMap::new();
     for (folder, extension, readers) in FILES {
         for path in workspace::files(&corpus.join(folder), extension)? {
@@ -30,11 +46,18 @@ pub(super) fn run(corpus: &Path) -> Result<Tally> {
             for reader in readers {
                 let refusal = |limits: &Limits| refusing_limit(&reader.read(&bytes, limits).err()?);
                 while let Some(limit) = refusal(&needed) {
-                    ensure!(refusal(&Limits::DEFAULT).is_none(), "{} is past a limit", path.display());
+                    ensure!(
+                        refusal(&Limits::DEFAULT).is_none(),
+                        "{} is past a limit",
+                        path.display()
+                    );
                     let is_refused = |value| refusal(&Limits::DEFAULT.with(limit, value)).is_some();
                     let least = least_passing(needed.get(limit), Limits::DEFAULT.get(limit), is_refused);
                     needed = needed.with(limit, least);
-                    neediest.insert(limit, format!("{}, {reader:?}", path.strip_prefix(corpus)?.display()));
+                    neediest.insert(
+                        limit,
+                        format!("{}, {reader:?}", path.strip_prefix(corpus)?.display()),
+                    );
                 }
             }
         }
@@ -42,7 +65,10 @@ pub(super) fn run(corpus: &Path) -> Result<Tally> {
     let mut tally = Tally::default();
     for &limit in Limit::ALL {
         let Some(file) = neediest.get(&limit) else {
-            tally.record(limit.name(), Err(anyhow::anyhow!("no file is refused even when it is 0")));
+            tally.record(
+                limit.name(),
+                Err(anyhow::anyhow!("no file is refused even when it is 0")),
+            );
             continue;
         };
         let (most, default) = (needed.get(limit), Limits::DEFAULT.get(limit));
@@ -59,7 +85,11 @@ pub(super) fn run(corpus: &Path) -> Result<Tally> {
 fn least_passing(mut refused: u32, mut passing: u32, is_refused: impl Fn(u32) -> bool) -> u32 {
     while passing - refused > 1 {
         let middle = refused.midpoint(passing);
-        *(if is_refused(middle) { &mut refused } else { &mut passing }) = middle;
+        *(if is_refused(middle) {
+            &mut refused
+        } else {
+            &mut passing
+        }) = middle;
     }
     passing
 }

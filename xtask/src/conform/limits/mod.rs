@@ -18,8 +18,13 @@ use super::{
     mutations::judge::{Judge, MEMORY_CAP, TIME_CAP},
 };
 
-pub(super) const SUITES: &[Suite] =
-    &[Suite { name: "limits", run }, Suite { name: "limits-corpus", run: corpus::run }];
+pub(super) const SUITES: &[Suite] = &[
+    Suite { name: "limits", run },
+    Suite {
+        name: "limits-corpus",
+        run: corpus::run,
+    },
+];
 
 /// The cap on time is for optimised code.
 const SLOWDOWN: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
@@ -49,7 +54,11 @@ impl Run {
 
     fn within_caps(self) -> Result<Self> {
         ensure!(self.time <= *TIME_CAP * SLOWDOWN, "it takes {:.1?}", self.time);
-        ensure!(self.peak_bytes <= MEMORY_CAP, "it needs {} MiB", self.peak_bytes >> 20);
+        ensure!(
+            self.peak_bytes <= MEMORY_CAP,
+            "it needs {} MiB",
+            self.peak_bytes >> 20
+        );
         Ok(self)
     }
 
@@ -70,7 +79,10 @@ impl Run {
 /// The limit that a message names.
 fn refusing_limit(error: &anyhow::Error) -> Option<Limit> {
     let message = format!("{error:#}");
-    Limit::ALL.iter().copied().find(|limit| message.contains(&format!("the limit `{}`", limit.name())))
+    Limit::ALL
+        .iter()
+        .copied()
+        .find(|limit| message.contains(&format!("the limit `{}`", limit.name())))
 }
 
 /// The worst of all cases, for the report.
@@ -87,8 +99,15 @@ impl Worst {
     }
 
     fn note(&self, what: &str, tally: &mut Tally) {
-        tally.note(format_args!("slowest {what}: {:.2?} ({})", self.time.0, self.time.1));
-        tally.note(format_args!("largest {what}: {} MiB ({})", self.peak_bytes.0 >> 20, self.peak_bytes.1));
+        tally.note(format_args!(
+            "slowest {what}: {:.2?} ({})",
+            self.time.0, self.time.1
+        ));
+        tally.note(format_args!(
+            "largest {what}: {} MiB ({})",
+            self.peak_bytes.0 >> 20,
+            self.peak_bytes.1
+        ));
     }
 }
 
@@ -118,18 +137,28 @@ fn run(_corpus: &Path) -> Result<Tally> {
         report.refusals.add(&case, &run);
         report.tally.record(case, run.within_caps().map(drop));
     }
-    let Report { mut tally, refusals, quarters } = report;
+    let Report {
+        mut tally,
+        refusals,
+        quarters,
+    } = report;
     refusals.note("refusal", &mut tally);
     quarters.note("input of a quarter of a limit", &mut tally);
-    tally.note(format_args!("the caps are {:?} and {} MiB", *TIME_CAP * SLOWDOWN, MEMORY_CAP >> 20));
+    tally.note(format_args!(
+        "the caps are {:?} and {} MiB",
+        *TIME_CAP * SLOWDOWN,
+        MEMORY_CAP >> 20
+    ));
     Ok(tally)
 }
 
 impl Report {
     fn growth(&mut self, shape: &Shape) -> Result<()> {
         let lowered = Limits::DEFAULT.with(shape.limit, shape.usual as u32);
-        for ((name, usual), (_, tenfold)) in
-            shape.inputs(shape.usual)?.iter().zip(shape.inputs(10 * shape.usual)?)
+        for ((name, usual), (_, tenfold)) in shape
+            .inputs(shape.usual)?
+            .iter()
+            .zip(shape.inputs(10 * shape.usual)?)
         {
             for &reader in shape.readers {
                 let case = format!("{name}, {reader:?}");
@@ -138,11 +167,14 @@ impl Report {
                     in_proportion(reader, usual, &tenfold),
                 );
                 let refused = Run::of(reader, &tenfold, &lowered).refused(shape.limit);
-                self.tally.record(format_args!("{case}, under a lower limit"), refused.map(drop));
+                self.tally
+                    .record(format_args!("{case}, under a lower limit"), refused.map(drop));
             }
             let fault = Judge::default().run(shape.format, tenfold.into())?.fault;
-            self.tally
-                .record(format_args!("{name}, through the harness"), fault.map_or(Ok(()), |it| bail!(it)));
+            self.tally.record(
+                format_args!("{name}, through the harness"),
+                fault.map_or(Ok(()), |it| bail!(it)),
+            );
         }
         Ok(())
     }
@@ -150,30 +182,51 @@ impl Report {
     fn at_the_default(&mut self, shape: &Shape) -> Result<()> {
         let allowed = Limits::DEFAULT.get(shape.limit) as usize;
         for (name, input) in shape.inputs(allowed + 1)? {
-            shape.readers.iter().for_each(|&reader| self.refusal(&name, reader, &input, shape.limit));
+            shape
+                .readers
+                .iter()
+                .for_each(|&reader| self.refusal(&name, reader, &input, shape.limit));
         }
         // A refusal can come before the work. This does all of it, so a quadratic step would meet the cap.
         for (name, input) in shape.inputs(allowed / 4)? {
             for &reader in shape.readers {
-                let (case, run) = (format!("{name}, {reader:?}"), Run::of(reader, &input, &Limits::DEFAULT));
+                let (case, run) = (
+                    format!("{name}, {reader:?}"),
+                    Run::of(reader, &input, &Limits::DEFAULT),
+                );
                 self.quarters.add(&case, &run);
-                self.tally.record(format_args!("{case}, a quarter of the limit"), run.accepted().map(drop));
+                self.tally.record(
+                    format_args!("{case}, a quarter of the limit"),
+                    run.accepted().map(drop),
+                );
             }
         }
         Ok(())
     }
 
     fn refusal(&mut self, name: &str, reader: Reader, input: &[u8], limit: Limit) {
-        let (case, run) = (format!("{name}, {reader:?}"), Run::of(reader, input, &Limits::DEFAULT));
+        let (case, run) = (
+            format!("{name}, {reader:?}"),
+            Run::of(reader, input, &Limits::DEFAULT),
+        );
         self.refusals.add(&case, &run);
-        self.tally.record(format_args!("{case}, past `{}`", limit.name()), run.refused(limit).map(drop));
+        self.tally.record(
+            format_args!("{case}, past `{}`", limit.name()),
+            run.refused(limit).map(drop),
+        );
     }
 }
 
 fn in_proportion(reader: Reader, usual: &[u8], tenfold: &[u8]) -> Result<()> {
-    let allocated =
-        |input| Run::of(reader, input, &Limits::DEFAULT).accepted().map(|run| run.allocated_bytes);
+    let allocated = |input| {
+        Run::of(reader, input, &Limits::DEFAULT)
+            .accepted()
+            .map(|run| run.allocated_bytes)
+    };
     let (usual, tenfold) = (allocated(usual)?, allocated(tenfold)?);
-    ensure!(tenfold <= usual * MOST_GROWTH, "allocation grows from {usual} to {tenfold} bytes");
+    ensure!(
+        tenfold <= usual * MOST_GROWTH,
+        "allocation grows from {usual} to {tenfold} bytes"
+    );
     Ok(())
 }

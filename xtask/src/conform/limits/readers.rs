@@ -30,23 +30,36 @@ pub(super) enum Reader {
 
 impl Reader {
     pub(super) fn read(self, bytes: &[u8], limits: &Limits) -> Result<()> {
-        let options = |target| Options { limits: *limits, ignore_checksum: true, ..Options::new(target) };
+        let options = |target| Options {
+            limits: *limits,
+            ignore_checksum: true,
+            ..Options::new(target)
+        };
         let (container, module) = (|| container(bytes, limits), || module(bytes, limits));
         match self {
             Self::ContainerCheck => {
                 no_error(dxcontainer::check(
                     &container()?,
-                    &CheckOptions { limits: *limits, root_signature: None },
+                    &CheckOptions {
+                        limits: *limits,
+                        root_signature: None,
+                    },
                 ))?;
             }
             Self::ContainerSummary => used(Container::parse(&container()?)?.summary(limits)?),
             Self::ContainerDump => used(Dump::new(&Container::parse(&container()?)?, limits)?.build(limits)?),
             Self::Disassemble => {
-                let options = sm4::PrintOptions { limits: *limits, hex_floats: false };
+                let options = sm4::PrintOptions {
+                    limits: *limits,
+                    hex_floats: false,
+                };
                 used(sm4::disassemble(&Container::parse(&container()?)?, &options)?);
             }
             Self::RootSignature => {
-                let options = rootsig::Options { limits: *limits, ..Default::default() };
+                let options = rootsig::Options {
+                    limits: *limits,
+                    ..Default::default()
+                };
                 used(rootsig::load(bytes, &options)?.signature.to_hlsl("RS"));
             }
             Self::SpirvCheck => no_error(module()?.check())?,
@@ -62,7 +75,10 @@ impl Reader {
             }
             Self::Translate => used(vsir::translate(bytes, &options(Target::Vulkan11))?),
             Self::TranslateForWgpu => used(vsir::translate(bytes, &options(Target::Wgpu))?),
-            Self::Compile => used(vsir::compile(text::decode(bytes).parse()?, &options(Target::Vulkan11))?),
+            Self::Compile => used(vsir::compile(
+                text::decode(bytes).parse()?,
+                &options(Target::Vulkan11),
+            )?),
         }
         Ok(())
     }
@@ -73,14 +89,20 @@ fn used<T>(value: T) {
 }
 
 fn no_error(findings: Vec<Diagnostic>) -> Result<()> {
-    findings.into_iter().rfind(Diagnostic::is_error).map_or(Ok(()), |error| bail!("{error}"))
+    findings
+        .into_iter()
+        .rfind(Diagnostic::is_error)
+        .map_or(Ok(()), |error| bail!("{error}"))
 }
 
 pub(super) fn container<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, [u8]>> {
     if bytes.starts_with(&Container::MAGIC) {
         return Ok(bytes.into());
     }
-    Ok(sm4::Assembly::parse(bytes, limits)?.to_container()?.to_bytes()?.into())
+    Ok(sm4::Assembly::parse(bytes, limits)?
+        .to_container()?
+        .to_bytes()?
+        .into())
 }
 
 pub(super) fn module(bytes: &[u8], limits: &Limits) -> Result<Module<'static>> {

@@ -18,14 +18,22 @@ const SHADERS: Sources = &[("dxbc", "dxbc"), ("tgsi", "tgsi")];
 
 const fn sources(format: Format) -> Sources {
     match format {
-        Format::Container => {
-            &[("container/containers", "bin"), ("dxbc", "dxbc"), ("container", "hlsl"), ("container", "rts0")]
-        }
+        Format::Container => &[
+            ("container/containers", "bin"),
+            ("dxbc", "dxbc"),
+            ("container", "hlsl"),
+            ("container", "rts0"),
+        ],
         Format::Sm4 => &[("dxbc", "dxbc"), ("dxbc", "asm")],
         Format::Spirv => &[("spirv", "spv"), ("builtins", "spv")],
         Format::Tgsi => &[("tgsi", "tgsi"), ("tgsi", "tokens"), ("tgsi/legacy", "tokens")],
         Format::Vsir | Format::Pack => SHADERS,
-        Format::Json => &[("container", "bin"), ("dxbc", "dxbc"), ("spirv", "spv"), ("tgsi", "tokens")],
+        Format::Json => &[
+            ("container", "bin"),
+            ("dxbc", "dxbc"),
+            ("spirv", "spv"),
+            ("tgsi", "tokens"),
+        ],
     }
 }
 
@@ -45,14 +53,21 @@ impl Cases {
             files.retain(|path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE));
             Ok(files)
         };
-        Ok(Self { format, seed, groups: sources(format).iter().map(group).collect::<Result<_>>()? })
+        Ok(Self {
+            format,
+            seed,
+            groups: sources(format).iter().map(group).collect::<Result<_>>()?,
+        })
     }
 
     pub(super) fn make(&self, number: u64) -> Result<Vec<u8>> {
         let mut random = Rng::with_seed(self.seed << 32 | number);
         let group = &self.groups[random.usize(..self.groups.len())];
         let form = random.usize(..);
-        let (original, donor) = (self.draw(group, form, &mut random)?, self.draw(group, form, &mut random)?);
+        let (original, donor) = (
+            self.draw(group, form, &mut random)?,
+            self.draw(group, form, &mut random)?,
+        );
         let mut input = original.clone();
         while input == original || random.u8(..3) == 0 {
             input = harness::mutate(&input, &donor, &mut random);
@@ -72,6 +87,9 @@ impl Cases {
                 return Ok(seeds.swap_remove(index));
             }
         }
-        bail!("the corpus has too few files that give an input of the format {}", self.format)
+        bail!(
+            "the corpus has too few files that give an input of the format {}",
+            self.format
+        )
     }
 }

@@ -63,8 +63,10 @@ pub fn capture_panics() {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| match info.location() {
         Some(place) if thread::current().name() == Some(THREAD_NAME) => {
-            LAST_PANIC
-                .set(Some(format!("{PANIC}{place}: {:.300}", info.payload_as_str().unwrap_or_default())));
+            LAST_PANIC.set(Some(format!(
+                "{PANIC}{place}: {:.300}",
+                info.payload_as_str().unwrap_or_default()
+            )));
         }
         _ => usual(info),
     }));
@@ -79,14 +81,18 @@ impl Judge {
     /// Fails only if the run cannot go on.
     pub fn run(&self, format: Format, input: Arc<[u8]>) -> Result<Verdict> {
         let (input_bytes, (sender, receiver)) = (input.len(), mpsc::channel());
-        thread::Builder::new().name(THREAD_NAME.to_owned()).stack_size(STACK_BYTES).spawn(move || {
-            let (start, mut outcome) = (Instant::now(), None);
-            let memory = allocation_counter::measure(|| {
-                outcome = panic::catch_unwind(|| format.exercise(&input)).ok();
-            });
-            let outcome = outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_else(|| "it panics".to_owned()));
-            sender.send((outcome, start.elapsed(), memory.bytes_max))
-        })?;
+        thread::Builder::new()
+            .name(THREAD_NAME.to_owned())
+            .stack_size(STACK_BYTES)
+            .spawn(move || {
+                let (start, mut outcome) = (Instant::now(), None);
+                let memory = allocation_counter::measure(|| {
+                    outcome = panic::catch_unwind(|| format.exercise(&input)).ok();
+                });
+                let outcome =
+                    outcome.ok_or_else(|| LAST_PANIC.take().unwrap_or_else(|| "it panics".to_owned()));
+                sender.send((outcome, start.elapsed(), memory.bytes_max))
+            })?;
         let (outcome, time, peak_bytes) = receiver.recv_timeout(*TIME_CAP * HANG_CAPS).context("it hangs")?;
 
         let is_translated = outcome.as_ref().is_ok_and(|all| !all.is_empty());
@@ -95,10 +101,18 @@ impl Judge {
             Ok(_) if time > *TIME_CAP => Some(format!("it takes {time:.1?}")),
             Ok(_) if peak_bytes > MEMORY_CAP => Some(format!("it needs {} MiB", peak_bytes >> 20)),
             Ok(all) => all.iter().find_map(|it| {
-                self.validate(it).err().map(|error| format!("{}: {error:#}", it.options.target))
+                self.validate(it)
+                    .err()
+                    .map(|error| format!("{}: {error:#}", it.options.target))
             }),
         };
-        Ok(Verdict { fault, is_translated, input_bytes, time, peak_bytes })
+        Ok(Verdict {
+            fault,
+            is_translated,
+            input_bytes,
+            time,
+            peak_bytes,
+        })
     }
 
     fn validate(&self, Translated { options, translation }: &Translated) -> Result<()> {
@@ -114,6 +128,9 @@ impl Judge {
         let naga = thread::Builder::new()
             .stack_size(naga::STACK_BYTES)
             .spawn(move || naga::accept(&bytes).map(drop));
-        naga?.join().map_err(|_| anyhow!("naga panicked"))?.context("naga refuses it")
+        naga?
+            .join()
+            .map_err(|_| anyhow!("naga panicked"))?
+            .context("naga refuses it")
     }
 }

@@ -25,7 +25,10 @@ use self::{cases::Cases, judge::Judge};
 use super::{Suite, Tally};
 use crate::workspace;
 
-pub(super) const SUITES: &[Suite] = &[Suite { name: "mutations", run }];
+pub(super) const SUITES: &[Suite] = &[Suite {
+    name: "mutations",
+    run,
+}];
 
 /// About half a minute on two cores.
 const QUICK_SHARE: u64 = if cfg!(debug_assertions) { 2100 } else { 21_000 };
@@ -35,7 +38,9 @@ fn number(variable: &str, default: u64) -> Result<u64> {
 }
 
 fn formats() -> Result<Vec<Format>> {
-    let Ok(names) = env::var("SHADERLITH_FORMATS") else { return Ok(Format::ALL.to_vec()) };
+    let Ok(names) = env::var("SHADERLITH_FORMATS") else {
+        return Ok(Format::ALL.to_vec());
+    };
     names.split(',').map(judge::format_named).collect()
 }
 
@@ -51,9 +56,14 @@ fn run(corpus: &Path) -> Result<Tally> {
         let cases = Cases::new(corpus, format, seed)?;
         let one = |number| {
             // Saved first, so that it is there after a stack overflow or a hang too.
-            let (input, path) = (cases.make(number)?, folder.join(format!("{format}-{seed}-{number}")));
+            let (input, path) = (
+                cases.make(number)?,
+                folder.join(format!("{format}-{seed}-{number}")),
+            );
             fs::write(&path, &input)?;
-            let verdict = judge.run(format, Arc::from(input)).with_context(|| path.display().to_string())?;
+            let verdict = judge
+                .run(format, Arc::from(input))
+                .with_context(|| path.display().to_string())?;
             if verdict.fault.is_none() {
                 fs::remove_file(&path)?;
             }
@@ -62,7 +72,10 @@ fn run(corpus: &Path) -> Result<Tally> {
         let verdicts = (0..count).into_par_iter().map(one).collect::<Result<Vec<_>>>()?;
         report(format, verdicts, &mut tally);
     }
-    tally.note(format_args!("{} different outputs were validated", judge.validated()));
+    tally.note(format_args!(
+        "{} different outputs were validated",
+        judge.validated()
+    ));
     Ok(tally)
 }
 
@@ -72,33 +85,51 @@ fn report(format: Format, verdicts: Vec<(PathBuf, judge::Verdict)>, tally: &mut 
         "{format}: {} cases, {} translated; at most {:.2} s and {} MiB",
         verdicts.len(),
         all().filter(|it| it.is_translated).count(),
-        all().map(|it| it.time).max().unwrap_or(Duration::ZERO).as_secs_f64(),
+        all()
+            .map(|it| it.time)
+            .max()
+            .unwrap_or(Duration::ZERO)
+            .as_secs_f64(),
         all().map(|it| it.peak_bytes).max().unwrap_or(0).div_ceil(1 << 20),
     ));
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
     for (path, verdict) in verdicts {
         match verdict.fault {
-            Some(fault) => kinds.entry(kind_of(&fault)).or_default().push((verdict.input_bytes, path, fault)),
+            Some(fault) => kinds
+                .entry(kind_of(&fault))
+                .or_default()
+                .push((verdict.input_bytes, path, fault)),
             None => tally.record(format, Ok(())),
         }
     }
     for cases in kinds.into_values() {
         let count = cases.len();
         if let Some((_, smallest, fault)) = cases.into_iter().min() {
-            tally.record(format_args!("{count} like {}", smallest.display()), Err(anyhow!(fault)));
+            tally.record(
+                format_args!("{count} like {}", smallest.display()),
+                Err(anyhow!(fault)),
+            );
         }
     }
 }
 
 /// What faults with one cause have in common: the place of a panic, or the start of a message without numbers.
 fn kind_of(fault: &str) -> String {
-    match fault.strip_prefix(judge::PANIC).and_then(|rest| rest.split_once(": ")) {
+    match fault
+        .strip_prefix(judge::PANIC)
+        .and_then(|rest| rest.split_once(": "))
+    {
         Some((place, message)) => place.chars().chain(letters(message).take(40)).collect(),
-        None => letters(fault.split_once(": ").map_or(fault, |(_target, rest)| rest)).take(70).collect(),
+        None => letters(fault.split_once(": ").map_or(fault, |(_target, rest)| rest))
+            .take(70)
+            .collect(),
     }
 }
 
 fn letters(text: &str) -> impl Iterator<Item = char> {
     // What is quoted comes from the input.
-    text.split(['`', '"', '\'']).step_by(2).flat_map(str::chars).filter(char::is_ascii_alphabetic)
+    text.split(['`', '"', '\''])
+        .step_by(2)
+        .flat_map(str::chars)
+        .filter(char::is_ascii_alphabetic)
 }

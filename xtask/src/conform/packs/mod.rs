@@ -21,35 +21,54 @@ struct Packed {
 
 fn run(corpus: &Path) -> Result<Tally> {
     let (mut tally, mut all) = (Tally::default(), Vec::new());
-    for (files, extension) in
-        [(workspace::compiled_dxbc(corpus)?, "dxbc"), (workspace::compiled_tgsi(corpus)?, "tgsi")]
-    {
+    for (files, extension) in [
+        (workspace::compiled_dxbc(corpus)?, "dxbc"),
+        (workspace::compiled_tgsi(corpus)?, "tgsi"),
+    ] {
         let before = all.len();
         for path in files {
             all.extend(translations(path.strip_prefix(corpus)?, &fs::read(&path)?));
         }
         ensure!(all.len() > before, "no .{extension} file translates");
-        tally.note(format_args!("{} translations of .{extension} files", all.len() - before));
+        tally.note(format_args!(
+            "{} translations of .{extension} files",
+            all.len() - before
+        ));
     }
 
     let mut pack = Pack::new();
-    for Packed { name, key, translation } in &all {
+    for Packed {
+        name,
+        key,
+        translation,
+    } in &all
+    {
         pack.insert(name, Some(*key), translation);
     }
     let file = pack.to_bytes();
     let opened = Pack::open(&file)?;
     ensure!(opened.len() == all.len(), "{} entries come back", opened.len());
-    all.iter().for_each(|packed| tally.record(&packed.name, comes_back(packed, &opened)));
+    all.iter()
+        .for_each(|packed| tally.record(&packed.name, comes_back(packed, &opened)));
 
-    let module_bytes: usize = all.iter().map(|packed| size_of_val(&packed.translation.spirv[..])).sum();
-    tally.note(format_args!("the pack has {} bytes, of which {module_bytes} are SPIR-V", file.len()));
+    let module_bytes: usize = all
+        .iter()
+        .map(|packed| size_of_val(&packed.translation.spirv[..]))
+        .sum();
+    tally.note(format_args!(
+        "the pack has {} bytes, of which {module_bytes} are SPIR-V",
+        file.len()
+    ));
     Ok(tally)
 }
 
 /// Whether a refusal is right is for the translation suites to judge.
 fn translations(path: &Path, source: &[u8]) -> Vec<Packed> {
     let for_target = |&target: &Target| {
-        let mut translator = Translator::new(Options { ignore_checksum: true, ..Options::new(target) });
+        let mut translator = Translator::new(Options {
+            ignore_checksum: true,
+            ..Options::new(target)
+        });
         Some(Packed {
             name: format!("{target}/{}", path.display()),
             key: Key::new(source, translator.options()),
@@ -61,7 +80,9 @@ fn translations(path: &Path, source: &[u8]) -> Vec<Packed> {
 
 fn comes_back(packed: &Packed, pack: &Pack<'_>) -> Result<()> {
     for (way, entry) in [("name", pack.get(&packed.name)), ("key", pack.find(packed.key))] {
-        let found = entry.with_context(|| format!("its {way} finds nothing"))?.translation()?;
+        let found = entry
+            .with_context(|| format!("its {way} finds nothing"))?
+            .translation()?;
         ensure!(found == packed.translation, "its {way} finds another translation");
     }
     Ok(())

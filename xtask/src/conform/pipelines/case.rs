@@ -67,17 +67,41 @@ pub(super) struct Variant {
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let linking = if self.linked { "linked" } else { "unlinked" };
-        write!(f, "{}, {linking}, {}", self.target, if self.flip_y { "flip_y" } else { "negative viewport" })
+        write!(
+            f,
+            "{}, {linking}, {}",
+            self.target,
+            if self.flip_y {
+                "flip_y"
+            } else {
+                "negative viewport"
+            }
+        )
     }
 }
 
 impl Case {
     pub(super) fn run(&self, vulkan: &mut Vulkan, variant: Variant) -> Result<()> {
         let stages = self.translate(variant)?;
-        let features = stages.iter().flat_map(|stage| &stage.interface.features).copied().collect();
+        let features = stages
+            .iter()
+            .flat_map(|stage| &stage.interface.features)
+            .copied()
+            .collect();
         let viewport = |&[x, top, width, height]: &Vector| {
-            let (y, height) = if variant.flip_y { (top, height) } else { (top + height, -height) };
-            vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
+            let (y, height) = if variant.flip_y {
+                (top, height)
+            } else {
+                (top + height, -height)
+            };
+            vk::Viewport {
+                x,
+                y,
+                width,
+                height,
+                min_depth: 0.0,
+                max_depth: 1.0,
+            }
         };
         let state = State {
             flags: vk::PipelineCreateFlags::empty(),
@@ -92,18 +116,31 @@ impl Case {
     }
 
     pub(super) fn contents(&self, stage: Stage, register: Register) -> &[Vector] {
-        let found = self.resources.iter().find(|entry| (entry.0, entry.1) == (stage, register));
+        let found = self
+            .resources
+            .iter()
+            .find(|entry| (entry.0, entry.1) == (stage, register));
         found.map_or(&[], |entry| entry.2)
     }
 
     /// From the last stage to the first, since a linked stage needs the one after it.
-    fn translate(&self, Variant { target, linked, flip_y }: Variant) -> Result<Vec<Translation>> {
+    fn translate(
+        &self,
+        Variant {
+            target,
+            linked,
+            flip_y,
+        }: Variant,
+    ) -> Result<Vec<Translation>> {
         let (mut stages, mut unused_edits) = (Vec::<Translation>::new(), self.edits.to_vec());
         let root_signature = self.root_signature.map(str::parse).transpose()?;
         for name in self.stages.iter().rev() {
             let text = fs::read_to_string(workspace::root().join(SHADERS).join(name)).context(name)?;
             unused_edits.retain(|(old, _)| !text.contains(old));
-            let text = self.edits.iter().fold(text, |text, (old, new)| text.replace(old, new));
+            let text = self
+                .edits
+                .iter()
+                .fold(text, |text, (old, new)| text.replace(old, new));
             let next = stages.first().map(|next| &next.interface);
             let mut options = Options {
                 flip_y,
@@ -116,23 +153,40 @@ impl Case {
             (self.options)(&mut options);
             stages.insert(0, vsir::translate(text.as_bytes(), &options).context(name)?);
         }
-        ensure!(unused_edits.is_empty(), "these edits change nothing: {unused_edits:?}");
+        ensure!(
+            unused_edits.is_empty(),
+            "these edits change nothing: {unused_edits:?}"
+        );
         Ok(stages)
     }
 
     fn judge(&self, pixels: &[Vector]) -> Result<()> {
         let side = SIDE as usize;
-        ensure!(self.picture.split_whitespace().all(|row| row.len() == side), "the picture has a ragged row");
-        let letters = self.picture.split_whitespace().flat_map(str::chars).chain(std::iter::repeat('.'));
+        ensure!(
+            self.picture.split_whitespace().all(|row| row.len() == side),
+            "the picture has a ragged row"
+        );
+        let letters = self
+            .picture
+            .split_whitespace()
+            .flat_map(str::chars)
+            .chain(std::iter::repeat('.'));
         let (mut first_fault, mut map) = (None, String::new());
         for (at, (found, letter)) in pixels.iter().zip(letters).enumerate() {
             let (x, y, layer) = (at % side, at / side % side, at / side / side);
-            let wanted =
-                if letter == '.' { CLEAR } else { (self.paint)(letter, [x, y].map(|at| at as f32 + 0.5)) };
-            let is_right =
-                found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() <= TOLERANCE);
+            let wanted = if letter == '.' {
+                CLEAR
+            } else {
+                (self.paint)(letter, [x, y].map(|at| at as f32 + 0.5))
+            };
+            let is_right = found
+                .iter()
+                .zip(wanted)
+                .all(|(found, wanted)| (found - wanted).abs() <= TOLERANCE);
             if !is_right && first_fault.is_none() {
-                first_fault = Some(format!("pixel ({x}, {y}) of layer {layer} is {found:?}, not {wanted:?}"));
+                first_fault = Some(format!(
+                    "pixel ({x}, {y}) of layer {layer} is {found:?}, not {wanted:?}"
+                ));
             }
             map.push_str(if x == 0 { " " } else { "" });
             map.push(match is_right {
@@ -141,7 +195,8 @@ impl Case {
                 false => '!',
             });
         }
-        first_fault
-            .map_or(Ok(()), |fault| Err(anyhow::anyhow!("{fault} (- is missing, ! is wrong):\n   {map}")))
+        first_fault.map_or(Ok(()), |fault| {
+            Err(anyhow::anyhow!("{fault} (- is missing, ! is wrong):\n   {map}"))
+        })
     }
 }

@@ -18,11 +18,16 @@ use super::{
 use crate::{conform::Tally, workspace};
 
 /// The rules that compare a shader with a device's limits: its varyings, and its descriptors of each kind.
-const LIMITS: [&str; 2] = ["VUID-RuntimeSpirv-Location-06272", "exceeds device maxPerStageDescriptor"];
+const LIMITS: [&str; 2] = [
+    "VUID-RuntimeSpirv-Location-06272",
+    "exceeds device maxPerStageDescriptor",
+];
 
 fn is_past_a_limit(error: &anyhow::Error) -> bool {
     let is_limit = |message: &String| LIMITS.iter().any(|limit| message.contains(limit));
-    error.downcast_ref().is_some_and(|Refusal(messages)| messages.iter().all(is_limit))
+    error
+        .downcast_ref()
+        .is_some_and(|Refusal(messages)| messages.iter().all(is_limit))
 }
 
 /// Whether one shader's pipeline is refused without the feature.
@@ -41,10 +46,17 @@ fn is_checked(feature: Feature, target: Target) -> bool {
 }
 
 pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
-    let files = [workspace::compiled_dxbc(corpus)?, workspace::compiled_tgsi(corpus)?].concat();
+    let files = [
+        workspace::compiled_dxbc(corpus)?,
+        workspace::compiled_tgsi(corpus)?,
+    ]
+    .concat();
     let (mut vulkan, mut tally) = (Vulkan::new(target, Purpose::Validating)?, Tally::default());
     let (mut left_out, mut missed) = (BTreeMap::<String, usize>::new(), BTreeMap::new());
-    let options = Options { ignore_checksum: true, ..Options::new(target) };
+    let options = Options {
+        ignore_checksum: true,
+        ..Options::new(target)
+    };
     for path in files {
         let Ok(shader) = vsir::translate(&fs::read(&path)?, &options) else {
             *left_out.entry("they are not translated".into()).or_default() += 1;
@@ -58,13 +70,22 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
         let stages = complete(shader, target)?;
         let result = create(&mut vulkan, &stages, &features);
         if result.as_ref().is_err_and(is_past_a_limit) {
-            *left_out.entry("lavapipe has too few Locations or descriptors".into()).or_default() += 1;
+            *left_out
+                .entry("lavapipe has too few Locations or descriptors".into())
+                .or_default() += 1;
             continue;
         }
-        for &feature in features.iter().filter(|feature| result.is_ok() && is_checked(**feature, target)) {
+        for &feature in features
+            .iter()
+            .filter(|feature| result.is_ok() && is_checked(**feature, target))
+        {
             let is_missed: &mut bool = missed.entry(feature).or_default();
             if !*is_missed {
-                let fewer = features.iter().copied().filter(|&other| other != feature).collect();
+                let fewer = features
+                    .iter()
+                    .copied()
+                    .filter(|&other| other != feature)
+                    .collect();
                 *is_missed = create(&mut vulkan, &stages, &fewer).is_err();
             }
         }
@@ -74,7 +95,9 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
     for (feature, is_missed) in missed {
         tally.record(
             feature,
-            is_missed.then_some(()).context("no shader that lists it is refused without it"),
+            is_missed
+                .then_some(())
+                .context("no shader that lists it is refused without it"),
         );
     }
     left_out
@@ -87,7 +110,13 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
 fn complete(shader: Translation, target: Target) -> Result<Vec<Translation>> {
     let empty = |stage, next: Option<&Translation>| {
         let next_stage = next.map(|next| next.interface.clone());
-        vsir::compile(ir::Builder::new(stage).finish(), &Options { next_stage, ..Options::new(target) })
+        vsir::compile(
+            ir::Builder::new(stage).finish(),
+            &Options {
+                next_stage,
+                ..Options::new(target)
+            },
+        )
     };
     let mut stages = match shader.interface.stage {
         Stage::Vertex | Stage::Compute => return Ok(vec![shader]),

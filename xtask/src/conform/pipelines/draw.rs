@@ -15,7 +15,11 @@ const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
 fn words(vectors: &[Vector]) -> Vec<u32> {
-    vectors.as_flattened().iter().map(|value| value.to_bits()).collect()
+    vectors
+        .as_flattened()
+        .iter()
+        .map(|value| value.to_bits())
+        .collect()
 }
 
 /// One command buffer, as it is recorded.
@@ -43,12 +47,18 @@ pub(super) fn draw(
     unsafe {
         let pool = device.create_command_pool(&vk::CommandPoolCreateInfo::default(), None);
         let pool = objects.keep(pool, Device::destroy_command_pool)?;
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+        let info = vk::CommandBufferAllocateInfo::default()
+            .command_pool(pool)
+            .command_buffer_count(1);
         let commands = device.allocate_command_buffers(&info)?[0];
         device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
         device.cmd_bind_pipeline(commands, GRAPHICS, pipeline);
 
-        let mut recorder = Recorder { objects, commands, case };
+        let mut recorder = Recorder {
+            objects,
+            commands,
+            case,
+        };
         recorder.bind_resources(stages, &layout)?;
         recorder.push_constants(&layout);
         recorder.render(pass, &target)?;
@@ -63,7 +73,12 @@ pub(super) fn draw(
             vk::Fence::null(),
         )?;
         device.queue_wait_idle(queue)?;
-        Ok((*pixels.words).as_chunks().0.iter().map(|pixel| pixel.map(f32::from_bits)).collect())
+        Ok((*pixels.words)
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pixel| pixel.map(f32::from_bits))
+            .collect())
     }
 }
 
@@ -80,7 +95,9 @@ impl Recorder<'_> {
         let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
         // SAFETY: the buffer is being recorded.
         unsafe {
-            self.objects.device.cmd_pipeline_barrier(self.commands, all, all, flags, &[], &[], &[barrier])
+            self.objects
+                .device
+                .cmd_pipeline_barrier(self.commands, all, all, flags, &[], &[], &[barrier])
         }
     }
 
@@ -94,11 +111,13 @@ impl Recorder<'_> {
             .pool_sizes(&layout.descriptors);
         // SAFETY: each structure outlives the call that reads it.
         unsafe {
-            let pool = self
-                .objects
-                .keep(device.create_descriptor_pool(&info, None), Device::destroy_descriptor_pool)?;
-            let info =
-                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layout.sets);
+            let pool = self.objects.keep(
+                device.create_descriptor_pool(&info, None),
+                Device::destroy_descriptor_pool,
+            )?;
+            let info = vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(pool)
+                .set_layouts(&layout.sets);
             let sets = device.allocate_descriptor_sets(&info)?;
             for (interface, binding) in pipeline::bindings(stages) {
                 let (set, entry) = pipeline::descriptor(binding)?;
@@ -122,7 +141,10 @@ impl Recorder<'_> {
         write: vk::WriteDescriptorSet<'_>,
     ) -> Result<()> {
         let first = binding.register.context("a binding has no register")?;
-        let register = Register { index: first.index + write.dst_array_element, ..first };
+        let register = Register {
+            index: first.index + write.dst_array_element,
+            ..first
+        };
         let mut contents = match register.class {
             RegisterClass::Driver => self.driver_values(interface, binding)?,
             _ => words(self.case.contents(interface.stage, register)),
@@ -134,7 +156,9 @@ impl Recorder<'_> {
                 contents.resize(contents.len().max(binding.size.unwrap_or(0) as usize / 4), 0);
                 let usage = vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
                 let handle = self.objects.buffer(usage, &contents)?.handle;
-                buffer[0] = vk::DescriptorBufferInfo::default().buffer(handle).range(vk::WHOLE_SIZE);
+                buffer[0] = vk::DescriptorBufferInfo::default()
+                    .buffer(handle)
+                    .range(vk::WHOLE_SIZE);
                 write.buffer_info(&buffer)
             }
             BindingKind::SampledImage => {
@@ -167,8 +191,9 @@ impl Recorder<'_> {
                 kind => value.slot.and_then(|slot| (self.case.driver_value)(kind, slot)),
             };
             let given = given.with_context(|| format!("the case has no {}", value.name))?;
-            let place =
-                contents.get_mut(value.offset as usize / 4..).and_then(|rest| rest.get_mut(..given.len()));
+            let place = contents
+                .get_mut(value.offset as usize / 4..)
+                .and_then(|rest| rest.get_mut(..given.len()));
             place
                 .with_context(|| format!("{} is outside the driver buffer", value.name))?
                 .copy_from_slice(&given);
@@ -179,8 +204,10 @@ impl Recorder<'_> {
     fn texture(&mut self, texels: &[u32]) -> Result<vk::ImageView> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         let image = self.objects.image(usage, (texels.len() as u32 / 4).isqrt(), 1)?;
-        let (device, source) =
-            (self.objects.device, self.objects.buffer(vk::BufferUsageFlags::TRANSFER_SRC, texels)?);
+        let (device, source) = (
+            self.objects.device,
+            self.objects.buffer(vk::BufferUsageFlags::TRANSFER_SRC, texels)?,
+        );
         self.barrier(&image, vk::ImageLayout::UNDEFINED);
         // SAFETY: the buffer is being recorded.
         unsafe {
@@ -203,7 +230,10 @@ impl Recorder<'_> {
                 .pushed
                 .iter()
                 .filter(|range| (range.offset..range.offset + range.size).contains(&offset));
-            if let Some(stages) = ranges.map(|range| range.stage_flags).reduce(|all, stage| all | stage) {
+            if let Some(stages) = ranges
+                .map(|range| range.stage_flags)
+                .reduce(|all, stage| all | stage)
+            {
                 let (device, bytes) = (self.objects.device, value.to_ne_bytes());
                 // SAFETY: the buffer is being recorded.
                 unsafe { device.cmd_push_constants(self.commands, layout.handle, stages, offset, &bytes) };
@@ -213,19 +243,33 @@ impl Recorder<'_> {
 
     fn render(&mut self, pass: vk::RenderPass, target: &Image) -> Result<()> {
         let (device, commands, case, views) = (self.objects.device, self.commands, self.case, [target.view]);
-        let vertices =
-            self.objects.buffer(vk::BufferUsageFlags::VERTEX_BUFFER, &words(case.vertices.as_flattened()))?;
-        let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
+        let vertices = self.objects.buffer(
+            vk::BufferUsageFlags::VERTEX_BUFFER,
+            &words(case.vertices.as_flattened()),
+        )?;
+        let info = vk::FramebufferCreateInfo::default()
+            .render_pass(pass)
+            .attachments(&views);
         let info = info.width(SIDE).height(SIDE).layers(LAYERS);
-        let clear = [vk::ClearValue { color: vk::ClearColorValue { float32: CLEAR } }];
-        let area = vk::Extent2D { width: SIDE, height: SIDE }.into();
-        let begin =
-            vk::RenderPassBeginInfo::default().render_pass(pass).render_area(area).clear_values(&clear);
+        let clear = [vk::ClearValue {
+            color: vk::ClearColorValue { float32: CLEAR },
+        }];
+        let area = vk::Extent2D {
+            width: SIDE,
+            height: SIDE,
+        }
+        .into();
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(pass)
+            .render_area(area)
+            .clear_values(&clear);
         let (instances, first_instance) = (case.instances.len() as u32, case.instances.start);
         // SAFETY: the buffer is being recorded, and each structure outlives the call that reads it.
         unsafe {
-            let framebuffer =
-                self.objects.keep(device.create_framebuffer(&info, None), Device::destroy_framebuffer)?;
+            let framebuffer = self.objects.keep(
+                device.create_framebuffer(&info, None),
+                Device::destroy_framebuffer,
+            )?;
             device.cmd_begin_render_pass(
                 commands,
                 &begin.framebuffer(framebuffer),

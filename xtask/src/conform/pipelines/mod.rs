@@ -26,9 +26,18 @@ use self::{
 use super::{Suite, Tally};
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "pipelines", run: |_| draw_all() },
-    Suite { name: "features-vulkan1.1", run: |corpus| corpus::run(corpus, Vulkan11) },
-    Suite { name: "features-vulkan1.3", run: |corpus| corpus::run(corpus, Vulkan13) },
+    Suite {
+        name: "pipelines",
+        run: |_| draw_all(),
+    },
+    Suite {
+        name: "features-vulkan1.1",
+        run: |corpus| corpus::run(corpus, Vulkan11),
+    },
+    Suite {
+        name: "features-vulkan1.3",
+        run: |corpus| corpus::run(corpus, Vulkan13),
+    },
 ];
 
 fn draw_all() -> Result<Tally> {
@@ -37,9 +46,16 @@ fn draw_all() -> Result<Tally> {
         let mut vulkan = Vulkan::new(target, Purpose::Drawing)?;
         // Any two of the three choices meet in all four ways.
         for linked in [false, true] {
-            let variant = Variant { target, linked, flip_y: linked == (target == Vulkan11) };
+            let variant = Variant {
+                target,
+                linked,
+                flip_y: linked == (target == Vulkan11),
+            };
             for case in cases::all().filter(|case| (case.suits)(variant)) {
-                tally.record(format_args!("{} ({variant})", case.name), case.run(&mut vulkan, variant));
+                tally.record(
+                    format_args!("{} ({variant})", case.name),
+                    case.run(&mut vulkan, variant),
+                );
             }
         }
     }

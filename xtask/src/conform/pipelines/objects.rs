@@ -29,13 +29,17 @@ pub(super) struct Image {
 
 impl<'a> Objects<'a> {
     pub(super) fn new(device: &'a Device) -> Self {
-        Self { device, destructors: Vec::new() }
+        Self {
+            device,
+            destructors: Vec::new(),
+        }
     }
 
     pub(super) fn keep<T: Copy + 'a>(&mut self, made: VkResult<T>, destroy: Destroy<T>) -> Result<T> {
         let (object, device) = (made?, self.device);
         // SAFETY: it runs once, after all that was made later is gone.
-        self.destructors.push(Box::new(move || unsafe { destroy(device, object, None) }));
+        self.destructors
+            .push(Box::new(move || unsafe { destroy(device, object, None) }));
         Ok(object)
     }
 
@@ -43,7 +47,10 @@ impl<'a> Objects<'a> {
     fn memory(&mut self, needs: vk::MemoryRequirements) -> Result<vk::DeviceMemory> {
         let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
         // SAFETY: the structure outlives the call.
-        self.keep(unsafe { self.device.allocate_memory(&info, None) }, Device::free_memory)
+        self.keep(
+            unsafe { self.device.allocate_memory(&info, None) },
+            Device::free_memory,
+        )
     }
 
     pub(super) fn buffer(&mut self, usage: vk::BufferUsageFlags, contents: &[u32]) -> Result<Buffer> {
@@ -54,16 +61,25 @@ impl<'a> Objects<'a> {
             let handle = self.keep(device.create_buffer(&info, None), Device::destroy_buffer)?;
             let memory = self.memory(device.get_buffer_memory_requirements(handle))?;
             device.bind_buffer_memory(handle, memory, 0)?;
-            let start = device.map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?.cast::<u32>();
+            let start = device
+                .map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?
+                .cast::<u32>();
             start.copy_from(contents.as_ptr(), contents.len());
-            Ok(Buffer { handle, words: std::ptr::slice_from_raw_parts_mut(start, contents.len()) })
+            Ok(Buffer {
+                handle,
+                words: std::ptr::slice_from_raw_parts_mut(start, contents.len()),
+            })
         }
     }
 
     /// A square image.
     pub(super) fn image(&mut self, usage: vk::ImageUsageFlags, side: u32, layers: u32) -> Result<Image> {
         let (device, color) = (self.device, vk::ImageAspectFlags::COLOR);
-        let extent = vk::Extent3D { width: side, height: side, depth: 1 };
+        let extent = vk::Extent3D {
+            width: side,
+            height: side,
+            depth: 1,
+        };
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(FORMAT)
@@ -72,14 +88,26 @@ impl<'a> Objects<'a> {
             .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
-        let range =
-            vk::ImageSubresourceRange::default().aspect_mask(color).level_count(1).layer_count(layers);
+        let range = vk::ImageSubresourceRange::default()
+            .aspect_mask(color)
+            .level_count(1)
+            .layer_count(layers);
         let region = vk::BufferImageCopy::default()
-            .image_subresource(vk::ImageSubresourceLayers::default().aspect_mask(color).layer_count(layers))
+            .image_subresource(
+                vk::ImageSubresourceLayers::default()
+                    .aspect_mask(color)
+                    .layer_count(layers),
+            )
             .image_extent(extent);
-        let shape = if layers == 1 { vk::ImageViewType::TYPE_2D } else { vk::ImageViewType::TYPE_2D_ARRAY };
-        let view =
-            vk::ImageViewCreateInfo::default().view_type(shape).format(FORMAT).subresource_range(range);
+        let shape = if layers == 1 {
+            vk::ImageViewType::TYPE_2D
+        } else {
+            vk::ImageViewType::TYPE_2D_ARRAY
+        };
+        let view = vk::ImageViewCreateInfo::default()
+            .view_type(shape)
+            .format(FORMAT)
+            .subresource_range(range);
         // SAFETY: each structure outlives the call that reads it.
         unsafe {
             let handle = self.keep(device.create_image(&info, None), Device::destroy_image)?;
@@ -88,9 +116,16 @@ impl<'a> Objects<'a> {
                 self.memory(device.get_image_memory_requirements(handle))?,
                 0,
             )?;
-            let view =
-                self.keep(device.create_image_view(&view.image(handle), None), Device::destroy_image_view)?;
-            Ok(Image { handle, view, range, region })
+            let view = self.keep(
+                device.create_image_view(&view.image(handle), None),
+                Device::destroy_image_view,
+            )?;
+            Ok(Image {
+                handle,
+                view,
+                range,
+                region,
+            })
         }
     }
 }

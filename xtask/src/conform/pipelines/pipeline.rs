@@ -55,29 +55,53 @@ pub(super) fn descriptor(binding: &Binding) -> Result<(u32, vk::DescriptorSetLay
         BindingKind::StorageTexelBuffer => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
         other => bail!("a translation has a {other}"),
     };
-    let (set, number) = binding.set.zip(binding.binding).context("a used resource has no binding")?;
-    let entry = vk::DescriptorSetLayoutBinding::default().binding(number).descriptor_type(kind);
-    Ok((set, entry.descriptor_count(binding.count.context("an array is unbounded")?)))
+    let (set, number) = binding
+        .set
+        .zip(binding.binding)
+        .context("a used resource has no binding")?;
+    let entry = vk::DescriptorSetLayoutBinding::default()
+        .binding(number)
+        .descriptor_type(kind);
+    Ok((
+        set,
+        entry.descriptor_count(binding.count.context("an array is unbounded")?),
+    ))
 }
 
 /// The bindings that the stages use.
 pub(super) fn bindings(stages: &[Translation]) -> impl Iterator<Item = (&Interface, &Binding)> {
     let interfaces = stages.iter().map(|stage| &stage.interface);
-    interfaces
-        .flat_map(|it| it.bindings.iter().filter(|binding| binding.used).map(move |binding| (it, binding)))
+    interfaces.flat_map(|it| {
+        it.bindings
+            .iter()
+            .filter(|binding| binding.used)
+            .map(move |binding| (it, binding))
+    })
 }
 
 fn attributes(vertex: &Interface) -> Vec<vk::VertexInputAttributeDescription> {
-    let located = vertex.inputs.iter().filter_map(|input| Some((input.location?, input.scalar)));
+    let located = vertex
+        .inputs
+        .iter()
+        .filter_map(|input| Some((input.location?, input.scalar)));
     let attribute = |(location, scalar)| {
         let format = match scalar {
             ScalarType::U32 => vk::Format::R32G32B32A32_UINT,
             ScalarType::I32 => vk::Format::R32G32B32A32_SINT,
             _ => vk::Format::R32G32B32A32_SFLOAT,
         };
-        vk::VertexInputAttributeDescription { location, binding: 0, format, offset: 16 * location }
+        vk::VertexInputAttributeDescription {
+            location,
+            binding: 0,
+            format,
+            offset: 16 * location,
+        }
     };
-    located.collect::<BTreeMap<_, _>>().into_iter().map(attribute).collect()
+    located
+        .collect::<BTreeMap<_, _>>()
+        .into_iter()
+        .map(attribute)
+        .collect()
 }
 
 impl Objects<'_> {
@@ -85,7 +109,9 @@ impl Objects<'_> {
         let (mut entries, device) = (BTreeMap::new(), self.device);
         for (interface, binding) in bindings(stages) {
             let (set, entry) = descriptor(binding)?;
-            let (register, shared) = entries.entry((set, entry.binding)).or_insert((binding.register, entry));
+            let (register, shared) = entries
+                .entry((set, entry.binding))
+                .or_insert((binding.register, entry));
             ensure!(
                 *register == binding.register,
                 "two registers are at set {set}, binding {}",
@@ -95,7 +121,10 @@ impl Objects<'_> {
         }
         let mut sets = Vec::new();
         for set in 0..entries.keys().last().map_or(0, |&(set, _)| set + 1) {
-            let own: Vec<_> = entries.range((set, 0)..(set + 1, 0)).map(|(_, &(_, entry))| entry).collect();
+            let own: Vec<_> = entries
+                .range((set, 0)..(set + 1, 0))
+                .map(|(_, &(_, entry))| entry)
+                .collect();
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&own);
             // SAFETY: the structure outlives the call.
             let made = unsafe { device.create_descriptor_set_layout(&info, None) };
@@ -103,18 +132,31 @@ impl Objects<'_> {
         }
         let range = |Translation { interface, .. }: &Translation| {
             let (range, stage_flags) = (interface.push_constants?, stage_flag(interface.stage));
-            Some(vk::PushConstantRange { stage_flags, offset: range.offset, size: range.size })
+            Some(vk::PushConstantRange {
+                stage_flags,
+                offset: range.offset,
+                size: range.size,
+            })
         };
         let pushed: Vec<_> = stages.iter().filter_map(range).collect();
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&pushed);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&sets)
+            .push_constant_ranges(&pushed);
         // SAFETY: the structure outlives the call.
-        let handle = self
-            .keep(unsafe { device.create_pipeline_layout(&info, None) }, Device::destroy_pipeline_layout)?;
+        let handle = self.keep(
+            unsafe { device.create_pipeline_layout(&info, None) },
+            Device::destroy_pipeline_layout,
+        )?;
         let descriptors = entries.values().map(|(_, entry)| vk::DescriptorPoolSize {
             ty: entry.descriptor_type,
             descriptor_count: entry.descriptor_count,
         });
-        Ok(Layout { handle, sets, descriptors: descriptors.collect(), pushed })
+        Ok(Layout {
+            handle,
+            sets,
+            descriptors: descriptors.collect(),
+            pushed,
+        })
     }
 
     /// A pass that clears one target, draws to it, and leaves it in the general layout.
@@ -127,9 +169,14 @@ impl Objects<'_> {
             .final_layout(vk::ImageLayout::GENERAL)];
         let targets = [vk::AttachmentReference::default().layout(vk::ImageLayout::GENERAL)];
         let subpasses = [vk::SubpassDescription::default().color_attachments(&targets)];
-        let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+        let info = vk::RenderPassCreateInfo::default()
+            .attachments(&attachments)
+            .subpasses(&subpasses);
         // SAFETY: the structure outlives the call.
-        self.keep(unsafe { self.device.create_render_pass(&info, None) }, Device::destroy_render_pass)
+        self.keep(
+            unsafe { self.device.create_render_pass(&info, None) },
+            Device::destroy_render_pass,
+        )
     }
 
     /// A graphics pipeline that culls back faces, or a compute pipeline.
@@ -141,7 +188,9 @@ impl Objects<'_> {
         state: &State<'_>,
     ) -> Result<vk::Pipeline> {
         let (device, first, cache) = (self.device, &stages[0].interface, vk::PipelineCache::null());
-        let names = stages.iter().map(|stage| CString::new(&*stage.interface.entry_point));
+        let names = stages
+            .iter()
+            .map(|stage| CString::new(&*stage.interface.entry_point));
         let (names, mut modules) = (names.collect::<Result<Vec<_>, _>>()?, Vec::new());
         for (Translation { spirv, interface }, name) in stages.iter().zip(&names) {
             // SAFETY: the structure outlives the call.
@@ -149,20 +198,31 @@ impl Objects<'_> {
                 device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None)
             };
             let stage = vk::PipelineShaderStageCreateInfo::default().stage(stage_flag(interface.stage));
-            modules.push(stage.module(self.keep(made, Device::destroy_shader_module)?).name(name));
+            modules.push(
+                stage
+                    .module(self.keep(made, Device::destroy_shader_module)?)
+                    .name(name),
+            );
         }
         let made = if first.stage == Stage::Compute {
-            let info = vk::ComputePipelineCreateInfo::default().stage(modules[0]).layout(layout.handle);
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(modules[0])
+                .layout(layout.handle);
             // SAFETY: the structure outlives the call.
             unsafe { device.create_compute_pipelines(cache, &[info.flags(state.flags)], None) }
         } else {
-            let info = vk::GraphicsPipelineCreateInfo::default().stages(&modules).layout(layout.handle);
+            let info = vk::GraphicsPipelineCreateInfo::default()
+                .stages(&modules)
+                .layout(layout.handle);
             // SAFETY: each structure outlives the call.
             state.complete(info.render_pass(pass), first, |info| unsafe {
                 device.create_graphics_pipelines(cache, &[info], None)
             })
         };
-        self.keep(made.map(|made| made[0]).map_err(|(_, error)| error), Device::destroy_pipeline)
+        self.keep(
+            made.map(|made| made[0]).map_err(|(_, error)| error),
+            Device::destroy_pipeline,
+        )
     }
 }
 
@@ -173,17 +233,27 @@ impl State<'_> {
         vertex: &Interface,
         create: impl FnOnce(vk::GraphicsPipelineCreateInfo<'_>) -> T,
     ) -> T {
-        let (buffers, attributes) =
-            ([vk::VertexInputBindingDescription::default().stride(16 * self.attributes)], attributes(vertex));
+        let (buffers, attributes) = (
+            [vk::VertexInputBindingDescription::default().stride(16 * self.attributes)],
+            attributes(vertex),
+        );
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
         let patches =
             vk::PipelineTessellationStateCreateInfo::default().patch_control_points(self.control_points);
-        let scissors = vec![vk::Extent2D { width: SIDE, height: SIDE }.into(); self.viewports.len()];
-        let viewports =
-            vk::PipelineViewportStateCreateInfo::default().viewports(self.viewports).scissors(&scissors);
+        let scissors = vec![
+            vk::Extent2D {
+                width: SIDE,
+                height: SIDE
+            }
+            .into();
+            self.viewports.len()
+        ];
+        let viewports = vk::PipelineViewportStateCreateInfo::default()
+            .viewports(self.viewports)
+            .scissors(&scissors);
         let rasterizer = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(vk::CullModeFlags::BACK)
             .front_face(self.front_face)

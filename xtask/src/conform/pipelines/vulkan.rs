@@ -62,7 +62,9 @@ unsafe extern "system" fn on_error(
 ) -> vk::Bool32 {
     // SAFETY: the layer passes valid data, and the sender outlives the messenger.
     let (text, sender) = unsafe { ((*data).message_as_c_str(), &*sender.cast::<Sender<String>>()) };
-    sender.send(text.unwrap_or_default().to_string_lossy().into_owned()).ok();
+    sender
+        .send(text.unwrap_or_default().to_string_lossy().into_owned())
+        .ok();
     // Keeps the faulty call from the driver, which might crash on it.
     vk::TRUE
 }
@@ -70,7 +72,11 @@ unsafe extern "system" fn on_error(
 impl Vulkan {
     /// The instance has the target's version of Vulkan, so that the layer allows nothing newer.
     pub(super) fn new(target: Target, purpose: Purpose) -> Result<Self> {
-        let version = if target == Target::Vulkan13 { vk::API_VERSION_1_3 } else { vk::API_VERSION_1_1 };
+        let version = if target == Target::Vulkan13 {
+            vk::API_VERSION_1_3
+        } else {
+            vk::API_VERSION_1_1
+        };
         let application = vk::ApplicationInfo::default().api_version(version);
         let (layers, extensions) = ([LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
         // The layer would otherwise take a module's validity from an earlier run, on another device.
@@ -98,9 +104,14 @@ impl Vulkan {
             let messenger = debug.create_debug_utils_messenger(&listener, None)?;
             let is_lavapipe = |&device: &_| {
                 let properties = instance.get_physical_device_properties(device);
-                properties.device_name_as_c_str().is_ok_and(|name| name.to_bytes().starts_with(b"llvmpipe"))
+                properties
+                    .device_name_as_c_str()
+                    .is_ok_and(|name| name.to_bytes().starts_with(b"llvmpipe"))
             };
-            let lavapipe = instance.enumerate_physical_devices()?.into_iter().find(is_lavapipe);
+            let lavapipe = instance
+                .enumerate_physical_devices()?
+                .into_iter()
+                .find(is_lavapipe);
             let lavapipe = lavapipe.context("lavapipe is missing (Debian's mesa-vulkan-drivers)")?;
             Ok(Self {
                 purpose,
@@ -129,7 +140,11 @@ impl Vulkan {
     ) -> Result<T> {
         let result = self.device(features).and_then(work);
         let errors: Vec<_> = self.errors.try_iter().collect();
-        if errors.is_empty() { result } else { Err(Refusal(errors).into()) }
+        if errors.is_empty() {
+            result
+        } else {
+            Err(Refusal(errors).into())
+        }
     }
 
     fn device(&mut self, features: &Features) -> Result<&ash::Device> {
@@ -141,8 +156,9 @@ impl Vulkan {
             Entry::Vacant(vacant) => vacant,
         };
         let extensions = features.iter().filter(|feature| feature.is_extension());
-        let names =
-            extensions.map(|extension| CString::new(extension.name())).collect::<Result<Vec<_>, _>>()?;
+        let names = extensions
+            .map(|extension| CString::new(extension.name()))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let mut structures = Structures::default();
@@ -164,8 +180,12 @@ impl Drop for Vulkan {
     fn drop(&mut self) {
         // SAFETY: what was made on a device borrowed it, and is gone.
         unsafe {
-            self.devices.values().for_each(|device| device.destroy_device(None));
-            self.messenger.0.destroy_debug_utils_messenger(self.messenger.1, None);
+            self.devices
+                .values()
+                .for_each(|device| device.destroy_device(None));
+            self.messenger
+                .0
+                .destroy_debug_utils_messenger(self.messenger.1, None);
             self.instance.destroy_instance(None);
         }
     }

@@ -46,7 +46,11 @@ fn compare(listing: &[u8], file: &[u8], counts: &mut Counts) -> Result<()> {
     let ours = tokens(&sm4::disassemble_code(&real, &PrintOptions::default())?, &real);
     let theirs = tokens(&shader_common::text::decode(listing), &real);
     counts.same_text += usize::from(ours == theirs);
-    if let Some(at) = ours.iter().zip(&theirs).position(|(ours, theirs)| !same_token(ours, theirs)) {
+    if let Some(at) = ours
+        .iter()
+        .zip(&theirs)
+        .position(|(ours, theirs)| !same_token(ours, theirs))
+    {
         let around = |tokens: &[String]| tokens[at.saturating_sub(4)..=at].join(" ");
         bail!("we print `{}` for `{}`", around(&ours), around(&theirs));
     }
@@ -57,18 +61,35 @@ fn compare(listing: &[u8], file: &[u8], counts: &mut Counts) -> Result<()> {
 /// The words, numbers and marks from the version line on. This does not use the assembler.
 fn tokens(listing: &str, code: &Program<'_>) -> Vec<String> {
     let version = code.version().to_string();
-    let lines = listing.lines().map(|line| line.split("//").next().unwrap_or_default().trim());
-    let lines = lines.skip_while(|line| *line != version).filter(|line| !line.starts_with("#line"));
+    let lines = listing
+        .lines()
+        .map(|line| line.split("//").next().unwrap_or_default().trim());
+    let lines = lines
+        .skip_while(|line| *line != version)
+        .filter(|line| !line.starts_with("#line"));
     let pieces = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",(){}".contains(c)));
-    pieces.filter(|piece| !piece.is_empty()).map(str::to_lowercase).collect()
+    pieces
+        .filter(|piece| !piece.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// Where six decimals lose bits we print the bits, and versions of fxc differ in how they round a tie.
 fn same_token(ours: &str, theirs: &str) -> bool {
-    let float = |token: &str| token.parse().ok().filter(|_| token.contains('.')).map(f32::to_bits);
-    let bits = ours.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let float = |token: &str| {
+        token
+            .parse()
+            .ok()
+            .filter(|_| token.contains('.'))
+            .map(f32::to_bits)
+    };
+    let bits = ours
+        .strip_prefix("0x")
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok());
     ours == theirs
-        || bits.zip(float(theirs)).is_some_and(|(bits, printed)| is_rounded(bits, printed))
+        || bits
+            .zip(float(theirs))
+            .is_some_and(|(bits, printed)| is_rounded(bits, printed))
         || float(ours).is_some_and(|bits| Some(bits) == float(theirs))
 }
 

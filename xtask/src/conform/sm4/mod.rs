@@ -12,8 +12,14 @@ use super::Suite;
 use crate::workspace;
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "sm4-round-trip", run: round_trip::run },
-    Suite { name: "sm4-listings", run: listings::run },
+    Suite {
+        name: "sm4-round-trip",
+        run: round_trip::run,
+    },
+    Suite {
+        name: "sm4-listings",
+        run: listings::run,
+    },
 ];
 
 /// The files with this extension under the corpus's `dxbc` folder, in order.

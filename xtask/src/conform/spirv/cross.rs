@@ -63,7 +63,12 @@ pub fn run(corpus: &Path) -> Result<Tally> {
 
 fn module(path: &Path, report: &Path) -> Result<()> {
     let (theirs, reflection): (Theirs, _) = (read_json(report)?, read_module(path)?.reflect()?);
-    for block in theirs.ubos.iter().chain(&theirs.ssbos).chain(&theirs.push_constants) {
+    for block in theirs
+        .ubos
+        .iter()
+        .chain(&theirs.ssbos)
+        .chain(&theirs.push_constants)
+    {
         let id = block.ty.strip_prefix('_').and_then(|id| id.parse().ok());
         let Some(ty) = id.and_then(|id| reflection.types().find(Id(id))) else {
             ensure!(id.is_none(), "no type {}", block.ty);
@@ -81,15 +86,25 @@ fn module(path: &Path, report: &Path) -> Result<()> {
     constants(&reflection, &theirs.specialization_constants)?;
     // It reports the first entry point.
     let Some(entry) = reflection.entry_points().next() else {
-        return same("its number of inputs and outputs", theirs.inputs.len() + theirs.outputs.len(), 0);
+        return same(
+            "its number of inputs and outputs",
+            theirs.inputs.len() + theirs.outputs.len(),
+            0,
+        );
     };
     let interface = entry.interface()?;
     varyings(&interface.inputs, &theirs.inputs).context("inputs")?;
     varyings(&interface.outputs, &theirs.outputs).context("outputs")?;
     for buffer in &theirs.ssbos {
-        find(&interface, buffer, |ours| (ours.access == Some(Access::Read)) == buffer.readonly)?;
+        find(&interface, buffer, |ours| {
+            (ours.access == Some(Access::Read)) == buffer.readonly
+        })?;
     }
-    let mut images = theirs.textures.iter().chain(&theirs.separate_images).chain(&theirs.images);
+    let mut images = theirs
+        .textures
+        .iter()
+        .chain(&theirs.separate_images)
+        .chain(&theirs.images);
     images.try_for_each(|image| find(&interface, image, |ours| is_same_image(ours, image)))
 }
 
@@ -98,16 +113,30 @@ fn members(layout: &Layout<'_>, name: &str, theirs: &Theirs) -> Result<()> {
     same("the number of members", layout.members().count(), expected.len())?;
     for ((member, placed), expected) in layout.members().zip(expected) {
         let label = member.label();
-        same(&format!("the offset of {label}"), Some(placed.offset() - layout.offset()), expected.offset)?;
+        same(
+            &format!("the offset of {label}"),
+            Some(placed.offset() - layout.offset()),
+            expected.offset,
+        )?;
         let is_array = |level: &Layout<'_>| level.ty().is_array() || level.ty().is_runtime_array();
         let mut levels = std::iter::successors(Some(placed), |level| level.element(0));
-        let inner = levels.find(|level| !is_array(level)).context("an array has no element")?;
+        let inner = levels
+            .find(|level| !is_array(level))
+            .context("an array has no element")?;
         if is_array(&placed) {
-            same(&format!("the array stride of {label}"), placed.stride(), expected.array_stride)?;
+            same(
+                &format!("the array stride of {label}"),
+                placed.stride(),
+                expected.array_stride,
+            )?;
         }
         if inner.ty().is_matrix() {
             let ours = (inner.stride(), inner.is_row_major());
-            same(&format!("the matrix {label}"), ours, (expected.matrix_stride, Some(expected.row_major)))?;
+            same(
+                &format!("the matrix {label}"),
+                ours,
+                (expected.matrix_stride, Some(expected.row_major)),
+            )?;
         }
         if inner.ty().is_struct() {
             members(&inner, &expected.ty, theirs)?;
@@ -119,15 +148,23 @@ fn members(layout: &Layout<'_>, name: &str, theirs: &Theirs) -> Result<()> {
 fn constants(reflection: &Reflection, theirs: &[Item]) -> Result<()> {
     for expected in theirs {
         // Constants that share an id may have different defaults.
-        if theirs.iter().any(|other| other.id == expected.id && other.default_value != expected.default_value)
+        if theirs
+            .iter()
+            .any(|other| other.id == expected.id && other.default_value != expected.default_value)
         {
             continue;
         }
-        let ours = reflection.specialization_constants().iter().find(|ours| Some(ours.id) == expected.id);
+        let ours = reflection
+            .specialization_constants()
+            .iter()
+            .find(|ours| Some(ours.id) == expected.id);
         let ours = ours.with_context(|| format!("no specialization constant {:?}", expected.id))?;
         let default = match expected.ty.as_str() {
             "bool" => expected.default_value.as_bool().map(u64::from),
-            "int" | "uint" => expected.default_value.as_i64().map(|value| u64::from(value as u32)),
+            "int" | "uint" => expected
+                .default_value
+                .as_i64()
+                .map(|value| u64::from(value as u32)),
             _ => continue,
         };
         same("a default", Some(ours.default), default)?;
@@ -136,13 +173,17 @@ fn constants(reflection: &Reflection, theirs: &[Item]) -> Result<()> {
 }
 
 fn varyings(ours: &[Varying], theirs: &[Item]) -> Result<()> {
-    for expected in theirs.iter().filter(|item| item.location.is_some() && !item.ty.starts_with('_')) {
+    for expected in theirs
+        .iter()
+        .filter(|item| item.location.is_some() && !item.ty.starts_with('_'))
+    {
         // `vec3` and `mat2x3` both end with the lanes of one location.
         let is_composite = expected.ty.contains("vec") || expected.ty.contains("mat");
         let last = expected.ty.chars().last().and_then(|digit| digit.to_digit(10));
         let components = last.filter(|_| is_composite).unwrap_or(1);
-        let is_there =
-            ours.iter().any(|ours| ours.location == expected.location && ours.components == components);
+        let is_there = ours
+            .iter()
+            .any(|ours| ours.location == expected.location && ours.components == components);
         ensure!(is_there, "no {} at location {:?}", expected.ty, expected.location);
     }
     Ok(())

@@ -22,8 +22,16 @@ const GRAMMARS: [(&str, &str, Option<&str>); 6] = [
     ("extinst.glsl.std.450", "GLSL", None),
     ("extinst.opencl.std.100", "OPENCL", None),
     ("extinst.debuginfo", "DEBUG_INFO", Some("")),
-    ("extinst.opencl.debuginfo.100", "OPENCL_DEBUG_INFO", Some("OpenCl")),
-    ("extinst.nonsemantic.shader.debuginfo.100", "SHADER_DEBUG_INFO", None),
+    (
+        "extinst.opencl.debuginfo.100",
+        "OPENCL_DEBUG_INFO",
+        Some("OpenCl"),
+    ),
+    (
+        "extinst.nonsemantic.shader.debuginfo.100",
+        "SHADER_DEBUG_INFO",
+        None,
+    ),
 ];
 
 #[derive(Deserialize)]
@@ -63,7 +71,9 @@ pub fn run(corpus: &Path) -> Result<Tally> {
     enumerations += "enumerations! {\n";
     for (file, table, prefix) in GRAMMARS {
         let mut grammar: Grammar = read_json(&corpus.join(format!("spirv/grammar/{file}.grammar.json")))?;
-        grammar.operand_kinds.retain(|kind| prefix.is_some() && !kind.enumerants.is_empty());
+        grammar
+            .operand_kinds
+            .retain(|kind| prefix.is_some() && !kind.enumerants.is_empty());
         let spell = |name: &str| match grammar.operand_kinds.iter().any(|own| own.kind == name) {
             true => format!("{}{name}", prefix.unwrap_or_default()),
             false => basic_kind(name).to_owned(),
@@ -75,18 +85,35 @@ pub fn run(corpus: &Path) -> Result<Tally> {
             rows(&grammar.instructions, "    ", &spell)?
         )?;
         for kind in &grammar.operand_kinds {
-            let category = if kind.category == "BitEnum" { "Mask" } else { "Value" };
+            let category = if kind.category == "BitEnum" {
+                "Mask"
+            } else {
+                "Value"
+            };
             let rows = rows(&kind.enumerants, "        ", &spell)?;
-            writeln!(enumerations, "    {category} {} {{\n{rows}    }}", spell(&kind.kind))?;
+            writeln!(
+                enumerations,
+                "    {category} {} {{\n{rows}    }}",
+                spell(&kind.kind)
+            )?;
         }
     }
     enumerations += "}\n";
 
     let mut tally = Tally::default();
-    for (file, text) in [("core.rs", core), ("extended.rs", extended), ("enumerations.rs", enumerations)] {
+    for (file, text) in [
+        ("core.rs", core),
+        ("extended.rs", extended),
+        ("enumerations.rs", enumerations),
+    ] {
         tally.record(
             file,
-            compare(&workspace::root().join("spirv-types/src/grammar/tables").join(file), &text),
+            compare(
+                &workspace::root()
+                    .join("spirv-types/src/grammar/tables")
+                    .join(file),
+                &text,
+            ),
         );
     }
     Ok(tally)
@@ -112,9 +139,9 @@ fn rows(entries: &[Entry], indent: &str, spell: &dyn Fn(&str) -> String) -> Resu
     let mut rows = Vec::new();
     for entry in entries {
         let value = match entry.value.as_str() {
-            Some(text) => {
-                text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16))?
-            }
+            Some(text) => text
+                .strip_prefix("0x")
+                .map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16))?,
             None => entry.value.as_u64().context("a value is not a number")?,
         };
         let (mut row, mut quantifier) = (format!("{indent}{value} \"{}\"", entry.name), "");
@@ -142,5 +169,8 @@ fn compare(path: &Path, fresh: &str) -> Result<()> {
     }
     let new = path.with_extension("rs.new");
     std::fs::write(&new, fresh)?;
-    bail!("the table differs from the grammar; the grammar's is in {}", new.display())
+    bail!(
+        "the table differs from the grammar; the grammar's is in {}",
+        new.display()
+    )
 }

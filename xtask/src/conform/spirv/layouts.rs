@@ -13,7 +13,10 @@ pub fn run(corpus: &Path) -> Result<Tally> {
     let mut tally = Tally::default();
     for path in workspace::files(&corpus.join("spirv/layouts"), "spv")? {
         let is_opencl = path.parent().is_some_and(|folder| folder.ends_with("opencl"));
-        tally.record(path.display(), if is_opencl { opencl(&path) } else { glsl(&path) });
+        tally.record(
+            path.display(),
+            if is_opencl { opencl(&path) } else { glsl(&path) },
+        );
     }
     Ok(tally)
 }
@@ -49,8 +52,12 @@ fn glsl(path: &Path) -> Result<()> {
     let case: GlslCase = read_json(&path.with_extension("json"))?;
     let reflection = read_module(path)?.reflect()?;
     let block_at = |binding| {
-        let variable = reflection.variables().find(|variable| variable.binding() == Some(binding));
-        variable.and_then(|variable| variable.ty()).with_context(|| format!("no block at binding {binding}"))
+        let variable = reflection
+            .variables()
+            .find(|variable| variable.binding() == Some(binding));
+        variable
+            .and_then(|variable| variable.ty())
+            .with_context(|| format!("no block at binding {binding}"))
     };
     ensure!(!case.blocks.is_empty(), "the case has no blocks");
     for (&rule, expected) in &case.blocks {
@@ -62,12 +69,19 @@ fn glsl(path: &Path) -> Result<()> {
             let layout = block_at(other.binding)?.layout_under(rule)?;
             members(&layout, &expected.members)
                 .with_context(|| format!("binding {} under {rule}", other.binding))?;
-            let end = layout.members().last().map(|(_, last)| last.offset() + last.size());
+            let end = layout
+                .members()
+                .last()
+                .map(|(_, last)| last.offset() + last.size());
             same("the end", end, Some(expected.end))?;
         }
         for vectors in [Vectors::Strict, Vectors::Relaxed] {
             let violations = ty.violations(rule, vectors)?;
-            ensure!(violations.is_empty(), "the {rule} block breaks its rule: {}", violations[0]);
+            ensure!(
+                violations.is_empty(),
+                "the {rule} block breaks its rule: {}",
+                violations[0]
+            );
         }
     }
     Ok(())
@@ -75,16 +89,29 @@ fn glsl(path: &Path) -> Result<()> {
 
 fn members(layout: &Layout<'_>, expected: &[Node]) -> Result<()> {
     same("the number of members", layout.members().count(), expected.len())?;
-    layout.members().zip(expected).try_for_each(|((member, placed), expected)| {
-        let offset = same("the offset", Some(placed.offset() - layout.offset()), expected.offset);
-        offset.and_then(|()| node(&placed, expected)).with_context(|| member.label().into_owned())
-    })
+    layout
+        .members()
+        .zip(expected)
+        .try_for_each(|((member, placed), expected)| {
+            let offset = same(
+                "the offset",
+                Some(placed.offset() - layout.offset()),
+                expected.offset,
+            );
+            offset
+                .and_then(|()| node(&placed, expected))
+                .with_context(|| member.label().into_owned())
+        })
 }
 
 fn node(layout: &Layout<'_>, expected: &Node) -> Result<()> {
     // Decorations state neither an alignment nor the padding at the end of a struct.
     if layout.rule().is_some() || !layout.ty().is_composite() || layout.ty().is_vector() {
-        same("the alignment", layout.alignment().or(expected.align), expected.align.or(layout.alignment()))?;
+        same(
+            "the alignment",
+            layout.alignment().or(expected.align),
+            expected.align.or(layout.alignment()),
+        )?;
         same("the size", layout.size(), expected.size.unwrap_or(layout.size()))?;
     }
     match expected.kind.as_str() {
@@ -93,7 +120,10 @@ fn node(layout: &Layout<'_>, expected: &Node) -> Result<()> {
             same("the length", layout.ty().element_count(), expected.count)?;
             same("the array stride", layout.stride(), expected.stride)?;
             let first = layout.element(0).context("the array has no element")?;
-            node(&first, expected.element.as_ref().context("the case gives no element")?)
+            node(
+                &first,
+                expected.element.as_ref().context("the case gives no element")?,
+            )
         }
         "matrix" => {
             same("the columns", layout.ty().element_count(), expected.columns)?;
@@ -131,13 +161,24 @@ fn opencl(path: &Path) -> Result<()> {
     let reflection = read_module(path)?.reflect()?;
     ensure!(!case.structs.is_empty(), "the case has no structs");
     for expected in &case.structs {
-        let ty = reflection.types().find(Id(expected.id)).context("a struct is missing")?;
-        same("CPacked", ty.decorations().has(Decoration::CPacked), expected.cpacked)?;
+        let ty = reflection
+            .types()
+            .find(Id(expected.id))
+            .context("a struct is missing")?;
+        same(
+            "CPacked",
+            ty.decorations().has(Decoration::CPacked),
+            expected.cpacked,
+        )?;
         for layout in [ty.layout()?, ty.layout_under(Rule::OpenCl)?] {
             opencl_struct(&layout, expected).with_context(|| format!("struct %{}", expected.id))?;
         }
         let violations = ty.violations(Rule::OpenCl, Vectors::Strict)?;
-        ensure!(violations.is_empty(), "a struct breaks its rule: {}", violations[0]);
+        ensure!(
+            violations.is_empty(),
+            "a struct breaks its rule: {}",
+            violations[0]
+        );
     }
     Ok(())
 }
@@ -146,10 +187,16 @@ fn opencl_struct(layout: &Layout<'_>, expected: &OpenClStruct) -> Result<()> {
     same("the size", layout.size(), expected.size)?;
     for member in &expected.members {
         let placed = layout.element(member.index).context("a member is missing")?;
-        same("an offset and size", (placed.offset(), placed.size()), (member.offset, member.size))?;
+        same(
+            "an offset and size",
+            (placed.offset(), placed.size()),
+            (member.offset, member.size),
+        )?;
         let levels = std::iter::successors(Some(placed), |level| level.element(0));
-        let strides: Vec<_> =
-            levels.take_while(|level| level.ty().is_array()).filter_map(|level| level.stride()).collect();
+        let strides: Vec<_> = levels
+            .take_while(|level| level.ty().is_array())
+            .filter_map(|level| level.stride())
+            .collect();
         same("the strides", &strides, &member.strides)?;
     }
     Ok(())

@@ -50,7 +50,10 @@ struct Resource {
 pub fn run(corpus: &Path) -> Result<Tally> {
     let mut tally = Tally::default();
     for expected in tools::read_jsonl::<Expected>(&corpus.join("spirv/expected.jsonl"))? {
-        tally.record(&expected.path, module(&corpus.join("spirv").join(&expected.path), &expected));
+        tally.record(
+            &expected.path,
+            module(&corpus.join("spirv").join(&expected.path), &expected),
+        );
     }
     Ok(tally)
 }
@@ -59,24 +62,41 @@ fn module(path: &Path, expected: &Expected) -> Result<()> {
     let module = read_module(path)?;
     let reflection = module.reflect()?;
     for (ours, wanted) in module.variables_in_code()?.iter().zip(&expected.entry_points) {
-        same("named_in_code", &ours.iter().map(|id| id.0).collect(), &wanted.named_in_code)?;
+        same(
+            "named_in_code",
+            &ours.iter().map(|id| id.0).collect(),
+            &wanted.named_in_code,
+        )?;
     }
     let is_resource = |variable: &Variable<'_>| {
         variable.binding().and(variable.descriptor_kind()).is_some()
             || variable.storage_class() == StorageClass::PushConstant
     };
-    let ids = reflection.variables().filter(is_resource).map(|variable| variable.id().0);
+    let ids = reflection
+        .variables()
+        .filter(is_resource)
+        .map(|variable| variable.id().0);
     same(
         "the list of resources",
         ids.collect::<Vec<_>>(),
         expected.resources.iter().map(|resource| resource.id).collect(),
     )?;
-    for resource in expected.resources.iter().filter(|resource| resource.size.is_some()) {
+    for resource in expected
+        .resources
+        .iter()
+        .filter(|resource| resource.size.is_some())
+    {
         block(&reflection, resource).with_context(|| format!("block %{}", resource.id))?;
     }
-    same("the number of entry points", reflection.entry_points().len(), expected.entry_points.len())?;
-    for ((entry, interface), wanted) in
-        reflection.entry_points().zip(reflection.interfaces()?).zip(&expected.entry_points)
+    same(
+        "the number of entry points",
+        reflection.entry_points().len(),
+        expected.entry_points.len(),
+    )?;
+    for ((entry, interface), wanted) in reflection
+        .entry_points()
+        .zip(reflection.interfaces()?)
+        .zip(&expected.entry_points)
     {
         entry_point(entry, &interface, wanted, &expected.resources).with_context(|| wanted.name.clone())?;
     }
@@ -112,18 +132,30 @@ fn entry_point(
         &entry.listed_variables().map(|variable| variable.id().0).collect(),
         &expected.interface,
     )?;
-    same("the workgroup size", interface.workgroup_size, expected.local_size)?;
+    same(
+        "the workgroup size",
+        interface.workgroup_size,
+        expected.local_size,
+    )?;
 
     let is_used = |resource: &Resource| {
         expected.named_in_code.contains(&resource.id) || expected.interface.contains(&resource.id)
     };
-    let (pushed, bound): (Vec<_>, Vec<_>) =
-        resources.iter().partition(|resource| resource.kind == "push_constant");
+    let (pushed, bound): (Vec<_>, Vec<_>) = resources
+        .iter()
+        .partition(|resource| resource.kind == "push_constant");
     same("the number of bindings", interface.bindings.len(), bound.len())?;
     for (ours, resource) in interface.bindings.iter().zip(bound) {
         same(
             "a binding",
-            (ours.kind.name(), ours.set, ours.binding, Some(ours.count.unwrap_or(0)), ours.size, ours.used),
+            (
+                ours.kind.name(),
+                ours.set,
+                ours.binding,
+                Some(ours.count.unwrap_or(0)),
+                ours.size,
+                ours.used,
+            ),
             (
                 &resource.kind,
                 resource.set,
@@ -136,7 +168,10 @@ fn entry_point(
     }
     let range = pushed.into_iter().find(|block| is_used(block)).and_then(|block| {
         let (offset, end) = (block.offset? / 4 * 4, (block.size? as u32).next_multiple_of(4));
-        Some(PushConstants { offset, size: end - offset })
+        Some(PushConstants {
+            offset,
+            size: end - offset,
+        })
     });
     same("the push-constant range", interface.push_constants, range)
 }
@@ -144,7 +179,9 @@ fn entry_point(
 pub fn big_endian(corpus: &Path) -> Result<Tally> {
     let mut tally = Tally::default();
     for path in workspace::files(&corpus.join("spirv/big-endian"), "spv")? {
-        let original = corpus.join("spirv/modules/own").join(path.file_name().unwrap_or_default());
+        let original = corpus
+            .join("spirv/modules/own")
+            .join(path.file_name().unwrap_or_default());
         tally.record(path.display(), like_original(&path, &original));
     }
     Ok(tally)
@@ -153,9 +190,17 @@ pub fn big_endian(corpus: &Path) -> Result<Tally> {
 fn like_original(path: &Path, original: &Path) -> Result<()> {
     let (swapped, original) = (read_module(path)?, read_module(original)?);
     same("the byte order", swapped.byte_order(), ByteOrder::Big)?;
-    same("the bytes", swapped.dump()?.build()?.to_bytes(), std::fs::read(path)?)?;
+    same(
+        "the bytes",
+        swapped.dump()?.build()?.to_bytes(),
+        std::fs::read(path)?,
+    )?;
     same("the text", swapped.disassemble()?, original.disassemble()?)?;
     let (swapped, original) = (swapped.reflect()?, original.reflect()?);
-    same("the blocks", Report::new(&swapped.blocks(), None)?, Report::new(&original.blocks(), None)?)?;
+    same(
+        "the blocks",
+        Report::new(&swapped.blocks(), None)?,
+        Report::new(&original.blocks(), None)?,
+    )?;
     same("the interfaces", swapped.interfaces()?, original.interfaces()?)
 }

@@ -26,15 +26,30 @@ pub fn run(corpus: &Path) -> Result<Tally> {
     std::fs::write(folder.path().join("lib.rs"), root)?;
 
     let mut rustc = Command::new("rustc");
-    rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--error-format=short", "lib.rs"]);
-    let output = rustc.current_dir(&folder).output().context("cannot start rustc")?;
+    rustc.args([
+        "--edition=2024",
+        "--crate-type=lib",
+        "--emit=metadata",
+        "--error-format=short",
+        "lib.rs",
+    ]);
+    let output = rustc
+        .current_dir(&folder)
+        .output()
+        .context("cannot start rustc")?;
     let said = String::from_utf8_lossy(&output.stderr);
     let mut tally = Tally::default();
     for (path, file, written) in cases {
         let complaint = said.lines().find(|line| line.starts_with(&file));
-        tally.record(path.display(), written.and(complaint.map_or(Ok(()), |line| Err(anyhow!("{line}")))));
+        tally.record(
+            path.display(),
+            written.and(complaint.map_or(Ok(()), |line| Err(anyhow!("{line}")))),
+        );
     }
-    ensure!(output.status.success() || !tally.is_success(), "rustc failed: {said}");
+    ensure!(
+        output.status.success() || !tally.is_success(),
+        "rustc failed: {said}"
+    );
     Ok(tally)
 }
 

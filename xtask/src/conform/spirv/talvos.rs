@@ -39,7 +39,11 @@ pub fn run(corpus: &Path) -> Result<Tally> {
 fn compare(reflection: &Reflection, row: &Row) -> Result<bool> {
     let ty = reflection.types().find(Id(row.id)).context("no such type")?;
     same("the printed form", &ty.to_string(), &row.printed)?;
-    same("the element count", ty.element_count().unwrap_or(1), row.element_count)?;
+    same(
+        "the element count",
+        ty.element_count().unwrap_or(1),
+        row.element_count,
+    )?;
     let mut is_excepted = false;
     let mut number = |what, ours: Option<u64>, theirs: u64| {
         if ours > Some(theirs) && holds_unordered_struct(ty) {
@@ -62,7 +66,9 @@ fn compare(reflection: &Reflection, row: &Row) -> Result<bool> {
 
 /// Talvos has no forward pointers, so this ends.
 fn holds_unordered_struct(ty: Type<'_>) -> bool {
-    !ty.members().map(|member| member.decorations().value(Decoration::Offset)).is_sorted()
+    !ty.members()
+        .map(|member| member.decorations().value(Decoration::Offset))
+        .is_sorted()
         || ty.members().any(|member| holds_unordered_struct(member.ty()))
         || (!ty.is_struct() && ty.element_type(0).is_some_and(holds_unordered_struct))
 }

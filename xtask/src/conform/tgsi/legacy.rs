@@ -27,14 +27,23 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
             let (tokens, shader) = read(&path.with_added_extension("tokens"), Form::LegacyTokens)?;
             same_tokens_again(&shader, &tokens)?;
             no_errors(&shader.check())?;
-            let Shader::Legacy(program) = &shader else { bail!("read as a modern program") };
+            let Shader::Legacy(program) = &shader else {
+                bail!("read as a modern program")
+            };
 
             let from_text = row.path.contains("mesa-7.6");
             let (_, listed) = read(&path.with_added_extension("dump"), Form::LegacyText)?;
             let listing = std::fs::read_to_string(path.with_added_extension("dump"))?;
-            let mnemonics = if from_text { Mnemonics::Mesa76 } else { Mnemonics::Gallium01 };
+            let mnemonics = if from_text {
+                Mnemonics::Mesa76
+            } else {
+                Mnemonics::Gallium01
+            };
             same_text(&program.to_text(FloatStyle::Exact, mnemonics), &listing)?;
-            same_text(&listed.to_text(FloatStyle::Exact), &shader.to_text(FloatStyle::Exact))?;
+            same_text(
+                &listed.to_text(FloatStyle::Exact),
+                &shader.to_text(FloatStyle::Exact),
+            )?;
             if from_text {
                 let (_, parsed) = read(&path.with_added_extension("tgsi"), Form::LegacyText)?;
                 ensure!(parsed.to_bytes()? == tokens, "the text gives other tokens");
@@ -47,7 +56,9 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
             Ok(())
         },
     )?;
-    refusals.iter().for_each(|(what, count)| tally.note(format!("{count} not upgraded because of {what}")));
+    refusals
+        .iter()
+        .for_each(|(what, count)| tally.note(format!("{count} not upgraded because of {what}")));
     Ok(tally)
 }
 

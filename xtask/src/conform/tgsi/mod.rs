@@ -14,10 +14,22 @@ use tgsi::{Dump, Form, Limits, Shader};
 use super::{Suite, Tally, tools};
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "tgsi-text", run: modern::round_trips },
-    Suite { name: "tgsi-check", run: modern::findings },
-    Suite { name: "tgsi-legacy", run: legacy::round_trips },
-    Suite { name: "tgsi-upgrade", run: legacy::upgrades },
+    Suite {
+        name: "tgsi-text",
+        run: modern::round_trips,
+    },
+    Suite {
+        name: "tgsi-check",
+        run: modern::findings,
+    },
+    Suite {
+        name: "tgsi-legacy",
+        run: legacy::round_trips,
+    },
+    Suite {
+        name: "tgsi-upgrade",
+        run: legacy::upgrades,
+    },
 ];
 
 const LIMITS: Limits = Limits::DEFAULT;
@@ -60,5 +72,8 @@ fn same_tokens_again(shader: &Shader, tokens: &[u8]) -> Result<()> {
 }
 
 fn no_errors(findings: &[tgsi::Diagnostic]) -> Result<()> {
-    findings.iter().find(|finding| finding.is_error()).map_or(Ok(()), |error| bail!("{error}"))
+    findings
+        .iter()
+        .find(|finding| finding.is_error())
+        .map_or(Ok(()), |error| bail!("{error}"))
 }

@@ -37,7 +37,11 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
         |row: &Row| &row.path,
         |path, row| {
             if row.redump == Redump::Rejected {
-                *(if older_text(&path)? { &mut rewritten } else { &mut refused }) += 1;
+                *(if older_text(&path)? {
+                    &mut rewritten
+                } else {
+                    &mut refused
+                }) += 1;
                 return Ok(());
             }
             let (_, parsed) = read(&path, Form::Text)?;
@@ -100,11 +104,15 @@ pub(super) fn findings(corpus: &Path) -> Result<Tally> {
             let bytes = std::fs::read(path)?;
             let findings = tgsi::check(&bytes, &LIMITS);
             for finding in &findings {
-                *counts.entry(format!("{}[{}]", finding.severity, finding.code)).or_default() += 1;
+                *counts
+                    .entry(format!("{}[{}]", finding.severity, finding.code))
+                    .or_default() += 1;
             }
             if row.redump == Redump::Rejected
                 && !findings.is_empty()
-                && findings.iter().all(|finding| finding.code.as_str() == "unknown-name")
+                && findings
+                    .iter()
+                    .all(|finding| finding.code.as_str() == "unknown-name")
             {
                 return Ok(());
             }
@@ -117,6 +125,8 @@ pub(super) fn findings(corpus: &Path) -> Result<Tally> {
             Ok(())
         },
     )?;
-    counts.iter().for_each(|(finding, count)| tally.note(format!("{count} times {finding}")));
+    counts
+        .iter()
+        .for_each(|(finding, count)| tally.note(format!("{count} times {finding}")));
     Ok(tally)
 }

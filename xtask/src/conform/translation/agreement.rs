@@ -37,8 +37,11 @@ pub(super) fn check(translation: &Translation) -> Result<()> {
     check_varyings(&ours.inputs, &reflected.inputs).context("inputs")?;
     check_varyings(&ours.outputs, &reflected.outputs).context("outputs")?;
     // Ours also has what the module does not show, such as the robustness that it counts on.
-    let missing: Vec<_> =
-        reflected.features.iter().filter(|feature| !ours.features.contains(feature)).collect();
+    let missing: Vec<_> = reflected
+        .features
+        .iter()
+        .filter(|feature| !ours.features.contains(feature))
+        .collect();
     ensure!(missing.is_empty(), "the features lack {missing:?}");
     Ok(())
 }
@@ -48,7 +51,10 @@ fn check_binding(ours: &Binding, reflected: &Binding) -> Result<()> {
     match ours.kind {
         // The block may be larger than the source declares, so that reads past that reach the bound data.
         BindingKind::UniformBuffer => {
-            ensure!(ours.size.min(Some(1 << 16)) <= reflected.size, "the block is too small")
+            ensure!(
+                ours.size.min(Some(1 << 16)) <= reflected.size,
+                "the block is too small"
+            )
         }
         BindingKind::StorageBuffer | BindingKind::Sampler => {
             same!(ours, reflected, size);
@@ -75,7 +81,12 @@ fn check_varyings(ours: &[Varying], reflected: &[Varying]) -> Result<()> {
         };
         varyings.iter().filter_map(shape).collect()
     };
-    ensure!(shapes(ours) == shapes(reflected), "{:?} against {:?}", shapes(ours), shapes(reflected));
+    ensure!(
+        shapes(ours) == shapes(reflected),
+        "{:?} against {:?}",
+        shapes(ours),
+        shapes(reflected)
+    );
     for varying in ours {
         let is_twin =
             |other: &&Varying| (other.builtin, other.location) == (varying.builtin, varying.location);
@@ -83,7 +94,9 @@ fn check_varyings(ours: &[Varying], reflected: &[Varying]) -> Result<()> {
         if varying.builtin.is_some() || varying.interpolation.is_some() {
             let agrees = twins.any(|twin| {
                 varying.interpolation.is_none()
-                    || twin.interpolation.is_none_or(|theirs| Some(theirs) == varying.interpolation)
+                    || twin
+                        .interpolation
+                        .is_none_or(|theirs| Some(theirs) == varying.interpolation)
             });
             ensure!(agrees, "nothing matches {varying:?}");
         }

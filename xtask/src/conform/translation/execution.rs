@@ -9,7 +9,10 @@ use crate::{conform::Tally, workspace};
 
 /// The cases that differ after naga: the pieces of each one's line in the report, and why.
 const NOT_ON_WGPU: &[([&str; 2], &str)] = &[
-    (["/cb_past_declared_size.dxbc", ": u0:"], "on wgpu a constant buffer ends at its declared size"),
+    (
+        ["/cb_past_declared_size.dxbc", ": u0:"],
+        "on wgpu a constant buffer ends at its declared size",
+    ),
     (
         ["/dxtk-PBREffect_PSTextured", ": seed 3:"],
         "a cube is sampled at NaN: the scene has lavapipe's texel, and naga picks another",
@@ -19,7 +22,10 @@ const NOT_ON_WGPU: &[([&str; 2], &str)] = &[
         "a layer is past 2^31: the scene has lavapipe's overflow to the first, and naga clamps to the last as Direct3D does",
     ),
     (
-        ["/vkd3d-hull_shader_control_point_phase_vs.dxbc", ": vertex_count:"],
+        [
+            "/vkd3d-hull_shader_control_point_phase_vs.dxbc",
+            ": vertex_count:",
+        ],
         "a vertex shader has no output, and the position that wgpu demands is captured",
     ),
 ];
@@ -38,7 +44,9 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
         runner.env("GALLIVM_PERF", "nopt");
     }
     if target == Target::Wgpu {
-        runner.env("XTASK", std::env::current_exe()?).args(["--post", r#""$XTASK" naga {in} {out}"#]);
+        runner
+            .env("XTASK", std::env::current_exe()?)
+            .args(["--post", r#""$XTASK" naga {in} {out}"#]);
     }
     let output = runner.output().context("cannot start python3")?;
     let report = String::from_utf8_lossy(&output.stdout);
@@ -50,8 +58,12 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
 
     let mut lines = report.lines();
     let totals = lines.next_back().context("the runner printed nothing")?;
-    let passed: usize =
-        totals.split(' ').next().unwrap_or_default().parse().with_context(|| totals.to_owned())?;
+    let passed: usize = totals
+        .split(' ')
+        .next()
+        .unwrap_or_default()
+        .parse()
+        .with_context(|| totals.to_owned())?;
     let (mut tally, mut refused, mut excepted) = (Tally::default(), 0, BTreeMap::<_, usize>::new());
     (0..passed).for_each(|_| tally.record("", Ok(())));
     for line in lines {
@@ -59,8 +71,9 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
         if target == Target::Wgpu && line.starts_with("UNTRANSLATED") && line.contains(": no output (") {
             refused += 1;
         } else if target == Target::Wgpu
-            && let Some((_, why)) =
-                NOT_ON_WGPU.iter().find(|(pieces, _)| pieces.iter().all(|piece| line.contains(piece)))
+            && let Some((_, why)) = NOT_ON_WGPU
+                .iter()
+                .find(|(pieces, _)| pieces.iter().all(|piece| line.contains(piece)))
         {
             *excepted.entry(why).or_default() += 1;
         } else {
@@ -70,6 +83,8 @@ pub(super) fn run(corpus: &Path, target: Target) -> Result<Tally> {
     if target == Target::Wgpu {
         tally.note(format_args!("{refused} cases are refused"));
     }
-    excepted.into_iter().for_each(|(why, count)| tally.note(format_args!("{count} excepted: {why}")));
+    excepted
+        .into_iter()
+        .for_each(|(why, count)| tally.note(format_args!("{count} excepted: {why}")));
     Ok(tally)
 }

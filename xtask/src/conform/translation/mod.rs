@@ -10,13 +10,40 @@ use self::validity::Source::{Dxbc, Tgsi};
 use super::Suite;
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "dxbc-vulkan1.1", run: |corpus| validity::run(corpus, Dxbc, Vulkan11) },
-    Suite { name: "dxbc-vulkan1.3", run: |corpus| validity::run(corpus, Dxbc, Vulkan13) },
-    Suite { name: "dxbc-wgpu", run: |corpus| validity::run(corpus, Dxbc, Wgpu) },
-    Suite { name: "tgsi-vulkan1.1", run: |corpus| validity::run(corpus, Tgsi, Vulkan11) },
-    Suite { name: "tgsi-vulkan1.3", run: |corpus| validity::run(corpus, Tgsi, Vulkan13) },
-    Suite { name: "tgsi-wgpu", run: |corpus| validity::run(corpus, Tgsi, Wgpu) },
-    Suite { name: "run-vulkan1.1", run: |corpus| execution::run(corpus, Vulkan11) },
-    Suite { name: "run-vulkan1.3", run: |corpus| execution::run(corpus, Vulkan13) },
-    Suite { name: "run-wgpu", run: |corpus| execution::run(corpus, Wgpu) },
+    Suite {
+        name: "dxbc-vulkan1.1",
+        run: |corpus| validity::run(corpus, Dxbc, Vulkan11),
+    },
+    Suite {
+        name: "dxbc-vulkan1.3",
+        run: |corpus| validity::run(corpus, Dxbc, Vulkan13),
+    },
+    Suite {
+        name: "dxbc-wgpu",
+        run: |corpus| validity::run(corpus, Dxbc, Wgpu),
+    },
+    Suite {
+        name: "tgsi-vulkan1.1",
+        run: |corpus| validity::run(corpus, Tgsi, Vulkan11),
+    },
+    Suite {
+        name: "tgsi-vulkan1.3",
+        run: |corpus| validity::run(corpus, Tgsi, Vulkan13),
+    },
+    Suite {
+        name: "tgsi-wgpu",
+        run: |corpus| validity::run(corpus, Tgsi, Wgpu),
+    },
+    Suite {
+        name: "run-vulkan1.1",
+        run: |corpus| execution::run(corpus, Vulkan11),
+    },
+    Suite {
+        name: "run-vulkan1.3",
+        run: |corpus| execution::run(corpus, Vulkan13),
+    },
+    Suite {
+        name: "run-wgpu",
+        run: |corpus| execution::run(corpus, Wgpu),
+    },
 ];

@@ -31,27 +31,42 @@ pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally
         Source::Dxbc => workspace::compiled_dxbc(corpus)?,
         Source::Tgsi => workspace::compiled_tgsi(corpus)?,
     };
-    let options = Options { ignore_checksum: true, ..Options::new(target) };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(naga::STACK_BYTES).build()?;
-    let outcomes: Vec<_> =
-        pool.install(|| files.par_iter().map(|path| judge(&fs::read(path)?, &options)).collect());
+    let options = Options {
+        ignore_checksum: true,
+        ..Options::new(target)
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(naga::STACK_BYTES)
+        .build()?;
+    let outcomes: Vec<_> = pool.install(|| {
+        files
+            .par_iter()
+            .map(|path| judge(&fs::read(path)?, &options))
+            .collect()
+    });
 
     let (mut tally, mut valid, mut reasons) = (Tally::default(), 0, BTreeMap::<String, usize>::new());
     for (path, outcome) in files.iter().zip(outcomes) {
         valid += usize::from(matches!(outcome, Ok(Outcome::Valid | Outcome::NoWgsl(_))));
         match &outcome {
             Ok(Outcome::Refused(why)) => {
-                *reasons.entry(format!("refused: {}", without_numbers(why))).or_default() += 1
+                *reasons
+                    .entry(format!("refused: {}", without_numbers(why)))
+                    .or_default() += 1
             }
             Ok(Outcome::NoWgsl(why)) => {
-                *reasons.entry(format!("no WGSL: {}", without_numbers(why))).or_default() += 1
+                *reasons
+                    .entry(format!("no WGSL: {}", without_numbers(why)))
+                    .or_default() += 1
             }
             _ => {}
         }
         tally.record(path.display(), outcome.map(drop));
     }
     tally.note(format_args!("{valid} of {} give valid SPIR-V", files.len()));
-    reasons.into_iter().for_each(|(reason, count)| tally.note(format_args!("{count:>4} {reason}")));
+    reasons
+        .into_iter()
+        .for_each(|(reason, count)| tally.note(format_args!("{count:>4} {reason}")));
     Ok(tally)
 }
 
@@ -60,7 +75,11 @@ fn without_numbers(reason: &str) -> String {
     let is_register = |word: &str| {
         word.starts_with(['b', 't', 's', 'u', '[']) && word.contains(|c: char| c.is_ascii_digit())
     };
-    reason.split(' ').map(|word| if is_register(word) { "#" } else { word }).collect::<Vec<_>>().join(" ")
+    reason
+        .split(' ')
+        .map(|word| if is_register(word) { "#" } else { word })
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
@@ -88,7 +107,10 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
         }
         Target::Vulkan11 => {
             let text = vsir::lift(bytes, options)?.to_string();
-            ensure!(text.parse::<Program>()?.to_string() == text, "the VSIR text does not parse back");
+            ensure!(
+                text.parse::<Program>()?.to_string() == text,
+                "the VSIR text does not parse back"
+            );
         }
         _ => {}
     }

@@ -34,13 +34,22 @@ impl Writer<'_> {
     pub(in crate::back::spirv) fn float_to_integer(&mut self, a: Value, to: ScalarType) -> Value {
         let bits = (if is_wide(to) { 64 } else { 32 }) - u32::from(to.is_signed());
         let past_highest = (1_u128 << bits) as f64;
-        let below =
-            if a.scalar == F32 { (past_highest as f32).next_down().into() } else { past_highest.next_down() };
+        let below = if a.scalar == F32 {
+            (past_highest as f32).next_down().into()
+        } else {
+            past_highest.next_down()
+        };
         let clamped = self.clamp(a, if to.is_signed() { -past_highest } else { 0.0 }, below);
-        let op = if to.is_signed() { Spv::ConvertFToS } else { Spv::ConvertFToU };
+        let op = if to.is_signed() {
+            Spv::ConvertFToS
+        } else {
+            Spv::ConvertFToU
+        };
         let converted = self.op(op, to, a.width, &[clamped.word()]);
-        let (limit, highest) =
-            (self.float_like(a, past_highest), self.constant_like(converted, u64::MAX >> (64 - bits)));
+        let (limit, highest) = (
+            self.float_like(a, past_highest),
+            self.constant_like(converted, u64::MAX >> (64 - bits)),
+        );
         let overflows = self.compare(Spv::FOrdGreaterThanEqual, a, limit);
         let result = self.select(overflows, highest, converted);
         if !to.is_signed() {
@@ -55,7 +64,10 @@ impl Writer<'_> {
         if step.op == Op::HalfToF {
             return lanes.iter().map(|&lane| self.unpack_half(lane)).collect();
         }
-        let halves: Lanes = lanes.iter().map(|&lane| self.pack_halves(lane, Lane::ZERO).lane(0)).collect();
+        let halves: Lanes = lanes
+            .iter()
+            .map(|&lane| self.pack_halves(lane, Lane::ZERO).lane(0))
+            .collect();
         if step.op == Op::FToHalfAny {
             return halves;
         }
@@ -65,8 +77,10 @@ impl Writer<'_> {
             let value = self.assemble(&lanes, F32);
             self.glsl(Glsl::FAbs, [value])
         });
-        let (grew, halves) =
-            (self.compare(Spv::FOrdGreaterThan, rounded, exact), self.assemble(&halves, U32));
+        let (grew, halves) = (
+            self.compare(Spv::FOrdGreaterThan, rounded, exact),
+            self.assemble(&halves, U32),
+        );
         let before = self.apply_constant(Spv::ISub, halves, 1);
         self.select(grew, before, halves).lanes()
     }

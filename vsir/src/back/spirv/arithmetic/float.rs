@@ -23,7 +23,11 @@ impl Writer<'_> {
             Op::FAdd => return Ok(self.add(step)),
             Op::FMul => return Ok(self.multiply(step)),
             Op::FMad => {
-                let operands = [self.argument(step, 0), self.argument(step, 1), self.argument(step, 2)];
+                let operands = [
+                    self.argument(step, 0),
+                    self.argument(step, 1),
+                    self.argument(step, 2),
+                ];
                 let result = self.glsl(Glsl::Fma, operands);
                 return Ok(self.exact(result));
             }
@@ -50,7 +54,9 @@ impl Writer<'_> {
 
     fn add(&mut self, step: &Step<'_>) -> Value {
         let difference = step.as_difference();
-        let (op, sources) = difference.as_ref().map_or((Spv::FAdd, step.sources), |both| (Spv::FSub, both));
+        let (op, sources) = difference
+            .as_ref()
+            .map_or((Spv::FAdd, step.sources), |both| (Spv::FSub, both));
         let step = Step { sources, ..*step };
         let operands = [self.argument(&step, 0), self.argument(&step, 1)];
         let result = self.apply(op, operands);
@@ -62,8 +68,11 @@ impl Writer<'_> {
         let scalar = step.result_scalar();
         let first = self.lanes_of(step, 0);
         let second = self.lanes_of(step, 1);
-        let (a, b) =
-            if first.is_splat() && !second.is_splat() { (&second, &first) } else { (&first, &second) };
+        let (a, b) = if first.is_splat() && !second.is_splat() {
+            (&second, &first)
+        } else {
+            (&first, &second)
+        };
         let a = self.first_operand(a, scalar);
         let (op, b) = if a.width > 1 && b.is_splat() {
             (Spv::VectorTimesScalar, self.assemble_lane(b[0], scalar))
@@ -147,7 +156,9 @@ impl Writer<'_> {
             return self.glsl(careful, [a, b]);
         }
         let mut result = self.glsl(plain, [a, b]);
-        if b_lanes.as_immediates().is_none_or(|words| words.iter().any(|&word| f32::from_bits(word).is_nan()))
+        if b_lanes
+            .as_immediates()
+            .is_none_or(|words| words.iter().any(|&word| f32::from_bits(word).is_nan()))
         {
             let b_is_nan = self.is_nan(b);
             result = self.select(b_is_nan, a, result);

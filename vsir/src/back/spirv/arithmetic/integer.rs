@@ -41,7 +41,9 @@ impl Writer<'_> {
     #[inline(never)]
     fn integer_add(&mut self, step: &Step<'_>) -> Value {
         let difference = step.as_difference();
-        let (op, sources) = difference.as_ref().map_or((Spv::IAdd, step.sources), |both| (Spv::ISub, both));
+        let (op, sources) = difference
+            .as_ref()
+            .map_or((Spv::IAdd, step.sources), |both| (Spv::ISub, both));
         let operands = self.integer_pair(&Step { sources, ..*step });
         self.apply(op, operands)
     }
@@ -122,8 +124,11 @@ impl Writer<'_> {
     }
 
     fn keep_if(&mut self, condition: &Lanes, bits: &Lanes) -> Lanes {
-        let is_float =
-            |words: [u32; 4]| words.iter().all(|&word| word == 0 || f32::from_bits(word).is_normal());
+        let is_float = |words: [u32; 4]| {
+            words
+                .iter()
+                .all(|&word| word == 0 || f32::from_bits(word).is_normal())
+        };
         let scalar = match bits.scalar() {
             Some(scalar @ (F32 | I32)) => scalar,
             _ if bits.as_immediates().is_some_and(is_float) => F32,
@@ -159,7 +164,9 @@ impl Writer<'_> {
     fn divide(&mut self, step: &Step<'_>) -> Value {
         let (a, divisor) = (self.argument(step, 0), self.lanes_of(step, 1));
         let b = self.assemble(&divisor, a.scalar);
-        let is_safe = divisor.iter().all(|lane| lane.as_immediate().is_some_and(|word| word != 0));
+        let is_safe = divisor
+            .iter()
+            .all(|lane| lane.as_immediate().is_some_and(|word| word != 0));
         let is_zero = (!is_safe).then(|| self.compare_constant(Spv::IEqual, b, 0));
         let b = is_zero.map_or(b, |is_zero| {
             let one = self.constant_like(b, 1);
@@ -191,7 +198,10 @@ impl Writer<'_> {
         let quotient = self.apply(Spv::UDiv, magnitudes);
         let quotient = self.assemble(&quotient.lanes(), a.scalar);
         let signs = self.apply(Spv::BitwiseXor, [a, b]);
-        let (differ, negated) = (self.compare_constant(Spv::SLessThan, signs, 0), self.negate(quotient));
+        let (differ, negated) = (
+            self.compare_constant(Spv::SLessThan, signs, 0),
+            self.negate(quotient),
+        );
         self.select(differ, negated, quotient)
     }
 
@@ -199,7 +209,11 @@ impl Writer<'_> {
         if self.profile.extended_multiply {
             let half = self.ty(a.scalar, a.width).0;
             let pair = self.out.intern(Spv::TypeStruct, None, &[half, half]);
-            let op = if a.scalar == I32 { Spv::SMulExtended } else { Spv::UMulExtended };
+            let op = if a.scalar == I32 {
+                Spv::SMulExtended
+            } else {
+                Spv::UMulExtended
+            };
             let both = self.out.value(op, pair, &[a.word(), b.word()]);
             return self.op(Spv::CompositeExtract, a.scalar, a.width, &[both.0, 1]);
         }
@@ -241,7 +255,9 @@ impl Writer<'_> {
         let offset = self.lanes_of(step, values);
         let width = self.lanes_of(step, values + 1);
         let (Some(offsets), Some(widths)) = (offset.as_immediates(), width.as_immediates()) else {
-            return self.variable_bit_field(step, &base, &insert, &offset, &width).lanes();
+            return self
+                .variable_bit_field(step, &base, &insert, &offset, &width)
+                .lanes();
         };
         // SPIR-V has one field for all components.
         if offset.is_splat() && width.is_splat() {
@@ -250,7 +266,13 @@ impl Writer<'_> {
         let single = |lane: Lane| Lanes::splat(lane, 1);
         (0..base.len())
             .map(|at| {
-                self.fixed_bit_field(step, &single(base[at]), &single(insert[at]), offsets[at], widths[at])[0]
+                self.fixed_bit_field(
+                    step,
+                    &single(base[at]),
+                    &single(insert[at]),
+                    offsets[at],
+                    widths[at],
+                )[0]
             })
             .collect()
     }
@@ -266,7 +288,11 @@ impl Writer<'_> {
         let (offset, scalar) = (offset & 31, step.result_scalar());
         let width = (width & 31).min(32 - offset);
         if width == 0 {
-            return if step.op == Op::Insert { *base } else { Lanes::splat(Lane::ZERO, base.count()) };
+            return if step.op == Op::Insert {
+                *base
+            } else {
+                Lanes::splat(Lane::ZERO, base.count())
+            };
         }
         let (base, offset, width) = (self.assemble(base, scalar), self.uint(offset), self.uint(width));
         let result = match step.op {
@@ -294,14 +320,20 @@ impl Writer<'_> {
         let past = self.apply(Spv::ShiftLeftLogical, [one, width]);
         let ones = self.apply(Spv::ISub, [past, one]);
         if step.op == Op::Insert {
-            let (field, insert) =
-                (self.apply(Spv::ShiftLeftLogical, [ones, offset]), self.assemble(insert, U32));
+            let (field, insert) = (
+                self.apply(Spv::ShiftLeftLogical, [ones, offset]),
+                self.assemble(insert, U32),
+            );
             let placed = self.apply(Spv::ShiftLeftLogical, [insert, offset]);
             let changes = self.apply(Spv::BitwiseXor, [base, placed]);
             let changes = self.apply(Spv::BitwiseAnd, [changes, field]);
             return self.apply(Spv::BitwiseXor, [base, changes]);
         }
-        let shift = if step.op == Op::IExtract { Spv::ShiftRightArithmetic } else { Spv::ShiftRightLogical };
+        let shift = if step.op == Op::IExtract {
+            Spv::ShiftRightArithmetic
+        } else {
+            Spv::ShiftRightLogical
+        };
         let shifted = self.apply(shift, [base, offset]);
         let shifted = self.cast(shifted, U32);
         let field = self.apply(Spv::BitwiseAnd, [shifted, ones]);
@@ -318,7 +350,11 @@ impl Writer<'_> {
 /// The type for an operation's first source, which has the type `present` so far.
 #[inline]
 fn integer_type(step: &Step<'_>, present: Option<ScalarType>) -> ScalarType {
-    match (step.op.info().sources[0], step.flags.contains(Flags::WIDE_SOURCES), present) {
+    match (
+        step.op.info().sources[0],
+        step.flags.contains(Flags::WIDE_SOURCES),
+        present,
+    ) {
         (Kind::Int, false, _) | (Kind::Integer, false, Some(I32)) => I32,
         (Kind::Int, true, _) | (Kind::Integer, true, Some(I64)) => I64,
         (_, false, _) => U32,

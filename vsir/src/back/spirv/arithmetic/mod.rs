@@ -18,7 +18,9 @@ use crate::{
 
 /// The 64-bit elements that a destination's mask touches.
 pub(super) fn elements(mask: Mask) -> impl Iterator<Item = Mask> {
-    [Mask::XY, Mask::ZW].into_iter().filter(move |&pair| !(pair & mask).is_empty())
+    [Mask::XY, Mask::ZW]
+        .into_iter()
+        .filter(move |&pair| !(pair & mask).is_empty())
 }
 
 /// One SPIR-V operation's worth of an instruction: all its lanes, or one 64-bit element.
@@ -57,7 +59,10 @@ impl Step<'_> {
     }
 
     fn result_scalar(&self) -> ScalarType {
-        scalar_of(self.op.info().result.unwrap_or(Kind::Bits), self.flags.contains(Flags::WIDE_RESULT))
+        scalar_of(
+            self.op.info().result.unwrap_or(Kind::Bits),
+            self.flags.contains(Flags::WIDE_RESULT),
+        )
     }
 }
 
@@ -77,7 +82,9 @@ fn scalar_of(kind: Kind, wide: bool) -> ScalarType {
 impl Writer<'_> {
     #[inline(always)]
     pub(super) fn arithmetic(&mut self, instruction: &Instruction, operands: &[Operand]) {
-        let [destination, sources @ ..] = operands else { return };
+        let [destination, sources @ ..] = operands else {
+            return;
+        };
         if destination.mask.is_empty() {
             return;
         }
@@ -87,7 +94,12 @@ impl Writer<'_> {
             return self.write(destination, &lanes);
         }
         self.precise = flags.contains(Flags::PRECISE);
-        let step = Step { op, sources, positions: destination.mask, flags };
+        let step = Step {
+            op,
+            sources,
+            positions: destination.mask,
+            flags,
+        };
         let result = if flags.intersects(Flags::WIDE | Flags::SAT) {
             self.flagged_result(step)
         } else {
@@ -101,7 +113,8 @@ impl Writer<'_> {
         if !step.flags.intersects(Flags::WIDE) {
             return self.saturated_result(&step);
         }
-        self.wide_steps(step).unwrap_or_else(|error| Lanes::splat(self.fail(error), step.width()))
+        self.wide_steps(step)
+            .unwrap_or_else(|error| Lanes::splat(self.fail(error), step.width()))
     }
 
     fn saturated_result(&mut self, step: &Step<'_>) -> Lanes {
@@ -109,13 +122,21 @@ impl Writer<'_> {
         if !step.flags.contains(Flags::SAT) {
             return lanes;
         }
-        self.saturate(&lanes, if step.flags.contains(Flags::WIDE_RESULT) { F64 } else { F32 })
+        self.saturate(
+            &lanes,
+            if step.flags.contains(Flags::WIDE_RESULT) {
+                F64
+            } else {
+                F32
+            },
+        )
     }
 
     /// Works on each 64-bit element in turn, and gives the lanes of the whole mask.
     fn wide_steps(&mut self, whole: Step<'_>) -> Result<Lanes> {
-        let types =
-            (0..whole.sources.len()).map(|at| whole.source_shape(at).0).chain([whole.result_scalar()]);
+        let types = (0..whole.sources.len())
+            .map(|at| whole.source_shape(at).0)
+            .chain([whole.result_scalar()]);
         for scalar in types {
             match scalar {
                 F64 => self.require(Capability::Float64)?,
@@ -125,9 +146,14 @@ impl Writer<'_> {
         }
         let mut result = Lanes::EMPTY;
         for pair in elements(whole.positions) {
-            let lanes = self.saturated_result(&Step { positions: pair & (Mask::X | Mask::Z), ..whole });
+            let lanes = self.saturated_result(&Step {
+                positions: pair & (Mask::X | Mask::Z),
+                ..whole
+            });
             let half = |lane: u8| lanes[usize::from(lane & 1).min(lanes.len() - 1)];
-            (pair & whole.positions).lanes().for_each(|lane| result.push(half(lane)));
+            (pair & whole.positions)
+                .lanes()
+                .for_each(|lane| result.push(half(lane)));
         }
         Ok(result)
     }
@@ -178,26 +204,37 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn assemble_opaque(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
-        let hidden = lanes.as_immediates().map(|words| self.opaque_constants(words, lanes.count()).lanes());
+        let hidden = lanes
+            .as_immediates()
+            .map(|words| self.opaque_constants(words, lanes.count()).lanes());
         self.assemble(hidden.as_ref().unwrap_or(lanes), scalar)
     }
 
     fn choose(&mut self, step: &Step<'_>) -> Lanes {
-        let (condition, yes, no) = (self.lanes_of(step, 0), self.lanes_of(step, 1), self.lanes_of(step, 2));
+        let (condition, yes, no) = (
+            self.lanes_of(step, 0),
+            self.lanes_of(step, 1),
+            self.lanes_of(step, 2),
+        );
         if let Some(word) = condition.as_one_immediate() {
             return if word != 0 { yes } else { no };
         }
         // A driver may flush or quiet a float constant, so such bits are chosen as integers.
-        let is_fragile =
-            |lane: &Lane| lane.as_immediate().is_some_and(|w| w << 1 != 0 && !f32::from_bits(w).is_normal());
+        let is_fragile = |lane: &Lane| {
+            lane.as_immediate()
+                .is_some_and(|w| w << 1 != 0 && !f32::from_bits(w).is_normal())
+        };
         let scalar = match yes.scalar().or(no.scalar()) {
             _ if step.flags.contains(Flags::WIDE_RESULT) => F64,
             Some(I32) => I32,
             Some(F32) | None if !yes.iter().chain(no.iter()).any(is_fragile) => F32,
             _ => U32,
         };
-        let (condition, yes, no) =
-            (self.assemble(&condition, Bool), self.assemble(&yes, scalar), self.assemble(&no, scalar));
+        let (condition, yes, no) = (
+            self.assemble(&condition, Bool),
+            self.assemble(&yes, scalar),
+            self.assemble(&no, scalar),
+        );
         self.select(condition, yes, no).lanes()
     }
 }

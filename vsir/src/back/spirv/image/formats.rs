@@ -25,12 +25,33 @@ type Family = (&'static [u32], &'static [(Encoding, F)]);
 
 const FORMATS: &[Family] = &[
     (&[32], &[(Float, F::R32F), (Uint, F::R32UI), (Sint, F::R32I)]),
-    (&[32; 2], &[(Float, F::RG32F), (Uint, F::RG32UI), (Sint, F::RG32I)]),
-    (&[32; 4], &[(Float, F::RGBA32F), (Uint, F::RGBA32UI), (Sint, F::RGBA32I)]),
-    (&[16], &[(Float, F::R16F), (Unorm, F::R16), (Snorm, F::R16_SNORM), (Uint, F::R16UI), (Sint, F::R16I)]),
+    (
+        &[32; 2],
+        &[(Float, F::RG32F), (Uint, F::RG32UI), (Sint, F::RG32I)],
+    ),
+    (
+        &[32; 4],
+        &[(Float, F::RGBA32F), (Uint, F::RGBA32UI), (Sint, F::RGBA32I)],
+    ),
+    (
+        &[16],
+        &[
+            (Float, F::R16F),
+            (Unorm, F::R16),
+            (Snorm, F::R16_SNORM),
+            (Uint, F::R16UI),
+            (Sint, F::R16I),
+        ],
+    ),
     (
         &[16; 2],
-        &[(Float, F::RG16F), (Unorm, F::RG16), (Snorm, F::RG16_SNORM), (Uint, F::RG16UI), (Sint, F::RG16I)],
+        &[
+            (Float, F::RG16F),
+            (Unorm, F::RG16),
+            (Snorm, F::RG16_SNORM),
+            (Uint, F::RG16UI),
+            (Sint, F::RG16I),
+        ],
     ),
     (
         &[16; 4],
@@ -42,9 +63,33 @@ const FORMATS: &[Family] = &[
             (Sint, F::RGBA16I),
         ],
     ),
-    (&[8], &[(Unorm, F::R8), (Snorm, F::R8_SNORM), (Uint, F::R8UI), (Sint, F::R8I)]),
-    (&[8; 2], &[(Unorm, F::RG8), (Snorm, F::RG8_SNORM), (Uint, F::RG8UI), (Sint, F::RG8I)]),
-    (&[8; 4], &[(Unorm, F::RGBA8), (Snorm, F::RGBA8_SNORM), (Uint, F::RGBA8UI), (Sint, F::RGBA8I)]),
+    (
+        &[8],
+        &[
+            (Unorm, F::R8),
+            (Snorm, F::R8_SNORM),
+            (Uint, F::R8UI),
+            (Sint, F::R8I),
+        ],
+    ),
+    (
+        &[8; 2],
+        &[
+            (Unorm, F::RG8),
+            (Snorm, F::RG8_SNORM),
+            (Uint, F::RG8UI),
+            (Sint, F::RG8I),
+        ],
+    ),
+    (
+        &[8; 4],
+        &[
+            (Unorm, F::RGBA8),
+            (Snorm, F::RGBA8_SNORM),
+            (Uint, F::RGBA8UI),
+            (Sint, F::RGBA8I),
+        ],
+    ),
     (&[10, 10, 10, 2], &[(Unorm, F::RGB10_A2), (Uint, F::RGB10_A2UI)]),
     (&[11, 11, 10], &[(Float, F::R11F_G11F_B10F)]),
 ];
@@ -52,7 +97,10 @@ const FORMATS: &[Family] = &[
 impl Channels {
     pub(super) fn of(format: F) -> Option<Self> {
         FORMATS.iter().find_map(|&(bits, formats)| {
-            formats.iter().find(|(_, other)| *other == format).map(|&(encoding, _)| Self { encoding, bits })
+            formats
+                .iter()
+                .find(|(_, other)| *other == format)
+                .map(|&(encoding, _)| Self { encoding, bits })
         })
     }
 

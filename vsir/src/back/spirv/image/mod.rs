@@ -56,7 +56,11 @@ impl Operands {
     fn new(fixed: &[u32]) -> Self {
         let mut words = [0; 12];
         words[..fixed.len()].copy_from_slice(fixed);
-        Self { words, count: fixed.len(), fixed: fixed.len() }
+        Self {
+            words,
+            count: fixed.len(),
+            fixed: fixed.len(),
+        }
     }
 
     fn add(&mut self, kind: ImageOperands, value: Value) {
@@ -86,10 +90,16 @@ impl Writer<'_> {
             Dimension::D3 | Dimension::Buffer => !image.multisampled && !image.arrayed,
         };
         if !shape_exists {
-            return Err(Error::invalid(format!("{register} has a shape that no image has")));
+            return Err(Error::invalid(format!(
+                "{register} has a shape that no image has"
+            )));
         }
-        let chosen =
-            self.options.formats.iter().find(|entry| entry.register == register).map(|entry| entry.format);
+        let chosen = self
+            .options
+            .formats
+            .iter()
+            .find(|entry| entry.register == register)
+            .map(|entry| entry.format);
         image.format = match chosen.or(image.format) {
             _ if !resource.is_writable() && !is_emulated => None,
             _ if is_emulated
@@ -110,19 +120,22 @@ impl Writer<'_> {
             format => format,
         };
         let channels = image.format.map(|format| {
-            Channels::of(format).filter(|channels| channels.scalar() == image.scalar).ok_or_else(|| {
-                Error::invalid(format!(
-                    "{register} is read and written as {}, which the format {format} is not",
-                    image.scalar
-                ))
-            })
+            Channels::of(format)
+                .filter(|channels| channels.scalar() == image.scalar)
+                .ok_or_else(|| {
+                    Error::invalid(format!(
+                        "{register} is read and written as {}, which the format {format} is not",
+                        image.scalar
+                    ))
+                })
         });
         let channels = channels.transpose()?;
         if image.dimension == Dimension::D1 && !self.profile.all_images {
             image.dimension = Dimension::D2;
         }
-        let layout =
-            channels.filter(|_| is_emulated).map(|channels| self.layout_of(channels.whole_word_bytes(), how));
+        let layout = channels
+            .filter(|_| is_emulated)
+            .map(|channels| self.layout_of(channels.whole_word_bytes(), how));
         Ok((image, layout.transpose()?))
     }
 
@@ -140,23 +153,46 @@ impl Writer<'_> {
                 Dim::DimCube,
                 by_use(Capability::SampledCubeArray, Capability::ImageCubeArray).filter(|_| image.arrayed),
             ),
-            Dimension::Buffer => (Dim::DimBuffer, by_use(Capability::SampledBuffer, Capability::ImageBuffer)),
+            Dimension::Buffer => (
+                Dim::DimBuffer,
+                by_use(Capability::SampledBuffer, Capability::ImageBuffer),
+            ),
         };
         let is_unformatted = is_storage && image.format.is_none();
         let others = [
-            (is_storage && image.multisampled && image.arrayed, Capability::ImageMSArray),
-            (is_unformatted && how.contains(Use::READ), Capability::StorageImageReadWithoutFormat),
-            (is_unformatted && how.contains(Use::WRITTEN), Capability::StorageImageWriteWithoutFormat),
-            (image.format.is_some_and(formats::is_extended), Capability::StorageImageExtendedFormats),
+            (
+                is_storage && image.multisampled && image.arrayed,
+                Capability::ImageMSArray,
+            ),
+            (
+                is_unformatted && how.contains(Use::READ),
+                Capability::StorageImageReadWithoutFormat,
+            ),
+            (
+                is_unformatted && how.contains(Use::WRITTEN),
+                Capability::StorageImageWriteWithoutFormat,
+            ),
+            (
+                image.format.is_some_and(formats::is_extended),
+                Capability::StorageImageExtendedFormats,
+            ),
         ];
-        let others = others.into_iter().filter_map(|(is_needed, capability)| is_needed.then_some(capability));
-        capability.into_iter().chain(others).try_for_each(|capability| self.require(capability))?;
+        let others = others
+            .into_iter()
+            .filter_map(|(is_needed, capability)| is_needed.then_some(capability));
+        capability
+            .into_iter()
+            .chain(others)
+            .try_for_each(|capability| self.require(capability))?;
         if !self.profile.all_images {
             self.check_image_for_naga(image, is_storage)?;
         }
         let is_depth = how.contains(Use::COMPARED) && !how.contains(Use::FILTERED);
         let scalar = self.ty(image.scalar, 1).0;
-        let (sampled, format) = (1 + u32::from(is_storage), image.format.map_or(0, |format| format.0));
+        let (sampled, format) = (
+            1 + u32::from(is_storage),
+            image.format.map_or(0, |format| format.0),
+        );
         let operands = [
             scalar,
             dim as u32,
@@ -194,8 +230,14 @@ impl Writer<'_> {
     }
 
     pub(super) fn image_of(&self, object: &Operand) -> Option<Image> {
-        let Register::Resource(id, _) = object.register else { return None };
-        if let Form::Image(image, _) = self.resources[id.index()].form { Some(image) } else { None }
+        let Register::Resource(id, _) = object.register else {
+            return None;
+        };
+        if let Form::Image(image, _) = self.resources[id.index()].form {
+            Some(image)
+        } else {
+            None
+        }
     }
 
     pub(super) fn bound_image(&mut self, op: Op, object: &Operand) -> Result<BoundImage> {
@@ -219,12 +261,15 @@ impl Writer<'_> {
     /// Loads an image or a sampler.
     fn handle(&mut self, ty: Id, descriptor: &Descriptor) -> Id {
         let step = |at| descriptor.path.get(at).copied().unwrap_or(0);
-        self.cached(Key::new(Spv::Load, descriptor.non_uniform.into(), [step(0), step(1), 0, 0]), |this| {
-            let pointer = this.pointer(StorageClass::UniformConstant, ty, &descriptor.path);
-            let pointer = this.derived_from(descriptor.non_uniform, pointer);
-            let handle = this.out.value(Spv::Load, ty, &[pointer.0]);
-            this.derived_from(descriptor.non_uniform, handle)
-        })
+        self.cached(
+            Key::new(Spv::Load, descriptor.non_uniform.into(), [step(0), step(1), 0, 0]),
+            |this| {
+                let pointer = this.pointer(StorageClass::UniformConstant, ty, &descriptor.path);
+                let pointer = this.derived_from(descriptor.non_uniform, pointer);
+                let handle = this.out.value(Spv::Load, ty, &[pointer.0]);
+                this.derived_from(descriptor.non_uniform, handle)
+            },
+        )
     }
 
     /// Reads texels with the plain opcode or, if the instruction has a status, with the sparse one.

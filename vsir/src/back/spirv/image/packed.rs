@@ -21,7 +21,11 @@ fn scale(encoding: Encoding, bits: u32) -> f64 {
 
 /// What a read gives for the channels that a format lacks.
 pub(super) fn default_texel(channels: Channels) -> [Lane; 4] {
-    let one = if channels.scalar() == F32 { 1_f32.to_bits() } else { 1 };
+    let one = if channels.scalar() == F32 {
+        1_f32.to_bits()
+    } else {
+        1
+    };
     [0, 0, 0, one].map(Lane::immediate)
 }
 
@@ -35,7 +39,11 @@ impl Writer<'_> {
     pub(super) fn packed_length(&mut self, object: &Operand, channels: Channels) -> Result<Value> {
         let memory = self.memory(Op::ImageSize, object)?;
         let (count, per_word) = (self.element_count(&memory), 32 / channels.texel_bits());
-        Ok(if per_word > 1 { self.apply_constant(Spv::IMul, count, per_word.into()) } else { count })
+        Ok(if per_word > 1 {
+            self.apply_constant(Spv::IMul, count, per_word.into())
+        } else {
+            count
+        })
     }
 
     pub(super) fn read_packed(
@@ -46,19 +54,33 @@ impl Writer<'_> {
     ) -> Result<[Lane; 4]> {
         let (memory, texel_bits) = (self.memory(Op::Fetch, object)?, channels.texel_bits());
         let per_word = u64::from(32 / texel_bits);
-        let element = if per_word > 1 { self.apply_constant(Spv::UDiv, texel, per_word) } else { texel };
-        let mut words =
-            self.load_words(&memory, element.lane(0), Lane::ZERO, Mask::run(0, memory.layout.stride as u8));
+        let element = if per_word > 1 {
+            self.apply_constant(Spv::UDiv, texel, per_word)
+        } else {
+            texel
+        };
+        let mut words = self.load_words(
+            &memory,
+            element.lane(0),
+            Lane::ZERO,
+            Mask::run(0, memory.layout.stride as u8),
+        );
         if per_word > 1 {
             let place = self.apply_constant(Spv::UMod, texel, per_word);
-            let (word, shift) =
-                (self.assemble_lane(words[0], U32), self.apply_constant(Spv::IMul, place, texel_bits.into()));
+            let (word, shift) = (
+                self.assemble_lane(words[0], U32),
+                self.apply_constant(Spv::IMul, place, texel_bits.into()),
+            );
             words[0] = self.apply(Spv::ShiftRightLogical, [word, shift]).lane(0);
         }
         let (mut lanes, mut position) = (default_texel(channels), 0);
         for (lane, &bits) in lanes.iter_mut().zip(channels.bits) {
-            *lane =
-                self.decode_channel(words[position as usize / 32], position % 32, bits, channels.encoding);
+            *lane = self.decode_channel(
+                words[position as usize / 32],
+                position % 32,
+                bits,
+                channels.encoding,
+            );
             position += bits;
         }
         Ok(lanes)
@@ -69,9 +91,16 @@ impl Writer<'_> {
             return word;
         }
         let is_signed = matches!(encoding, Encoding::Snorm | Encoding::Sint);
-        let (op, scalar) =
-            if is_signed { (Spv::BitFieldSExtract, I32) } else { (Spv::BitFieldUExtract, U32) };
-        let operands = [self.assemble_lane(word, scalar), self.uint(offset), self.uint(bits)];
+        let (op, scalar) = if is_signed {
+            (Spv::BitFieldSExtract, I32)
+        } else {
+            (Spv::BitFieldUExtract, U32)
+        };
+        let operands = [
+            self.assemble_lane(word, scalar),
+            self.uint(offset),
+            self.uint(bits),
+        ];
         let field = self.apply(op, operands);
         match encoding {
             Encoding::Uint | Encoding::Sint => field.lane(0),
@@ -86,15 +115,26 @@ impl Writer<'_> {
             }
             Encoding::Unorm | Encoding::Snorm => {
                 let number = self.op(
-                    if is_signed { Spv::ConvertSToF } else { Spv::ConvertUToF },
+                    if is_signed {
+                        Spv::ConvertSToF
+                    } else {
+                        Spv::ConvertUToF
+                    },
                     F32,
                     1,
                     &[field.word()],
                 );
-                let (scale, lowest) =
-                    (self.float_like(number, scale(encoding, bits)), self.float_like(number, -1.0));
+                let (scale, lowest) = (
+                    self.float_like(number, scale(encoding, bits)),
+                    self.float_like(number, -1.0),
+                );
                 let scaled = self.apply(Spv::FDiv, [number, scale]);
-                if is_signed { self.glsl(Glsl::FMax, [scaled, lowest]) } else { scaled }.lane(0)
+                if is_signed {
+                    self.glsl(Glsl::FMax, [scaled, lowest])
+                } else {
+                    scaled
+                }
+                .lane(0)
             }
         }
     }
@@ -143,7 +183,9 @@ impl Writer<'_> {
     fn store_in_word(&mut self, memory: &Memory, texel: Value, bits: u32, field: Lane) {
         let per_word = u64::from(32 / bits);
         let element = self.apply_constant(Spv::UDiv, texel, per_word);
-        let Some(address) = self.address(memory, element.lane(0), Lane::ZERO, false) else { return };
+        let Some(address) = self.address(memory, element.lane(0), Lane::ZERO, false) else {
+            return;
+        };
         let place = self.apply_constant(Spv::UMod, texel, per_word);
         let offset = self.apply_constant(Spv::IMul, place, bits.into());
         let (field, bits) = (self.assemble_lane(field, U32), self.uint(bits));
@@ -177,8 +219,10 @@ impl Writer<'_> {
             Encoding::Float => {
                 let (value, half) = (self.assemble_lane(lane, F32), self.pack_halves(lane, Lane::ZERO));
                 let is_negative = self.compare_constant(Spv::FOrdLessThan, value, 0);
-                let (zero, field) =
-                    (self.uint(0), self.apply_constant(Spv::ShiftRightLogical, half, (15 - bits).into()));
+                let (zero, field) = (
+                    self.uint(0),
+                    self.apply_constant(Spv::ShiftRightLogical, half, (15 - bits).into()),
+                );
                 self.select(is_negative, zero, field)
             }
             Encoding::Uint => self.clamp_index(lane, (1 << bits) - 1),
@@ -196,9 +240,15 @@ impl Writer<'_> {
                 let scaled = self.apply(Spv::FMul, [value, factor]);
                 let rounded = self.glsl(Glsl::RoundEven, [scaled]);
                 let number = self.float_to_integer(rounded, I32);
-                let low = if encoding == Encoding::Snorm { -(limit as i64) } else { 0 };
-                let (low, high) =
-                    (self.constant_like(number, low as u64), self.constant_like(number, limit as u64));
+                let low = if encoding == Encoding::Snorm {
+                    -(limit as i64)
+                } else {
+                    0
+                };
+                let (low, high) = (
+                    self.constant_like(number, low as u64),
+                    self.constant_like(number, limit as u64),
+                );
                 self.glsl(Glsl::SClamp, [number, low, high])
             }
         }

@@ -25,9 +25,13 @@ impl BoundImage {
 impl Writer<'_> {
     /// The level that an instruction names, for an image that has levels.
     pub(super) fn level_operand(&mut self, bound: &BoundImage, sources: &[Operand]) -> Option<Value> {
-        bound
-            .has_levels()
-            .then(|| self.read(optional(sources, Role::Level).unwrap_or(&Operand::u32(0)), Mask::X, U32))
+        bound.has_levels().then(|| {
+            self.read(
+                optional(sources, Role::Level).unwrap_or(&Operand::u32(0)),
+                Mask::X,
+                U32,
+            )
+        })
     }
 
     fn query(&mut self, op: Spv, bound: &BoundImage, width: u8) -> Result<Value> {
@@ -37,11 +41,19 @@ impl Writer<'_> {
     }
 
     fn level_count(&mut self, bound: &BoundImage) -> Result<Value> {
-        if bound.has_levels() { self.query(Spv::ImageQueryLevels, bound, 1) } else { Ok(self.uint(1)) }
+        if bound.has_levels() {
+            self.query(Spv::ImageQueryLevels, bound, 1)
+        } else {
+            Ok(self.uint(1))
+        }
     }
 
     pub(super) fn sample_count(&mut self, bound: &BoundImage) -> Result<Value> {
-        if bound.image.multisampled { self.query(Spv::ImageQuerySamples, bound, 1) } else { Ok(self.uint(1)) }
+        if bound.image.multisampled {
+            self.query(Spv::ImageQuerySamples, bound, 1)
+        } else {
+            Ok(self.uint(1))
+        }
     }
 
     /// The size along each axis and the layers, and, unless that is plain, whether the level exists.
@@ -69,8 +81,9 @@ impl Writer<'_> {
             return Ok((size.lanes(), has_level));
         }
         // naga's size has no layer count, whatever its type says, so only single components can be taken.
-        let mut lanes: Lanes =
-            (0..axes).map(|axis| self.assemble_lane(size.lane(axis), U32).lane(0)).collect();
+        let mut lanes: Lanes = (0..axes)
+            .map(|axis| self.assemble_lane(size.lane(axis), U32).lane(0))
+            .collect();
         let register = self.program.declarations.resources[bound.id.index()].register;
         if self.driver.values.len() >= MAX_DRIVER_VALUES {
             return Err(self.options.target.lacks("this many arrayed images"));
@@ -90,7 +103,11 @@ impl Writer<'_> {
         let level = self.level_operand(&bound, sources);
         let (size, has_level) = self.size_at(&bound, level)?;
         let is_source_axis = |&(axis, _): &(u8, &Lane)| !bound.is_row || axis != 1;
-        let mut size: Lanes = (0..).zip(size.iter()).filter(is_source_axis).map(|(_, &lane)| lane).collect();
+        let mut size: Lanes = (0..)
+            .zip(size.iter())
+            .filter(is_source_axis)
+            .map(|(_, &lane)| lane)
+            .collect();
         if let Some(has_level) = has_level {
             let value = self.assemble(&size, U32);
             size = self.select_or_zero(has_level, value).lanes();

@@ -27,7 +27,11 @@ const SMALL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 impl BoundImage {
     /// How many coordinates, offsets or gradients the source gives, apart from the layer.
     pub(super) fn source_axes(&self) -> u8 {
-        if self.image.dimension == Dimension::Cube { 3 } else { self.image.axes() - u8::from(self.is_row) }
+        if self.image.dimension == Dimension::Cube {
+            3
+        } else {
+            self.image.axes() - u8::from(self.is_row)
+        }
     }
 }
 
@@ -63,7 +67,10 @@ impl Writer<'_> {
             coordinates.push(layer);
         }
         let coordinates = self.assemble(&coordinates, F32);
-        Ok((bound, [self.sampled_image(op, &bound, &sources[1])?.0, coordinates.word()]))
+        Ok((
+            bound,
+            [self.sampled_image(op, &bound, &sources[1])?.0, coordinates.word()],
+        ))
     }
 
     fn sampled_image(&mut self, op: Op, bound: &BoundImage, sampler: &Operand) -> Result<Id> {
@@ -75,14 +82,19 @@ impl Writer<'_> {
             return Err(self.wrong_resource(op, sampler));
         }
         let descriptor = self.descriptor(id, element, sampler.modifiers.contains(Modifiers::NON_UNIFORM))?;
-        let handles = [self.handle(bound.ty, &bound.descriptor).0, self.handle(declared.ty, &descriptor).0];
+        let handles = [
+            self.handle(bound.ty, &bound.descriptor).0,
+            self.handle(declared.ty, &descriptor).0,
+        ];
         let ty = self.out.intern(Spv::TypeSampledImage, None, &[bound.ty.0]);
         let pair = self.out.value(Spv::SampledImage, ty, &handles);
         Ok(self.derived_from(bound.descriptor.non_uniform || descriptor.non_uniform, pair))
     }
 
     fn reference(&mut self, op: Op, bound: &BoundImage, sources: &[Operand]) -> Result<Option<Value>> {
-        let Some(reference) = optional(sources, Role::Reference) else { return Ok(None) };
+        let Some(reference) = optional(sources, Role::Reference) else {
+            return Ok(None);
+        };
         if bound.image.scalar != F32 || bound.image.dimension == Dimension::D3 {
             return Err(self.wrong_resource(op, &sources[0]));
         }
@@ -109,8 +121,14 @@ impl Writer<'_> {
         let opcodes = match (reference.is_some(), is_implicit) {
             (false, true) => [Spv::ImageSampleImplicitLod, Spv::ImageSparseSampleImplicitLod],
             (false, false) => [Spv::ImageSampleExplicitLod, Spv::ImageSparseSampleExplicitLod],
-            (true, true) => [Spv::ImageSampleDrefImplicitLod, Spv::ImageSparseSampleDrefImplicitLod],
-            (true, false) => [Spv::ImageSampleDrefExplicitLod, Spv::ImageSparseSampleDrefExplicitLod],
+            (true, true) => [
+                Spv::ImageSampleDrefImplicitLod,
+                Spv::ImageSparseSampleDrefImplicitLod,
+            ],
+            (true, false) => [
+                Spv::ImageSampleDrefExplicitLod,
+                Spv::ImageSparseSampleDrefExplicitLod,
+            ],
         };
         let shape = Value::new(Id(0), bound.image.scalar, if reference.is_some() { 1 } else { 4 });
         let texel = self.read_texels(opcodes, shape, &operands, sources)?;
@@ -149,7 +167,11 @@ impl Writer<'_> {
                     operands.add(ImageOperands::GRAD, self.assemble(&lanes, F32));
                 }
             }
-            _ => return Err(Error::invalid("a sample takes one of a bias, a level, or two gradients")),
+            _ => {
+                return Err(Error::invalid(
+                    "a sample takes one of a bias, a level, or two gradients",
+                ));
+            }
         }
         Ok(false)
     }
@@ -161,7 +183,9 @@ impl Writer<'_> {
         sources: &[Operand],
         operands: &mut Operands,
     ) -> Result<()> {
-        let Some(offset) = optional(sources, Role::Offset) else { return Ok(()) };
+        let Some(offset) = optional(sources, Role::Offset) else {
+            return Ok(());
+        };
         let lanes = self.along_axes(bound, offset, I32, 0);
         let is_small = |words: [u32; 4]| words.iter().all(|&word| SMALL_OFFSETS.contains(&(word as i32)));
         let kind = match lanes.as_immediates() {
@@ -170,10 +194,14 @@ impl Writer<'_> {
                 return Err(Error::invalid("a cube has no texel offsets"));
             }
             Some(words) if is_small(words) => ImageOperands::CONST_OFFSET,
-            _ if op == Op::Gather => {
-                self.require(Capability::ImageGatherExtended).map(|()| ImageOperands::OFFSET)?
+            _ if op == Op::Gather => self
+                .require(Capability::ImageGatherExtended)
+                .map(|()| ImageOperands::OFFSET)?,
+            _ => {
+                return Err(Error::unsupported(
+                    "a texel offset that is not a constant from -8 to 7",
+                ));
             }
-            _ => return Err(Error::unsupported("a texel offset that is not a constant from -8 to 7")),
         };
         operands.add(kind, self.assemble(&lanes, I32));
         Ok(())
@@ -186,12 +214,20 @@ impl Writer<'_> {
         }
         let (opcodes, third) = match self.reference(Op::Gather, &bound, sources)? {
             Some(reference) => ([Spv::ImageDrefGather, Spv::ImageSparseDrefGather], reference),
-            None => ([Spv::ImageGather, Spv::ImageSparseGather], self.uint(sources[1].swizzle.at(0).into())),
+            None => (
+                [Spv::ImageGather, Spv::ImageSparseGather],
+                self.uint(sources[1].swizzle.at(0).into()),
+            ),
         };
         let mut operands = Operands::new(&[image, coordinates, third.word()]);
         self.add_offset(Op::Gather, &bound, sources, &mut operands)?;
         Ok(self
-            .read_texels(opcodes, Value::new(Id(0), bound.image.scalar, 4), &operands, sources)?
+            .read_texels(
+                opcodes,
+                Value::new(Id(0), bound.image.scalar, 4),
+                &operands,
+                sources,
+            )?
             .lanes()
             .padded())
     }

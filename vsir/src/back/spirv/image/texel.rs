@@ -32,7 +32,11 @@ impl Writer<'_> {
         if has_layer {
             lanes.push(self.source(source, Mask::lane(bound.source_axes()), I32)[0]);
         }
-        let scalar = if lanes.scalar() == Some(I32) && !self.guards { I32 } else { U32 };
+        let scalar = if lanes.scalar() == Some(I32) && !self.guards {
+            I32
+        } else {
+            U32
+        };
         let coordinates = self.assemble(&lanes, scalar);
         let Some(offset) = offset else { return coordinates };
         let mut offset = self.along_axes(bound, offset, I32, 0);
@@ -62,8 +66,14 @@ impl Writer<'_> {
         }
         let (mut size, mut is_inside) = self.size_at(bound, level)?;
         if bound.image.dimension == Dimension::Cube {
-            let cubes = if bound.image.arrayed { self.assemble_lane(size[2], U32) } else { self.uint(1) };
-            size = [size[0], size[1], self.apply_constant(Spv::IMul, cubes, 6).lane(0)].into_iter().collect();
+            let cubes = if bound.image.arrayed {
+                self.assemble_lane(size[2], U32)
+            } else {
+                self.uint(1)
+            };
+            size = [size[0], size[1], self.apply_constant(Spv::IMul, cubes, 6).lane(0)]
+                .into_iter()
+                .collect();
         }
         if let Some(sample) = sample {
             let samples = self.sample_count(bound)?;
@@ -100,26 +110,41 @@ impl Writer<'_> {
             let texel = self.cast(coordinates, U32);
             return self.read_packed(&sources[0], channels, texel);
         }
-        let (level, sample) =
-            (self.level_operand(&bound, sources), self.texel_sample(Op::Fetch, &bound, sources)?);
+        let (level, sample) = (
+            self.level_operand(&bound, sources),
+            self.texel_sample(Op::Fetch, &bound, sources)?,
+        );
         let is_inside = self.texel_guard(&bound, coordinates, level, sample)?;
         let safe = |this: &mut Self, value| {
             is_inside.map_or(value, |is_inside| this.select_or_zero(is_inside, value))
         };
-        let mut operands =
-            Operands::new(&[self.handle(bound.ty, &bound.descriptor).0, safe(self, coordinates).word()]);
+        let mut operands = Operands::new(&[
+            self.handle(bound.ty, &bound.descriptor).0,
+            safe(self, coordinates).word(),
+        ]);
         for (kind, value) in [(ImageOperands::LOD, level), (ImageOperands::SAMPLE, sample)] {
-            value.into_iter().for_each(|value| operands.add(kind, safe(self, value)));
+            value
+                .into_iter()
+                .for_each(|value| operands.add(kind, safe(self, value)));
         }
         let opcodes = if bound.is_storage {
             [Spv::ImageRead, Spv::ImageSparseRead]
         } else {
             [Spv::ImageFetch, Spv::ImageSparseFetch]
         };
-        let texel =
-            self.read_texels(opcodes, Value::new(Id(0), bound.image.scalar, 4), &operands, sources)?;
+        let texel = self.read_texels(
+            opcodes,
+            Value::new(Id(0), bound.image.scalar, 4),
+            &operands,
+            sources,
+        )?;
         let mut lanes = safe(self, texel).lanes().padded();
-        if let Some(channels) = bound.image.format.and_then(Channels::of).filter(|_| is_inside.is_some()) {
+        if let Some(channels) = bound
+            .image
+            .format
+            .and_then(Channels::of)
+            .filter(|_| is_inside.is_some())
+        {
             lanes[channels.bits.len()..].copy_from_slice(&default_texel(channels)[channels.bits.len()..]);
         }
         Ok(lanes)
@@ -127,18 +152,24 @@ impl Writer<'_> {
 
     pub(in crate::back::spirv) fn write_texel(&mut self, sources: &[Operand]) -> Result<()> {
         let bound = self.bound_image(Op::WriteTexel, &sources[0])?;
-        let (coordinates, lanes) =
-            (self.texel_coordinates(&bound, &sources[1], None), self.source(&sources[2], Mask::ALL, F32));
+        let (coordinates, lanes) = (
+            self.texel_coordinates(&bound, &sources[1], None),
+            self.source(&sources[2], Mask::ALL, F32),
+        );
         if let Some(channels) = self.packed_channels(&bound.image) {
             let texel = self.cast(coordinates, U32);
             return self.write_packed(&sources[0], channels, texel, &lanes);
         }
         let sample = self.texel_sample(Op::WriteTexel, &bound, sources)?;
         let is_inside = self.texel_guard(&bound, coordinates, None, sample)?;
-        let (image, texel) =
-            (self.handle(bound.ty, &bound.descriptor), self.assemble(&lanes, bound.image.scalar));
+        let (image, texel) = (
+            self.handle(bound.ty, &bound.descriptor),
+            self.assemble(&lanes, bound.image.scalar),
+        );
         let mut operands = Operands::new(&[image.0, coordinates.word(), texel.word()]);
-        sample.into_iter().for_each(|sample| operands.add(ImageOperands::SAMPLE, sample));
+        sample
+            .into_iter()
+            .for_each(|sample| operands.add(ImageOperands::SAMPLE, sample));
         self.only_if(is_inside, |this| this.code(Spv::ImageWrite, operands.words()));
         Ok(())
     }

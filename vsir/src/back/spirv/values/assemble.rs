@@ -32,8 +32,16 @@ impl Writer<'_> {
         operands: [u32; N],
     ) -> Value {
         let operand = |at: usize| operands.get(at).copied().unwrap_or(0);
-        let key = Key::new(op, shape(scalar, width), [operand(0), operand(1), operand(2), operand(3)]);
-        Value::new(self.cached(key, |this| this.op(op, scalar, width, &operands).id), scalar, width)
+        let key = Key::new(
+            op,
+            shape(scalar, width),
+            [operand(0), operand(1), operand(2), operand(3)],
+        );
+        Value::new(
+            self.cached(key, |this| this.op(op, scalar, width, &operands).id),
+            scalar,
+            width,
+        )
     }
 
     /// The lanes as one value: for a 64-bit type two lanes make a scalar, and as bools they are tested.
@@ -97,7 +105,11 @@ impl Writer<'_> {
             None if is_wide(whole.scalar) && is_in_order(lanes, whole) => whole,
             None => self.assemble(lanes, U32),
         };
-        if bits.scalar == scalar { bits } else { self.cached_op(Op::Bitcast, scalar, 1, [bits.word()]) }
+        if bits.scalar == scalar {
+            bits
+        } else {
+            self.cached_op(Op::Bitcast, scalar, 1, [bits.word()])
+        }
     }
 
     /// The same bits as a 32-bit type.
@@ -110,13 +122,23 @@ impl Writer<'_> {
                 self.cast(mask, F32)
             }
             Bool => {
-                let (ones, zero) =
-                    (self.constant(scalar, u32::MAX.into(), width), self.constant(scalar, 0, width));
-                self.cached_op(Op::Select, scalar, width, [value.word(), ones.word(), zero.word()])
+                let (ones, zero) = (
+                    self.constant(scalar, u32::MAX.into(), width),
+                    self.constant(scalar, 0, width),
+                );
+                self.cached_op(
+                    Op::Select,
+                    scalar,
+                    width,
+                    [value.word(), ones.word(), zero.word()],
+                )
             }
-            from => {
-                self.cached_op(Op::Bitcast, scalar, if is_wide(from) { 2 } else { width }, [value.word()])
-            }
+            from => self.cached_op(
+                Op::Bitcast,
+                scalar,
+                if is_wide(from) { 2 } else { width },
+                [value.word()],
+            ),
         }
     }
 
@@ -126,7 +148,12 @@ impl Writer<'_> {
         match lane.width() {
             0 => self.constant(scalar, lane.word().into(), 1),
             1 => Value::new(Id(lane.word()), scalar, 1),
-            _ => self.cached_op(Op::CompositeExtract, scalar, 1, [lane.word(), lane.index().into()]),
+            _ => self.cached_op(
+                Op::CompositeExtract,
+                scalar,
+                1,
+                [lane.word(), lane.index().into()],
+            ),
         }
     }
 
@@ -134,21 +161,46 @@ impl Writer<'_> {
     #[inline(never)]
     fn combine(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
         let (first, count) = (lanes.all[0].word(), lanes.count);
-        let second = lanes.all.iter().map(|lane| lane.word()).find(|&id| id != first).unwrap_or(first);
-        if lanes.all.iter().any(|lane| lane.width() < 2 || lane.word() != first && lane.word() != second) {
+        let second = lanes
+            .all
+            .iter()
+            .map(|lane| lane.word())
+            .find(|&id| id != first)
+            .unwrap_or(first);
+        if lanes
+            .all
+            .iter()
+            .any(|lane| lane.width() < 2 || lane.word() != first && lane.word() != second)
+        {
             return self.construct(lanes, scalar);
         }
         let selector = |at: usize| {
             let lane = lanes.all[at];
-            u32::from(lane.index() + if lane.word() == first { 0 } else { lanes.all[0].width() })
+            u32::from(
+                lane.index()
+                    + if lane.word() == first {
+                        0
+                    } else {
+                        lanes.all[0].width()
+                    },
+            )
         };
         let [x, y, z, w] = [selector(0), selector(1), selector(2), selector(3)];
-        let key =
-            Key::new(Op::VectorShuffle, count.into(), [first, second, x | y << 4 | z << 8 | w << 12, 0]);
+        let key = Key::new(
+            Op::VectorShuffle,
+            count.into(),
+            [first, second, x | y << 4 | z << 8 | w << 12, 0],
+        );
         let id = self.cached(key, |this| match count {
             2 => this.op(Op::VectorShuffle, scalar, 2, &[first, second, x, y]).id,
-            3 => this.op(Op::VectorShuffle, scalar, 3, &[first, second, x, y, z]).id,
-            _ => this.op(Op::VectorShuffle, scalar, 4, &[first, second, x, y, z, w]).id,
+            3 => {
+                this.op(Op::VectorShuffle, scalar, 3, &[first, second, x, y, z])
+                    .id
+            }
+            _ => {
+                this.op(Op::VectorShuffle, scalar, 4, &[first, second, x, y, z, w])
+                    .id
+            }
         });
         Value::new(id, scalar, count)
     }
@@ -162,8 +214,14 @@ impl Writer<'_> {
             let is_whole = width == 1
                 || width > 1
                     && lane.index() == 0
-                    && lanes.get(at..at + width).is_some_and(|run| is_in_order(run, lane.value()));
-            pieces[count & 3] = if is_whole { lane.word() } else { self.extract(lane, scalar).word() };
+                    && lanes
+                        .get(at..at + width)
+                        .is_some_and(|run| is_in_order(run, lane.value()));
+            pieces[count & 3] = if is_whole {
+                lane.word()
+            } else {
+                self.extract(lane, scalar).word()
+            };
             (count, at) = (count + 1, at + if is_whole { width } else { 1 });
         }
         let ([a, b, c, d], width) = (pieces, lanes.count);
@@ -211,16 +269,26 @@ impl Writer<'_> {
             };
             return self.cast(bits, F32);
         }
-        let id = self.cached(Key::new(Op::ConstantComposite, shape(scalar, width), words), |this| {
-            let mut members = [0; 4];
-            for (at, &word) in used.iter().enumerate() {
-                let repeats = at > 0 && word == used[at - 1];
-                members[at] =
-                    if repeats { members[at - 1] } else { this.out.constant(scalar, word.into()).0 };
-            }
-            let ty = this.ty(scalar, width);
-            if width == 1 { Id(members[0]) } else { this.out.constant_composite(ty, &members[..used.len()]) }
-        });
+        let id = self.cached(
+            Key::new(Op::ConstantComposite, shape(scalar, width), words),
+            |this| {
+                let mut members = [0; 4];
+                for (at, &word) in used.iter().enumerate() {
+                    let repeats = at > 0 && word == used[at - 1];
+                    members[at] = if repeats {
+                        members[at - 1]
+                    } else {
+                        this.out.constant(scalar, word.into()).0
+                    };
+                }
+                let ty = this.ty(scalar, width);
+                if width == 1 {
+                    Id(members[0])
+                } else {
+                    this.out.constant_composite(ty, &members[..used.len()])
+                }
+            },
+        );
         Value::new(id, scalar, width)
     }
 
@@ -252,7 +320,11 @@ impl Writer<'_> {
     pub(in crate::back::spirv) fn float_like(&mut self, like: Value, number: f64) -> Value {
         self.constant_like(
             like,
-            if like.scalar == F32 { (number as f32).to_bits().into() } else { number.to_bits() },
+            if like.scalar == F32 {
+                (number as f32).to_bits().into()
+            } else {
+                number.to_bits()
+            },
         )
     }
 

@@ -40,7 +40,10 @@ pub(in crate::back::spirv) struct Cache {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { entries: Box::new([Entry::default(); ENTRIES]), generation: 1 }
+        Self {
+            entries: Box::new([Entry::default(); ENTRIES]),
+            generation: 1,
+        }
     }
 }
 
@@ -62,6 +65,11 @@ impl Cache {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, key: Key, id: Id) {
-        self.entries[key.slot()] = Entry { operands: key.1, head: key.0, generation: self.generation, id };
+        self.entries[key.slot()] = Entry {
+            operands: key.1,
+            head: key.0,
+            generation: self.generation,
+            id,
+        };
     }
 }

@@ -55,7 +55,10 @@ impl Value {
     pub(super) fn lanes(self) -> Lanes {
         let count = if is_wide(self.scalar) { 2 } else { self.width };
         let at = |index| self.lane(if index < count { index } else { 0 });
-        Lanes { all: [at(0), at(1), at(2), at(3)], count }
+        Lanes {
+            all: [at(0), at(1), at(2), at(3)],
+            count,
+        }
     }
 }
 
@@ -87,7 +90,10 @@ impl Lane {
     /// The type of its value. An immediate has none until it is used.
     #[inline]
     pub(super) fn scalar(self) -> Option<ScalarType> {
-        ScalarType::ALL.get(usize::from((self.0 >> 32) as u8)).copied().filter(|_| self.width() != 0)
+        ScalarType::ALL
+            .get(usize::from((self.0 >> 32) as u8))
+            .copied()
+            .filter(|_| self.width() != 0)
     }
 
     /// Whether it is part of a value of another type.
@@ -115,7 +121,11 @@ impl Lane {
 
     #[inline]
     fn value(self) -> Value {
-        Value::new(Id(self.word()), self.scalar().unwrap_or(ScalarType::U32), self.width())
+        Value::new(
+            Id(self.word()),
+            self.scalar().unwrap_or(ScalarType::U32),
+            self.width(),
+        )
     }
 }
 
@@ -128,11 +138,17 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    pub(super) const EMPTY: Self = Self { all: [Lane::ZERO; 4], count: 0 };
+    pub(super) const EMPTY: Self = Self {
+        all: [Lane::ZERO; 4],
+        count: 0,
+    };
 
     #[inline]
     pub(super) fn splat(lane: Lane, count: u8) -> Self {
-        Self { all: [lane; 4], count }
+        Self {
+            all: [lane; 4],
+            count,
+        }
     }
 
     #[inline]
@@ -153,7 +169,9 @@ impl Lanes {
     #[inline]
     pub(super) fn as_immediates(&self) -> Option<[u32; 4]> {
         let [x, y, z, w] = self.all;
-        Lane(x.0 | y.0 | z.0 | w.0).as_immediate().map(|_| [x.word(), y.word(), z.word(), w.word()])
+        Lane(x.0 | y.0 | z.0 | w.0)
+            .as_immediate()
+            .map(|_| [x.word(), y.word(), z.word(), w.word()])
     }
 
     /// The one immediate that all of them are.
@@ -187,7 +205,8 @@ impl Lanes {
     #[inline]
     pub(super) fn are_bools(&self) -> bool {
         let is_truth = |lane: &Lane| {
-            lane.as_immediate().map_or(!lane.needs_cast_to(ScalarType::Bool), |w| w == 0 || w == !0)
+            lane.as_immediate()
+                .map_or(!lane.needs_cast_to(ScalarType::Bool), |w| w == 0 || w == !0)
         };
         self.scalar() == Some(ScalarType::Bool) && self.iter().all(is_truth)
     }
@@ -195,7 +214,13 @@ impl Lanes {
     /// All four, with zeros after the last.
     #[inline]
     pub(super) fn padded(&self) -> [Lane; 4] {
-        std::array::from_fn(|at| if at < usize::from(self.count) { self.all[at] } else { Lane::ZERO })
+        std::array::from_fn(|at| {
+            if at < usize::from(self.count) {
+                self.all[at]
+            } else {
+                Lane::ZERO
+            }
+        })
     }
 }
 

@@ -16,7 +16,10 @@ const SIGN: Modifiers = Modifiers::ABS.union(Modifiers::NEGATE);
 pub(in crate::back::spirv) fn pick(all: &[Lane; 4], swizzle: Swizzle, positions: Mask) -> Lanes {
     let packed = swizzle.packed(positions);
     let at = |position| all[usize::from(packed.at(position))];
-    Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() }
+    Lanes {
+        all: [at(0), at(1), at(2), at(3)],
+        count: positions.count(),
+    }
 }
 
 impl Writer<'_> {
@@ -33,7 +36,10 @@ impl Writer<'_> {
             Register::Immediate(ref words) => {
                 let packed = source.swizzle.packed(positions);
                 let at = |position| Lane::immediate(words[usize::from(packed.at(position))]);
-                Some(Lanes { all: [at(0), at(1), at(2), at(3)], count: positions.count() })
+                Some(Lanes {
+                    all: [at(0), at(1), at(2), at(3)],
+                    count: positions.count(),
+                })
             }
             _ => None,
         }
@@ -104,7 +110,10 @@ impl Writer<'_> {
         modifiers: Modifiers,
         scalar: ScalarType,
     ) -> Lanes {
-        let (abs, negate) = (modifiers.contains(Modifiers::ABS), modifiers.contains(Modifiers::NEGATE));
+        let (abs, negate) = (
+            modifiers.contains(Modifiers::ABS),
+            modifiers.contains(Modifiers::NEGATE),
+        );
         let signed = match scalar {
             F32 | F64 => scalar,
             I64 | U64 => I64,
@@ -118,7 +127,10 @@ impl Writer<'_> {
                     if negate { word.wrapping_neg() } else { word }
                 }
             };
-            return words[..lanes.len()].iter().map(|&word| Lane::immediate(fold(word))).collect();
+            return words[..lanes.len()]
+                .iter()
+                .map(|&word| Lane::immediate(fold(word)))
+                .collect();
         }
         let is_unsigned_negation = !abs && signed == I32 && lanes.scalar() != Some(I32);
         let mut value = self.assemble(lanes, if is_unsigned_negation { U32 } else { signed });
@@ -147,7 +159,9 @@ impl Writer<'_> {
     /// An index's value.
     #[inline]
     pub(in crate::back::spirv) fn index(&mut self, index: Index) -> Lane {
-        let Some(relative) = index.relative else { return Lane::immediate(index.offset) };
+        let Some(relative) = index.relative else {
+            return Lane::immediate(index.offset);
+        };
         let lane =
             self.temp_lanes(relative.temp(), Mask::lane(relative.lane()))[usize::from(relative.lane())];
         self.offset(lane, index.offset)

@@ -116,7 +116,12 @@ impl Writer<'_> {
         let usage = &self.scan.temps[temp.index()];
         let is_float = match (usage.wanted_as_float.has(lane), usage.wanted_as_integer.has(lane)) {
             (float, integer) if float != integer => float,
-            _ if first.as_immediate().is_some_and(|word| f32::from_bits(word).is_subnormal()) => false,
+            _ if first
+                .as_immediate()
+                .is_some_and(|word| f32::from_bits(word).is_subnormal()) =>
+            {
+                false
+            }
             (both, _) => first.scalar().map_or(!both, |first| first == F32),
         };
         let scalar = if is_float { F32 } else { U32 };

@@ -22,7 +22,10 @@ use crate::{
 fn components(varying: &Varying, variable: &Variable, mask: Mask) -> impl Iterator<Item = (u8, u8)> {
     let (first_lane, Variable { first, length, .. }) = (varying.component, *variable);
     let component = move |lane: u8| (lane, (lane - first_lane).saturating_add(first));
-    (mask & varying.lanes()).lanes().map(component).filter(move |&(_, component)| component < length)
+    (mask & varying.lanes())
+        .lanes()
+        .map(component)
+        .filter(move |&(_, component)| component < length)
 }
 
 #[inline(always)]
@@ -46,12 +49,20 @@ impl Writer<'_> {
         vertex: Index,
         wanted: Mask,
     ) -> [Lane; 4] {
-        let (varying, variable) =
-            (&self.program.declarations.inputs[input.index()], self.inputs[input.index()]);
+        let (varying, variable) = (
+            &self.program.declarations.inputs[input.index()],
+            self.inputs[input.index()],
+        );
         let base = match varying.place {
             _ if variable.is_plain() && !(wanted & varying.lanes()).is_empty() => {
-                let Variable { id, scalar, length, .. } = variable;
-                return spread(varying, &variable, self.cached_op(Spv::Load, scalar, length, [id.0]));
+                let Variable {
+                    id, scalar, length, ..
+                } = variable;
+                return spread(
+                    varying,
+                    &variable,
+                    self.cached_op(Spv::Load, scalar, length, [id.0]),
+                );
             }
             _ if variable.exists() => {
                 return self.read_varying(StorageClass::Input, varying, variable, vertex, wanted);
@@ -60,7 +71,13 @@ impl Writer<'_> {
             Place::BuiltIn(BuiltIn::BASE_INSTANCE) => self.driver_word(DriverValueKind::BaseInstance, None),
             _ => Lane::ZERO,
         };
-        std::array::from_fn(|lane| if lane == usize::from(varying.component) { base } else { Lane::ZERO })
+        std::array::from_fn(|lane| {
+            if lane == usize::from(varying.component) {
+                base
+            } else {
+                Lane::ZERO
+            }
+        })
     }
 
     pub(in crate::back::spirv) fn read_output(
@@ -69,8 +86,10 @@ impl Writer<'_> {
         vertex: Index,
         wanted: Mask,
     ) -> [Lane; 4] {
-        let (varying, variable) =
-            (&self.program.declarations.outputs[output.index()], self.outputs[output.index()]);
+        let (varying, variable) = (
+            &self.program.declarations.outputs[output.index()],
+            self.outputs[output.index()],
+        );
         let mut lanes = self.read_varying(StorageClass::Output, varying, variable, vertex, wanted);
         self.flip_position(varying, &mut lanes);
         lanes
@@ -108,8 +127,10 @@ impl Writer<'_> {
     }
 
     pub(in crate::back::spirv) fn write_output(&mut self, output: OutputId, mask: Mask, written: &Lanes) {
-        let (varying, variable) =
-            (&self.program.declarations.outputs[output.index()], self.outputs[output.index()]);
+        let (varying, variable) = (
+            &self.program.declarations.outputs[output.index()],
+            self.outputs[output.index()],
+        );
         let is_whole =
             mask == varying.lanes() && (variable.first, variable.length) == (0, varying.components);
         if is_whole && variable.is_plain() && !self.options.flip_y {
@@ -117,21 +138,26 @@ impl Writer<'_> {
             return self.store(variable.id, value);
         }
         let mut lanes = [Lane::ZERO; 4];
-        mask.lanes().zip(written.iter()).for_each(|(at, &lane)| lanes[usize::from(at)] = lane);
+        mask.lanes()
+            .zip(written.iter())
+            .for_each(|(at, &lane)| lanes[usize::from(at)] = lane);
         self.flip_position(varying, &mut lanes);
         let mut path = Path::new(variable.id);
         if variable.vertices > 0 {
             path = path.then(self.invocation_id().id);
         }
-        let stored: Lanes =
-            components(varying, &variable, mask).map(|(lane, _)| lanes[usize::from(lane)]).collect();
+        let stored: Lanes = components(varying, &variable, mask)
+            .map(|(lane, _)| lanes[usize::from(lane)])
+            .collect();
         if variable.exists() && stored.count() == variable.length && !variable.is_array {
             let value = self.assemble(&stored, variable.scalar);
             return self.store_at(StorageClass::Output, &path, value);
         }
         for ((_, component), &lane) in components(varying, &variable, mask).zip(stored.iter()) {
-            let (path, value) =
-                (self.step(path, component.into()), self.assemble_lane(lane, variable.scalar));
+            let (path, value) = (
+                self.step(path, component.into()),
+                self.assemble_lane(lane, variable.scalar),
+            );
             self.store_at(StorageClass::Output, &path, value);
         }
     }
@@ -150,12 +176,20 @@ impl Writer<'_> {
     /// The control point that this invocation of a hull shader writes.
     fn invocation_id(&mut self) -> Value {
         let place = Place::BuiltIn(BuiltIn::INVOCATION_ID);
-        let declared = self.program.declarations.inputs.iter().position(|input| input.place == place);
-        let variable =
-            declared.map(|at| self.inputs[at].id).or(self.own_invocation_id).unwrap_or_else(|| {
+        let declared = self
+            .program
+            .declarations
+            .inputs
+            .iter()
+            .position(|input| input.place == place);
+        let variable = declared
+            .map(|at| self.inputs[at].id)
+            .or(self.own_invocation_id)
+            .unwrap_or_else(|| {
                 let ty = self.ty(U32, 1);
                 let variable = self.global(StorageClass::Input, ty, None);
-                self.out.decorate(variable, Decoration::BuiltIn, &[BuiltIn::INVOCATION_ID.0]);
+                self.out
+                    .decorate(variable, Decoration::BuiltIn, &[BuiltIn::INVOCATION_ID.0]);
                 *self.own_invocation_id.insert(variable)
             });
         self.cached_op(Spv::Load, U32, 1, [variable.0])
@@ -172,24 +206,39 @@ impl Writer<'_> {
         let Register::Input(input, _) = source.register else {
             return Ok(self.source(source, positions, F32));
         };
-        let (varying, variable) =
-            (&self.program.declarations.inputs[input.index()], self.inputs[input.index()]);
+        let (varying, variable) = (
+            &self.program.declarations.inputs[input.index()],
+            self.inputs[input.index()],
+        );
         if !variable.exists() || variable.scalar != F32 {
             return Ok(self.source(source, positions, F32));
         }
         if let (Place::BuiltIn(builtin), false) = (varying.place, variable.is_array) {
-            return Err(crate::Error::unsupported(format!("interpolating {builtin} at a chosen place")));
+            return Err(crate::Error::unsupported(format!(
+                "interpolating {builtin} at a chosen place"
+            )));
         }
         self.require(Capability::InterpolationFunction)?;
         let (function, place) = match op {
-            Op::AtSample => (Glsl::InterpolateAtSample, Some(self.read(&sources[1], Mask::X, I32).word())),
-            Op::AtOffset => (Glsl::InterpolateAtOffset, Some(self.read(&sources[1], Mask::XY, F32).word())),
+            Op::AtSample => (
+                Glsl::InterpolateAtSample,
+                Some(self.read(&sources[1], Mask::X, I32).word()),
+            ),
+            Op::AtOffset => (
+                Glsl::InterpolateAtOffset,
+                Some(self.read(&sources[1], Mask::XY, F32).word()),
+            ),
             _ => (Glsl::InterpolateAtCentroid, None),
         };
         let at = |this: &mut Self, path: Path, width| {
             let ty = this.ty(F32, width);
             let operands = [this.pointer(StorageClass::Input, ty, &path).0, place.unwrap_or(0)];
-            this.glsl_as(function, F32, width, &operands[..1 + usize::from(place.is_some())])
+            this.glsl_as(
+                function,
+                F32,
+                width,
+                &operands[..1 + usize::from(place.is_some())],
+            )
         };
         let mut lanes = [Lane::ZERO; 4];
         if variable.is_array {
@@ -198,9 +247,17 @@ impl Writer<'_> {
                 lanes[usize::from(lane)] = at(self, path, 1).lane(0);
             }
         } else {
-            lanes = spread(varying, &variable, at(self, Path::new(variable.id), variable.length));
+            lanes = spread(
+                varying,
+                &variable,
+                at(self, Path::new(variable.id), variable.length),
+            );
         }
         let picked = pick(&lanes, source.swizzle, positions);
-        Ok(if source.modifiers.is_empty() { picked } else { self.modify(&picked, source.modifiers, F32) })
+        Ok(if source.modifiers.is_empty() {
+            picked
+        } else {
+            self.modify(&picked, source.modifiers, F32)
+        })
     }
 }

@@ -47,14 +47,23 @@ pub(super) fn row(builtin: BuiltIn) -> Option<Row> {
         on_wgpu: true,
         ..only_vulkan(scalar, shape, read_by, written_by)
     };
-    let per_vertex = |row| Row { per_vertex: true, ..row };
+    let per_vertex = |row| Row {
+        per_vertex: true,
+        ..row
+    };
     Some(match builtin {
-        BuiltIn::POSITION => {
-            per_vertex(anywhere(F32, Vector(4), &[Hull, Domain, Geometry], BEFORE_RASTERISING))
-        }
-        BuiltIn::POINT_SIZE => {
-            per_vertex(only_vulkan(F32, Vector(1), &[Hull, Domain, Geometry], BEFORE_RASTERISING))
-        }
+        BuiltIn::POSITION => per_vertex(anywhere(
+            F32,
+            Vector(4),
+            &[Hull, Domain, Geometry],
+            BEFORE_RASTERISING,
+        )),
+        BuiltIn::POINT_SIZE => per_vertex(only_vulkan(
+            F32,
+            Vector(1),
+            &[Hull, Domain, Geometry],
+            BEFORE_RASTERISING,
+        )),
         BuiltIn::CLIP_DISTANCE => per_vertex(anywhere(F32, Distances, AFTER_VERTEX, BEFORE_RASTERISING)),
         BuiltIn::CULL_DISTANCE => per_vertex(only_vulkan(F32, Distances, AFTER_VERTEX, BEFORE_RASTERISING)),
         BuiltIn::VERTEX_INDEX | BuiltIn::INSTANCE_INDEX | BuiltIn::BASE_VERTEX | BuiltIn::BASE_INSTANCE => {

@@ -39,17 +39,30 @@ impl Side<'_> {
 impl<'a> Writer<'a> {
     pub(in crate::back::spirv) fn declare_varyings(&mut self) -> Result<()> {
         let all = &self.program.declarations;
-        self.declare_side(Side { class: StorageClass::Input, varyings: &all.inputs })?;
-        self.declare_side(Side { class: StorageClass::Output, varyings: &all.outputs })
+        self.declare_side(Side {
+            class: StorageClass::Input,
+            varyings: &all.inputs,
+        })?;
+        self.declare_side(Side {
+            class: StorageClass::Output,
+            varyings: &all.outputs,
+        })
     }
 
     fn variables(&mut self, side: Side<'_>) -> &mut Vec<Variable> {
-        if side.is_input() { self.inputs } else { self.outputs }
+        if side.is_input() {
+            self.inputs
+        } else {
+            self.outputs
+        }
     }
 
     fn declare_side(&mut self, side: Side<'a>) -> Result<()> {
         if side.varyings.len() > MAX_VARYINGS {
-            return Err(Error::invalid(format!("there are more than {MAX_VARYINGS} {}s", side.name())));
+            return Err(Error::invalid(format!(
+                "there are more than {MAX_VARYINGS} {}s",
+                side.name()
+            )));
         }
         self.variables(side).clear();
         let mut taken = [Mask::NONE; MAX_LOCATIONS];
@@ -95,23 +108,37 @@ impl<'a> Writer<'a> {
 
     /// The variable of an earlier varying in the same place.
     fn shared_variable(&mut self, side: Side<'_>, at: usize) -> Option<Variable> {
-        let earlier = side.varyings[..at].iter().position(|other| other.place == side.varyings[at].place)?;
+        let earlier = side.varyings[..at]
+            .iter()
+            .position(|other| other.place == side.varyings[at].place)?;
         Some(self.variables(side)[earlier])
     }
 
     fn builtin_variable(&mut self, side: Side<'a>, at: usize, builtin: BuiltIn) -> Result<Variable> {
         let (varying, stage) = (&side.varyings[at], self.stage);
-        let refusal =
-            || Error::invalid(format!("a {stage} shader cannot have the {} {builtin}", side.name()));
+        let refusal = || {
+            Error::invalid(format!(
+                "a {stage} shader cannot have the {} {builtin}",
+                side.name()
+            ))
+        };
         let row = builtins::row(builtin).ok_or_else(refusal)?;
         let vertices = self.vertex_count(side, row.per_vertex)?;
-        if !(if side.is_input() { row.read_by } else { row.written_by }).contains(&stage)
+        if !(if side.is_input() {
+            row.read_by
+        } else {
+            row.written_by
+        })
+        .contains(&stage)
             || varying.per_vertex != (vertices > 0)
         {
             return Err(refusal());
         }
         if !self.profile.all_capabilities && (!row.on_wgpu || side.is_input() && row.per_vertex) {
-            return Err(self.options.target.lacks(format!("the {} {builtin}", side.name())));
+            return Err(self
+                .options
+                .target
+                .lacks(format!("the {} {builtin}", side.name())));
         }
         if !self.profile.draw_parameters && matches!(builtin, BuiltIn::BASE_VERTEX | BuiltIn::BASE_INSTANCE) {
             return Ok(Variable::NONE);
@@ -129,7 +156,10 @@ impl<'a> Writer<'a> {
             return Err(Error::invalid(format!("{builtin} has at most {length} elements")));
         }
         if let Some(shared) = self.shared_variable(side, at) {
-            return Ok(Variable { first: varying.element, ..shared });
+            return Ok(Variable {
+                first: varying.element,
+                ..shared
+            });
         }
         if let Some(capability) = builtins::capability(builtin, stage, self.profile.version) {
             self.require(capability)?;
@@ -162,7 +192,12 @@ impl<'a> Writer<'a> {
 
     fn location_variable(&mut self, side: Side<'a>, at: usize, location: u32) -> Result<Variable> {
         let (varying, stage) = (&side.varyings[at], self.stage);
-        let may_be_patch = stage == if side.is_input() { Stage::Domain } else { Stage::Hull };
+        let may_be_patch = stage
+            == if side.is_input() {
+                Stage::Domain
+            } else {
+                Stage::Hull
+            };
         let vertices = self.vertex_count(side, !varying.patch)?;
         if stage == Stage::Compute || varying.patch && !may_be_patch || varying.per_vertex != (vertices > 0) {
             return Err(Error::invalid(format!(
@@ -170,9 +205,18 @@ impl<'a> Writer<'a> {
                 side.name()
             )));
         }
-        let mut shape =
-            Variable { scalar: varying.scalar, length: varying.components, vertices, ..Variable::NONE };
-        let is_link = stage != if side.is_input() { Stage::Vertex } else { Stage::Pixel };
+        let mut shape = Variable {
+            scalar: varying.scalar,
+            length: varying.components,
+            vertices,
+            ..Variable::NONE
+        };
+        let is_link = stage
+            != if side.is_input() {
+                Stage::Vertex
+            } else {
+                Stage::Pixel
+            };
         let neighbours = || side.varyings.iter().filter(|other| other.place == varying.place);
         // Attributes and render targets have one type each, and so has every Location of wgpu.
         let is_whole = if is_link {
@@ -184,7 +228,10 @@ impl<'a> Writer<'a> {
         };
         if is_whole {
             if let Some(shared) = self.shared_variable(side, at) {
-                return Ok(Variable { first: varying.component, ..shared });
+                return Ok(Variable {
+                    first: varying.component,
+                    ..shared
+                });
             }
             let is_mixed = neighbours().any(|other| other.scalar != varying.scalar);
             shape = Variable {
@@ -197,7 +244,8 @@ impl<'a> Writer<'a> {
         let variable = self.varying_variable(side, varying, shape)?;
         self.decorate_location(variable, side, location)?;
         if varying.component != variable.first {
-            self.out.decorate(variable.id, Decoration::Component, &[varying.component.into()]);
+            self.out
+                .decorate(variable.id, Decoration::Component, &[varying.component.into()]);
         }
         if varying.patch {
             self.out.decorate(variable.id, Decoration::Patch, &[]);
@@ -213,9 +261,15 @@ impl<'a> Writer<'a> {
             self.out.decorate(variable.id, Decoration::Location, &[location]);
             return Ok(());
         }
-        let has = |wanted| side.varyings.iter().any(|output| output.place == Place::Location(wanted));
+        let has = |wanted| {
+            side.varyings
+                .iter()
+                .any(|output| output.place == Place::Location(wanted))
+        };
         if location > 1 || !has(0) || !has(1) {
-            return Err(Error::invalid("dual-source blending needs the targets 0 and 1, and no other"));
+            return Err(Error::invalid(
+                "dual-source blending needs the targets 0 and 1, and no other",
+            ));
         }
         if side
             .varyings
@@ -288,7 +342,8 @@ impl<'a> Writer<'a> {
         }
         if varying.stream != 0 && self.stage == Stage::Geometry && !side.is_input() {
             self.require(Capability::GeometryStreams)?;
-            self.out.decorate(id, Decoration::Stream, &[varying.stream.into()]);
+            self.out
+                .decorate(id, Decoration::Stream, &[varying.stream.into()]);
         }
         if let (Some(semantic), Place::Location(_), false) =
             (&varying.semantic, varying.place, self.options.strip)

@@ -23,8 +23,14 @@ pub(super) struct Variable {
 }
 
 impl Variable {
-    const NONE: Self =
-        Self { id: Id(0), scalar: ScalarType::F32, length: 0, is_array: false, first: 0, vertices: 0 };
+    const NONE: Self = Self {
+        id: Id(0),
+        scalar: ScalarType::F32,
+        length: 0,
+        is_array: false,
+        first: 0,
+        vertices: 0,
+    };
 
     /// Whether it is one scalar or vector.
     fn is_plain(&self) -> bool {

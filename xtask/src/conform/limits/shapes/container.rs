@@ -69,7 +69,16 @@ pub(super) const ENDLESS: &[Endless] = &[
 
 fn empty_parts(count: usize) -> Vec<u8> {
     let count = count as u32;
-    let header = [u32::from_le_bytes(*b"DXBC"), 0, 0, 0, 0, 1, 32 + 12 * count, count];
+    let header = [
+        u32::from_le_bytes(*b"DXBC"),
+        0,
+        0,
+        0,
+        0,
+        1,
+        32 + 12 * count,
+        count,
+    ];
     let offsets = (0..count).map(|at| 32 + 4 * count + 8 * at);
     let parts = (0..count).flat_map(|_| [u32::from_le_bytes(*b"PRIV"), 0]);
     to_bytes(&header.into_iter().chain(offsets).chain(parts).collect::<Vec<_>>())
@@ -85,7 +94,15 @@ fn shared_tables(count: usize) -> Vec<u8> {
     let (length, list) = (count as u32, 24 + 12 * count as u32);
     let header = [2, length, 24, 0, 0, 0];
     let range = [0, 1, 0, 0, 0, u32::MAX];
-    to_bytes(&[&header, &[0, 0, list].repeat(count)[..], &[length, list + 8], &range.repeat(count)].concat())
+    to_bytes(
+        &[
+            &header,
+            &[0, 0, list].repeat(count)[..],
+            &[length, list + 8],
+            &range.repeat(count),
+        ]
+        .concat(),
+    )
 }
 
 /// Types whose last spells out to `count` members.
@@ -113,7 +130,15 @@ fn rdef(types: &[Vec<usize>], name_bytes: usize) -> Result<Vec<u8>> {
         words.extend([class_and_base, 0x1_0001, members.len() << 16, members_at]);
         members_at += 12 * members.len();
     }
-    words.extend(types.iter().flatten().flat_map(|&member| [name, type_at(member), 0]));
+    words.extend(
+        types
+            .iter()
+            .flatten()
+            .flat_map(|&member| [name, type_at(member), 0]),
+    );
     let words: Vec<_> = words.into_iter().map(|word| word as u32).collect();
-    with_part(Tag::RDEF, [to_bytes(&words), vec![b'n'; name_bytes], vec![0]].concat())
+    with_part(
+        Tag::RDEF,
+        [to_bytes(&words), vec![b'n'; name_bytes], vec![0]].concat(),
+    )
 }

@@ -32,6 +32,8 @@ pub const FLOODS: &[Flood] = &[
 impl Flood {
     pub fn make(&self) -> Vec<u8> {
         let room = Limits::DEFAULT.input_bytes as usize - self.head.len();
-        [self.head, &self.piece.repeat(room / self.piece.len())].concat().into()
+        [self.head, &self.piece.repeat(room / self.piece.len())]
+            .concat()
+            .into()
     }
 }

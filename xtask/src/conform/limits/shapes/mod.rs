@@ -13,11 +13,21 @@ use shader_common::{Limit, Limits};
 
 use super::readers::{self, Reader};
 
-pub(super) const GROWING: &[&[Shape]] =
-    &[container::GROWING, sm4::GROWING, spirv::GROWING, tgsi::GROWING, vsir::GROWING];
+pub(super) const GROWING: &[&[Shape]] = &[
+    container::GROWING,
+    sm4::GROWING,
+    spirv::GROWING,
+    tgsi::GROWING,
+    vsir::GROWING,
+];
 
-pub(super) const ENDLESS: &[&[Endless]] =
-    &[container::ENDLESS, sm4::ENDLESS, spirv::ENDLESS, tgsi::ENDLESS, vsir::ENDLESS];
+pub(super) const ENDLESS: &[&[Endless]] = &[
+    container::ENDLESS,
+    sm4::ENDLESS,
+    spirv::ENDLESS,
+    tgsi::ENDLESS,
+    vsir::ENDLESS,
+];
 
 /// An input that can be made in any size.
 pub(super) struct Shape {
@@ -56,18 +66,28 @@ impl Shape {
             Make::Binary(make) => vec![(name("binary"), make(size)?)],
             Make::Both(make) => {
                 let text = make(size);
-                vec![(name("binary"), assembled(self.format, &text)?), (name("text"), text.into())]
+                vec![
+                    (name("binary"), assembled(self.format, &text)?),
+                    (name("text"), text.into()),
+                ]
             }
         })
     }
 }
 
 fn assembled(format: Format, text: &str) -> Result<Vec<u8>> {
-    let limits = Limit::ALL.iter().fold(Limits::DEFAULT, |limits, &limit| limits.with(limit, u32::MAX));
+    let limits = Limit::ALL
+        .iter()
+        .fold(Limits::DEFAULT, |limits, &limit| limits.with(limit, u32::MAX));
     Ok(match format {
         Format::Container => {
-            let options = dxcontainer::rootsig::Options { limits, ..Default::default() };
-            dxcontainer::rootsig::compile(text, &options)?.signature.to_container()?
+            let options = dxcontainer::rootsig::Options {
+                limits,
+                ..Default::default()
+            };
+            dxcontainer::rootsig::compile(text, &options)?
+                .signature
+                .to_container()?
         }
         Format::Sm4 => readers::container(text.as_bytes(), &limits)?.into(),
         Format::Spirv => readers::module(text.as_bytes(), &limits)?.to_bytes(),

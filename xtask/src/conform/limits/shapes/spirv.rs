@@ -76,16 +76,24 @@ fn shader(annotations: &str, globals: &str, code: &str) -> String {
 fn kernel(calls: usize) -> String {
     let import =
         "%max = OpFunction %uint None %two %a = OpFunctionParameter %uint %b = OpFunctionParameter %uint";
-    let code = each(calls, |at| format!("%{} = OpFunctionCall %uint %max %one %one\n", at + 100));
+    let code = each(calls, |at| {
+        format!("%{} = OpFunctionCall %uint %max %one %one\n", at + 100)
+    });
     let globals = format!("%two = OpTypeFunction %uint %uint %uint {import} OpFunctionEnd");
-    shader("OpDecorate %max LinkageAttributes \"_Z3maxjj\" Import", &globals, &code)
-        .replace("Shader", "Kernel")
-        .replace("Logical GLSL450", "Physical64 OpenCL")
-        .replace("GLCompute", "Kernel")
+    shader(
+        "OpDecorate %max LinkageAttributes \"_Z3maxjj\" Import",
+        &globals,
+        &code,
+    )
+    .replace("Shader", "Kernel")
+    .replace("Logical GLSL450", "Physical64 OpenCL")
+    .replace("GLCompute", "Kernel")
 }
 
 fn inputs(entry_points: usize, length: usize) -> String {
-    let entries = each(entry_points, |at| format!("OpEntryPoint Vertex %main \"e{at}\" %input\n"));
+    let entries = each(entry_points, |at| {
+        format!("OpEntryPoint Vertex %main \"e{at}\" %input\n")
+    });
     let globals = format!(
         "%length = OpConstant %uint {length} %array = OpTypeArray %uint %length
          %in = OpTypePointer Input %array %input = OpVariable %in Input"
@@ -100,7 +108,14 @@ fn ring(length: usize) -> String {
         let next = (at + 1) % length;
         format!("%s{at} = OpTypeStruct %p{at} %p{next} = OpTypePointer PhysicalStorageBuffer %s{at}\n")
     };
-    shader(&offsets, &format!("OpTypeForwardPointer %p0 PhysicalStorageBuffer\n{}", each(length, link)), "")
+    shader(
+        &offsets,
+        &format!(
+            "OpTypeForwardPointer %p0 PhysicalStorageBuffer\n{}",
+            each(length, link)
+        ),
+        "",
+    )
 }
 
 /// Structs whose last spells out to `count` members.

@@ -9,7 +9,10 @@ use shader_common::{
 
 use super::*;
 
-const PAIR: Case = Case { stages: &["moved.vs.asm", "tinted.ps.asm"], ..DIRECT3D };
+const PAIR: Case = Case {
+    stages: &["moved.vs.asm", "tinted.ps.asm"],
+    ..DIRECT3D
+};
 
 /// The first word is one that no stage reads, so that neither `b0` starts on a row.
 const ROOT_CONSTANTS: Case = Case {
@@ -23,8 +26,11 @@ const ROOT_CONSTANTS: Case = Case {
     ..PAIR
 };
 
-const PACKED: Case =
-    Case { stages: &["packed.vs.asm", "packed.ps.asm"], paint: |_, _| [24.0, 493.0, 8.0, 9.0], ..DIRECT3D };
+const PACKED: Case = Case {
+    stages: &["packed.vs.asm", "packed.ps.asm"],
+    paint: |_, _| [24.0, 493.0, 8.0, 9.0],
+    ..DIRECT3D
+};
 
 const POINTS: Case = Case {
     topology: Topology::POINT_LIST,
@@ -59,7 +65,10 @@ pub(super) const CASES: &[Case] = &[
         picture: TWICE_PICTURE,
         ..DIRECT3D
     },
-    Case { name: "root constants", ..ROOT_CONSTANTS },
+    Case {
+        name: "root constants",
+        ..ROOT_CONSTANTS
+    },
     Case {
         name: "root constants past the limit",
         options: |options| options.push_constant_bytes = 24,
@@ -85,9 +94,33 @@ pub(super) const CASES: &[Case] = &[
         ),
         resources: &[
             (Pixel, Register::new(ConstantBuffer, 1), &[[1.0, 1.0, 1.0, 0.5]]),
-            (Pixel, Register { class: ShaderResource, index: 2, space: 1 }, &[WHITE]),
-            (Pixel, Register { class: ShaderResource, index: 3, space: 1 }, TEXELS),
-            (Pixel, Register { class: ShaderResource, index: 4, space: 1 }, &[WHITE, [0.0, 0.0, 0.0, 0.5]]),
+            (
+                Pixel,
+                Register {
+                    class: ShaderResource,
+                    index: 2,
+                    space: 1,
+                },
+                &[WHITE],
+            ),
+            (
+                Pixel,
+                Register {
+                    class: ShaderResource,
+                    index: 3,
+                    space: 1,
+                },
+                TEXELS,
+            ),
+            (
+                Pixel,
+                Register {
+                    class: ShaderResource,
+                    index: 4,
+                    space: 1,
+                },
+                &[WHITE, [0.0, 0.0, 0.0, 0.5]],
+            ),
         ],
         vertices: TEXTURED_FIGURE.as_flattened(),
         picture: TEXTURED_PICTURE,
@@ -116,9 +149,20 @@ pub(super) const CASES: &[Case] = &[
         paint: |_, _| BLUE,
         ..DIRECT3D
     },
-    Case { name: "points", options: |options| options.point_size = true, ..POINTS },
-    Case { name: "two streams", stages: &["moved.vs.asm", "streams.gs.asm", "tinted.ps.asm"], ..POINTS },
-    Case { name: "packed varyings, read in part", ..PACKED },
+    Case {
+        name: "points",
+        options: |options| options.point_size = true,
+        ..POINTS
+    },
+    Case {
+        name: "two streams",
+        stages: &["moved.vs.asm", "streams.gs.asm", "tinted.ps.asm"],
+        ..POINTS
+    },
+    Case {
+        name: "packed varyings, read in part",
+        ..PACKED
+    },
     Case {
         name: "a vector that is read as a scalar",
         edits: &[("WIDE         0   xy  ", "WIDE         0   x   ")],
@@ -156,12 +200,21 @@ pub(super) const CASES: &[Case] = &[
         // Mesa 22.3's lavapipe writes out of bounds when a branch depends on a stage's fourth or later uniform buffer.
         options: |options| {
             let register = Register::new(RegisterClass::Driver, 0);
-            options.bindings.push(vsir::BindingChoice { register, stage: None, set: 0, binding: 1 });
+            options.bindings.push(vsir::BindingChoice {
+                register,
+                stage: None,
+                set: 0,
+                binding: 1,
+            });
         },
         resources: &[
             (Pixel, B0, &[[1.0; 4]]),
             (Pixel, Register::new(ConstantBuffer, 3), &[WHITE, RED]),
-            (Pixel, Register::new(ConstantBuffer, 13), &[WHITE, WHITE, WHITE, [0.0, 2.0, 3.0, 4.0]]),
+            (
+                Pixel,
+                Register::new(ConstantBuffer, 13),
+                &[WHITE, WHITE, WHITE, [0.0, 2.0, 3.0, 4.0]],
+            ),
         ],
         driver_value: |kind, slot| match kind {
             DriverValueKind::FunctionTable => Some(vec![[1, 2, 3][slot as usize]]),

@@ -16,7 +16,14 @@ use super::{
 };
 
 pub(super) fn all() -> impl Iterator<Item = &'static Case> {
-    [direct3d::CASES, tessellation::CASES, system_values::CASES, opengl::CASES].into_iter().flatten()
+    [
+        direct3d::CASES,
+        tessellation::CASES,
+        system_values::CASES,
+        opengl::CASES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 const B0: Register = Register::new(RegisterClass::ConstantBuffer, 0);
@@ -111,8 +118,10 @@ const TEXTURED_PICTURE: &str = "
     .b......";
 
 /// A wedge with one corner that is not red, under a clockwise triangle that has no red corner.
-const CULLED_FIGURE: [[Vertex; 3]; 2] =
-    [wedge_in([RED, RED, BLACK]), [at(0.0, 0.0, GREEN), at(8.0, 0.0, GREEN), at(8.0, 7.0, GREEN)]];
+const CULLED_FIGURE: [[Vertex; 3]; 2] = [
+    wedge_in([RED, RED, BLACK]),
+    [at(0.0, 0.0, GREEN), at(8.0, 0.0, GREEN), at(8.0, 7.0, GREEN)],
+];
 /// The wedge, without what is left of x = 2 or below y = 4.
 const CLIPPED_PICTURE: &str = "
     ........
@@ -137,7 +146,12 @@ const INSTANCES_PICTURE: &str = "
     ..1.....";
 
 /// Pixel centres 6 apart, so that the factors 1, 2, 3 and 6 put each tessellated point on one.
-const LATTICE: [Vertex; 4] = [at(0.5, 0.5, RED), at(6.5, 0.5, RED), at(0.5, 6.5, RED), at(6.5, 6.5, RED)];
+const LATTICE: [Vertex; 4] = [
+    at(0.5, 0.5, RED),
+    at(6.5, 0.5, RED),
+    at(0.5, 6.5, RED),
+    at(6.5, 6.5, RED),
+];
 
 /// Direct3D's default state: clockwise triangles face the front.
 const DIRECT3D: Case = Case {

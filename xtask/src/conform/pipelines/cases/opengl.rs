@@ -40,7 +40,12 @@ const TEXTURED: Case = Case {
 const STILL: &[Vector] = &[step(0.0, 0.0), [1.0, 2.0, 3.0, 6.0], [2.0, 3.0, 0.0, 0.0]];
 
 const TRIANGLES: Case = Case {
-    stages: &["moved.vert.tgsi", "patch.tesc.tgsi", "triangles.tese.tgsi", "tinted.frag.tgsi"],
+    stages: &[
+        "moved.vert.tgsi",
+        "patch.tesc.tgsi",
+        "triangles.tese.tgsi",
+        "tinted.frag.tgsi",
+    ],
     resources: &[(Hull, B0, STILL)],
     topology: Topology::PATCH_LIST,
     ..OPENGL
@@ -48,7 +53,12 @@ const TRIANGLES: Case = Case {
 
 /// The patch is a parallelogram: u runs from the first control point to the second, and v to the third.
 const QUADS: Case = Case {
-    stages: &["moved.vert.tgsi", "patch.tesc.tgsi", "quads.tese.tgsi", "tinted.frag.tgsi"],
+    stages: &[
+        "moved.vert.tgsi",
+        "patch.tesc.tgsi",
+        "quads.tese.tgsi",
+        "tinted.frag.tgsi",
+    ],
     ..TRIANGLES
 };
 
@@ -60,7 +70,10 @@ const CLIPPED: Case = Case {
 };
 
 pub(super) const CASES: &[Case] = &[
-    Case { name: "TGSI: a texture", ..TEXTURED },
+    Case {
+        name: "TGSI: a texture",
+        ..TEXTURED
+    },
     Case {
         name: "TGSI: a semantic that has no Location of its own",
         edits: &[("GENERIC[9]", "GENERIC[40]")],
@@ -76,7 +89,10 @@ pub(super) const CASES: &[Case] = &[
     Case {
         name: "TGSI: a geometry shader",
         stages: &["moved.vert.tgsi", "twice.geom.tgsi", "position.frag.tgsi"],
-        resources: &[(Vertex, B0, &[step(-1.0, -1.0)]), (Geometry, B0, &[step(2.0, 4.0)])],
+        resources: &[
+            (Vertex, B0, &[step(-1.0, -1.0)]),
+            (Geometry, B0, &[step(2.0, 4.0)]),
+        ],
         picture: TWICE_PICTURE,
         paint: |_, [x, y]| [x, 8.0 - y, 0.25, 1.0],
         ..OPENGL
@@ -175,7 +191,11 @@ pub(super) const CASES: &[Case] = &[
         edits: &[("VERT", "VERT\nPROPERTY VS_WINDOW_SPACE_POSITION 1")],
         // They bypass the viewport, so y counts the target's rows. A shader cannot undo a negative viewport.
         suits: |variant| variant.flip_y,
-        vertices: &[[[1.0, 1.0, 0.5, 1.0], RED], [[1.0, 5.0, 0.5, 1.0], RED], [[7.0, 1.0, 0.5, 1.0], RED]],
+        vertices: &[
+            [[1.0, 1.0, 0.5, 1.0], RED],
+            [[1.0, 5.0, 0.5, 1.0], RED],
+            [[7.0, 1.0, 0.5, 1.0], RED],
+        ],
         paint: |_, [x, y]| [x, 8.0 - y, 0.5, 1.0],
         ..OPENGL
     },
@@ -186,7 +206,11 @@ pub(super) const CASES: &[Case] = &[
     },
     Case {
         name: "TGSI: distances through a geometry shader",
-        stages: &["distances.vert.tgsi", "distances.geom.tgsi", "distances.frag.tgsi"],
+        stages: &[
+            "distances.vert.tgsi",
+            "distances.geom.tgsi",
+            "distances.frag.tgsi",
+        ],
         // Unlinked, they are past the 16 Locations that lavapipe has for a geometry shader's inputs.
         suits: |variant| variant.linked,
         ..CLIPPED

@@ -21,8 +21,12 @@ const NUMBERED: Case = Case {
     ..DIRECT3D
 };
 
-const CLIPPED: Case =
-    Case { vertices: CULLED_FIGURE.as_flattened(), picture: CLIPPED_PICTURE, paint: distances, ..DIRECT3D };
+const CLIPPED: Case = Case {
+    vertices: CULLED_FIGURE.as_flattened(),
+    picture: CLIPPED_PICTURE,
+    paint: distances,
+    ..DIRECT3D
+};
 
 /// Neither number counts its base. The colour is that of the wedge's first vertex.
 const INSTANCED: Case = Case {
@@ -58,7 +62,11 @@ pub(super) const CASES: &[Case] = &[
         instances: 0..3,
         ..LAYERED
     },
-    Case { name: "the primitive's number", stages: &["moved.vs.asm", "primitive.ps.asm"], ..NUMBERED },
+    Case {
+        name: "the primitive's number",
+        stages: &["moved.vs.asm", "primitive.ps.asm"],
+        ..NUMBERED
+    },
     Case {
         name: "the primitive's number from a geometry shader",
         stages: &["moved.vs.asm", "primitive.gs.asm", "primitive.ps.asm"],
@@ -67,12 +75,21 @@ pub(super) const CASES: &[Case] = &[
     },
     Case {
         name: "the patch's number",
-        stages: &["moved.vs.asm", "primitive.hs.asm", "primitive.ds.asm", "tinted.ps.asm"],
+        stages: &[
+            "moved.vs.asm",
+            "primitive.hs.asm",
+            "primitive.ds.asm",
+            "tinted.ps.asm",
+        ],
         topology: Topology::PATCH_LIST,
         paint: |number, place| palette(if number == '1' { 'k' } else { 'y' }, place),
         ..NUMBERED
     },
-    Case { name: "clip and cull distances", stages: &["distances.vs.asm", "distances.ps.asm"], ..CLIPPED },
+    Case {
+        name: "clip and cull distances",
+        stages: &["distances.vs.asm", "distances.ps.asm"],
+        ..CLIPPED
+    },
     Case {
         name: "distances through a geometry shader",
         stages: &["distances.vs.asm", "distances.gs.asm", "distances.ps.asm"],
@@ -80,7 +97,12 @@ pub(super) const CASES: &[Case] = &[
     },
     Case {
         name: "distances through tessellation",
-        stages: &["distances.vs.asm", "distances.hs.asm", "distances.ds.asm", "distances.ps.asm"],
+        stages: &[
+            "distances.vs.asm",
+            "distances.hs.asm",
+            "distances.ds.asm",
+            "distances.ps.asm",
+        ],
         topology: Topology::PATCH_LIST,
         ..CLIPPED
     },

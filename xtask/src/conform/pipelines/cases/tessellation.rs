@@ -25,8 +25,18 @@ const QUADS: Case = Case {
     resources: &[(Hull, B0, &[[1.0, 2.0, 3.0, 6.0], [2.0, 3.0, 0.0, 0.0]])],
     control_points: 4,
     vertices: [
-        [at(1.0, 1.0, RED), at(7.0, 1.0, RED), at(1.0, 5.0, RED), at(5.0, 5.0, RED)],
-        [at(8.0, 6.0, BLUE), at(5.0, 6.0, BLUE), at(8.0, 8.0, BLUE), at(5.0, 8.0, BLUE)],
+        [
+            at(1.0, 1.0, RED),
+            at(7.0, 1.0, RED),
+            at(1.0, 5.0, RED),
+            at(5.0, 5.0, RED),
+        ],
+        [
+            at(8.0, 6.0, BLUE),
+            at(5.0, 6.0, BLUE),
+            at(8.0, 8.0, BLUE),
+            at(5.0, 8.0, BLUE),
+        ],
     ]
     .as_flattened(),
     ..TRIANGLES
@@ -66,7 +76,13 @@ pub(super) const CASES: &[Case] = &[
     },
     Case {
         name: "all five stages",
-        stages: &["moved.vs.asm", "phases.hs.asm", "phases.ds.asm", "twice.gs.asm", "tinted.ps.asm"],
+        stages: &[
+            "moved.vs.asm",
+            "phases.hs.asm",
+            "phases.ds.asm",
+            "twice.gs.asm",
+            "tinted.ps.asm",
+        ],
         resources: &[
             (Vertex, B0, &[step(-1.0, 0.0)]),
             (Hull, B0, &[step(0.0, 2.0), STILL[1], STILL[2], STILL[3]]),
@@ -119,7 +135,12 @@ pub(super) const CASES: &[Case] = &[
         name: "isolines",
         stages: &["moved.vs.asm", "isolines.hs.asm", "quad.ds.asm", "tinted.ps.asm"],
         edits: &[("domain_quad", "domain_isoline")],
-        vertices: &[at(-2.0, 1.5, RED), at(10.0, 1.5, RED), at(-2.0, 7.5, BLUE), at(10.0, 7.5, BLUE)],
+        vertices: &[
+            at(-2.0, 1.5, RED),
+            at(10.0, 1.5, RED),
+            at(-2.0, 7.5, BLUE),
+            at(10.0, 7.5, BLUE),
+        ],
         picture: "
             ........
             rrrrrrrr
