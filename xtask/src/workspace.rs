@@ -8,12 +8,16 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 /// The folders of the published crates, each after those that it depends on.
-pub const CRATES: [&str; 6] = [
+pub const CRATES: [&str; 10] = [
     "shader-common",
     "dxcontainer",
+    "dxil",
+    "d3d9",
     "spirv-types",
     "tgsi",
     "vsir",
+    "spirv-run",
+    "toolkit",
     "cli",
 ];
 
