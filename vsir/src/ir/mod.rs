@@ -45,7 +45,7 @@ pub use ids::{
     ArrayId, BlockId, DriverId, FunctionId, InputId, OperandId, OutputId, ResourceId, SharedId, Span, TempId,
 };
 pub use lanes::{Mask, Swizzle};
-pub use op::{Kind, Op, OpInfo, Role, Widths};
+pub use op::*;
 pub use operand::{Index, Modifiers, Operand, Register, TempLane};
 pub use program::{Flags, Instruction, Program};
 pub use row_names::RowNames;

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Result,
-    ir::{Flags, Instruction, Kind, Mask, Modifiers, Op, Operand},
+    ir::{Arithmetic, Class, Flags, Instruction, Kind, Mask, Modifiers, Op, Operand},
 };
 
 /// The 64-bit elements that a destination's mask touches.
@@ -165,11 +165,17 @@ impl Writer<'_> {
             Op::Dot2 => self.dot(step, Mask::XY),
             Op::Dot3 => self.dot(step, Mask::XYZ),
             Op::Dot4 => self.dot(step, Mask::ALL),
-            op if (op as u8) < Op::IAdd as u8 => match self.float_operation(step) {
-                Ok(value) => value.lanes(),
-                Err(error) => Lanes::splat(self.fail(error), step.width()),
-            },
-            op if (op as u8) < Op::FToI as u8 => self.integer_operation(step),
+            op if op.info().sources[0] == Kind::Float
+                && !matches!(op.class(), Class::Arithmetic(Arithmetic::Convert(_))) =>
+            {
+                match self.float_operation(step) {
+                    Ok(value) => value.lanes(),
+                    Err(error) => Lanes::splat(self.fail(error), step.width()),
+                }
+            }
+            op if !matches!(op.class(), Class::Arithmetic(Arithmetic::Convert(_))) => {
+                self.integer_operation(step)
+            }
             _ => self.conversion(step),
         }
     }
