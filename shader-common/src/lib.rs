@@ -17,7 +17,7 @@ pub mod text;
 
 pub use builtin::BuiltIn;
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use feature::Feature;
+pub use feature::{Feature, FeatureSet};
 pub use format::ImageFormat;
 pub use interface::{
     Binding, DriverValue, DriverValueKind, Interface, Interpolation, PushConstants, Sampling,

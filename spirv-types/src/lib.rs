@@ -8,6 +8,7 @@ mod check;
 mod distinct;
 mod dump;
 mod error;
+pub mod features;
 pub mod grammar;
 pub mod layout;
 mod module;

@@ -170,10 +170,8 @@ impl<'r> EntryPoint<'r> {
         interface
             .specialization_constants
             .clone_from(&self.reflection.specialization_constants);
-        budget.spend(
-            size_of_val(&self.reflection.capabilities[..]) + size_of_val(&self.reflection.extensions[..]),
-        )?;
         interface.features = features::needed(self, &interface);
+        budget.spend(size_of_val(&interface.features[..]))?;
         Ok(interface)
     }
 

@@ -20,9 +20,8 @@ mod varyings;
 pub use block::{Block, BlockKind};
 pub use entry_point::EntryPoint;
 use entry_point::EntryPointData;
-pub use features::features_for;
 pub use pipeline::{PipelineBinding, PipelineLayout, PushConstantRange};
-use shader_common::{Interface, SpecializationConstant};
+use shader_common::{FeatureSet, Interface, SpecializationConstant};
 use spirv::Capability;
 use usage::Search;
 pub use variable::Variable;
@@ -90,6 +89,8 @@ pub struct Reflection {
     specialization_constants: Vec<SpecializationConstant>,
     capabilities: Vec<Open<Capability>>,
     extensions: Vec<String>,
+    /// What those two need of a device.
+    features: FeatureSet,
 }
 
 impl Reflection {

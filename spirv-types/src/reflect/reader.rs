@@ -1,6 +1,6 @@
 //! Reads a module into a [`Reflection`]: the annotations, then the globals, then the code.
 
-use shader_common::Limit;
+use shader_common::{FeatureSet, Limit};
 use spirv::{AddressingModel, Capability, ExecutionMode, MemoryModel, Op};
 
 use super::{
@@ -57,6 +57,7 @@ pub(super) fn read(
     reader.read_code(code, search)?;
     reader.find_workgroup_sizes();
     reader.reflection.types.names = reader.annotations.into_names();
+    reader.reflection.features = crate::features::of_module(module, &reader.reflection);
 
     // glslang can put one SpecId on several constants; a named one is kept.
     let constants = &mut reader.reflection.specialization_constants;
@@ -81,6 +82,7 @@ impl<'m> Reader<'m> {
             specialization_constants: Vec::new(),
             capabilities: Vec::new(),
             extensions: Vec::new(),
+            features: FeatureSet::default(),
         };
         Self {
             words: module.words(),

@@ -3,6 +3,7 @@
 //! An input in `inputs/modules` is SPIR-V assembly, or GLSL beside the module that
 //! `glslangValidator --target-env vulkan1.1 NAME -o NAME.spv` makes of it.
 
+mod features;
 mod hostile;
 mod reading;
 mod reported;

@@ -1,52 +1,17 @@
 //! What each capability asks of a module and of a device.
 
 use shader_common::{Feature as F, Stage};
-use spirv_types::{builder::Version, reflect::features_for, spirv::Capability as C};
+use spirv_types::{
+    features::{extension_for, features_for},
+    spirv::Capability as C,
+};
 
 use super::Writer;
 use crate::{Error, Result, ir::Op};
 
-/// A SPIR-V extension, the Vulkan extension that allows it, and the SPIR-V version that made both needless.
-type Extension = (&'static str, F, Option<Version>);
-
 /// The capabilities of arrays of resources that came with descriptor indexing.
 fn is_descriptor_indexing(capability: C) -> bool {
     (C::ShaderNonUniform..=C::StorageTexelBufferArrayNonUniformIndexing).contains(&capability)
-}
-
-fn extension_for(capability: C) -> Option<Extension> {
-    Some(match capability {
-        _ if is_descriptor_indexing(capability) => (
-            "SPV_EXT_descriptor_indexing",
-            F::ExtDescriptorIndexing,
-            Some(Version::new(1, 5)),
-        ),
-        C::DemoteToHelperInvocation => (
-            "SPV_EXT_demote_to_helper_invocation",
-            F::ExtShaderDemoteToHelperInvocation,
-            Some(Version::new(1, 6)),
-        ),
-        C::FragmentShaderPixelInterlockEXT | C::FragmentShaderSampleInterlockEXT => (
-            "SPV_EXT_fragment_shader_interlock",
-            F::ExtFragmentShaderInterlock,
-            None,
-        ),
-        C::ShaderClockKHR => ("SPV_KHR_shader_clock", F::KhrShaderClock, None),
-        C::AtomicFloat32AddEXT => ("SPV_EXT_shader_atomic_float_add", F::ExtShaderAtomicFloat, None),
-        C::StencilExportEXT => ("SPV_EXT_shader_stencil_export", F::ExtShaderStencilExport, None),
-        C::FragmentFullyCoveredEXT => (
-            "SPV_EXT_fragment_fully_covered",
-            F::ExtConservativeRasterization,
-            None,
-        ),
-        C::SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", F::ExtPostDepthCoverage, None),
-        C::ShaderViewportIndexLayerEXT => (
-            "SPV_EXT_shader_viewport_index_layer",
-            F::ExtShaderViewportIndexLayer,
-            None,
-        ),
-        _ => return None,
-    })
 }
 
 /// What to call a capability when wgpu refuses it; `None` if wgpu has it.
@@ -89,29 +54,6 @@ fn not_on_wgpu(capability: C) -> Option<&'static str> {
     })
 }
 
-/// A set of features.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Features(u128);
-
-const _: () = assert!(F::ALL.len() <= 128);
-
-impl Features {
-    #[inline]
-    pub(super) fn insert(&mut self, feature: F) {
-        self.0 |= 1 << feature as u32;
-    }
-
-    pub(super) fn to_vec(self) -> Vec<F> {
-        let mut rest = self.0;
-        let next = |_| {
-            let feature = F::ALL[rest.trailing_zeros() as usize];
-            rest &= rest - 1;
-            feature
-        };
-        (0..self.0.count_ones()).map(next).collect()
-    }
-}
-
 impl Writer<'_> {
     /// Declares a capability with all that it needs, or refuses it by name.
     pub(super) fn require(&mut self, capability: C) -> Result<()> {
@@ -122,12 +64,10 @@ impl Writer<'_> {
             self.only_on_vulkan(what)?;
         }
         self.out.capability(capability);
-        features_for(capability).for_each(|feature| self.features.insert(feature));
-        if let Some((name, allowed_by, core_since)) = extension_for(capability)
-            && core_since.is_none_or(|version| self.profile.version < version)
-        {
+        self.features
+            .extend(features_for(capability, self.profile.version));
+        if let Some(name) = extension_for(capability, self.profile.version) {
             self.out.extension(name);
-            self.features.insert(allowed_by);
         }
         // The capability does not say which clock is read.
         if capability == C::ShaderClockKHR {

@@ -30,7 +30,6 @@ use spirv_types::{
 
 use self::{
     driver::DriverBuffer,
-    features::Features,
     resources::Declared,
     scan::Scan,
     values::{Cache, Lane, Temps},
@@ -118,7 +117,7 @@ struct Writer<'a> {
     /// Room for a long instruction.
     words: &'a mut Vec<u32>,
     driver: &'a mut DriverBuffer,
-    features: Features,
+    features: shader_common::FeatureSet,
     push_constants: Option<PushConstants>,
     global_count: usize,
     glsl_set: Option<Id>,
@@ -205,7 +204,7 @@ impl Backend {
             entry_globals: &mut self.entry_globals,
             words: &mut self.words,
             driver: &mut self.driver,
-            features: Features::default(),
+            features: shader_common::FeatureSet::default(),
             push_constants: None,
             global_count: 0,
             glsl_set: None,
