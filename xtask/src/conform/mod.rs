@@ -2,10 +2,13 @@
 
 mod builtins;
 mod container;
+mod lavapipe;
 mod limits;
 pub mod mutations;
 mod packs;
 mod pipelines;
+mod refusals;
+mod runner;
 mod sm4;
 mod spirv;
 mod tally;
@@ -44,8 +47,14 @@ const SUITES: &[&[Suite]] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// One suite; all by default.
-    suite: Option<String>,
+    /// The suites; all by default.
+    suites: Vec<String>,
+    /// Leave this suite out.
+    #[arg(long, value_name = "SUITE")]
+    skip: Vec<String>,
+    /// Write each suite's list of refusals anew. Read the diff before you commit it.
+    #[arg(long)]
+    accept_refusals: bool,
     /// A folder that is laid out like the corpus.
     #[arg(long, value_name = "DIR", default_value_os_t = workspace::default_corpus())]
     corpus: PathBuf,
@@ -53,19 +62,27 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let all = || SUITES.iter().copied().flatten();
-    let chosen: Vec<_> = all()
-        .filter(|s| arguments.suite.as_ref().is_none_or(|name| name == s.name))
-        .collect();
-    ensure!(
-        !chosen.is_empty(),
-        "the suites are: {}",
-        all().map(|s| s.name).collect::<Vec<_>>().join(", ")
-    );
+    let names: Vec<_> = all().map(|suite| suite.name).collect();
+    for name in arguments.suites.iter().chain(&arguments.skip) {
+        ensure!(
+            names.contains(&name.as_str()),
+            "no suite is called {name}: there are {}",
+            names.join(", ")
+        );
+    }
+    let is_in = |list: &[String], suite: &Suite| list.iter().any(|name| name == suite.name);
+    let chosen = all()
+        .filter(|suite| arguments.suites.is_empty() || is_in(&arguments.suites, suite))
+        .filter(|suite| !is_in(&arguments.skip, suite));
 
     let mut failed = Vec::new();
     for suite in chosen {
         let start = Instant::now();
-        let tally = (suite.run)(&arguments.corpus).with_context(|| format!("suite {}", suite.name))?;
+        let mut tally = (suite.run)(&arguments.corpus).with_context(|| format!("suite {}", suite.name))?;
+        if arguments.accept_refusals {
+            refusals::accept(suite.name, &arguments.corpus, &tally)?;
+        }
+        refusals::compare(suite.name, &arguments.corpus, &mut tally)?;
         tally.print(suite.name, start.elapsed());
         if !tally.is_success() {
             failed.push(suite.name);

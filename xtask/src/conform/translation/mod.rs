@@ -2,12 +2,15 @@
 
 mod agreement;
 mod execution;
-mod validity;
+pub(super) mod validity;
 
 use vsir::Target::{Vulkan11, Vulkan13, Wgpu};
 
 use self::validity::Source::{Dxbc, Tgsi};
-use super::Suite;
+use super::{
+    Suite,
+    lavapipe::Lavapipe::{Recent, System},
+};
 
 pub(super) const SUITES: &[Suite] = &[
     Suite {
@@ -36,14 +39,22 @@ pub(super) const SUITES: &[Suite] = &[
     },
     Suite {
         name: "run-vulkan1.1",
-        run: |corpus| execution::run(corpus, Vulkan11),
+        run: |corpus| execution::run(corpus, Vulkan11, System),
     },
     Suite {
         name: "run-vulkan1.3",
-        run: |corpus| execution::run(corpus, Vulkan13),
+        run: |corpus| execution::run(corpus, Vulkan13, System),
     },
     Suite {
         name: "run-wgpu",
-        run: |corpus| execution::run(corpus, Wgpu),
+        run: |corpus| execution::run(corpus, Wgpu, System),
+    },
+    Suite {
+        name: "run-recent-vulkan1.1",
+        run: |corpus| execution::run(corpus, Vulkan11, Recent),
+    },
+    Suite {
+        name: "run-recent-vulkan1.3",
+        run: |corpus| execution::run(corpus, Vulkan13, Recent),
     },
 ];

@@ -1,6 +1,9 @@
 //! Every shader gives valid SPIR-V, or is refused by name.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -31,6 +34,11 @@ pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally
         Source::Dxbc => workspace::compiled_dxbc(corpus)?,
         Source::Tgsi => workspace::compiled_tgsi(corpus)?,
     };
+    check_files(&files, target)
+}
+
+/// Translates each file, in whatever format it is.
+pub(in crate::conform) fn check_files(files: &[PathBuf], target: Target) -> Result<Tally> {
     let options = Options {
         ignore_checksum: true,
         ..Options::new(target)
@@ -45,41 +53,15 @@ pub(super) fn run(corpus: &Path, source: Source, target: Target) -> Result<Tally
             .collect()
     });
 
-    let (mut tally, mut valid, mut reasons) = (Tally::default(), 0, BTreeMap::<String, usize>::new());
+    let mut tally = Tally::default();
     for (path, outcome) in files.iter().zip(outcomes) {
-        valid += usize::from(matches!(outcome, Ok(Outcome::Valid | Outcome::NoWgsl(_))));
-        match &outcome {
-            Ok(Outcome::Refused(why)) => {
-                *reasons
-                    .entry(format!("refused: {}", without_numbers(why)))
-                    .or_default() += 1
-            }
-            Ok(Outcome::NoWgsl(why)) => {
-                *reasons
-                    .entry(format!("no WGSL: {}", without_numbers(why)))
-                    .or_default() += 1
-            }
-            _ => {}
+        match outcome {
+            Ok(Outcome::Refused(why)) => tally.refused(path.display(), why),
+            Ok(Outcome::NoWgsl(why)) => tally.refused(path.display(), format_args!("as WGSL only: {why}")),
+            valid => tally.record(path.display(), valid.map(drop)),
         }
-        tally.record(path.display(), outcome.map(drop));
     }
-    tally.note(format_args!("{valid} of {} give valid SPIR-V", files.len()));
-    reasons
-        .into_iter()
-        .for_each(|(reason, count)| tally.note(format_args!("{count:>4} {reason}")));
     Ok(tally)
-}
-
-/// Makes one reason of those that differ only in a register's number.
-fn without_numbers(reason: &str) -> String {
-    let is_register = |word: &str| {
-        word.starts_with(['b', 't', 's', 'u', '[']) && word.contains(|c: char| c.is_ascii_digit())
-    };
-    reason
-        .split(' ')
-        .map(|word| if is_register(word) { "#" } else { word })
-        .collect::<Vec<_>>()
-        .join(" ")
 }
 
 fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {

@@ -1,0 +1,74 @@
+//! Runs translated cases and scenes on lavapipe, through the corpus's own runner.
+
+use std::{collections::BTreeMap, path::PathBuf, process::Command};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use vsir::Target;
+
+use super::{Tally, lavapipe::Lavapipe};
+use crate::workspace;
+
+/// Cases that are known to differ.
+pub struct Exception {
+    /// What each one's line in the report contains.
+    pub pieces: &'static [&'static str],
+    pub why: &'static str,
+}
+
+/// Runs the `.jsonl` files. For wgpu, each module goes through naga first.
+pub fn run(files: &[PathBuf], target: Target, driver: Lavapipe, exceptions: &[Exception]) -> Result<Tally> {
+    let mut runner = Command::new("python3");
+    runner.arg(workspace::shared().join("tools/run_shaders.py"));
+    runner.arg("--shaderlith").arg(workspace::command()?);
+    runner.args(["--target", target.name()]).args(files);
+    if target == Target::Wgpu {
+        runner.env("XTASK", std::env::current_exe()?);
+        runner.args(["--post", r#""$XTASK" naga {in} {out}"#]);
+    }
+    driver.select(&mut runner)?;
+    judge(&mut runner, exceptions)
+}
+
+/// Reads the report of any of the corpus's runners: a line for each case that did not pass, then the counts.
+pub fn judge(runner: &mut Command, exceptions: &[Exception]) -> Result<Tally> {
+    let output = runner.output().context("cannot start python3")?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "the runner failed: {said}"
+    );
+
+    let report = String::from_utf8_lossy(&output.stdout);
+    let mut lines = report.lines();
+    let totals = lines
+        .next_back()
+        .with_context(|| format!("the runner printed nothing: {said}"))?;
+    let passed = totals.split(' ').next().unwrap_or_default();
+    let mut tally = Tally::default();
+    tally.add_passed(passed.parse().with_context(|| totals.to_owned())?);
+
+    let mut excepted = BTreeMap::<_, usize>::new();
+    for line in lines {
+        let is_this = |exception: &&Exception| exception.pieces.iter().all(|piece| line.contains(piece));
+        if let Some((shader, reason)) = refusal(line) {
+            tally.refused(shader, reason);
+        } else if let Some(exception) = exceptions.iter().find(is_this) {
+            *excepted.entry(exception.why).or_default() += 1;
+        } else {
+            tally.record("case", Err(anyhow!("{line}")));
+        }
+    }
+    for (why, count) in excepted {
+        tally.note(format_args!("{count} excepted: {why}"));
+    }
+    Ok(tally)
+}
+
+/// The shader and the translator's message in `UNTRANSLATED case shader: no output (message)`. After a crash
+/// there is no message, and that is no refusal.
+fn refusal(line: &str) -> Option<(&str, &str)> {
+    let (case, message) = line.strip_prefix("UNTRANSLATED ")?.split_once(": no output (")?;
+    let (_, shader) = case.rsplit_once(' ')?;
+    let message = message.strip_suffix(')').unwrap_or(message);
+    Some((shader, message.split(" (at ").next()?))
+}
