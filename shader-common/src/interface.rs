@@ -1,12 +1,14 @@
 //! The reflection model: all that a pipeline needs to know of one entry point.
 
 use crate::{
-    Access, BindingKind, BuiltIn, Dimension, Feature, ImageFormat, Register, SampleType, ScalarType, Stage,
+    Access, BindingKind, BuiltIn, Diagnostic, Dimension, DriverValue, Feature, ImageFormat, Register,
+    SampleType, ScalarType, Stage,
 };
 
 /// One entry point, seen from outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Interface {
     /// The stage.
     pub stage: Stage,
@@ -29,6 +31,18 @@ pub struct Interface {
     pub specialization_constants: Vec<SpecializationConstant>,
     /// What the module, and its links to other stages, need of a Vulkan device.
     pub features: Vec<Feature>,
+    /// Which textures are sampled with which samplers. A texture that is in no pair is only fetched from.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub sampled_pairs: Vec<SampledPair>,
+    /// The subgroup size that the caller must require of the pipeline.
+    pub subgroup_size: Option<SubgroupSize>,
+    /// What a mesh shader gives.
+    pub mesh: Option<Mesh>,
+    /// The bytes that an amplification shader hands to its mesh shaders.
+    pub payload_size: Option<u32>,
+    /// Where a translation cannot keep the source's meaning on its target.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Interface {
@@ -45,6 +59,11 @@ impl Interface {
             driver_values: Vec::new(),
             specialization_constants: Vec::new(),
             features: Vec::new(),
+            sampled_pairs: Vec::new(),
+            subgroup_size: None,
+            mesh: None,
+            payload_size: None,
+            warnings: Vec::new(),
         }
     }
 
@@ -53,6 +72,49 @@ impl Interface {
         self.bindings
             .iter()
             .find(|binding| binding.register == Some(register))
+    }
+}
+
+/// A texture and a sampler that meet in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SampledPair {
+    /// The texture's position in [`Interface::bindings`].
+    pub image: usize,
+    /// The sampler's position there.
+    pub sampler: usize,
+}
+
+/// The sizes of subgroup that a shader can run in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SubgroupSize {
+    /// The least.
+    pub min: u32,
+    /// The greatest.
+    pub max: u32,
+    /// The best one, if the shader names it.
+    pub preferred: Option<u32>,
+}
+
+/// What one workgroup of a mesh shader gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Mesh {
+    /// The most vertices.
+    pub max_vertices: u32,
+    /// The most primitives.
+    pub max_primitives: u32,
+    /// What the primitives are.
+    pub topology: MeshTopology,
+}
+
+crate::named_enum! {
+    /// The primitives of a mesh shader.
+    pub enum MeshTopology {
+        Points = "points",
+        Lines = "lines",
+        Triangles = "triangles",
     }
 }
 
@@ -66,7 +128,9 @@ pub struct PushConstants {
     pub size: u32,
 }
 
-/// A buffer, image or sampler, or an array of them.
+/// A buffer, image or sampler, or an array of them. [`descriptor`](Self::descriptor) gives it by cases.
+///
+/// Later releases may add fields, so build one with `..Binding::new(kind)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Binding {
@@ -126,6 +190,8 @@ impl Binding {
 }
 
 /// An input or an output.
+///
+/// Later releases may add fields, so build one with `..Varying::new(scalar, components)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Varying {
@@ -154,6 +220,9 @@ pub struct Varying {
     pub patch: bool,
     /// The geometry stream.
     pub stream: u32,
+    /// Whether there is one per primitive of a mesh shader rather than one per vertex.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub per_primitive: bool,
 }
 
 impl Varying {
@@ -172,6 +241,7 @@ impl Varying {
             sampling: None,
             patch: false,
             stream: 0,
+            per_primitive: false,
         }
     }
 }
@@ -191,46 +261,6 @@ crate::named_enum! {
     pub enum Sampling {
         Centroid = "centroid",
         Sample = "sample",
-    }
-}
-
-/// A value that only the draw knows, and that the caller writes into the `driver` buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct DriverValue {
-    /// Which value.
-    pub name: DriverValueKind,
-    /// Its place in the buffer, in bytes.
-    pub offset: u32,
-    /// The resource that it describes.
-    pub register: Option<Register>,
-    /// The class interface slot or the clip plane that it describes.
-    pub slot: Option<u32>,
-}
-
-crate::named_enum! {
-    /// The values that a shader can ask of its caller.
-    #[non_exhaustive]
-    pub enum DriverValueKind {
-        /// u32: the draw's first vertex, or its vertex offset if it is indexed.
-        BaseVertex = "base_vertex",
-        /// u32: the draw's first instance.
-        BaseInstance = "base_instance",
-        /// u32: the render target's samples per pixel.
-        SampleCount = "sample_count",
-        /// u32: the layers of the image at `register`; a cube array counts cubes.
-        LayerCount = "layer_count",
-        /// f32: the render target's height in pixels.
-        TargetHeight = "target_height",
-        /// Four u32 for the class instance in `slot`: its constant buffer, its first row there, its
-        /// first texture and its first sampler.
-        ClassInstance = "class_instance",
-        /// u32: the function table of the class instance in `slot`.
-        FunctionTable = "function_table",
-        /// f32: the render target's width in pixels.
-        TargetWidth = "target_width",
-        /// Four f32: the user clip plane with the number `slot`.
-        ClipPlane = "clip_plane",
     }
 }
 

@@ -2,10 +2,14 @@
 #![forbid(unsafe_code)]
 
 mod builtin;
+mod descriptor;
 mod diagnostic;
+mod driver;
+mod error;
 mod feature;
 mod format;
 mod interface;
+mod lanes;
 mod limits;
 mod location;
 #[doc(hidden)]
@@ -16,13 +20,16 @@ mod stage;
 pub mod text;
 
 pub use builtin::BuiltIn;
+pub use descriptor::{Descriptor, Texels};
 pub use diagnostic::{Code, Diagnostic, Severity};
+pub use driver::{DriverValue, DriverValueKind};
 pub use feature::{Feature, FeatureSet};
 pub use format::ImageFormat;
 pub use interface::{
-    Binding, DriverValue, DriverValueKind, Interface, Interpolation, PushConstants, Sampling,
-    SpecializationConstant, Varying,
+    Binding, Interface, Interpolation, Mesh, MeshTopology, PushConstants, SampledPair, Sampling,
+    SpecializationConstant, SubgroupSize, Varying,
 };
+pub use lanes::{Lane, Mask, Swizzle};
 pub use limits::{Limit, LimitExceeded, Limits};
 pub use location::{Lines, Location};
 pub use resource::{Access, BindingKind, Dimension, Register, RegisterClass, SampleType};

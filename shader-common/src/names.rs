@@ -43,12 +43,13 @@ macro_rules! named_enum {
 }
 
 /// An integer newtype for a set that vendors extend: an unknown value survives and prints as its number.
-/// JSON holds the name (or the number, if there is no name); binary formats hold the number.
+/// Names in brackets after the first are read too. JSON holds the name (or the number, if there is no name);
+/// binary formats hold the number.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! open_enum {
     ($(#[$meta:meta])* $vis:vis struct $name:ident($repr:ty) {
-        $($(#[$value_meta:meta])* $constant:ident = $value:literal => $text:literal,)*
+        $($(#[$value_meta:meta])* $constant:ident = $value:literal => $text:literal $([$($alias:expr),*])?,)*
     }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,7 +68,7 @@ macro_rules! open_enum {
 
             /// The value with this spelling, in any letter case.
             pub fn from_name(name: &str) -> Option<Self> {
-                const NAMES: &[(&str, $name)] = &[$(($text, $name::$constant)),*];
+                const NAMES: &[(&str, $name)] = &[$(($text, $name::$constant), $($(($alias, $name::$constant),)*)?)*];
                 NAMES.iter().find(|(text, _)| text.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
             }
         }
@@ -98,7 +99,7 @@ macro_rules! open_enum {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> ::core::result::Result<Self, D::Error> {
                 let by_name = |name: &str| Self::from_name(name).map(|value| value.0.into());
-                let number = $crate::names::deserialize(stringify!($name), by_name, from)?;
+                let number = $crate::names::deserialize(stringify!($name), &[$($text),*], by_name, from)?;
                 <$repr>::try_from(number).map(Self).map_err(serde::de::Error::custom)
             }
         }
@@ -125,10 +126,11 @@ mod with_serde {
 
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(
         set: &'static str,
+        names: &'static [&'static str],
         by_name: fn(&str) -> Option<u64>,
         from: D,
     ) -> Result<u64, D::Error> {
-        let visitor = NameOrNumber { set, by_name };
+        let visitor = NameOrNumber { set, names, by_name };
         if from.is_human_readable() {
             from.deserialize_any(visitor)
         } else {
@@ -138,6 +140,7 @@ mod with_serde {
 
     struct NameOrNumber {
         set: &'static str,
+        names: &'static [&'static str],
         by_name: fn(&str) -> Option<u64>,
     }
 
@@ -145,7 +148,11 @@ mod with_serde {
         type Value = u64;
 
         fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            write!(f, "the name or the number of a {}", self.set)
+            write!(f, "the name or the number of a {}", self.set)?;
+            if self.names.is_empty() {
+                return Ok(());
+            }
+            write!(f, " ({})", self.names.join(", "))
         }
 
         fn visit_u64<E: Error>(self, number: u64) -> Result<u64, E> {

@@ -15,6 +15,8 @@ crate::named_enum! {
         Counter = "counter",
         /// The buffer that holds the [driver values](crate::DriverValue).
         Driver = "driver",
+        /// The descriptors of one kind in a descriptor heap of shader model 6.6; the number tells the kind.
+        Heap = "heap",
     }
 }
 

@@ -72,22 +72,39 @@ fn an_interface_survives_with_and_without_each_optional_field() {
         default: u64::MAX,
     };
     survives(Interface::new(Stage::Pixel, "main"));
-    survives(Interface {
-        workgroup_size: Some([1, 2, 3]),
-        push_constants: Some(PushConstants { offset: 4, size: 8 }),
-        bindings: vec![binding, Binding::new(BindingKind::Sampler)],
-        inputs: vec![varying],
-        outputs: vec![Varying::new(ScalarType::U32, 4)],
-        driver_values: vec![DriverValue {
-            name: DriverValueKind::LayerCount,
-            offset: 4,
-            register,
-            slot: Some(1),
-        }],
-        specialization_constants: vec![constant],
-        features: Feature::ALL.to_vec(),
-        ..Interface::new(Stage::Compute, "main")
+
+    let mut interface = Interface::new(Stage::Compute, "main");
+    interface.workgroup_size = Some([1, 2, 3]);
+    interface.push_constants = Some(PushConstants { offset: 4, size: 8 });
+    interface.bindings = vec![binding, Binding::new(BindingKind::Sampler)];
+    interface.inputs = vec![varying];
+    interface.outputs = vec![Varying::new(ScalarType::U32, 4)];
+    interface.driver_values = vec![DriverValue {
+        name: DriverValueKind::LayerCount,
+        offset: 4,
+        register,
+        slot: Some(1),
+    }];
+    interface.specialization_constants = vec![constant];
+    interface.features = Feature::ALL.to_vec();
+    interface.sampled_pairs = vec![SampledPair { image: 0, sampler: 1 }];
+    interface.subgroup_size = Some(SubgroupSize {
+        min: 8,
+        max: 32,
+        preferred: Some(16),
     });
+    interface.mesh = Some(Mesh {
+        max_vertices: 3,
+        max_primitives: 1,
+        topology: MeshTopology::Lines,
+    });
+    interface.payload_size = Some(12);
+    interface.warnings = vec![Diagnostic::warning(
+        Code::new("some-rule"),
+        Location::byte(4),
+        "a message",
+    )];
+    survives(interface);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Why a shader was refused, and where.
 
-use std::{borrow::Cow, fmt};
+use std::borrow::Cow;
 
-use shader_common::{LimitExceeded, Location, Register};
+use shader_common::{LimitExceeded, Register};
 use spirv_types::builder::BuildError;
 
 use crate::{Target, pass::flatten::NestingError};
@@ -10,9 +10,10 @@ use crate::{Target, pass::flatten::NestingError};
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a shader was refused, and where.
-#[derive(Debug)]
-pub struct Error(Box<(ErrorKind, Location)>);
+shader_common::located_error! {
+    /// Why a shader was refused, and where.
+    pub struct Error(ErrorKind);
+}
 
 /// Why a shader was refused.
 #[derive(Debug, thiserror::Error)]
@@ -79,29 +80,6 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// Why.
-    pub fn kind(&self) -> &ErrorKind {
-        &self.0.0
-    }
-
-    /// Where in the input.
-    pub fn location(&self) -> Location {
-        self.0.1
-    }
-
-    pub(crate) fn location_mut(&mut self) -> &mut Location {
-        &mut self.0.1
-    }
-
-    /// Gives the error a place, unless it has one.
-    #[cold]
-    pub(crate) fn at(mut self, location: Location) -> Self {
-        if self.0.1 == Location::Unknown {
-            self.0.1 = location;
-        }
-        self
-    }
-
     #[cold]
     pub(crate) fn invalid(fault: impl Into<Cow<'static, str>>) -> Self {
         ErrorKind::Invalid(fault.into()).into()
@@ -121,18 +99,3 @@ impl Error {
         .into()
     }
 }
-
-impl<K: Into<ErrorKind>> From<K> for Error {
-    #[cold]
-    fn from(kind: K) -> Self {
-        Self(Box::new((kind.into(), Location::Unknown)))
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind(), self.location().suffix())
-    }
-}
-
-impl std::error::Error for Error {}

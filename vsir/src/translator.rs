@@ -1,9 +1,9 @@
 //! The way from bytes to SPIR-V: a front end, the passes, the back end.
 
-use shader_common::{Interface, Limit, Location, Stage};
+use shader_common::{Interface, Limit, Stage};
 
 use crate::{
-    Bounds, Error, Format, Options, Result, Target,
+    Bounds, Format, Options, Result, Target,
     back::spirv::Backend,
     front::Frontends,
     ir::{self, BlockProgram, Builder, Program},
@@ -114,14 +114,8 @@ impl Buffers {
         let is_trusted = matches!(format, Format::Container | Format::Assembly);
         self.compiler
             .run(program, options, is_trusted)
-            .map_err(|error| relocate(error, |at| self.frontends.locate(at)))
+            .map_err(|error| error.relocated(|at| self.frontends.locate(at)))
     }
-}
-
-#[cold]
-pub(crate) fn relocate(mut error: Error, locate: impl FnOnce(Location) -> Location) -> Error {
-    *error.location_mut() = locate(error.location());
-    error
 }
 
 /// All that follows the front end.

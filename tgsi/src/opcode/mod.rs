@@ -245,7 +245,7 @@ impl serde::Serialize for Opcode {
 impl<'de> serde::Deserialize<'de> for Opcode {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let by_name = |name: &str| Self::from_name(name).map(|opcode| opcode.0.into());
-        let number = shader_common::names::deserialize("Opcode", by_name, from)?;
+        let number = shader_common::names::deserialize("Opcode", &[], by_name, from)?;
         number.try_into().map(Self).map_err(serde::de::Error::custom)
     }
 }

@@ -19,13 +19,13 @@ impl Program {
         ];
         let sizes = sizes.map(|name| self.property(name).filter(|&size| size != 0));
         let has_size = self.processor == Processor::Compute && sizes[0].is_some();
-        Interface {
-            workgroup_size: has_size.then(|| sizes.map(|size| size.unwrap_or(1))),
-            bindings: bindings::of(self),
-            inputs: varyings::of(self, &[File::IN, File::SV]),
-            outputs: varyings::of(self, &[File::OUT]),
-            ..Interface::new(self.processor.stage(), "main")
-        }
+
+        let mut interface = Interface::new(self.processor.stage(), "main");
+        interface.workgroup_size = has_size.then(|| sizes.map(|size| size.unwrap_or(1)));
+        interface.bindings = bindings::of(self);
+        interface.inputs = varyings::of(self, &[File::IN, File::SV]);
+        interface.outputs = varyings::of(self, &[File::OUT]);
+        interface
     }
 }
 

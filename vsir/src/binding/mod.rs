@@ -52,6 +52,7 @@ const fn base(class: RegisterClass) -> u32 {
         RegisterClass::UnorderedAccess => 192,
         RegisterClass::Counter => 256,
         RegisterClass::Driver => 320,
+        RegisterClass::Heap => 0,
     }
 }
 

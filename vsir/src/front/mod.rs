@@ -43,7 +43,7 @@ impl Frontends {
                     .assembly
                     .insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
                 let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
-                lifted.map_err(|error| crate::translator::relocate(error, |at| assembly.locate(at)))
+                lifted.map_err(|error| error.relocated(|at| assembly.locate(at)))
             }
             #[cfg(feature = "tgsi")]
             Format::Tgsi => tgsi::lift(bytes, options, &mut self.tgsi, out),

@@ -27,7 +27,6 @@ mod blocks;
 mod builder;
 mod declarations;
 mod ids;
-mod lanes;
 mod op;
 mod operand;
 mod program;
@@ -44,10 +43,10 @@ pub use declarations::{
 pub use ids::{
     ArrayId, BlockId, DriverId, FunctionId, InputId, OperandId, OutputId, ResourceId, SharedId, Span, TempId,
 };
-pub use lanes::{Mask, Swizzle};
 pub use op::*;
 pub use operand::{Index, Modifiers, Operand, Register, TempLane};
 pub use program::{Flags, Instruction, Program};
 pub use row_names::RowNames;
+pub use shader_common::{Mask, Swizzle};
 pub use text::Dot;
 pub use verify::{verify, verify_blocks};

@@ -49,13 +49,19 @@ pub enum Error {
         name: String,
     },
     /// One entry has a value that a later release added. The others can still be read.
-    #[error("the pack's entry {name:?} has the {set} {value:?}, which only a newer release knows")]
+    #[error("the pack's entry {name:?} has {what}, which only a newer release knows")]
     NewerEntry {
         /// The entry.
         name: String,
-        /// What kind of value it is.
-        set: &'static str,
-        /// Its spelling.
-        value: String,
+        /// The value, for a person.
+        what: String,
+    },
+    /// The entry holds another kind of code than was asked for.
+    #[error("the pack's entry {name:?} holds {language} code")]
+    OtherLanguage {
+        /// The entry.
+        name: String,
+        /// What it holds.
+        language: super::Language,
     },
 }

@@ -10,7 +10,7 @@ use super::{Error, Key, Stored};
 pub const MAGIC: [u8; 8] = *b"\x89SLPACK\n";
 
 /// The version of the layout that this release writes. It reads every version up to this one.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 const HEADER_SIZE: usize = 36;
 

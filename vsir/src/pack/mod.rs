@@ -18,10 +18,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod body;
 mod error;
 mod file;
 mod key;
-mod record;
+mod version_1;
 
 use std::{
     borrow::Cow,
@@ -29,9 +30,12 @@ use std::{
     fmt,
 };
 
+pub use body::{Contents, Language};
 pub use error::Error;
 pub use file::{MAGIC, VERSION};
 pub use key::Key;
+
+use shader_common::Interface;
 
 use crate::{Translation, Translator};
 
@@ -96,7 +100,7 @@ impl<'a> Pack<'a> {
 
     /// Checks that every entry is whole and can be decoded.
     pub fn verify(&self) -> Result<(), Error> {
-        self.entries().try_for_each(|entry| entry.translation().map(drop))
+        self.entries().try_for_each(|entry| entry.contents().map(drop))
     }
 
     /// How many entries there are.
@@ -130,11 +134,30 @@ impl<'a> Pack<'a> {
     /// Stores a translation, and says whether it replaced one of the same name.
     /// With a key, [`find`](Self::find) and [`translate`](Self::translate) find it too.
     pub fn insert(&mut self, name: impl Into<String>, key: Option<Key>, translation: &Translation) -> bool {
-        let name = name.into();
+        let body = body::encode(
+            &translation.interface,
+            Language::Spirv,
+            &translation.spirv_bytes(),
+        );
+        self.insert_body(name.into(), key, body)
+    }
+
+    /// As [`insert`](Self::insert), for code in any language.
+    pub fn insert_code(
+        &mut self,
+        name: impl Into<String>,
+        key: Option<Key>,
+        interface: &Interface,
+        language: Language,
+        code: &[u8],
+    ) -> bool {
+        self.insert_body(name.into(), key, body::encode(interface, language, code))
+    }
+
+    fn insert_body(&mut self, name: String, key: Option<Key>, body: Vec<u8>) -> bool {
         let replaced = self.remove(&name);
         self.names_by_key
             .extend(key.map(|key| (key, name.clone().into())));
-        let body = record::encode(translation);
         self.entries.insert(
             name.into(),
             Stored {
@@ -203,19 +226,37 @@ impl<'p> Entry<'p> {
         self.stored.key
     }
 
-    /// Checks and decodes it.
+    /// Checks and decodes an entry that holds SPIR-V.
     pub fn translation(self) -> Result<Translation, Error> {
+        let Contents {
+            interface,
+            language,
+            code,
+        } = self.contents()?;
+        if language != Language::Spirv {
+            return Err(Error::OtherLanguage {
+                name: self.name.to_owned(),
+                language,
+            });
+        }
+        let spirv = code
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u32::from_le_bytes(word))
+            .collect();
+        Ok(Translation { spirv, interface })
+    }
+
+    /// Checks and decodes an entry in any language.
+    pub fn contents(self) -> Result<Contents<'p>, Error> {
         let name = || self.name.to_owned();
         if crc32fast::hash(&self.stored.body) != self.stored.checksum {
             return Err(Error::DamagedEntry { name: name() });
         }
-        record::decode(&self.stored.body).map_err(|fault| match fault {
-            record::Fault::Malformed => Error::DamagedEntry { name: name() },
-            record::Fault::Unknown { set, value } => Error::NewerEntry {
-                name: name(),
-                set,
-                value,
-            },
+        body::decode(&self.stored.body).map_err(|fault| match fault {
+            body::Fault::Malformed => Error::DamagedEntry { name: name() },
+            body::Fault::Unknown(what) => Error::NewerEntry { name: name(), what },
         })
     }
 }

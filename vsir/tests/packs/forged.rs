@@ -2,7 +2,7 @@
 
 use vsir::{
     Translation,
-    pack::{Error, Key, Pack},
+    pack::{Error, Key, Language, Pack},
     shader_common::{Feature, Interface, Stage},
 };
 
@@ -42,7 +42,7 @@ fn record(name: &str, body: &[u8]) -> Vec<u8> {
 fn file_with(index_size: u64, index: &[u8], bodies: &[u8]) -> Vec<u8> {
     let header = [
         &b"\x89SLPACK\n"[..],
-        &1_u32.to_le_bytes(),
+        &2_u32.to_le_bytes(),
         &(36 + index.len() as u64 + bodies.len() as u64).to_le_bytes(),
         &index_size.to_le_bytes(),
         &crc32fast::hash(index).to_le_bytes(),
@@ -69,7 +69,15 @@ fn decode(body: &[u8]) -> Result<Translation, Error> {
         .translation()
 }
 
-/// An interface, field by field, with one feature.
+fn sections(sections: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut body = vec![0];
+    for (name, data) in sections {
+        body.extend([&text(name), &number(data.len() as u64), *data].concat());
+    }
+    body
+}
+
+/// An interface of version 1, field by field, with one feature.
 fn fields(feature: &str) -> [Vec<u8>; 10] {
     let (none, workgroup) = (|| vec![0], vec![1, 64, 2, 1]);
     let features = [number(1), text(feature)].concat();
@@ -89,20 +97,63 @@ fn fields(feature: &str) -> [Vec<u8>; 10] {
 
 #[test]
 fn the_documented_bytes_are_what_is_written_and_read() {
-    let interface = Interface {
-        workgroup_size: Some([64, 2, 1]),
-        features: vec![Feature::ShaderInt64],
-        ..Interface::new(Stage::Compute, "main")
-    };
+    let mut interface = Interface::new(Stage::Compute, "main");
+    interface.workgroup_size = Some([64, 2, 1]);
+    interface.features = vec![Feature::ShaderInt64];
+    let json = serde_json::to_vec(&interface).unwrap();
     let translation = Translation {
         spirv: vec![0x0723_0203],
         interface,
     };
-    let body = [fields("shaderInt64").concat(), vec![3, 2, 0x23, 7]].concat();
+    let module = [3, 2, 0x23, 7];
+    let body = sections(&[("interface", &json), ("spirv", &module)]);
     let mut pack = Pack::new();
     pack.insert("x", Some(Key([7; 32])), &translation);
     assert_eq!(pack.to_bytes(), file(&record("x", &body), &body));
-    assert_eq!(decode(&body), Ok(translation));
+    assert_eq!(decode(&body).as_ref(), Ok(&translation));
+
+    let version_1 = [&fields("shaderInt64").concat()[..], &module].concat();
+    assert_eq!(decode(&version_1), Ok(translation));
+}
+
+#[test]
+fn sections_and_keys_of_a_later_release_are_passed_over() {
+    let interface = Interface::new(Stage::Pixel, "main");
+    let mut json = serde_json::json!(interface);
+    json["later"] = 7.into();
+    let body = sections(&[
+        ("later", b"?"),
+        ("interface", json.to_string().as_bytes()),
+        ("spirv", &[]),
+    ]);
+    assert_eq!(decode(&body).unwrap().interface, interface);
+
+    json["stage"] = "later".into();
+    let body = sections(&[("interface", json.to_string().as_bytes()), ("spirv", &[])]);
+    assert_eq!(
+        decode(&body).unwrap_err().to_string(),
+        r#"the pack's entry "x" has a value (unknown variant `later`), which only a newer release knows"#
+    );
+}
+
+#[test]
+fn an_entry_can_hold_text() {
+    let interface = Interface::new(Stage::Pixel, "main");
+    let mut pack = Pack::new();
+    pack.insert_code("x", None, &interface, Language::Wgsl, b"@fragment fn main() {}");
+
+    let file = pack.to_bytes();
+    let pack = Pack::open(&file).unwrap();
+    let entry = pack.get("x").unwrap();
+    assert_eq!(pack.verify(), Ok(()));
+    assert_eq!(entry.contents().unwrap().text(), Some("@fragment fn main() {}"));
+    assert_eq!(
+        entry.translation(),
+        Err(Error::OtherLanguage {
+            name: "x".into(),
+            language: Language::Wgsl
+        })
+    );
 }
 
 #[test]
@@ -173,7 +224,7 @@ fn any_body_is_refused_or_can_be_stored_again() {
         let mut body = body.to_vec();
         for _ in 0..random.usize(1..4) {
             let (at, any) = (random.usize(..interface_size), random.u8(..));
-            body[at] = [0, 1, 251, 252, 253, 255, any][random.usize(..7)];
+            body[at] = [0, b'1', b'a', b'"', 252, any][random.usize(..6)];
         }
         let Ok(translation) = decode(&body) else { continue };
         let mut pack = Pack::new();

@@ -66,9 +66,15 @@ fn every_option_changes_the_key() {
 }
 
 #[test]
-fn a_key_hashes_the_version_the_options_and_the_source() {
+fn a_key_hashes_the_revision_the_options_and_the_source() {
     let options = Options::default();
-    let recipe = (env!("CARGO_PKG_VERSION"), true, cfg!(feature = "tgsi"), &options);
+    let recipe = (
+        env!("CARGO_PKG_VERSION"),
+        env!("SHADERLITH_SOURCE_HASH"),
+        true,
+        cfg!(feature = "tgsi"),
+        &options,
+    );
     let recipe = bincode::serde::encode_to_vec(recipe, bincode::config::standard()).unwrap();
     assert_eq!(
         Key::new(PIXEL, &options),

@@ -129,13 +129,13 @@ fn cull_distances_follow_the_clip_distances() {
 
 #[test]
 fn user_planes_clip_the_clip_vertex_or_else_the_position() {
-    assert_eq!(distances("", None)[0], []);
+    assert!(distances("", None)[0].is_empty());
     assert_eq!(distances("", Some(0b101))[0], [1.0, 43.0]);
     assert_eq!(
         distances("DCL OUT[1], CLIPVERTEX\nMOV OUT[1], CONST[1]", Some(0b110))[0],
         [6.0, 87.0]
     );
-    assert_eq!(distances("PROPERTY VS_PROHIBIT_UCPS 1", Some(1))[0], []);
+    assert!(distances("PROPERTY VS_PROHIBIT_UCPS 1", Some(1))[0].is_empty());
 }
 
 const COLOR: &str = "FRAG\nPROPERTY FS_COLOR0_WRITES_ALL_CBUFS 1

@@ -73,16 +73,16 @@ impl Writer<'_> {
             listed.for_each(|(varying, variable)| self.add_entry(&mut entries, varying, variable, is_input));
             entries
         };
-        Interface {
-            workgroup_size: (self.stage == Stage::Compute).then_some(all.modes.workgroup_size),
-            push_constants: self.push_constants,
-            bindings,
-            inputs: entries(&all.inputs, self.inputs, true),
-            outputs: entries(&all.outputs, self.outputs, false),
-            driver_values: self.driver.values.clone(),
-            features: self.features.to_vec(),
-            ..Interface::new(self.stage, ENTRY_POINT)
-        }
+
+        let mut interface = Interface::new(self.stage, ENTRY_POINT);
+        interface.workgroup_size = (self.stage == Stage::Compute).then_some(all.modes.workgroup_size);
+        interface.push_constants = self.push_constants;
+        interface.bindings = bindings;
+        interface.inputs = entries(&all.inputs, self.inputs, true);
+        interface.outputs = entries(&all.outputs, self.outputs, false);
+        interface.driver_values = self.driver.values.clone();
+        interface.features = self.features.to_vec();
+        interface
     }
 
     #[inline(always)]

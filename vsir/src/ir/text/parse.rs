@@ -19,7 +19,7 @@ use crate::{
     ir::{
         Array, ArrayId, Builder, DriverId, Flags, FunctionId, Index, InputId, Mask, Modifiers, Op, Operand,
         OutputId, Program, Register, Resource, ResourceId, ResourceKind, Role, SharedId, Swizzle, TempId,
-        TempLane, lanes::LANE_NAMES, verify,
+        TempLane, verify,
     },
 };
 
@@ -233,10 +233,8 @@ fn whole<'a, T>(
 }
 
 fn lane(letter: char) -> Option<u8> {
-    LANE_NAMES
-        .iter()
-        .position(|&name| name == letter)
-        .map(|lane| lane as u8)
+    let lane = shader_common::Lane::from_letter(letter.try_into().ok()?)?;
+    Some(lane as u8)
 }
 
 /// An operand, and the letters after its dot.

@@ -184,7 +184,7 @@ impl Display for Source<'_> {
         write!(f, "{}{}", mark(Modifiers::NEGATE, "-"), mark(Modifiers::ABS, "|"))?;
         write_register(f, operand, kind)?;
         if operand.swizzle != Swizzle::IDENTITY {
-            write!(f, ".{}", operand.swizzle)?;
+            write!(f, ".{:#}", operand.swizzle)?;
         }
         f.write_str(mark(Modifiers::ABS, "|"))
     }

@@ -1,12 +1,60 @@
 //! Which of a register's four lanes an operand reads or writes.
 
-use std::{fmt, ops};
+use std::{
+    fmt::{self, Write},
+    ops,
+};
 
-pub(super) const LANE_NAMES: [char; 4] = ['x', 'y', 'z', 'w'];
+crate::named_enum! {
+    /// One 32-bit quarter of a register.
+    #[derive(Default)]
+    pub enum Lane {
+        #[default]
+        X = "x",
+        Y = "y",
+        Z = "z",
+        W = "w",
+    }
+}
+
+impl Lane {
+    /// The four lanes, in order.
+    pub const XYZW: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::W];
+
+    /// The lane with this number, modulo 4.
+    #[inline]
+    pub const fn from_index(index: usize) -> Self {
+        Self::XYZW[index % 4]
+    }
+
+    /// 0 for x up to 3 for w.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The lane with this ASCII letter, in either case.
+    #[inline]
+    pub const fn from_letter(letter: u8) -> Option<Self> {
+        match letter | 0x20 {
+            b'x' => Some(Self::X),
+            b'y' => Some(Self::Y),
+            b'z' => Some(Self::Z),
+            b'w' => Some(Self::W),
+            _ => None,
+        }
+    }
+
+    /// Its letter, in lower case.
+    #[inline]
+    pub const fn letter(self) -> char {
+        // The mask tells the compiler that this is one byte of UTF-8.
+        (b"xyzw"[self.index()] & 0x7f) as char
+    }
+}
 
 /// A set of lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mask(u8);
 
 impl Mask {
@@ -76,15 +124,31 @@ impl Mask {
         self.0 >> (lane & 3) & 1 != 0
     }
 
-    /// The lanes, from x to w.
+    /// Letters in xyzw order, in either case.
     #[inline]
-    pub fn lanes(self) -> impl Iterator<Item = u8> {
+    pub fn from_letters(letters: &[u8]) -> Option<Self> {
+        letters.iter().try_fold(Self::NONE, |mask, &letter| {
+            let lane = Self::from(Lane::from_letter(letter)?);
+            (lane.0 > mask.0).then_some(mask | lane)
+        })
+    }
+
+    /// The numbers of the lanes, from x to w.
+    #[inline]
+    pub fn lanes(self) -> impl Iterator<Item = u8> + Clone {
         let mut rest = self.bits();
         std::iter::from_fn(move || {
             let lane = (rest != 0).then(|| rest.trailing_zeros() as u8 & 3)?;
             rest &= rest - 1;
             Some(lane)
         })
+    }
+}
+
+impl From<Lane> for Mask {
+    #[inline]
+    fn from(lane: Lane) -> Self {
+        Self::lane(lane as u8)
     }
 }
 
@@ -121,14 +185,12 @@ impl ops::Not for Mask {
 
 impl fmt::Display for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes()
-            .try_for_each(|lane| LANE_NAMES[usize::from(lane)].fmt(f))
+        write_letters(self.lanes(), f)
     }
 }
 
 /// For each of four positions, the lane that is read there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Swizzle(u8);
 
 impl Swizzle {
@@ -145,6 +207,26 @@ impl Swizzle {
     #[inline]
     pub const fn from_bits(bits: u8) -> Self {
         Self(bits)
+    }
+
+    /// The bits that [`from_bits`](Self::from_bits) takes.
+    #[inline]
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
+    /// Four letters, in either case.
+    #[inline]
+    pub fn from_letters(letters: &[u8]) -> Option<Self> {
+        let &[x, y, z, w] = letters else { return None };
+        let lane = |letter| Lane::from_letter(letter).map(|lane| lane as u8);
+        Some(Self::new([lane(x)?, lane(y)?, lane(z)?, lane(w)?]))
+    }
+
+    /// The lane that is read at each position.
+    #[inline]
+    pub const fn lanes(self) -> [u8; 4] {
+        [self.at(0), self.at(1), self.at(2), self.at(3)]
     }
 
     /// One lane at every position.
@@ -173,7 +255,7 @@ impl Swizzle {
 
     /// The lanes at these positions, moved to the front. The first of them fills the rest.
     #[inline]
-    pub(crate) fn packed(self, positions: Mask) -> Self {
+    pub fn packed(self, positions: Mask) -> Self {
         Self(SELECTIONS[usize::from(positions.bits())][usize::from(self.0)].0)
     }
 }
@@ -199,9 +281,44 @@ static SELECTIONS: [[(u8, u8); 256]; 16] = {
     table
 };
 
-impl fmt::Display for Swizzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let positions = if *self == Self::splat(self.at(0)) { 1 } else { 4 };
-        (0..positions).try_for_each(|position| LANE_NAMES[usize::from(self.at(position))].fmt(f))
+impl Default for Swizzle {
+    fn default() -> Self {
+        Self::IDENTITY
     }
 }
+
+/// Four letters. With `{:#}`, one letter if all four are the same.
+impl fmt::Display for Swizzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_short = f.alternate() && *self == Self::splat(self.at(0));
+        write_letters(self.lanes().into_iter().take(if is_short { 1 } else { 4 }), f)
+    }
+}
+
+fn write_letters(mut lanes: impl Iterator<Item = u8>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    lanes.try_for_each(|lane| f.write_char(Lane::from_index(lane.into()).letter()))
+}
+
+/// In serialised models, both types are their letters.
+macro_rules! serialised_as_letters {
+    ($name:ty, $expected:literal) => {
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                to.collect_str(self)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let letters = String::deserialize(from)?;
+                let unexpected = serde::de::Unexpected::Str(&letters);
+                Self::from_letters(letters.as_bytes())
+                    .ok_or_else(|| serde::de::Error::invalid_value(unexpected, &$expected))
+            }
+        }
+    };
+}
+serialised_as_letters!(Mask, "lanes in xyzw order");
+serialised_as_letters!(Swizzle, "four of x, y, z and w");
