@@ -3,6 +3,8 @@
 //! Whatever its input, a front end gives an error or a program that [`verify`](crate::ir::verify) accepts.
 
 #[cfg(feature = "sm4")]
+mod d3d;
+#[cfg(feature = "sm4")]
 mod sm4;
 #[cfg(feature = "tgsi")]
 mod tgsi;

@@ -119,7 +119,7 @@ fn match_consumer(all: &mut Declarations, next: &Interface, has_components: bool
     Ok(())
 }
 
-fn is_read_as(output: &Varying, input: &shader_common::Varying) -> bool {
+pub(crate) fn is_read_as(output: &Varying, input: &shader_common::Varying) -> bool {
     let (Some(ours), Some(theirs)) = (&output.semantic, &input.semantic) else {
         return false;
     };

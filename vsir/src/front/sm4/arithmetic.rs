@@ -5,6 +5,7 @@ use dxcontainer::sm4::{Instruction, Opcode, Operands};
 use super::{Lifter, operands::dressed};
 use crate::{
     Error, Result,
+    front::d3d::{Fetch, formulas},
     ir::{Flags, Mask, Op, Operand, Register},
 };
 
@@ -21,7 +22,8 @@ pub(super) struct Direct {
 pub(super) fn direct(opcode: Opcode) -> Option<Direct> {
     // A table, since a `match` becomes a jump that is often mispredicted.
     static TABLE: [Option<Direct>; 256] = {
-        let (mut table, mut at) = ([None; 256], 0);
+        let mut table = [None; 256];
+        let mut at = 0;
         while at < Opcode::ALL.len() {
             let opcode = Opcode::ALL[at];
             if let Some((op, flags)) = operation(opcode) {
@@ -135,7 +137,8 @@ const SPREAD: [u8; 4] = [0, 0, 1, 1];
 
 impl Lifter<'_> {
     pub(super) fn direct(&mut self, direct: Direct, instruction: &Instruction<'_>) -> Result<()> {
-        let (mut operands, count) = (instruction.operands(), direct.op.info().fixed_operands());
+        let mut operands = instruction.operands();
+        let count = direct.op.info().fixed_operands();
         let mut all = [self.destination(&mut operands)?; 5];
         for source in &mut all[1..count] {
             *source = self.source(&mut operands)?;
@@ -153,6 +156,7 @@ impl Lifter<'_> {
         self.out.emit_with(op, self.flags, operands);
     }
 
+    /// The arithmetic that is more than one operation.
     pub(super) fn composite(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
         let operands = &mut instruction.operands();
         if opcode.destinations().len() == 2 {
@@ -161,27 +165,20 @@ impl Lifter<'_> {
         let destination = self.destination(operands)?;
         match opcode {
             Opcode::FirstBitHi | Opcode::FirstBitShi => {
-                let (op, value) = (
-                    if opcode == Opcode::FirstBitHi {
-                        Op::UHighestBit
-                    } else {
-                        Op::IHighestBit
-                    },
-                    self.source(operands)?,
-                );
-                // Direct3D counts from the top, and keeps -1 for "none".
+                let op = if opcode == Opcode::FirstBitHi {
+                    Op::UHighestBit
+                } else {
+                    Op::IHighestBit
+                };
+                let value = self.source(operands)?;
                 let number = self.out.compute(op, destination.mask, &[value]);
-                let from_top =
-                    self.out
-                        .compute(Op::IAdd, destination.mask, &[Operand::u32(31), number.negated()]);
-                let is_none = self
-                    .out
-                    .compute(Op::IEq, destination.mask, &[number, Operand::u32(u32::MAX)]);
-                self.finish(Op::Select, &[destination, is_none, number, from_top]);
+                let from_top = formulas::bit_from_top(self.out, destination.mask, number);
+                self.finish(Op::Mov, &[destination, from_top]);
             }
             Opcode::Msad => {
                 let sources = self.sources(operands)?;
-                self.masked_differences(destination, sources);
+                let sum = formulas::masked_differences(self.out, destination.mask, sources);
+                self.finish(Op::Mov, &[destination, sum]);
             }
             Opcode::EvalCentroid | Opcode::EvalSampleIndex | Opcode::EvalSnapped => {
                 self.evaluate(opcode, destination, operands)?
@@ -191,49 +188,21 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    /// Adds to `sum` the absolute differences of each byte of `value` from one of `reference` that is not 0.
-    fn masked_differences(&mut self, destination: Operand, [reference, value, mut sum]: [Operand; 3]) {
-        let mask = destination.mask;
-        for offset in [0, 8, 16, 24].map(Operand::u32) {
-            let [reference, value] = [reference, value].map(|word| {
-                self.out
-                    .compute(Op::UExtract, mask, &[word, offset, Operand::u32(8)])
-            });
-            let difference = self.out.compute(Op::IAdd, mask, &[reference, value.negated()]);
-            let added = self.out.compute(Op::IAdd, mask, &[sum, difference.abs()]);
-            sum = self.out.compute(Op::Select, mask, &[reference, added, sum]);
-        }
-        self.finish(Op::Mov, &[destination, sum]);
-    }
-
     fn evaluate(&mut self, opcode: Opcode, destination: Operand, operands: &mut Operands<'_>) -> Result<()> {
         let input = operands.read()?;
         let fetch = match opcode {
-            Opcode::EvalCentroid => (Op::AtCentroid, None),
-            Opcode::EvalSampleIndex => (Op::AtSample, Some(self.source(operands)?)),
+            Opcode::EvalCentroid => Fetch::Centroid,
+            Opcode::EvalSampleIndex => Fetch::Sample(self.source(operands)?),
             _ => {
                 let offset = self.source(operands)?;
-                let sixteenths = self.out.compute(
-                    Op::IExtract,
-                    Mask::XY,
-                    &[offset, Operand::u32(0), Operand::u32(4)],
-                );
-                let sixteenths = self.out.compute(Op::IToF, Mask::XY, &[sixteenths]);
-                (
-                    Op::AtOffset,
-                    Some(
-                        self.out
-                            .compute(Op::FMul, Mask::XY, &[sixteenths, Operand::f32(1.0 / 16.0)]),
-                    ),
-                )
+                Fetch::Offset(formulas::snapped_offset(self.out, offset))
             }
         };
-        let bank = self.bank_of(input.kind()).filter(|&bank| self.is_input(bank));
-        let value = self.read_bank(
-            bank.ok_or_else(|| Error::invalid("only an input can be evaluated"))?,
-            &input,
-            fetch,
-        )?;
+
+        let Some(bank) = self.input_bank_of(input.kind()) else {
+            return Err(Error::invalid("only an input can be evaluated"));
+        };
+        let value = self.read_bank(bank, &input, fetch)?;
         self.finish(Op::Mov, &[destination, dressed(value, &input)]);
         Ok(())
     }
@@ -259,10 +228,14 @@ impl Lifter<'_> {
             Opcode::DGe => (Op::FGe, Flags::WIDE_SOURCES),
             _ => return Err(Error::unsupported(format!("`{opcode}`"))),
         };
-        let (mut all, count) = ([destination; 4], 1 + opcode.sources().len());
+
+        let mut all = [destination; 4];
+        let count = 1 + opcode.sources().len();
         for source in &mut all[1..count] {
             *source = self.source(operands)?;
         }
+
+        // The n-th position of a 32-bit source is for the n-th double of the mask.
         if widths.contains(Flags::WIDE_RESULT) {
             let has_one_double = op != Op::Select && (destination.mask & Mask::XY).is_empty();
             all[1] = if has_one_double {
@@ -273,6 +246,7 @@ impl Lifter<'_> {
             self.out.emit_with(op, self.flags | widths, &all[..count]);
             return Ok(());
         }
+
         // The n-th double's result goes to the n-th lane of the mask.
         let elements = if destination.mask.count() > 1 {
             Mask::X | Mask::Z
@@ -281,19 +255,15 @@ impl Lifter<'_> {
         };
         let results = self.out.compute_with(op, widths, elements, &all[1..count]);
         let first = destination.mask.lanes().next().unwrap_or(0);
-        self.finish(
-            Op::Mov,
-            &[
-                destination,
-                results.swizzled([0, 1, 2, 3].map(|lane| if lane <= first { 0 } else { 2 })),
-            ],
-        );
+        let positions = [0, 1, 2, 3].map(|lane| if lane <= first { 0 } else { 2 });
+        self.finish(Op::Mov, &[destination, results.swizzled(positions)]);
         Ok(())
     }
 
     /// Both results are made before either is written, since a destination may be a source too.
     fn two_results(&mut self, opcode: Opcode, operands: &mut Operands<'_>) -> Result<()> {
         let mut destinations = [self.destination(operands)?, self.destination(operands)?];
+        // The first result may overwrite the register that indexes the second.
         if let Register::Array(array, index) = destinations[1].register {
             let row = self.out.index_value(index);
             let row = self.out.compute(Op::Mov, Mask::X, &[row]);
@@ -303,45 +273,39 @@ impl Lifter<'_> {
         for source in &mut sources[..opcode.sources().len()] {
             *source = self.source(operands)?;
         }
+
+        // Most code wants only one of the two.
         let is_unused = destinations.map(|destination| destination.mask.is_empty());
         if let Some(op) = single(opcode, is_unused[1]).filter(|_| is_unused[0] != is_unused[1]) {
             let operands = [destinations[usize::from(is_unused[0])], sources[0], sources[1]];
             self.finish(op, &operands[..op.info().fixed_operands()]);
             return Ok(());
         }
-        let mut results = [None; 2];
-        for (which, destination) in destinations
-            .iter()
-            .enumerate()
-            .filter(|(_, destination)| !destination.mask.is_empty())
-        {
-            results[which] = Some(self.one_of_two(opcode, which == 0, destination.mask, sources));
-        }
+
+        let results = [0, 1].map(|which| {
+            let mask = destinations[which].mask;
+            (!mask.is_empty()).then(|| self.one_of_two(opcode, which == 0, mask, sources))
+        });
         for (destination, result) in destinations.into_iter().zip(results) {
-            result
-                .into_iter()
-                .for_each(|result| self.finish(Op::Mov, &[destination, result]));
+            if let Some(result) = result {
+                self.finish(Op::Mov, &[destination, result]);
+            }
         }
         Ok(())
     }
 
     fn one_of_two(&mut self, opcode: Opcode, is_first: bool, mask: Mask, [a, b, c]: [Operand; 3]) -> Operand {
-        let mut compute = |op, sources: &[Operand]| self.out.compute(op, mask, sources);
+        if let Some(op) = single(opcode, is_first) {
+            return self.out.compute(op, mask, &[a, b][..op.info().sources.len()]);
+        }
         match (opcode, is_first) {
-            _ if let Some(op) = single(opcode, is_first) => compute(op, &[a, b][..op.info().sources.len()]),
-            (Opcode::UAddC, true) => compute(Op::IAdd, &[a, b]),
-            (Opcode::USubB, true) => compute(Op::IAdd, &[a, b.negated()]),
-            (Opcode::UAddC | Opcode::USubB, false) => {
-                let compared = if opcode == Opcode::UAddC {
-                    [compute(Op::IAdd, &[a, b]), a]
-                } else {
-                    [a, b]
-                };
-                let wrapped = compute(Op::ULt, &compared);
-                compute(Op::And, &[wrapped, Operand::u32(1)])
-            }
-            (_, true) => compute(Op::Select, &[a, c, b]),
-            (_, false) => compute(Op::Select, &[a, b, c]),
+            (Opcode::UAddC, true) => self.out.compute(Op::IAdd, mask, &[a, b]),
+            (Opcode::UAddC, false) => formulas::carry(self.out, mask, a, b),
+            (Opcode::USubB, true) => self.out.compute(Op::IAdd, mask, &[a, b.negated()]),
+            (Opcode::USubB, false) => formulas::borrow(self.out, mask, a, b),
+            // What is left is `swapc`.
+            (_, true) => self.out.compute(Op::Select, mask, &[a, c, b]),
+            (_, false) => self.out.compute(Op::Select, mask, &[a, b, c]),
         }
     }
 }

@@ -1,24 +1,23 @@
 //! Reads declarations.
 
 use dxcontainer::sm4::{
-    Declaration, DeclarationView, GlobalFlags, InputPrimitive, Instruction, Opcode, OperandKind as Kind,
-    OutputTopology, RegisterRange, ResourceDimension, ReturnType, SamplerMode, TessDomain,
-    TessOutputPrimitive, TessPartitioning, UavFlags, Words,
+    Declaration, DeclarationView, GlobalFlags, Instruction, Opcode, OperandKind as Kind, RegisterRange,
+    ResourceDimension, ReturnType, SamplerMode, UavFlags, Words,
 };
-use shader_common::{Dimension, Limit, Register, RegisterClass, ScalarType, Stage};
+use shader_common::{Dimension, Limit, Register, RegisterClass, ScalarType};
 
-use super::{Lifter, operands::range_class, signature::REGISTERS};
+use super::{
+    Lifter,
+    operands::{Temps, range_class},
+};
 use crate::{
     Error, Result,
+    front::d3d::{modes, resources::RAW, unknown},
     ir::{
-        Buffer, ConstantBuffer, Domain, Flags, Image, Modes, Op, Primitive, Resource, ResourceId,
-        ResourceKind, Sampler, SharedMemory, Spacing, Topology, Winding,
+        Buffer, ConstantBuffer, Flags, Image, Modes, Resource, ResourceId, ResourceKind, Sampler,
+        SharedMemory,
     },
 };
-
-fn unknown(what: &str, value: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("{value} is not {what}"))
-}
 
 pub(super) fn image(dimension: ResourceDimension, return_type: ReturnType) -> Result<Image> {
     let (shape, arrayed, multisampled) = match dimension {
@@ -55,8 +54,6 @@ pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
     Ok(ResourceKind::Buffer(Buffer { stride }))
 }
 
-pub(super) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
-
 impl Lifter<'_> {
     /// The frequent declarations have an arm each, in which the compiler decodes only that kind.
     #[inline(never)]
@@ -69,10 +66,14 @@ impl Lifter<'_> {
                     flags.contains(GlobalFlags::EARLY_DEPTH_STENCIL);
             }
             Opcode::DclTemps if let Declaration::Temps(count) = instruction.declaration()? => {
-                if count > self.temps.1 {
+                // Each phase of a hull shader declares its own, and they can share them.
+                if count > self.temps.count {
                     let all = self.out.declarations().temps as usize + count as usize;
                     self.options.limits.check(Limit::Registers, all)?;
-                    self.temps = (self.out.temps(count), count);
+                    self.temps = Temps {
+                        first: self.out.temps(count),
+                        count,
+                    };
                 }
             }
             Opcode::DclOutput | Opcode::DclOutputSiv | Opcode::DclOutputSgv
@@ -110,16 +111,16 @@ impl Lifter<'_> {
 
     #[inline(never)]
     fn declare_other(&mut self, instruction: &Instruction<'_>) -> Result<()> {
-        let (declaration, limits) = (instruction.declaration()?, &self.options.limits);
+        let declaration = instruction.declaration()?;
+        let limits = &self.options.limits;
         match declaration {
             Declaration::IndexableTemp {
                 id,
                 length,
                 components: components @ 1..=4,
             } => {
-                self.tables
-                    .arrays
-                    .insert(id, self.out.array(length, components as u8), limits)?;
+                let array = self.out.array(length, components as u8);
+                self.tables.arrays.insert(id, array, limits)?;
             }
             Declaration::IndexableTemp { components, .. } => {
                 return Err(unknown("a number of components", components));
@@ -129,20 +130,11 @@ impl Lifter<'_> {
             Declaration::SharedStructured { id, stride, count } => {
                 self.declare_shared(id, stride.checked_mul(count), stride)?
             }
-            Declaration::IndexRange { operand, count } => {
-                let first = operand.index(operand.index_count().saturating_sub(1));
-                let bank = self
-                    .bank_of(operand.kind())
-                    .filter(|_| first.saturating_add(count) <= REGISTERS as u32);
-                let bank = bank.ok_or_else(|| {
-                    Error::invalid("the index range is not within the inputs or the outputs")
-                })?;
-                self.varyings[bank].indexed |= (((1_u64 << count) - 1) << first) as u32;
-            }
-            Declaration::Stream(stream) => self.varyings.stream = stream.min(u8::MAX.into()) as u8,
-            Declaration::MaxTessFactor { bits } => self.hull.max_factor = Some(bits),
+            Declaration::IndexRange { operand, count } => self.declare_index_range(&operand, count)?,
+            Declaration::Stream(stream) => self.banks.stream = u8::try_from(stream).unwrap_or(u8::MAX),
+            Declaration::MaxTessFactor { bits } => self.tables.varyings.max_tess_factor = Some(bits),
             Declaration::ForkPhaseInstanceCount(count) | Declaration::JoinPhaseInstanceCount(count) => {
-                self.set_phase_instances(count)?
+                self.tables.hull.set_instances(count)?
             }
             Declaration::FunctionTable { id, bodies } => {
                 self.tables.linkage.declare_table(id, bodies, limits)?
@@ -175,14 +167,10 @@ impl Lifter<'_> {
         let bytes = bytes.filter(|&bytes| bytes > 0 && bytes.is_multiple_of(4) && stride.is_multiple_of(4));
         let bytes = bytes
             .ok_or_else(|| Error::invalid("shared memory must be a whole number of words, under 4 GiB"))?;
-        self.tables
-            .shared
-            .insert(
-                id,
-                self.out.shared(SharedMemory { bytes, stride }),
-                &self.options.limits,
-            )
-            .map(drop)
+
+        let memory = self.out.shared(SharedMemory { bytes, stride });
+        self.tables.shared.insert(id, memory, &self.options.limits)?;
+        Ok(())
     }
 
     fn declare_resource(&mut self, declaration: &DeclarationView<'_>) -> Result<()> {
@@ -214,16 +202,11 @@ impl Lifter<'_> {
             return Ok(());
         };
         let id = self.add_range(operand_kind, range, kind)?;
-        let is_ordered = flags.contains(UavFlags::RASTERIZER_ORDERED) && self.stage == Stage::Pixel;
+
         self.out.declarations_mut().resources[id.index()].coherent =
-            is_ordered || flags.contains(UavFlags::GLOBALLY_COHERENT);
-        if is_ordered && !std::mem::replace(&mut self.has_ordered_views, true) {
-            if self.out.instruction_count() > 0 {
-                return Err(Error::invalid(
-                    "a rasterizer-ordered view is declared after the code has begun",
-                ));
-            }
-            self.out.emit(Op::BeginInterlock, &[]);
+            flags.contains(UavFlags::GLOBALLY_COHERENT);
+        if flags.contains(UavFlags::RASTERIZER_ORDERED) {
+            self.interlock.order(self.out, id)?;
         }
         if let Declaration::UavTyped {
             return_types: [ReturnType::UNORM | ReturnType::SNORM, ..],
@@ -235,6 +218,7 @@ impl Lifter<'_> {
         Ok(())
     }
 
+    /// Declares a resource, or from model 5.1 on an array of them.
     pub(super) fn add_range(
         &mut self,
         operand_kind: Kind,
@@ -284,55 +268,14 @@ fn set_mode(modes: &mut Modes, declaration: &DeclarationView<'_>) -> Result<()> 
         }
         Declaration::InputControlPointCount(count) => modes.input_vertices = count,
         Declaration::GsInstanceCount(count) => modes.invocations = count,
-        Declaration::InputPrimitive(primitive) => modes.primitive = Some(input_primitive(primitive)?),
-        Declaration::OutputTopology(OutputTopology::UNDEFINED) => {}
-        Declaration::OutputTopology(OutputTopology::POINT_LIST) => modes.topology = Some(Topology::Points),
-        Declaration::OutputTopology(OutputTopology::LINE_STRIP) => modes.topology = Some(Topology::LineStrip),
-        Declaration::OutputTopology(OutputTopology::TRIANGLE_STRIP) => {
-            modes.topology = Some(Topology::TriangleStrip)
+        Declaration::InputPrimitive(primitive) => modes.primitive = Some(modes::primitive(primitive)?),
+        Declaration::OutputTopology(topology) => {
+            modes.topology = modes::topology(topology)?.or(modes.topology)
         }
-        Declaration::OutputTopology(other) => return Err(unknown("what a geometry shader can emit", other)),
-        Declaration::TessDomain(TessDomain::ISOLINE) => modes.domain = Some(Domain::Isolines),
-        Declaration::TessDomain(TessDomain::TRIANGLE) => modes.domain = Some(Domain::Triangles),
-        Declaration::TessDomain(TessDomain::QUAD) => modes.domain = Some(Domain::Quads),
-        Declaration::TessDomain(other) => return Err(unknown("a domain", other)),
-        // The shader itself rounds the factors to a power of two.
-        Declaration::TessPartitioning(TessPartitioning::INTEGER | TessPartitioning::POW2) => {
-            modes.spacing = Some(Spacing::Equal)
-        }
-        Declaration::TessPartitioning(TessPartitioning::FRACTIONAL_ODD) => {
-            modes.spacing = Some(Spacing::FractionalOdd)
-        }
-        Declaration::TessPartitioning(TessPartitioning::FRACTIONAL_EVEN) => {
-            modes.spacing = Some(Spacing::FractionalEven)
-        }
-        Declaration::TessPartitioning(other) => return Err(unknown("a partitioning", other)),
-        Declaration::TessOutputPrimitive(primitive) => {
-            // Vulkan wants a winding even for points and lines.
-            modes.winding = Some(match primitive {
-                TessOutputPrimitive::TRIANGLE_CCW => Winding::CounterClockwise,
-                TessOutputPrimitive::TRIANGLE_CW | TessOutputPrimitive::POINT | TessOutputPrimitive::LINE => {
-                    Winding::Clockwise
-                }
-                other => return Err(unknown("what the tessellator can make", other)),
-            });
-            modes.point_mode = primitive == TessOutputPrimitive::POINT;
-        }
+        Declaration::TessDomain(domain) => modes.domain = Some(modes::domain(domain)?),
+        Declaration::TessPartitioning(partitioning) => modes.spacing = Some(modes::spacing(partitioning)?),
+        Declaration::TessOutputPrimitive(primitive) => modes::set_tessellator_output(modes, primitive)?,
         _ => return Err(Error::unsupported(format!("`{}`", declaration.opcode()))),
     }
     Ok(())
-}
-
-fn input_primitive(primitive: InputPrimitive) -> Result<Primitive> {
-    Ok(match primitive {
-        InputPrimitive::POINT => Primitive::Point,
-        InputPrimitive::LINE => Primitive::Line,
-        InputPrimitive::TRIANGLE => Primitive::Triangle,
-        InputPrimitive::LINE_ADJACENCY => Primitive::LineWithAdjacency,
-        InputPrimitive::TRIANGLE_ADJACENCY => Primitive::TriangleWithAdjacency,
-        patch if patch.control_points().is_some() => {
-            return Err(Error::unsupported("a geometry shader that takes patches"));
-        }
-        other => return Err(unknown("a primitive", other)),
-    })
 }

@@ -1,11 +1,12 @@
-//! The instructions that have no destination: control flow, routines, vertices and barriers.
+//! The instructions that have no destination: control flow, routines, phases, vertices and barriers.
 
 use dxcontainer::sm4::{self, Instruction, Opcode, OperandKind as Kind, SyncFlags, Test};
 use shader_common::{Location, Stage};
 
-use super::{Lifter, hull, signature::Bank};
+use super::Lifter;
 use crate::{
     Error, Result,
+    front::d3d::Bank,
     ir::{Flags, FunctionId, Op, Operand, Register},
 };
 
@@ -27,6 +28,13 @@ pub(super) struct Routine {
     function: FunctionId,
     /// Where it was first called, until its code is found.
     missing: Option<Location>,
+}
+
+pub(super) fn is_phase(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        Opcode::HsDecls | Opcode::HsControlPointPhase | Opcode::HsForkPhase | Opcode::HsJoinPhase
+    )
 }
 
 impl Lifter<'_> {
@@ -86,30 +94,48 @@ impl Lifter<'_> {
             Opcode::Label => self.begin_routine(&operand()?)?,
             Opcode::InterfaceCall => self.interface_call(&operand()?, instruction.call_site()?)?,
             Opcode::Sync => self.barrier(instruction.controls().sync_flags()),
-            Opcode::Emit | Opcode::Cut | Opcode::EmitThenCut => {
-                self.geometry(opcode != Opcode::Cut, opcode != Opcode::Emit, 0)
-            }
+            Opcode::Emit | Opcode::Cut | Opcode::EmitThenCut => self.geometry(opcode, 0),
             Opcode::EmitStream | Opcode::CutStream | Opcode::EmitThenCutStream => {
-                self.geometry(
-                    opcode != Opcode::CutStream,
-                    opcode != Opcode::EmitStream,
-                    operand()?.index(0),
-                );
+                self.geometry(opcode, operand()?.index(0))
             }
-            _ if hull::is_phase(opcode) => self.begin_phase(opcode)?,
+            _ if is_phase(opcode) => self.begin_phase(opcode)?,
             _ => return Err(Error::unsupported(format!("`{opcode}`"))),
         }
         Ok(())
     }
 
-    fn geometry(&mut self, emits: bool, cuts: bool, stream: u32) {
-        if emits {
-            self.copy_outputs(Bank::Output, stream.min(u8::MAX.into()) as u8);
-            self.out.emit(Op::EmitVertex, &[Operand::u32(stream)]);
+    fn geometry(&mut self, opcode: Opcode, stream: u32) {
+        if !matches!(opcode, Opcode::Cut | Opcode::CutStream) {
+            self.tables.varyings.emit_vertex(self.out, stream);
         }
-        if cuts {
+        if !matches!(opcode, Opcode::Emit | Opcode::EmitStream) {
             self.out.emit(Op::EndPrimitive, &[Operand::u32(stream)]);
         }
+    }
+
+    fn begin_phase(&mut self, opcode: Opcode) -> Result<()> {
+        let is_in_place = match opcode {
+            Opcode::HsDecls => self.section == Section::HullDeclarations,
+            Opcode::HsControlPointPhase => !self.tables.hull.has_control_point_phase(),
+            _ => true,
+        };
+        if self.stage != Stage::Hull || !is_in_place {
+            return Err(Error::invalid(format!("`{opcode}` is out of place")));
+        }
+        if opcode == Opcode::HsDecls {
+            return Ok(());
+        }
+
+        self.end_section();
+        if opcode == Opcode::HsControlPointPhase {
+            self.tables.hull.begin_control_point_phase(self.out);
+            self.section = Section::ControlPointPhase;
+        } else {
+            self.tables.hull.begin_patch_phase(self.out);
+            self.section = Section::PatchPhase;
+        }
+        self.banks.begin_phase(self.section == Section::PatchPhase);
+        Ok(())
     }
 
     fn barrier(&mut self, sync: SyncFlags) {
@@ -130,10 +156,10 @@ impl Lifter<'_> {
     pub(super) fn leave(&mut self) {
         if matches!(self.section, Section::Main | Section::ControlPointPhase) && self.stage != Stage::Geometry
         {
-            self.copy_outputs(Bank::Output, 0);
+            self.tables.varyings.copy_outputs(self.out, Bank::Output, 0);
         }
-        if self.section == Section::Main && self.has_ordered_views {
-            self.out.emit(Op::EndInterlock, &[]);
+        if self.section == Section::Main {
+            self.interlock.leave(self.out);
         }
         self.out.emit(Op::Return, &[]);
     }
@@ -156,18 +182,15 @@ impl Lifter<'_> {
         if is_defined && known.is_some_and(|routine| routine.missing.is_none()) {
             return Err(Error::invalid(format!("the label {kind}{number} comes twice")));
         }
-        let routine = known.unwrap_or_else(|| Routine {
+
+        let mut routine = known.unwrap_or_else(|| Routine {
             function: self.out.function(),
             missing: Some(self.out.location()),
         });
-        table.insert(
-            number,
-            Routine {
-                missing: routine.missing.filter(|_| !is_defined),
-                ..routine
-            },
-            &self.options.limits,
-        )?;
+        if is_defined {
+            routine.missing = None;
+        }
+        table.insert(number, routine, &self.options.limits)?;
         Ok(routine.function)
     }
 

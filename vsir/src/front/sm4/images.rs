@@ -1,25 +1,14 @@
 //! Textures and typed buffers.
 
 use dxcontainer::sm4::{InfoType, Instruction, Opcode, OperandKind as Kind, Operands};
-use shader_common::{Dimension, DriverValueKind, ImageFormat, ScalarType};
+use shader_common::{Dimension, DriverValueKind};
 
 use super::{Lifter, operands::dressed};
 use crate::{
     Result,
-    ir::{Image, Index, Mask, Op, Operand, Register, ResourceKind, Role, Swizzle},
+    front::d3d::{formulas, resources},
+    ir::{Index, Mask, Op, Operand, Register, Role, Swizzle},
 };
-
-/// The standard sample positions in sixteenths of a pixel. Those for n samples start at n.
-#[rustfmt::skip]
-const SAMPLE_POSITIONS: [[i8; 2]; 32] = [
-    [0, 0],
-    [0, 0],
-    [4, 4], [-4, -4],
-    [-2, -6], [6, -2], [-6, 2], [2, 6],
-    [1, -3], [-1, 3], [5, 1], [-3, -5], [-5, 5], [-7, -1], [3, 7], [7, -7],
-    [1, 1], [-1, -3], [-3, 2], [4, -1], [-5, -2], [2, 5], [5, 3], [3, -5],
-    [-2, 6], [0, -7], [-4, -6], [-6, 4], [-8, 0], [7, -4], [6, 7], [-7, -8],
-];
 
 /// The operation, and what the sources after the sampler mean.
 type Form = (Op, &'static [Role]);
@@ -69,15 +58,11 @@ impl List {
     }
 
     fn add_offsets(&mut self, instruction: &Instruction<'_>) -> Result<()> {
-        if let Some([u, v, w]) = instruction
-            .extensions()?
-            .offsets
-            .filter(|&offsets| offsets != [0; 3])
+        if let Some([u, v, w]) = instruction.extensions()?.offsets
+            && [u, v, w] != [0; 3]
         {
-            self.add(
-                Role::Offset,
-                Operand::words([u, v, w, 0].map(|offset| i32::from(offset) as u32)),
-            );
+            let words = [u, v, w, 0].map(|offset| i32::from(offset) as u32);
+            self.add(Role::Offset, Operand::words(words));
         }
         Ok(())
     }
@@ -106,25 +91,15 @@ impl Lifter<'_> {
         let operands = &mut instruction.operands();
         let mut list = self.results(op, opcode, operands)?;
         list.all[3] = self.source(operands)?;
-        if opcode.sources().len() > 3 + roles.len() {
+
+        let has_programmable_offset = opcode.sources().len() > 3 + roles.len();
+        if has_programmable_offset {
             let offset = self.source(operands)?;
-            let low_bits = |word: u32| ((word << 26) as i32 >> 26) as u32;
-            list.add(
-                Role::Offset,
-                match offset.register {
-                    Register::Immediate(words) if offset.modifiers.is_empty() => {
-                        Operand::words(words.map(low_bits))
-                    }
-                    _ => self.out.compute(
-                        Op::IExtract,
-                        Mask::XY,
-                        &[offset, Operand::u32(0), Operand::u32(6)],
-                    ),
-                },
-            );
+            list.add(Role::Offset, formulas::gather_offset(self.out, offset));
         } else if op != Op::QueryLevel {
             list.add_offsets(instruction)?;
         }
+
         list.all[1] = self.object(&operands.read()?)?;
         list.all[2] = self.object(&operands.read()?)?;
         for &role in roles {
@@ -145,27 +120,20 @@ impl Lifter<'_> {
         let operands = &mut instruction.operands();
         match opcode {
             Opcode::StoreUavTyped => {
-                let (object, [coordinates, value]) =
-                    (self.object(&operands.read()?)?, self.sources(operands)?);
+                let object = self.object(&operands.read()?)?;
+                let [coordinates, value] = self.sources(operands)?;
                 self.out.emit(Op::WriteTexel, &[object, coordinates, value]);
             }
             Opcode::BufInfo => {
-                let (destination, object) = (self.destination(operands)?, self.object(&operands.read()?)?);
+                let destination = self.destination(operands)?;
+                let object = self.object(&operands.read()?)?;
                 let op = if self.stride_of(&object).is_some() {
                     Op::BufferSize
                 } else {
                     Op::ImageSize
                 };
-                self.finish(
-                    op,
-                    &[
-                        destination,
-                        Operand {
-                            swizzle: Swizzle::splat(0),
-                            ..object
-                        },
-                    ],
-                );
+                let swizzle = Swizzle::splat(0);
+                self.finish(op, &[destination, Operand { swizzle, ..object }]);
             }
             Opcode::ResInfo => self.resource_info(instruction.controls().resinfo_type(), operands)?,
             Opcode::SampleInfo | Opcode::SamplePos => self.sample_info(opcode, instruction)?,
@@ -174,22 +142,14 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    fn image_of(&mut self, object: &Operand) -> Option<&mut Image> {
-        let Register::Resource(id, _) = object.register else {
-            return None;
-        };
-        if let ResourceKind::Image(image) = &mut self.out.declarations_mut().resources[id.index()].kind {
-            Some(image)
-        } else {
-            None
-        }
-    }
-
     fn fetch(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
         let operands = &mut instruction.operands();
         let mut list = self.results(Op::Fetch, opcode, operands)?;
-        let (coordinates, object) = (self.source(operands)?, self.object(&operands.read()?)?);
-        (list.all[1], list.all[2]) = (object, coordinates);
+        let coordinates = self.source(operands)?;
+        let object = self.object(&operands.read()?)?;
+
+        list.all[1] = object;
+        list.all[2] = coordinates;
         list.add_offsets(instruction)?;
         match opcode {
             Opcode::Ld | Opcode::LdFeedback => list.add(Role::Level, coordinates.splat(3)),
@@ -206,29 +166,23 @@ impl Lifter<'_> {
         let is_normalised = matches!(object.register, Register::Resource(id, _) if self.tables.normalised.get(id.0).is_some());
         if !is_normalised
             && !self.loads_any_format()
-            && let Some(image) = self.image_of(object)
+            && let Some(image) = resources::image_of(self.out, object)
         {
-            image.format = Some(match image.scalar {
-                ScalarType::U32 => ImageFormat::R32UI,
-                ScalarType::I32 => ImageFormat::R32I,
-                _ => ImageFormat::R32F,
-            });
+            resources::restrict_format(image);
         }
     }
 
+    /// `resinfo`: the size in x, y and z, and the number of levels in w.
     fn resource_info(&mut self, kind: InfoType, operands: &mut Operands<'_>) -> Result<()> {
-        let (destination, level, object) = (
-            self.destination(operands)?,
-            self.source(operands)?,
-            self.object(&operands.read()?)?,
-        );
-        let (wanted, whole) = (
-            object.swizzle.lanes_at(destination.mask),
-            Operand {
-                swizzle: Swizzle::IDENTITY,
-                ..object
-            },
-        );
+        let destination = self.destination(operands)?;
+        let level = self.source(operands)?;
+        let object = self.object(&operands.read()?)?;
+
+        let wanted = object.swizzle.lanes_at(destination.mask);
+        let whole = Operand {
+            swizzle: Swizzle::IDENTITY,
+            ..object
+        };
         let info = Operand::temp(self.out.scratch());
         if !(wanted & Mask::XYZ).is_empty() {
             self.out.emit(
@@ -247,45 +201,32 @@ impl Lifter<'_> {
             self.out.emit(Op::UToF, &[info.masked(wanted), info]);
         }
         if kind == InfoType::RCP_FLOAT {
-            let axes = self.image_of(&object).map_or(0, |image| {
-                if image.dimension == Dimension::Buffer {
-                    0
-                } else {
-                    image.axes()
-                }
-            });
-            self.out
-                .emit(Op::Rcp, &[info.masked(wanted & Mask::run(0, axes)), info]);
+            // Only the axes are inverted: not the layers, nor the levels.
+            let image = resources::image_of(self.out, &object).filter(|it| it.dimension != Dimension::Buffer);
+            let axes = Mask::run(0, image.map_or(0, |image| image.axes()));
+            self.out.emit(Op::Rcp, &[info.masked(wanted & axes), info]);
         }
-        self.finish(
-            Op::Mov,
-            &[
-                destination,
-                Operand {
-                    swizzle: object.swizzle,
-                    ..info
-                },
-            ],
-        );
+
+        let swizzle = object.swizzle;
+        self.finish(Op::Mov, &[destination, Operand { swizzle, ..info }]);
         Ok(())
     }
 
     fn sample_info(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
         let operands = &mut instruction.operands();
-        let (destination, subject) = (self.destination(operands)?, operands.read()?);
+        let destination = self.destination(operands)?;
+        let subject = operands.read()?;
+
         let count = if subject.kind() == Kind::Rasterizer {
-            Register::Driver(
-                self.out.driver_value(DriverValueKind::SampleCount, 1),
-                Index::ZERO,
-            )
-            .into()
+            let value = self.out.driver_value(DriverValueKind::SampleCount, 1);
+            Register::Driver(value, Index::ZERO).into()
         } else {
             let object = self.object(&subject)?;
             self.out.compute(Op::ImageSamples, Mask::X, &[object])
         };
         let result = if opcode == Opcode::SamplePos {
             let sample = self.source(operands)?;
-            self.sample_position(count.splat(0), sample)
+            self.sample_positions.read(self.out, count.splat(0), sample)
         } else {
             let info = self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]);
             let op = if instruction.controls().sample_info_type() == InfoType::UINT {
@@ -298,16 +239,5 @@ impl Lifter<'_> {
         };
         self.finish(Op::Mov, &[destination, dressed(result, &subject)]);
         Ok(())
-    }
-
-    fn sample_position(&mut self, count: Operand, sample: Operand) -> Register {
-        let row = |[x, y]: [i8; 2]| [x, y, 0, 0].map(|sixteenths| (f32::from(sixteenths) / 16.0).to_bits());
-        let table = *self
-            .sample_positions
-            .get_or_insert_with(|| self.out.table(SAMPLE_POSITIONS.map(row)));
-        let exists = self.out.compute(Op::ULt, Mask::X, &[sample, count]);
-        let row = self.out.compute(Op::IAdd, Mask::X, &[sample, count]);
-        let row = self.out.compute(Op::And, Mask::X, &[exists, row]);
-        Register::Array(table, self.out.index(row, 0))
     }
 }

@@ -7,9 +7,10 @@ use dxcontainer::sm4::{
 };
 use shader_common::{DriverValueKind, Limits, Location, RegisterClass};
 
-use super::{Lifter, declarations, images, table::Table};
+use super::{Lifter, declarations, images};
 use crate::{
     Error, Result,
+    front::d3d::{Table, resources::RAW},
     ir::{
         ConstantBuffer, FunctionId, Index, Mask, Op, Operand, Register, Resource, ResourceId, ResourceKind,
         Role, Sampler, Span, TempId, TempLane,
@@ -44,7 +45,9 @@ impl Linkage {
         self.interfaces.clear();
         self.numbers.clear();
         self.slot_arrays.clear();
-        (self.slots, self.constants_reader, self.shapes) = (0, None, None);
+        self.slots = 0;
+        self.constants_reader = None;
+        self.shapes = None;
     }
 
     #[inline]
@@ -96,20 +99,17 @@ impl Lifter<'_> {
     }
 
     pub(super) fn interface_call(&mut self, operand: &sm4::Operand<'_>, site: u32) -> Result<()> {
-        let (first, element) = (operand.index(0), self.index(operand, 1)?);
-        let tables = self
-            .tables
-            .linkage
-            .interfaces
-            .get(first)
-            .ok_or_else(|| Error::invalid(format!("fp{first} is not declared")))?;
-        let chosen = self.slot_value(
-            DriverValueKind::FunctionTable,
-            Index {
-                offset: element.offset.wrapping_add(first),
-                ..element
-            },
-        )?;
+        let first = operand.index(0);
+        let element = self.index(operand, 1)?;
+        let Some(tables) = self.tables.linkage.interfaces.get(first) else {
+            return Err(Error::invalid(format!("fp{first} is not declared")));
+        };
+
+        let slot = Index {
+            offset: element.offset.wrapping_add(first),
+            ..element
+        };
+        let chosen = self.slot_value(DriverValueKind::FunctionTable, slot)?;
         self.out.emit(Op::Switch, &[chosen.into()]);
         for at in tables.range() {
             let linkage = &self.tables.linkage;
@@ -131,22 +131,20 @@ impl Lifter<'_> {
 
     /// `cb[slot][row]`, where both are computed.
     pub(super) fn instance_constants(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
-        let [slot, row] =
-            [self.index(operand, 0)?, self.index(operand, 1)?].map(|index| self.out.index_value(index));
-        let (reader, temp) = *self
-            .tables
-            .linkage
-            .constants_reader
-            .get_or_insert_with(|| (self.out.function(), self.out.temps(1)));
-        self.out
-            .emit(Op::Mov, &[Operand::temp(temp).masked(Mask::X), slot]);
-        self.out
-            .emit(Op::Mov, &[Operand::temp(temp).masked(Mask::Y), row]);
+        let slot = self.index(operand, 0)?;
+        let row = self.index(operand, 1)?;
+        let slot = self.out.index_value(slot);
+        let row = self.out.index_value(row);
+
+        let known = &mut self.tables.linkage.constants_reader;
+        let (reader, temp) = *known.get_or_insert_with(|| (self.out.function(), self.out.temps(1)));
+        let temp = Operand::temp(temp);
+        self.out.emit(Op::Mov, &[temp.masked(Mask::X), slot]);
+        self.out.emit(Op::Mov, &[temp.masked(Mask::Y), row]);
         self.call_function(reader);
-        Ok(self
-            .out
-            .compute(Op::Mov, Mask::ALL, &[Operand::temp(temp)])
-            .register)
+
+        // The instruction may read another such operand, which would overwrite the result.
+        Ok(self.out.compute(Op::Mov, Mask::ALL, &[temp]).register)
     }
 
     /// An instance's data may be in any slot, also in one that the shader does not declare.
@@ -169,19 +167,13 @@ impl Lifter<'_> {
                 offset: 0,
                 relative: Some(TempLane::new(temp, 1)),
             };
+            let constant = Register::Constant {
+                buffer,
+                element: Index::ZERO,
+                row,
+            };
             self.out.emit(Op::Case, &[Operand::u32(slot)]);
-            self.out.emit(
-                Op::Mov,
-                &[
-                    Operand::temp(temp),
-                    Register::Constant {
-                        buffer,
-                        element: Index::ZERO,
-                        row,
-                    }
-                    .into(),
-                ],
-            );
+            self.out.emit(Op::Mov, &[Operand::temp(temp), constant.into()]);
             self.out.emit(Op::Return, &[]);
         }
         self.out.emit(Op::EndSwitch, &[]);
@@ -201,10 +193,9 @@ impl Lifter<'_> {
                 )));
             }
         };
-        let (arrays, resources) = (
-            &mut self.tables.linkage.slot_arrays,
-            &self.out.declarations().resources,
-        );
+
+        let arrays = &mut self.tables.linkage.slot_arrays;
+        let resources = &self.out.declarations().resources;
         let known = arrays
             .iter()
             .copied()
@@ -237,7 +228,7 @@ impl Lifter<'_> {
             .shape
             .zip(extensions.return_types)
             .and_then(|(shape, [returns, ..])| match shape.dimension {
-                ResourceDimension::RAW_BUFFER => Some(declarations::RAW),
+                ResourceDimension::RAW_BUFFER => Some(RAW),
                 ResourceDimension::STRUCTURED_BUFFER => declarations::structured(shape.stride.into()).ok(),
                 dimension => declarations::image(dimension, returns)
                     .ok()

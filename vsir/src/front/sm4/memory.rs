@@ -1,12 +1,12 @@
 //! Raw and structured memory, atomics and counters.
 
 use dxcontainer::sm4::{Instruction, Opcode, Operands};
-use shader_common::RegisterClass;
 
 use super::Lifter;
 use crate::{
     Error, Result,
-    ir::{Buffer, Mask, Op, Operand, Register, Resource, ResourceKind},
+    front::d3d::resources::Step,
+    ir::{Mask, Op, Operand, Register, ResourceKind},
 };
 
 const ZERO: Operand = Operand::u32(0);
@@ -45,20 +45,21 @@ impl Lifter<'_> {
                         "feedback from a tiled raw or structured buffer, which Vulkan does not give,",
                     ));
                 }
-                let ([element, offset], object) = (address(self, operands)?, self.object(&operands.read()?)?);
+                let [element, offset] = address(self, operands)?;
+                let object = self.object(&operands.read()?)?;
                 self.finish(Op::Load, &[destination, object, element, offset]);
                 object
             }
             Opcode::StoreRaw | Opcode::StoreStructured => {
                 let target = operands.read()?;
                 let object = self.object(&target)?.masked(Mask::from_bits(target.mask().0));
-                let ([element, offset], value) = (address(self, operands)?, self.source(operands)?);
+                let [element, offset] = address(self, operands)?;
+                let value = self.source(operands)?;
                 self.out.emit(Op::Store, &[object, element, offset, value]);
                 object
             }
-            Opcode::ImmAtomicAlloc | Opcode::ImmAtomicConsume => {
-                return self.count(opcode == Opcode::ImmAtomicAlloc, operands);
-            }
+            Opcode::ImmAtomicAlloc => return self.count(Step::Up, operands),
+            Opcode::ImmAtomicConsume => return self.count(Step::Down, operands),
             _ => return self.atomic(opcode, operands),
         };
         if self
@@ -91,7 +92,10 @@ impl Lifter<'_> {
         } else {
             Operand::NULL
         };
-        let (object, address) = (self.object(&operands.read()?)?, self.source(operands)?);
+        let object = self.object(&operands.read()?)?;
+        let address = self.source(operands)?;
+
+        // The address is a byte, an element and a byte, or a texel's coordinates.
         let [element, offset] = match self.stride_of(&object) {
             Some(0) => [ZERO, address],
             Some(_) => [address.splat(0), address.splat(1)],
@@ -108,47 +112,11 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    /// Append buffers do not declare their counter, so it is declared when it is used.
-    fn count(&mut self, is_up: bool, operands: &mut Operands<'_>) -> Result<()> {
-        let (destination, view) = (self.destination(operands)?, self.object(&operands.read()?)?);
-        let (Register::Resource(id, element), Some(_)) = (view.register, self.stride_of(&view)) else {
-            return Err(Error::invalid("only a buffer has a counter"));
-        };
-        let counter = match (
-            self.tables.counters.get(id.0),
-            &self.out.declarations().resources[id.index()],
-        ) {
-            (Some(counter), _) => counter,
-            (None, owner) if !owner.is_writable() => return Err(Error::invalid("only a UAV has a counter")),
-            (None, &Resource { register, count, .. }) => {
-                let register = shader_common::Register {
-                    class: RegisterClass::Counter,
-                    ..register
-                };
-                let counter = self.out.resource(Resource {
-                    count,
-                    ..Resource::new(register, ResourceKind::Buffer(Buffer { stride: 0 }))
-                });
-                self.tables.counters.insert(id.0, counter, &self.options.limits)?;
-                counter
-            }
-        };
-        let (counter, step) = (
-            Operand {
-                register: Register::Resource(counter, element),
-                ..view
-            },
-            Operand::u32(if is_up { 1 } else { u32::MAX }),
-        );
-        if is_up {
-            self.out
-                .emit(Op::AtomicAdd, &[destination, counter, ZERO, ZERO, step]);
-        } else {
-            let old = self
-                .out
-                .compute(Op::AtomicAdd, Mask::X, &[counter, ZERO, ZERO, step]);
-            self.out.emit(Op::IAdd, &[destination, old.splat(0), step]);
-        }
-        Ok(())
+    fn count(&mut self, step: Step, operands: &mut Operands<'_>) -> Result<()> {
+        let destination = self.destination(operands)?;
+        let view = self.object(&operands.read()?)?;
+        self.tables
+            .counters
+            .step(self.out, destination, view, step, &self.options.limits)
     }
 }

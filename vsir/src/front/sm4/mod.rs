@@ -1,34 +1,31 @@
 //! The front end for shader models 4.0 to 5.1.
 //!
-//! It walks the code once. Inputs are read where they are used. Outputs live in temporaries, which are
-//! copied out at each return and each emitted vertex.
+//! It walks the code once, decodes each instruction and maps it onto VSIR. What Direct3D means by a
+//! signature, a hull shader's phases or a counter is [`d3d`]'s to say.
 
 mod arithmetic;
 mod declarations;
 mod flow;
-mod hull;
 mod images;
-mod inputs;
 mod linkage;
 mod memory;
 mod names;
 mod operands;
-mod outputs;
 mod plain;
-mod signature;
-mod table;
+mod varyings;
 
 use dxcontainer::{
-    ChecksumState, Container, Tag,
+    Container, Tag,
     parts::features::Features,
-    sm4::{self, Instruction, Opcode, Version},
+    sm4::{self, Instruction, Opcode, ValueType, Version},
 };
-use shader_common::{Limit, Location, Stage};
+use shader_common::{Limit, Stage};
 
-use self::table::Table;
+use self::{flow::Section, operands::Temps};
+use super::d3d::{self, Counters, Hull, Interlock, Table, Varyings, formulas::SamplePositions};
 use crate::{
-    Error, ErrorKind, Foreign, Options, Result,
-    ir::{ArrayId, Builder, Flags, Numbering, ResourceId, SharedId, TempId},
+    Error, Foreign, Options, Result,
+    ir::{ArrayId, Builder, Flags, Numbering, ResourceId, SharedId},
 };
 
 macro_rules! errors_of_the_format {
@@ -49,8 +46,7 @@ errors_of_the_format!(dxcontainer::Error, sm4::DecodeError, sm4::AssembleError);
 pub(super) struct Tables {
     /// By range id, for `cb`, `t`, `s` and `u`.
     ranges: [Table<ResourceId>; 4],
-    /// By the UAV's own id.
-    counters: Table<ResourceId>,
+    counters: Counters,
     /// The UAVs of `unorm` and `snorm` texels, by their own ids.
     normalised: Table<()>,
     arrays: Table<ArrayId>,
@@ -58,12 +54,12 @@ pub(super) struct Tables {
     labels: Table<flow::Routine>,
     bodies: Table<flow::Routine>,
     linkage: linkage::Linkage,
-    elements: Vec<signature::Element>,
-    phases: Vec<hull::Phase>,
+    varyings: Varyings,
+    hull: Hull,
 }
 
 impl Tables {
-    fn clear(&mut self) {
+    fn reset(&mut self, stage: Stage) {
         self.ranges.iter_mut().for_each(Table::clear);
         self.counters.clear();
         self.normalised.clear();
@@ -72,8 +68,8 @@ impl Tables {
         self.labels.clear();
         self.bodies.clear();
         self.linkage.clear();
-        self.elements.clear();
-        self.phases.clear();
+        self.varyings.reset(stage);
+        self.hull.clear();
     }
 }
 
@@ -85,20 +81,18 @@ struct Lifter<'a> {
     container: Container<'a>,
     version: Version,
     stage: Stage,
-    /// The first `r` register, and how many there are.
-    temps: (TempId, u32),
+    temps: Temps,
     immediate_constants: Option<ArrayId>,
-    sample_positions: Option<ArrayId>,
-    varyings: signature::Varyings,
-    hull: hull::State,
+    sample_positions: SamplePositions,
+    banks: varyings::State,
+    interlock: Interlock,
     /// What the code being read is part of.
-    section: flow::Section,
-    /// Writes to `o[r0.x]` that wait for the end of the instruction.
-    pending_writes: [Option<outputs::IndexedWrite>; 2],
-    /// The flags of the instruction being read, and those that every instruction has.
+    section: Section,
+    /// The flags of the instruction being read.
     flags: Flags,
+    /// The flags that every instruction has.
     global_flags: Flags,
-    has_ordered_views: bool,
+    /// Whether the latest instruction was `ret`.
     has_returned: bool,
 }
 
@@ -112,16 +106,17 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
         }
         .into());
     };
-    if !options.ignore_checksum && container.checksum_state() == ChecksumState::Wrong {
-        return Err(Error::from(ErrorKind::Checksum).at(Location::byte(Container::MAGIC.len())));
-    }
+    d3d::check_checksum(&container, options)?;
+
     let program = sm4::Program::parse(part.data, part.offset)?;
-    let (version, stage) = (program.version(), program.stage().ok_or(Foreign::NoCode)?);
-    tables.clear();
+    let version = program.version();
+    let stage = program.stage().ok_or(Foreign::NoCode)?;
+    tables.reset(stage);
     out.reset(stage);
     if version.has_ranges() {
         out.declarations_mut().numbering = Numbering::InOrder;
     }
+
     let mut lifter = Lifter {
         out,
         tables,
@@ -129,21 +124,19 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
         container,
         version,
         stage,
-        temps: (TempId(0), 0),
+        temps: Temps::default(),
         immediate_constants: None,
-        sample_positions: None,
-        varyings: signature::Varyings::default(),
-        hull: hull::State::default(),
+        sample_positions: SamplePositions::default(),
+        banks: varyings::State::default(),
+        interlock: Interlock::default(),
         section: if stage == Stage::Hull {
-            flow::Section::HullDeclarations
+            Section::HullDeclarations
         } else {
-            flow::Section::Main
+            Section::Main
         },
-        pending_writes: [None; 2],
-
         flags: Flags::empty(),
+        // Code is precise until the global flags allow refactoring.
         global_flags: Flags::PRECISE,
-        has_ordered_views: false,
         has_returned: false,
     };
     lifter.program(&program)
@@ -152,6 +145,7 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
 impl Lifter<'_> {
     fn program(&mut self, program: &sm4::Program<'_>) -> Result<()> {
         self.read_signatures()?;
+
         for instruction in program.instructions() {
             let instruction = instruction?;
             self.out.at(instruction.location());
@@ -159,69 +153,73 @@ impl Lifter<'_> {
                 .map_err(|error| error.at(instruction.location()))?;
         }
         self.end_section();
-        self.finish_hull()?;
+
+        if self.stage == Stage::Hull {
+            let Tables { hull, varyings, .. } = self.tables;
+            hull.finish(self.out, varyings, &self.options.limits)?;
+        }
         self.finish_linkage()?;
         self.check_routines()?;
         self.name_resources();
         Ok(())
     }
 
+    /// Lifts a declaration or an instruction.
     #[inline(always)]
     fn statement(&mut self, instruction: &Instruction<'_>) -> Result<()> {
         let opcode = instruction.opcode()?;
         if opcode.is_declaration() {
             return self.declare(instruction);
         }
-        let controls = instruction.controls();
+        if self.section == Section::HullDeclarations && !flow::is_phase(opcode) {
+            return Err(Error::invalid("a hull shader has code outside its phases"));
+        }
+
         self.flags = self.global_flags;
+        let controls = instruction.controls();
         if controls != sm4::Controls::default() {
-            self.flags.set(
-                Flags::SAT,
-                opcode.form() == sm4::Form::Plain && controls.saturate(),
-            );
+            let saturates = opcode.form() == sm4::Form::Plain && controls.saturate();
+            self.flags.set(Flags::SAT, saturates);
             if controls.precise() != sm4::Mask::NONE {
                 self.flags |= Flags::PRECISE;
             }
         }
-        if self.section == flow::Section::HullDeclarations && !hull::is_phase(opcode) {
-            return Err(Error::invalid("a hull shader has code outside its phases"));
-        }
         if self.tables.linkage.is_used() {
             self.note_shapes(opcode, instruction)?;
         }
+
         if opcode == Opcode::Ret {
             self.leave();
         } else if !self.plain(opcode, instruction) {
             self.instruction(opcode, instruction)?;
         }
         self.has_returned = opcode == Opcode::Ret;
-        Ok(self
-            .options
-            .limits
-            .check(Limit::Instructions, self.out.instruction_count())?)
+
+        let count = self.out.instruction_count();
+        Ok(self.options.limits.check(Limit::Instructions, count)?)
     }
 
+    /// The general way, for what [`Self::plain`] leaves. The opcode's operands tell its family.
     #[inline(never)]
     fn instruction(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
+        let takes = |wanted| opcode.operand_types().any(|ty| ty == wanted);
         if let Some(direct) = arithmetic::direct(opcode) {
             self.direct(direct, instruction)?;
         } else if let Some(form) = images::sampling_form(opcode) {
             self.sample(opcode, form, instruction)?;
         } else if opcode.destinations().is_empty() {
             self.flow(opcode, instruction)?;
-        } else if opcode.operand_types().any(|ty| ty == sm4::ValueType::Memory)
-            && opcode != Opcode::StoreUavTyped
-        {
+        } else if opcode == Opcode::StoreUavTyped {
+            self.image(opcode, instruction)?;
+        } else if takes(ValueType::Memory) {
             self.memory(opcode, instruction)?;
-        } else if opcode
-            .operand_types()
-            .any(|ty| matches!(ty, sm4::ValueType::Resource | sm4::ValueType::Memory))
-        {
+        } else if takes(ValueType::Resource) {
             self.image(opcode, instruction)?;
         } else {
             self.composite(opcode, instruction)?;
         }
-        if self.pending_writes[0].is_some() {
+
+        if self.banks.has_pending_writes() {
             self.finish_indexed_writes();
         }
         Ok(())

@@ -39,13 +39,15 @@ impl Lifter<'_> {
                 (binding.register, binding.count.clamp(1, MAX_SLOTS))
             };
             for element in 0..count {
-                let Some(id) = ranges
-                    .get(first.wrapping_add(element))
-                    .filter(|id| resources[id.index()].name.is_none())
+                let id = ranges.get(first.wrapping_add(element));
+                let Some(resource) = id
+                    .map(|id| &mut resources[id.index()])
+                    .filter(|it| it.name.is_none())
                 else {
                     continue;
                 };
-                let (resource, name) = (&mut resources[id.index()], binding.name.to_str());
+
+                let name = binding.name.to_str();
                 if let ResourceKind::Image(image) = &mut resource.kind {
                     let has = |flag| u8::from(binding.flags.contains(flag));
                     image.channels = 1
@@ -59,12 +61,8 @@ impl Lifter<'_> {
                 });
             }
         }
-        for (owner, counter) in self.tables.counters.iter() {
-            resources[counter.index()].name = resources[owner as usize]
-                .name
-                .as_ref()
-                .map(|name| [name, "_counter"].concat());
-        }
+
+        self.tables.counters.name(resources);
         if !self.options.strip {
             name_rows(&rdef, self.out.declarations_mut());
         }
@@ -73,32 +71,24 @@ impl Lifter<'_> {
 
 /// Names the rows that hold the variables that the compiler marked as used.
 fn name_rows(rdef: &RdefView<'_>, all: &mut Declarations) {
-    let buffers = (0..)
+    let named_buffers = (0..)
         .map(ResourceId)
         .zip(&all.resources)
         .filter_map(|(id, resource)| {
-            resource
-                .name
-                .as_ref()
-                .filter(|_| matches!(resource.kind, ResourceKind::ConstantBuffer(_)))
-                .map(|name| (id, name))
+            let is_constant = matches!(resource.kind, ResourceKind::ConstantBuffer(_));
+            Some((id, resource.name.as_ref().filter(|_| is_constant)?))
         });
-    for (id, name) in buffers.take(MAX_LAYOUTS) {
+    for (id, name) in named_buffers.take(MAX_LAYOUTS) {
         let mut layouts = rdef.buffers().take(MAX_LAYOUTS).flatten();
         let layout =
             layouts.find(|it| it.kind == BufferKind::CBUFFER && it.name.as_bytes() == name.as_bytes());
         let Some(layout) = layout else { continue };
         for variable in rdef.variables(&layout).take(MAX_VARIABLES).flatten() {
             if variable.flags.contains(VariableFlags::USED) {
+                let start = variable.offset / 16;
                 let end = variable.offset.saturating_add(variable.size).div_ceil(16);
-                all.row_names.add(
-                    id,
-                    Span {
-                        start: variable.offset / 16,
-                        end,
-                    },
-                    &variable.name.to_str(),
-                );
+                all.row_names
+                    .add(id, Span { start, end }, &variable.name.to_str());
             }
         }
     }

@@ -2,11 +2,26 @@
 
 use dxcontainer::sm4::{self, Modifier, OperandKind as Kind, Operands};
 
-use super::{Lifter, inputs::PLAIN};
+use super::Lifter;
 use crate::{
     Error, Result,
+    front::d3d::Fetch,
     ir::{Index, Mask, Modifiers, Operand, Register, ResourceId, Role, Swizzle, TempId},
 };
+
+/// The `r` registers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Temps {
+    pub first: TempId,
+    pub count: u32,
+}
+
+impl Temps {
+    #[inline(always)]
+    pub(super) fn get(self, number: u32) -> Option<TempId> {
+        (number < self.count).then(|| TempId(self.first.0 + number))
+    }
+}
 
 /// The position in [`Tables::ranges`](super::Tables::ranges) of a kind of resource.
 pub(super) fn range_class(kind: Kind) -> Option<usize> {
@@ -65,12 +80,11 @@ impl Lifter<'_> {
 
     #[inline(always)]
     fn temp(&self, operand: &sm4::Operand<'_>) -> Result<Register> {
-        let ((first, count), number) = (self.temps, operand.index(0));
-        if number < count && !operand.has_relative() {
-            Ok(Register::Temp(TempId(first.0 + number)))
-        } else {
-            Err(undeclared(operand))
-        }
+        let temp = self
+            .temps
+            .get(operand.index(0))
+            .filter(|_| !operand.has_relative());
+        temp.map(Register::Temp).ok_or_else(|| undeclared(operand))
     }
 
     fn array(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
@@ -124,7 +138,7 @@ impl Lifter<'_> {
             }
             Kind::This => self.class_instance(operand),
             kind => match self.bank_of(kind) {
-                Some(bank) => self.read_bank(bank, operand, PLAIN),
+                Some(bank) => self.read_bank(bank, operand, Fetch::Declared),
                 None => self.special_input(kind),
             },
         }
@@ -157,10 +171,10 @@ impl Lifter<'_> {
         if !self.version.has_ranges() {
             return Ok((id, Index::ZERO));
         }
-        let (index, resource) = (
-            self.index(operand, 1)?,
-            &self.out.declarations().resources[id.index()],
-        );
+
+        // The operand has the register's own number, not its place in the range.
+        let index = self.index(operand, 1)?;
+        let resource = &self.out.declarations().resources[id.index()];
         let offset = index.offset.wrapping_sub(resource.register.index);
         // fxc lets a constant pass the end of its range; the back end holds it inside.
         if index.relative.is_none() && index.offset < resource.register.index {
@@ -174,17 +188,14 @@ impl Lifter<'_> {
 
     /// A resource or shared memory, with the operand's swizzle.
     pub(super) fn object(&mut self, operand: &sm4::Operand<'_>) -> Result<Operand> {
-        let register = match operand.kind() {
-            Kind::SharedMemory => Register::Shared(
-                self.tables
-                    .shared
-                    .get(operand.index(0))
-                    .ok_or_else(|| undeclared(operand))?,
-            ),
-            _ => self
-                .resource(operand)
-                .map(|(id, element)| Register::Resource(id, element))?,
+        let register = if operand.kind() == Kind::SharedMemory {
+            let memory = self.tables.shared.get(operand.index(0));
+            Register::Shared(memory.ok_or_else(|| undeclared(operand))?)
+        } else {
+            let (id, element) = self.resource(operand)?;
+            Register::Resource(id, element)
         };
+
         let object = dressed(register, operand);
         let swizzle = if operand.components() == sm4::Components::None {
             Swizzle::IDENTITY

@@ -9,20 +9,18 @@ use super::{
     Lifter,
     arithmetic::{self, Direct},
     operands::dressed,
-    signature::Bank,
 };
-use crate::ir::{Flags, Index, InputId, Mask, Op, Operand, Register, TempId};
+use crate::{
+    front::d3d::Bank,
+    ir::{Flags, Index, Mask, Op, Operand, Register},
+};
 
 impl Lifter<'_> {
     /// Lifts the instruction if it is plain, and says whether it was.
     #[inline(always)]
     pub(super) fn plain(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> bool {
-        let (mut operands, start) = (instruction.operands(), self.out.operand_count());
-        let Direct {
-            op,
-            flags,
-            is_reversed,
-        } = match arithmetic::direct(opcode) {
+        let mut operands = instruction.operands();
+        let direct = match arithmetic::direct(opcode) {
             Some(direct) => direct,
             // Compilers seldom want a product's high half.
             None if opcode == Opcode::IMul
@@ -38,58 +36,57 @@ impl Lifter<'_> {
             }
             None => return false,
         };
-        if self.push_destination(&mut operands).is_none()
-            || op
-                .info()
-                .sources
-                .iter()
-                .any(|_| self.push_source(&mut operands).is_none())
-        {
+
+        let start = self.out.operand_count();
+        let mut sources = direct.op.info().sources.iter();
+        let is_plain = self.push_destination(&mut operands).is_some()
+            && sources.all(|_| self.push_source(&mut operands).is_some());
+        if !is_plain {
             self.out.operands_mut().truncate(start);
             return false;
         }
-        if is_reversed {
+
+        if direct.is_reversed {
             self.out.operands_mut()[start + 1..].reverse();
         }
-        self.out.emit_pushed(op, self.flags | flags, start);
+        self.out.emit_pushed(direct.op, self.flags | direct.flags, start);
         true
     }
 
     #[inline(always)]
     fn push_destination(&mut self, operands: &mut Operands<'_>) -> Option<()> {
         let operand = operands.read_plain()?;
-        let (first, count) = match operand.kind() {
-            Kind::Temp => self.temps,
-            Kind::Output => self.varyings[self.output_bank()].temps,
+        let number = operand.index(0);
+        let temp = match operand.kind() {
+            Kind::Temp => self.temps.get(number)?,
+            Kind::Output => self
+                .tables
+                .varyings
+                .output_temp(self.banks.output_bank(), number)?,
             _ => return None,
         };
-        let temp = (operand.index(0) < count).then(|| TempId(first.0 + operand.index(0)))?;
-        self.out
-            .operands_mut()
-            .push(Operand::temp(temp).masked(Mask::from_bits(operand.mask().0)));
+        let mask = Mask::from_bits(operand.mask().0);
+        self.out.operands_mut().push(Operand::temp(temp).masked(mask));
         Some(())
     }
 
     #[inline(always)]
     fn push_source(&mut self, operands: &mut Operands<'_>) -> Option<()> {
         let operand = operands.read_plain()?;
-        let (number, pool) = (operand.index(0), self.out.operands_mut());
+        let number = operand.index(0);
+        let pool = self.out.operands_mut();
+
         // Each arm pushes for itself, so that it writes only the fields that it has.
         match operand.kind() {
-            Kind::Temp if number < self.temps.1 => {
-                pool.push(dressed(Register::Temp(TempId(self.temps.0.0 + number)), &operand))
-            }
+            Kind::Temp => pool.push(dressed(Register::Temp(self.temps.get(number)?), &operand)),
             Kind::Immediate32 => pool.push(Operand::words(operand.values())),
             Kind::ConstantBuffer if !self.version.has_ranges() => {
-                let (buffer, row) = (self.tables.ranges[0].get(number)?, Index::at(operand.index(1)));
-                pool.push(dressed(
-                    Register::Constant {
-                        buffer,
-                        element: Index::ZERO,
-                        row,
-                    },
-                    &operand,
-                ))
+                let constant = Register::Constant {
+                    buffer: self.tables.ranges[0].get(number)?,
+                    element: Index::ZERO,
+                    row: Index::at(operand.index(1)),
+                };
+                pool.push(dressed(constant, &operand))
             }
             kind @ (Kind::Input | Kind::InputControlPoint | Kind::PatchConstant) => {
                 let (bank, register, vertex) = match (kind, self.stage, operand.index_count()) {
@@ -102,14 +99,8 @@ impl Lifter<'_> {
                     ) => (Bank::Input, operand.index(1), number),
                     _ => return None,
                 };
-                let input = self.varyings[bank]
-                    .plain_input
-                    .get(register as usize)?
-                    .checked_sub(1)?;
-                pool.push(dressed(
-                    Register::Input(InputId(input.into()), Index::at(vertex)),
-                    &operand,
-                ))
+                let input = self.tables.varyings.plain_input(bank, register)?;
+                pool.push(dressed(Register::Input(input, Index::at(vertex)), &operand))
             }
             kind @ (Kind::DomainPoint
             | Kind::ThreadId

@@ -5,7 +5,7 @@ use shader_common::{Limit, Limits};
 use crate::Result;
 
 #[derive(Debug)]
-pub(super) struct Table<T>(Vec<Option<T>>);
+pub(crate) struct Table<T>(Vec<Option<T>>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
@@ -14,17 +14,17 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Copy> Table<T> {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
     #[inline]
-    pub(super) fn get(&self, number: u32) -> Option<T> {
+    pub(crate) fn get(&self, number: u32) -> Option<T> {
         *self.0.get(number as usize)?
     }
 
     /// Gives what the number stood for before.
-    pub(super) fn insert(&mut self, number: u32, value: T, limits: &Limits) -> Result<Option<T>> {
+    pub(crate) fn insert(&mut self, number: u32, value: T, limits: &Limits) -> Result<Option<T>> {
         let at = number as usize;
         if at >= self.0.len() {
             limits.check(Limit::Resources, at.saturating_add(1))?;
@@ -33,7 +33,7 @@ impl<T: Copy> Table<T> {
         Ok(self.0[at].replace(value))
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, T)> {
         (0..)
             .zip(&self.0)
             .filter_map(|(number, value)| Some((number, (*value)?)))

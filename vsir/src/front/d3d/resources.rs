@@ -1,0 +1,153 @@
+//! What Direct3D's views have beyond their memory: counters, formats, and an order among pixels.
+
+use shader_common::{ImageFormat, Limits, RegisterClass, ScalarType, Stage};
+
+use super::Table;
+use crate::{
+    Error, Result,
+    ir::{Buffer, Builder, Image, Mask, Op, Operand, Register, Resource, ResourceId, ResourceKind},
+};
+
+/// A buffer that is addressed by the byte.
+pub(crate) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
+
+/// The image that an operand names, if it names one.
+pub(crate) fn image_of<'a>(out: &'a mut Builder, view: &Operand) -> Option<&'a mut Image> {
+    let Register::Resource(id, _) = view.register else {
+        return None;
+    };
+    match &mut out.declarations_mut().resources[id.index()].kind {
+        ResourceKind::Image(image) => Some(image),
+        _ => None,
+    }
+}
+
+/// Gives a UAV the one format that every device can load: a single 32-bit channel.
+pub(crate) fn restrict_format(image: &mut Image) {
+    image.format = Some(match image.scalar {
+        ScalarType::U32 => ImageFormat::R32UI,
+        ScalarType::I32 => ImageFormat::R32I,
+        _ => ImageFormat::R32F,
+    });
+}
+
+/// Which way a counter goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// Gives the value from before the step.
+    Up,
+    /// Gives the value from after the step.
+    Down,
+}
+
+/// The UAVs' counters. Each is a buffer of one word, with a binding of its own.
+#[derive(Debug, Default)]
+pub(crate) struct Counters {
+    /// By the UAV's id.
+    by_owner: Table<ResourceId>,
+}
+
+impl Counters {
+    /// Starts another shader.
+    pub(crate) fn clear(&mut self) {
+        self.by_owner.clear();
+    }
+
+    /// Steps the counter of the UAV that `view` names.
+    pub(crate) fn step(
+        &mut self,
+        out: &mut Builder,
+        destination: Operand,
+        view: Operand,
+        step: Step,
+        limits: &Limits,
+    ) -> Result<()> {
+        let Register::Resource(owner, element) = view.register else {
+            return Err(Error::invalid("only a buffer has a counter"));
+        };
+        let register = Register::Resource(self.counter_of(out, owner, limits)?, element);
+        let counter = Operand { register, ..view };
+
+        let zero = Operand::u32(0);
+        match step {
+            Step::Up => out.emit(
+                Op::AtomicAdd,
+                &[destination, counter, zero, zero, Operand::u32(1)],
+            ),
+            Step::Down => {
+                let minus_one = Operand::u32(u32::MAX);
+                let old = out.compute(Op::AtomicAdd, Mask::X, &[counter, zero, zero, minus_one]);
+                out.emit(Op::IAdd, &[destination, old.splat(0), minus_one]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Append buffers do not declare their counter, so it is declared when it is first used.
+    fn counter_of(&mut self, out: &mut Builder, owner: ResourceId, limits: &Limits) -> Result<ResourceId> {
+        if let Some(counter) = self.by_owner.get(owner.0) {
+            return Ok(counter);
+        }
+
+        let view = &out.declarations().resources[owner.index()];
+        if !matches!(view.kind, ResourceKind::Buffer(_)) {
+            return Err(Error::invalid("only a buffer has a counter"));
+        }
+        if !view.is_writable() {
+            return Err(Error::invalid("only a UAV has a counter"));
+        }
+
+        let register = shader_common::Register {
+            class: RegisterClass::Counter,
+            ..view.register
+        };
+        let counter = out.resource(Resource {
+            count: view.count,
+            ..Resource::new(register, RAW)
+        });
+        self.by_owner.insert(owner.0, counter, limits)?;
+        Ok(counter)
+    }
+
+    /// Names each counter after its UAV.
+    pub(crate) fn name(&self, resources: &mut [Resource]) {
+        for (owner, counter) in self.by_owner.iter() {
+            let name = resources[owner as usize].name.as_ref();
+            resources[counter.index()].name = name.map(|name| [name, "_counter"].concat());
+        }
+    }
+}
+
+/// Rasterizer-ordered views. Vulkan orders one stretch of the entry point, so that is made the whole of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Interlock {
+    is_open: bool,
+}
+
+impl Interlock {
+    /// Makes a UAV rasterizer-ordered, before any code is written. Outside pixel shaders it means nothing.
+    pub(crate) fn order(&mut self, out: &mut Builder, view: ResourceId) -> Result<()> {
+        if out.declarations().stage != Stage::Pixel {
+            return Ok(());
+        }
+        out.declarations_mut().resources[view.index()].coherent = true;
+
+        if !self.is_open {
+            if out.instruction_count() > 0 {
+                return Err(Error::invalid(
+                    "a rasterizer-ordered view is declared after the code has begun",
+                ));
+            }
+            out.emit(Op::BeginInterlock, &[]);
+            self.is_open = true;
+        }
+        Ok(())
+    }
+
+    /// Goes before each return from the entry point.
+    pub(crate) fn leave(self, out: &mut Builder) {
+        if self.is_open {
+            out.emit(Op::EndInterlock, &[]);
+        }
+    }
+}
