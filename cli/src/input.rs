@@ -1,17 +1,22 @@
-//! Reading a file or standard input, within the size limit.
+//! A file or standard input, read within the size limit, and what is said about it.
 
 use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    slice,
 };
 
+use dxcontainer::rootsig::{self, RootSignature};
 use serde::de::DeserializeOwned;
-use shader_common::{Limit, LimitExceeded, Limits, text};
+use shader_common::{Diagnostic, Limit, LimitExceeded, Limits};
+use toolkit::{Kind, Warned};
 
 use crate::{
+    output,
+    paths::{display_name, is_standard, would_replace},
     problem::Problem,
-    stop::{About, Result},
+    stop::{Result, Stop},
 };
 
 /// How much is read of a file that is past the limit: enough to tell whether it is a shader at all.
@@ -22,19 +27,6 @@ const LARGEST_PACK: u32 = u32::MAX;
 pub struct Input {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-}
-
-/// Whether the path is `-`, which stands for standard input or output.
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-pub fn display_name(path: &Path) -> String {
-    if is_standard(path) {
-        "<stdin>".to_owned()
-    } else {
-        path.display().to_string()
-    }
 }
 
 /// The stream, and its length if that is known, or else 0.
@@ -62,64 +54,100 @@ impl Input {
     pub fn read_start(path: &Path, limits: &Limits) -> Result<(Self, Result<(), LimitExceeded>)> {
         let unreadable = |error| Problem::unreadable(path, &error);
         let (mut stream, length) = open(path).map_err(unreadable)?;
-        let mut bytes = Vec::new();
         let mut read_to = |end: u64, bytes: &mut Vec<u8>| {
             bytes.reserve_exact((length.min(end) as usize).saturating_sub(bytes.len()));
-            stream
-                .by_ref()
-                .take(end.saturating_sub(bytes.len() as u64))
-                .read_to_end(bytes)
+            let wanted = end.saturating_sub(bytes.len() as u64);
+            stream.by_ref().take(wanted).read_to_end(bytes).map_err(unreadable)
         };
+
         // Most files end within the probe. Of the others, it tells which limit holds.
-        let is_longer = read_to(PROBE_BYTES, &mut bytes).map_err(unreadable)? as u64 == PROBE_BYTES;
-        let is_pack = bytes.starts_with(&vsir::pack::MAGIC);
-        let limits = Limits {
-            input_bytes: if is_pack { LARGEST_PACK } else { limits.input_bytes },
-            ..*limits
-        };
+        let mut bytes = Vec::new();
+        let is_longer = read_to(PROBE_BYTES, &mut bytes)? as u64 == PROBE_BYTES;
+        let mut limits = *limits;
+        if is_longer && Kind::evident(&bytes) == Some(Kind::Pack) {
+            limits.input_bytes = LARGEST_PACK;
+        }
+
         let stated = limits.check(Limit::InputBytes, usize::try_from(length).unwrap_or(usize::MAX));
         if is_longer && stated.is_ok() {
-            read_to(u64::from(limits.input_bytes) + 1, &mut bytes).map_err(unreadable)?;
+            read_to(u64::from(limits.input_bytes) + 1, &mut bytes)?;
         }
         let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
-        Ok((
-            Self {
-                path: path.to_owned(),
-                bytes,
-            },
-            size,
-        ))
+        Ok((Self { path: path.to_owned(), bytes }, size))
     }
 
     pub fn name(&self) -> String {
         display_name(&self.path)
     }
 
-    pub fn is_json(&self) -> bool {
-        json_text(&text::decode(&self.bytes))
-            .trim_start()
-            .starts_with('{')
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        toolkit::json::read(&self.bytes).about(self)
     }
 
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        let text = text::decode(&self.bytes);
-        match json_text(&text) {
-            text if text.trim().is_empty() => Err(Problem::new("the input is empty")).about(self),
-            text if text.trim_start().starts_with('{') => serde_json::from_str(&text).about(self),
-            _ => Err(Problem::new(
-                "this is not a JSON object: it does not start with `{`",
-            ))
-            .about(self),
+    /// The root signature, once every rule that it breaks is reported.
+    pub fn valid_root_signature(&self, options: &rootsig::Options) -> Result<RootSignature> {
+        let loaded = toolkit::root_signature(&self.bytes, options).about(self)?;
+        self.report(&loaded.diagnostics)?;
+        Ok(loaded.signature)
+    }
+
+    /// The text for standard error of findings about this input.
+    pub fn render(&self, findings: &[Diagnostic]) -> String {
+        let mut problems: Vec<_> = findings.iter().map(Problem::of_finding).collect();
+        Problem::place_all(&mut problems, &self.path, &self.bytes);
+        problems.iter().map(Problem::render).collect()
+    }
+
+    /// Shows findings about this input, and fails if any is an error.
+    pub fn report(&self, findings: &[Diagnostic]) -> Result {
+        output::tell(&self.render(findings));
+        if findings.iter().any(Diagnostic::is_error) {
+            return Err(Stop::Reported);
         }
+        Ok(())
+    }
+
+    /// The value of a call on this input, once its warnings are shown.
+    pub fn accept<T>(&self, result: toolkit::Result<Warned<T>>) -> Result<T> {
+        let warned = result.about(self)?;
+        self.report(&warned.warnings)?;
+        Ok(warned.value)
+    }
+
+    /// Writes a changed copy of this input. It may replace the input, unless that was saved in another form,
+    /// such as text, which would be lost.
+    pub fn write_edited(&self, path: &Path, bytes: &[u8]) -> Result {
+        if !would_replace(path, &self.path) {
+            return output::write_binary(path, bytes);
+        }
+        if Kind::of(&self.bytes).ok() != Kind::of(bytes).ok() {
+            return Err(output::replaces_source(path));
+        }
+        output::replace_durably(path, bytes)
     }
 }
 
-/// The text without a log or comments above it. Its lines keep their numbers.
-fn json_text(text: &str) -> String {
-    // A line that starts with a quote is no log: it is a key whose brace was lost.
-    let is_log = |line: &str| !line.starts_with('"') && !line.contains('\0');
-    let text = text::without_log(text, |line| line.starts_with('{'), is_log);
-    let is_comment = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("//");
-    let above: Vec<_> = text.split_inclusive('\n').take_while(is_comment).collect();
-    "\n".repeat(above.len()) + &text[above.concat().len()..]
+pub trait About<T> {
+    /// Blames `input` for a problem that has no file yet.
+    fn about(self, input: &Input) -> Result<T>;
+}
+
+impl<T, E: Into<Stop>> About<T> for Result<T, E> {
+    fn about(self, input: &Input) -> Result<T> {
+        self.map_err(|error| {
+            let mut stop = error.into();
+            if let Stop::Problem(problem) = &mut stop
+                && problem.file.is_none()
+            {
+                Problem::place_all(slice::from_mut(problem), &input.path, &input.bytes);
+            }
+            stop
+        })
+    }
+}
+
+/// Blames whichever of a call's two inputs the error is about.
+pub fn about_either<T>(result: toolkit::Result<T>, first: &Input, other: &Input) -> Result<T> {
+    let is_other = result.as_ref().is_err_and(toolkit::Error::is_about_other_input);
+    result.about(if is_other { other } else { first })
 }

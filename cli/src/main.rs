@@ -1,21 +1,25 @@
-//! The `shaderlith` command: one module per verb in [`verbs`], and the plumbing that they share.
+//! The `shaderlith` command: arguments, files, progress and output around the `toolkit` crate.
+//!
+//! Each module uses only those after it in this list: `verbs`, `batch`, `clashes`, `walk`, `input`, `output`,
+//! `stop`, `problem`, `show`, `paths`.
 #![forbid(unsafe_code)]
 
 mod batch;
+mod clashes;
 mod input;
-mod kind;
 mod output;
+mod paths;
 mod problem;
-mod source;
+mod show;
 mod stop;
-mod table;
-mod tally;
 mod verbs;
 mod walk;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::{problem::Problem, stop::Stop};
 
 /// Inspects, checks, edits and translates compiled shaders: DXBC, DXIL, root signatures, SPIR-V and TGSI.
 #[derive(Parser)]
@@ -31,8 +35,19 @@ Exit status: 0 done, 1 some input is bad or cannot be translated, 2 wrong usage.
 `shaderlith VERB --help` has examples.";
 
 fn main() -> ExitCode {
-    Command::parse()
-        .verb
-        .run()
-        .map_or_else(stop::Stop::exit, |()| ExitCode::SUCCESS)
+    let command = Command::parse();
+    output::watch_signals();
+
+    match command.verb.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Stop::Reported) => ExitCode::FAILURE,
+        Err(Stop::Problem(problem)) => {
+            output::tell(&problem.render());
+            ExitCode::FAILURE
+        }
+        Err(Stop::Usage(message)) => {
+            output::tell(&Problem::new(message).render());
+            ExitCode::from(2)
+        }
+    }
 }

@@ -12,6 +12,7 @@ pub mod features;
 pub mod grammar;
 pub mod layout;
 mod module;
+mod recognize;
 pub mod reflect;
 pub mod rustgen;
 mod text;

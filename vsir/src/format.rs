@@ -39,14 +39,20 @@ pub enum Foreign {
 
 impl Format {
     /// The format of an input, or an error that says what else it is.
+    ///
+    /// Each format's crate knows its own marks. Binary ones are asked first, since they look at a word or two.
     pub fn of(bytes: &[u8]) -> Result<Self> {
-        match bytes {
-            #[cfg(feature = "sm4")]
-            [b'D', b'X', b'B', b'C', ..] => return Ok(Self::Container),
-            [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..] => return Err(Foreign::Spirv.into()),
-            [0..=4 | 0xff, 1..=3, 0xfe | 0xff, 0xff, ..] => return Err(Foreign::Direct3d9.into()),
-            _ => {}
+        #[cfg(feature = "sm4")]
+        if bytes.starts_with(&dxcontainer::Container::MAGIC) {
+            return Ok(Self::Container);
         }
+        if spirv_types::Module::has_magic(bytes) {
+            return Err(Foreign::Spirv.into());
+        }
+        if matches!(bytes, [0..=4 | 0xff, 1..=3, 0xfe | 0xff, 0xff, ..]) {
+            return Err(Foreign::Direct3d9.into());
+        }
+
         #[cfg(feature = "tgsi")]
         if tgsi::recognize(bytes).is_some() {
             return Ok(Self::Tgsi);
@@ -55,17 +61,16 @@ impl Format {
         if dxcontainer::sm4::is_listing(bytes) {
             return Ok(Self::Assembly);
         }
-        let text = text::decode(bytes);
-        let hlsl_words = ["SV_", "cbuffer", "[numthreads", "float4", "float3", ": register("];
-        Err(match text.trim() {
+
+        Err(match text::decode(bytes).trim() {
             "" => ErrorKind::Empty.into(),
-            text if !text.contains('\0')
-                && text.contains('{')
-                && hlsl_words.iter().any(|word| text.contains(word)) =>
-            {
-                Foreign::Hlsl.into()
-            }
+            text if looks_like_hlsl(text) => Foreign::Hlsl.into(),
             _ => ErrorKind::Unrecognised.into(),
         })
     }
+}
+
+fn looks_like_hlsl(text: &str) -> bool {
+    const WORDS: [&str; 6] = ["SV_", "cbuffer", "[numthreads", "float4", "float3", ": register("];
+    !text.contains('\0') && text.contains('{') && WORDS.iter().any(|word| text.contains(word))
 }

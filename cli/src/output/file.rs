@@ -10,7 +10,7 @@ use tempfile::{TempDir, TempPath};
 
 use super::{interrupt, print};
 use crate::{
-    input::is_standard,
+    paths::is_standard,
     problem::Problem,
     stop::{Result, Stop},
 };
@@ -28,12 +28,16 @@ pub fn write_text(path: &Path, text: &str) -> Result {
     Writer::default().write_together(&[(path, text.as_bytes())])
 }
 
+/// For the only copy of something: the new contents are on the disk before they take the old ones' place.
+pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result {
+    let writer = Writer { syncs: true, ..Writer::default() };
+    writer.write_together(&[(path, bytes)])
+}
+
 /// Fails if bytes that are no text would go to a terminal.
 pub fn refuse_terminal(path: &Path) -> Result {
     if is_standard(path) && io::stdout().is_terminal() {
-        return Err(Stop::Usage(
-            "binary output is not written to a terminal: redirect it, or use `-o FILE`",
-        ));
+        return Err(Stop::Usage("binary output is not written to a terminal: redirect it, or use `-o FILE`"));
     }
     Ok(())
 }
@@ -41,9 +45,7 @@ pub fn refuse_terminal(path: &Path) -> Result {
 pub fn create_folder(path: &Path) -> Result {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Ok(()),
-        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder")
-            .in_file(path)
-            .into()),
+        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder").in_file(path).into()),
         Err(_) => Ok(fs::create_dir_all(path).map_err(unwritable(path))?),
     }
 }
@@ -52,26 +54,34 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Stop {
     move |error| Problem::unwritable(path, &error).into()
 }
 
-/// Writes each file under a temporary name, and renames it.
+/// Writes each file under a temporary name, and renames it. Missing folders are made.
 #[derive(Default)]
 pub struct Writer {
     /// Where the temporary files go, if not beside their targets.
     scratch: Option<TempDir>,
+    syncs: bool,
+}
+
+/// What a temporary file is renamed to. A file that exists keeps its permissions, and a link to it stays a link.
+struct Target {
+    path: PathBuf,
+    permissions: Option<Permissions>,
 }
 
 impl Writer {
-    /// One thread's writer for a folder that was empty when the batch began.
+    /// Makes the output folder of a batch, and gives the way to make each thread's writer for it.
     ///
     /// Looking up, creating and renaming a file each lock its folder, and threads then mostly wait for one
-    /// another. Here there is nothing to replace and no other disk below, so only the rename needs that lock.
-    pub fn for_empty(folder: &Path) -> Result<Self> {
-        let make = || {
-            tempfile::Builder::new()
-                .prefix(TEMPORARY_PREFIX)
-                .tempdir_in(folder)
-        };
-        Ok(Self {
-            scratch: Some(interrupt::remove_on_signal(make).map_err(unwritable(folder))?),
+    /// another. An empty folder has nothing to replace and no other disk below, so there each thread stages its
+    /// files in a folder of its own, and only the rename needs that lock.
+    pub fn for_folder(folder: &Path) -> Result<impl Fn() -> Result<Self>> {
+        create_folder(folder)?;
+        let is_empty = folder.read_dir().is_ok_and(|mut files| files.next().is_none());
+
+        Ok(move || {
+            let make = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(folder);
+            let scratch = is_empty.then(|| interrupt::remove_on_signal(make)).transpose();
+            Ok(Self { scratch: scratch.map_err(unwritable(folder))?, syncs: false })
         })
     }
 
@@ -85,59 +95,41 @@ impl Writer {
                 files.push((path, target, bytes));
             } else {
                 let device = File::options().append(true).open(path);
-                device
-                    .and_then(|mut it| it.write_all(bytes))
-                    .map_err(unwritable(path))?;
+                device.and_then(|mut it| it.write_all(bytes)).map_err(unwritable(path))?;
             }
         }
+
         let _uninterrupted = interrupt::defer();
         let mut staged = Vec::new();
         for (path, target, bytes) in &files {
-            staged.push(
-                self.stage(target, staged.len(), bytes)
-                    .map_err(unwritable(path))?,
-            );
+            staged.push(self.stage(target, staged.len(), bytes).map_err(unwritable(path))?);
         }
-        staged
-            .into_iter()
-            .zip(&files)
-            .try_for_each(|(staged, (path, target, _))| {
-                staged
-                    .persist(&target.path)
-                    .map_err(io::Error::from)
-                    .map_err(unwritable(path))
-            })
+        for (temporary, (path, target, _)) in staged.into_iter().zip(&files) {
+            self.rename(temporary, target).map_err(unwritable(path))?;
+        }
+        Ok(())
     }
 
     /// `None` for what must be written to and not replaced: `/dev/null`, a pipe, an open descriptor.
     fn target(&self, path: &Path) -> io::Result<Option<Target>> {
-        let mut path = path.to_owned();
+        let mut target = Target { path: path.to_owned(), permissions: None };
         if self.scratch.is_some() {
-            return Ok(Some(Target {
-                path,
-                permissions: None,
-            }));
+            return Ok(Some(target));
         }
+
         // One link at a time: the last may lead to no file yet, and one on the way may be a descriptor.
         for _ in 0..MOST_LINKS {
-            if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+            if target.path.starts_with("/dev/fd") || target.path.starts_with("/proc/self/fd") {
                 return Ok(None);
             }
-            match fs::symlink_metadata(&path) {
-                Ok(old) if old.is_symlink() => path.set_file_name(fs::read_link(&path)?),
+            match fs::symlink_metadata(&target.path) {
+                Ok(old) if old.is_symlink() => target.path.set_file_name(fs::read_link(&target.path)?),
                 Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
                 Ok(old) => {
-                    return Ok(old.is_file().then(|| Target {
-                        path,
-                        permissions: Some(old.permissions()),
-                    }));
+                    target.permissions = Some(old.permissions());
+                    return Ok(old.is_file().then_some(target));
                 }
-                Err(_) => {
-                    return Ok(Some(Target {
-                        path,
-                        permissions: None,
-                    }));
-                }
+                Err(_) => return Ok(Some(target)),
             }
         }
         Err(io::Error::other("its links form a loop"))
@@ -145,27 +137,53 @@ impl Writer {
 
     /// `number` tells apart the files that are staged together.
     fn stage(&self, target: &Target, number: usize, bytes: &[u8]) -> io::Result<TempPath> {
-        let (mut builder, name) = (tempfile::Builder::new(), number.to_string());
+        let name = number.to_string();
+        let mut builder = tempfile::Builder::new();
         let (builder, folder) = match &self.scratch {
             // A name that is used over and over stays in the kernel's cache.
             Some(scratch) => (builder.prefix(&name).rand_bytes(0), scratch.path()),
-            None => (
-                builder.prefix(TEMPORARY_PREFIX),
-                target.path.parent().unwrap_or(Path::new("")),
-            ),
+            None => (builder.prefix(TEMPORARY_PREFIX), target.folder()),
         };
+
         // Opened as any new file is, so the umask decides the permissions rather than tempfile's 0600.
-        let mut file = builder.make_in(folder, |name| File::create_new(name))?;
+        let mut file = target.with_folder(|| builder.make_in(folder, |name| File::create_new(name)))?;
         if let Some(permissions) = &target.permissions {
             file.as_file().set_permissions(permissions.clone())?;
         }
         file.as_file_mut().write_all(bytes)?;
+        if self.syncs {
+            file.as_file().sync_all()?;
+        }
         Ok(file.into_temp_path())
+    }
+
+    fn rename(&self, mut temporary: TempPath, target: &Target) -> io::Result<()> {
+        target.with_folder(|| fs::rename(&temporary, &target.path))?;
+        temporary.disable_cleanup(true);
+
+        // The rename lasts once the folder is synced. Without that the old file is still whole, and not every
+        // system can sync a folder, so a failure is no error.
+        if self.syncs {
+            let _ = File::open(target.folder()).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
     }
 }
 
-/// What a temporary file is renamed to. A file that exists keeps its permissions, and a link to it stays a link.
-struct Target {
-    path: PathBuf,
-    permissions: Option<Permissions>,
+impl Target {
+    fn folder(&self) -> &Path {
+        let parent = self.path.parent().filter(|it| !it.as_os_str().is_empty());
+        parent.unwrap_or(Path::new("."))
+    }
+
+    /// Makes the folder only after a step has missed it, so that the usual case costs nothing.
+    fn with_folder<T>(&self, step: impl Fn() -> io::Result<T>) -> io::Result<T> {
+        match step() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                fs::create_dir_all(self.folder())?;
+                step()
+            }
+            result => result,
+        }
+    }
 }

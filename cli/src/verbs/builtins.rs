@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use spirv_types::builtins::{self, Import, ImportKind};
+use toolkit::{Kind, Source};
 
 use super::examples;
 use crate::{
     batch::{Batch, Said},
-    input::Input,
-    kind::Kind,
+    input::{About, Input},
     output,
-    stop::{About, Result},
+    stop::Result,
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -71,20 +71,24 @@ impl Args {
             }
             Action::List(batch) => batch.each(
                 "listed",
-                |kind| matches!(kind, Kind::Spirv | Kind::SpirvText),
+                &|source| matches!(source.kind(), Kind::Spirv | Kind::SpirvText),
                 |it| list(it, &batch),
             ),
             Action::Lower { input, output } => {
                 let input = Input::read(&input)?;
-                let lowered = builtins::lower(&input.module().about(&input)?).about(&input)?;
-                output::write_binary(&output, &lowered.to_bytes())
+                let lowered = lower(&input).about(&input)?;
+                input.write_edited(&output, &lowered)
             }
         }
     }
 }
 
+fn lower(input: &Input) -> Result<Vec<u8>> {
+    Ok(builtins::lower(&Source::new(&input.bytes)?.module()?)?.to_bytes())
+}
+
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
-    let imports = builtins::list(&input.module()?)?;
+    let imports = builtins::list(&Source::new(&input.bytes)?.module()?)?;
     if batch.json {
         let listed = Listed {
             imports: imports.iter().map(imported).collect(),

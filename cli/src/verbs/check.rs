@@ -1,28 +1,22 @@
 use std::path::PathBuf;
 
-use dxcontainer::{
-    CheckOptions,
-    rootsig::{self, RootSignature},
-};
+use dxcontainer::rootsig;
 use serde::Serialize;
-use shader_common::{Code, Diagnostic, Limits, Location, text::Printable};
-use vsir::pack::Pack;
+use shader_common::{Diagnostic, text::Printable};
+use toolkit::{CheckOptions, Kind, Source};
 
 use crate::{
     batch::{Batch, Said},
     input::Input,
-    kind::Kind,
     output,
-    problem::Problem,
     stop::{Result, Stop},
+    walk::{self, Entry},
 };
 
 const EXAMPLES: [&str; 2] = [
     "check broken.dxbc",
     "check vs.cso ps.cso --root-signature rs.hlsl",
 ];
-
-const UNREADABLE: Code = Code::new("unreadable");
 
 /// List everything that is wrong with a file
 #[derive(clap::Args)]
@@ -45,91 +39,51 @@ impl Args {
     pub fn run(self) -> Result {
         let load = |path| Input::read(path)?.valid_root_signature(&rootsig::Options::default());
         let root_signature = self.root_signature.as_deref().map(load).transpose()?;
-        let work = |input: &Input| match findings(input, root_signature.as_ref()) {
-            Ok(diagnostics) => self.say(input, &diagnostics),
-            Err(Stop::Problem(problem)) => self.say(input, &[problem.into_diagnostic(UNREADABLE)]),
-            Err(stop) => Err(stop),
+        let options = CheckOptions { root_signature: root_signature.as_ref(), ..CheckOptions::default() };
+
+        let takes = |source: &Source| {
+            root_signature.is_none() || matches!(source.kind(), Kind::Container | Kind::Listing | Kind::CHeader)
         };
-        let takes = |kind| root_signature.is_none() || matches!(kind, Kind::Container | Kind::Listing);
-        self.batch.each("passed", takes, work)
+        let work = |(): &mut (), entry: &Entry| match entry.read(&options.limits, &takes) {
+            Ok(input) => input.iter().map(|it| self.say(it, &toolkit::check(&it.bytes, &options))).collect(),
+            Err(stop) => Ok(vec![self.refused(entry, stop)?]),
+        };
+        self.batch.run(&walk::list(&self.batch.inputs), "passed", || Ok(()), work)
+    }
+
+    /// A file that is too large, or that only has a shader's name, gets a verdict like any other.
+    fn refused(&self, entry: &Entry, stop: Stop) -> Result<Said> {
+        let Stop::Problem(problem) = &stop else { return Err(stop) };
+        let Some(kind) = problem.kind else { return Err(stop) };
+
+        let input = Input { path: entry.path.clone(), bytes: Vec::new() };
+        self.say(&input, &[Diagnostic::error(kind.code(), problem.location, &problem.message)])
     }
 
     fn say(&self, input: &Input, diagnostics: &[Diagnostic]) -> Result<Said> {
         let first_error = diagnostics.iter().find(|it| it.is_error());
-        let failure = first_error.map(|error| error.code.to_string());
+        let mut said = Said { failure: first_error.map(|error| error.code.to_string()), ..Said::default() };
+
         if self.batch.json {
-            let stdout = output::json_line(
-                &input.path,
-                &Verdict {
-                    valid: failure.is_none(),
-                    diagnostics,
-                },
-            )?;
-            return Ok(Said {
-                stdout,
-                stderr: String::new(),
-                failure,
-            });
+            let verdict = Verdict { valid: first_error.is_none(), diagnostics };
+            said.stdout = output::json_line(&input.path, &verdict)?;
+        } else {
+            said.stdout = format!("{}: {}\n", Printable(&input.name()), in_words(diagnostics));
+            said.stderr = input.render(diagnostics);
         }
-        let errors = diagnostics.iter().filter(|it| it.is_error()).count();
-        let verdict = match (errors, diagnostics.len() - errors) {
-            (0, 0) => "ok".to_owned(),
-            (0, warnings) => format!("ok, {}", counted(warnings, "warning")),
-            (errors, 0) => counted(errors, "error"),
-            (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
-        };
-        let stdout = format!("{}: {verdict}\n", Printable(&input.name()));
-        Ok(Said {
-            stdout,
-            stderr: Problem::render_all(diagnostics, input),
-            failure,
-        })
+        Ok(said)
+    }
+}
+
+fn in_words(diagnostics: &[Diagnostic]) -> String {
+    let errors = diagnostics.iter().filter(|it| it.is_error()).count();
+    let verdict = if errors == 0 { "ok".to_owned() } else { counted(errors, "error") };
+    match diagnostics.len() - errors {
+        0 => verdict,
+        warnings => format!("{verdict}, {}", counted(warnings, "warning")),
     }
 }
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn findings(input: &Input, root_signature: Option<&RootSignature>) -> Result<Vec<Diagnostic>> {
-    let options = CheckOptions {
-        root_signature,
-        ..CheckOptions::default()
-    };
-    Ok(match input.kind()? {
-        Kind::Container => dxcontainer::check(&input.bytes, &options),
-        Kind::Listing => {
-            let assembly = input.assembly()?;
-            let mut found = dxcontainer::check(&assembly.to_container()?.to_bytes()?, &options);
-            found
-                .iter_mut()
-                .for_each(|it| it.location = assembly.locate(it.location));
-            found
-        }
-        Kind::RootSignature => input.root_signature(&Default::default())?.diagnostics,
-        other if root_signature.is_some() => {
-            return Err(other
-                .is_not("a Direct3D shader that a root signature could cover")
-                .into());
-        }
-        Kind::Tgsi => tgsi::check(&input.bytes, &Limits::DEFAULT),
-        Kind::Pack => {
-            let pack = Pack::open(&input.bytes)?;
-            let faults = pack.entries().filter_map(|entry| entry.translation().err());
-            faults
-                .map(|fault| Problem::from(fault).into_diagnostic(UNREADABLE))
-                .collect()
-        }
-        Kind::SpirvText => {
-            // A byte of the assembled module is no place in the text.
-            let found = input.module()?.check().into_iter();
-            found
-                .map(|it| Diagnostic {
-                    location: Location::Unknown,
-                    ..it
-                })
-                .collect()
-        }
-        _ => input.module()?.check(),
-    })
 }

@@ -1,114 +1,122 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use dxcontainer::{
-    Container, Format, rootsig,
-    sm4::{self, PrintOptions},
-};
-use tgsi::FloatStyle;
-use vsir::{
-    ir::Dot,
-    pass::{flatten, flatten::Names},
-};
+use serde::Serialize;
+use toolkit::{DisassembleOptions, Kind, Source, View};
 
+use super::one_of;
 use crate::{
-    input::Input,
-    kind::Kind,
-    output,
-    problem::Problem,
-    stop::{About, Result},
+    batch::{Batch, Said},
+    clashes::Clashes,
+    input::{About, Input},
+    output::{self, Writer},
+    paths::{is_standard, names_folder, with_suffix},
+    stop::Result,
+    walk::{self, Entry},
 };
 
-const EXAMPLES: [&str; 2] = [
+const EXAMPLES: [&str; 3] = [
     "disasm ps.dxbc > ps.asm",
     "disasm ps.dxbc --as dot | dot -Tsvg > ps.svg",
+    "disasm dump/ -o listings/",
 ];
 
-/// Print DXBC, TGSI or SPIR-V as text, or show the steps of a translation
+/// Print a shader as text, or show the steps of its translation
 #[derive(clap::Args)]
 #[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
-    /// A shader, or `-` for standard input
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// What to print
-    #[arg(long = "as", value_enum, ignore_case = true, default_value_t)]
+    #[command(flatten)]
+    batch: Batch,
+    /// The format's own text, structured VSIR, its block form, or their graph for Graphviz
+    #[arg(long = "as", ignore_case = true, value_parser = one_of(View::ALL, View::name), default_value = "source")]
     view: View,
-    /// Print every float of DXBC or TGSI as its bits, not only those that decimals would change
+    /// Print every float as its bits, not only those that decimals would change
     #[arg(long)]
     hex_floats: bool,
     /// The options of `translate`, for the views other than `source`
     #[arg(long, value_name = "FILE.json")]
     options: Option<PathBuf>,
-    /// The output file
+    /// The output file; with a folder or several inputs, the output folder
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum View {
-    /// The format's own text
-    #[default]
-    Source,
-    /// Structured VSIR
-    Vsir,
-    /// VSIR in block form
-    Blocks,
-    /// The graph of the blocks, for Graphviz
-    Dot,
+#[derive(Serialize)]
+struct Listed<'a> {
+    text: &'a str,
 }
 
 impl Args {
     pub fn run(self) -> Result {
-        let mut options: vsir::Options = match &self.options {
-            Some(path) => Input::read(path)?.json()?,
-            None => vsir::Options::default(),
-        };
-        options.ignore_checksum = true;
-        let input = Input::read_within(&self.input, &options.limits)?;
-        let structured = || vsir::lift(&input.bytes, &options);
-        let blocks = || flatten(structured()?, Names::Given, &options.limits);
-        let text = match self.view {
-            View::Source => self.source(&input).about(&input)?,
-            View::Vsir => structured().about(&input)?.to_string(),
-            View::Blocks => blocks().about(&input)?.to_string(),
-            View::Dot => Dot(&blocks().about(&input)?).to_string(),
-        };
-        output::write_text(&self.output, &text)
-    }
+        let mut options = DisassembleOptions { view: self.view, hex_floats: self.hex_floats, ..Default::default() };
+        if let Some(path) = &self.options {
+            options.translation = Input::read(path)?.json()?;
+        }
+        let limits = options.translation.limits;
 
-    fn source(&self, input: &Input) -> Result<String> {
-        match input.kind()? {
-            Kind::Spirv | Kind::SpirvText => Ok(input.module()?.disassemble()?),
-            Kind::Tgsi => {
-                let shader = input.tgsi()?;
-                input.report(&shader.unlisted())?;
-                Ok(shader.to_text(if self.hex_floats {
-                    FloatStyle::Hex
-                } else {
-                    FloatStyle::Exact
-                }))
+        let entries = walk::list(&self.batch.inputs);
+        let takes = |source: &Source| self.takes(source);
+        let mut clashes = None;
+        if self.writes_folder() {
+            let found = clashes.insert(Clashes::new(&self.batch.inputs, &entries, limits, &takes));
+            found.protect_inputs(&self.output, &[self.suffix()]);
+        } else {
+            output::spare(&self.output, self.batch.inputs.iter().chain(&self.options))?;
+        }
+
+        let work = |writer: &mut Writer, entry: &Entry| {
+            let Some(input) = entry.read(&limits, &takes)? else {
+                return Ok(Vec::new());
+            };
+            let mut path = self.output.clone();
+            if let Some(clashes) = &clashes {
+                clashes.check(entry).about(&input)?;
+                path = with_suffix(path.join(entry.relative()), self.suffix());
             }
-            _ => self.container(&Container::parse(&input.container()?)?),
+            Ok(vec![self.list(&input, &options, writer, &path).about(&input)?])
+        };
+
+        if self.writes_folder() {
+            self.batch.run(&entries, "listed", Writer::for_folder(&self.output)?, work)
+        } else {
+            self.batch.run(&entries, "listed", || Ok(Writer::default()), work)
         }
     }
 
-    fn container(&self, container: &Container) -> Result<String> {
-        match container.format() {
-            Format::Dxil => Err(Problem::new(
-                "this is DXIL (shader model 6), whose bitcode is not disassembled",
-            )
-            .with_help("`shaderlith inspect` shows its interface, and `dxc -dumpbin` its code")
-            .into()),
-            Format::RootSignature => Ok(rootsig::load(container.as_bytes(), &rootsig::Options::default())?
-                .signature
-                .to_hlsl("RS")),
-            _ => {
-                let options = PrintOptions {
-                    hex_floats: self.hex_floats,
-                    ..PrintOptions::default()
-                };
-                Ok(sm4::disassemble(container, &options)?)
-            }
+    fn list(&self, input: &Input, options: &DisassembleOptions, writer: &Writer, path: &Path) -> Result<Said> {
+        let listing = toolkit::disassemble(&input.bytes, options)?;
+        if !is_standard(path) {
+            writer.write_together(&[(path, listing.value.as_bytes())])?;
+        }
+
+        let mut said = if self.batch.json {
+            output::json_line(&input.path, &Listed { text: &listing.value })?.into()
+        } else if is_standard(path) {
+            self.batch.titled(input, listing.value)
+        } else {
+            Said::default()
+        };
+        said.stderr = input.render(&listing.warnings);
+        Ok(said)
+    }
+
+    fn writes_folder(&self) -> bool {
+        !is_standard(&self.output) && (self.batch.is_many() || names_folder(&self.output))
+    }
+
+    fn suffix(&self) -> &'static str {
+        match self.view {
+            View::Source => ".asm",
+            View::Dot => ".dot",
+            _ => ".vsir",
+        }
+    }
+
+    fn takes(&self, source: &Source) -> bool {
+        match self.view {
+            // A text may be an earlier run's output, which would get a listing of its own on each run.
+            View::Source if source.kind().is_text() => !self.writes_folder(),
+            View::Source => source.kind() != Kind::Pack,
+            _ => toolkit::is_translatable(source),
         }
     }
 }

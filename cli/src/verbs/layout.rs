@@ -1,18 +1,16 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use dxcontainer::{BufferLayout, Container};
 use serde::Serialize;
-use shader_common::Limits;
-use spirv_types::{Rule, Value, layout::Report, reflect::Block, rustgen};
+use spirv_types::Rule;
+use toolkit::{Kind, Layout, LayoutOptions, Source};
 
-use super::{inspect, one_of};
+use super::one_of;
 use crate::{
     batch::{Batch, Said},
-    input::Input,
-    kind::Kind,
+    input::{Input, about_either},
     output,
-    problem::Problem,
-    stop::{About, Result, Stop},
+    show::{self, table::joined},
+    stop::{Result, Stop},
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -41,91 +39,45 @@ pub struct Args {
     read: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Contents<'a> {
-    block: &'a str,
-    value: Value,
-}
-
-#[derive(Serialize)]
-struct Buffers {
-    buffers: Vec<BufferLayout>,
-}
-
 impl Args {
     pub fn run(self) -> Result {
         if self.batch.is_many() && (self.rust || self.read.is_some()) {
-            return Err(Stop::Usage("`--rust` and `--read` take one module"));
+            return Err(Stop::Usage("`--rust` and `--read` take one shader"));
         }
-        let needs_spirv = self.rule.is_some() || self.rust || self.read.is_some();
-        let takes =
-            |kind| matches!(kind, Kind::Spirv | Kind::SpirvText) || kind == Kind::Container && !needs_spirv;
-        self.batch.each("laid out", takes, |input| match input.kind()? {
-            Kind::Container if !needs_spirv => self.container(input),
-            kind @ (Kind::Container | Kind::Listing | Kind::Tgsi) => {
-                let help = "`shaderlith translate IN -o -` gives a module, which `layout -` reads";
-                Err(kind.is_not("SPIR-V").with_help(help).into())
-            }
-            _ => self.module(input),
-        })
-    }
 
-    fn module(&self, input: &Input) -> Result<Said> {
-        let reflection = input.module()?.reflect()?;
-        let blocks = match &self.block {
-            Some(name) => vec![reflection.block(name)?],
-            None => reflection.blocks(),
+        let takes = |source: &Source| match source.kind() {
+            Kind::Container => self.rule.is_none(),
+            kind => matches!(kind, Kind::Spirv | Kind::SpirvText),
         };
-        if let (Some(data), [block]) = (&self.read, &blocks[..]) {
-            return self.contents(input, block, data);
+        self.batch.each("laid out", &takes, |input| self.lay_out(input))
+    }
+
+    fn lay_out(&self, input: &Input) -> Result<Said> {
+        if let (Some(block), Some(data)) = (&self.block, &self.read) {
+            let data = Input::read(data)?;
+            let read = toolkit::read_block(&input.bytes, block, self.rule, &data.bytes);
+            let contents = about_either(read, input, &data)?;
+            return self.say(input, &contents, format!("{:#}\n", contents.value));
         }
+
+        let options = LayoutOptions { rule: self.rule, block: self.block.as_deref() };
         if self.rust {
-            return Ok(rustgen::generate(&blocks, self.rule)?.into());
+            return Ok(toolkit::rust_structs(&input.bytes, &options)?.into());
         }
-        let report = Report::new(&blocks, self.rule)?;
-        self.say(input, &report, report.to_string())
-    }
 
-    fn contents(&self, input: &Input, block: &Block, data: &Path) -> Result<Said> {
-        let (layout, data) = (block.ty().layout_with(self.rule)?, Input::read(data)?);
-        let value = layout.read(&data.bytes).about(&data)?;
-        let text = format!("{value:#}\n");
-        self.say(
-            input,
-            &Contents {
-                block: &block.name(),
-                value,
-            },
-            text,
-        )
-    }
-
-    fn container(&self, input: &Input) -> Result<Said> {
-        let mut buffers = Container::parse(&input.bytes)?.summary(&Limits::DEFAULT)?.buffers;
-        if let Some(name) = &self.block {
-            buffers.retain(|buffer| buffer.name == *name);
-            if buffers.is_empty() {
-                return Err(Problem::new(format_args!("no buffer is called `{name}`")).into());
-            }
-        }
-        let tables: String = buffers
-            .iter()
-            .map(|it| inspect::container::buffer(it).to_string())
-            .collect();
-        self.say(input, &Buffers { buffers }, tables.trim_start().to_owned())
+        let layout = toolkit::layout(&input.bytes, &options)?;
+        let text = match &layout {
+            Layout::Blocks(report) => report.to_string(),
+            Layout::Buffers { buffers } => joined(buffers.iter().map(show::container::buffer), ""),
+        };
+        self.say(input, &layout, text.trim_start().to_owned())
     }
 
     fn say(&self, input: &Input, facts: &impl Serialize, text: String) -> Result<Said> {
         if self.batch.json {
             return output::json_line(&input.path, facts).map(Said::from);
         }
-        Ok(self.batch.titled(
-            input,
-            if text.is_empty() {
-                "no buffer is described\n".into()
-            } else {
-                text
-            },
-        ))
+        let text = if text.is_empty() { "no buffer is described\n".into() } else { text };
+        Ok(self.batch.titled(input, text))
     }
 }

@@ -1,17 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use dxcontainer::{Container, ContainerBuf, ErrorKind, PartSummary, Tag};
+use dxcontainer::{ContainerBuf, ErrorKind, Part, PartSummary, Tag};
 use serde::Serialize;
-use shader_common::text;
+use toolkit::{Kind, Source};
 
-use super::{examples, inspect};
+use super::examples;
 use crate::{
     batch::{Batch, Said},
-    input::Input,
-    kind::{Kind, is_rts0},
+    input::{About, Input},
     output,
     problem::Problem,
-    stop::{About, Result},
+    show,
+    stop::Result,
 };
 
 const EXAMPLES: [&str; 5] = [
@@ -86,29 +86,28 @@ impl Args {
     pub fn run(self) -> Result {
         match self.action {
             Action::List(batch) => {
-                batch.each("listed", |kind| kind == Kind::Container, |it| list(it, &batch))
+                batch.each("listed", &|source| source.kind() == Kind::Container, |it| list(it, &batch))
             }
             Action::Extract { files, tag } => {
+                output::spare(&files.output, [&files.input])?;
                 let input = Input::read(&files.input)?;
-                let part = input
-                    .saved_container()
-                    .about(&input)?
-                    .require(tag)
-                    .about(&input)?;
-                output::write_binary(&files.output, part.data)
+                output::write_binary(&files.output, &extract(&input, tag).about(&input)?)
             }
             Action::Set { files, tag, data } => files.edit(|container| {
-                container.set(tag, part_data(tag, &data)?);
+                output::spare(&files.output, [&data])?;
+                let data = Input::read(&data)?;
+                container.set(tag, data.accept(toolkit::part_data(tag, &data.bytes, &Default::default()))?);
                 Ok(())
             }),
-            Action::Strip { files, tags } => files.edit(|container| {
-                tags.iter()
-                    .try_for_each(|&tag| strip(container, tag, &files.input))
-            }),
-            Action::Rehash(files) => files.edit(|container| {
-                container.rehash();
-                Ok(())
-            }),
+            Action::Strip { files, tags } => {
+                files.edit(|container| tags.iter().try_for_each(|&tag| strip(container, tag, &files.input)))
+            }
+            Action::Rehash(files) => {
+                // A wrong checksum needs no warning here: it is what the user asks to put right.
+                let input = Input::read(&files.input)?;
+                let mut container = toolkit::edit(&input.bytes).about(&input)?.value;
+                input.write_edited(&files.output, &container.rehash().to_bytes().about(&input)?)
+            }
         }
     }
 }
@@ -116,48 +115,25 @@ impl Args {
 impl Files {
     fn edit(&self, change: impl FnOnce(&mut ContainerBuf) -> Result) -> Result {
         let input = Input::read(&self.input)?;
-        let mut container = input.editable_container().about(&input)?;
+        let mut container = input.accept(toolkit::edit(&input.bytes))?;
         change(&mut container).about(&input)?;
-        output::write_binary(&self.output, &container.to_bytes().about(&input)?)
+        input.write_edited(&self.output, &container.to_bytes().about(&input)?)
     }
 }
 
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
-    let parts = input.saved_container()?.parts();
-    let parts: Vec<_> = parts
-        .map(|it| PartSummary {
-            tag: it.tag,
-            offset: it.offset,
-            size: it.data.len(),
-        })
-        .collect();
+    let source = Source::new(&input.bytes)?;
+    let summarise = |part: Part| PartSummary { tag: part.tag, offset: part.offset, size: part.data.len() };
+    let parts: Vec<_> = source.container()?.parts().map(summarise).collect();
+
     if batch.json {
         return output::json_line(&input.path, &Listed { parts }).map(Said::from);
     }
-    Ok(batch.titled(input, inspect::container::parts("", &parts).to_string()))
+    Ok(batch.titled(input, show::container::parts("", &parts).to_string()))
 }
 
-/// A binary root signature keeps its bytes, and text is compiled.
-fn part_data(tag: Tag, path: &Path) -> Result<Vec<u8>> {
-    let input = Input::read(path)?;
-    if tag != Tag::RTS0 || is_rts0(&input.bytes) {
-        Ok(input.bytes)
-    } else if text::decode(&input.bytes).trim().is_empty() {
-        Err(Problem::new("the input is empty")
-            .with_help("`rootsig compile` makes an empty root signature of it"))
-        .about(&input)
-    } else if input.bytes.starts_with(&Container::MAGIC) {
-        Ok(Container::parse(&input.bytes)
-            .and_then(|it| it.require(tag))
-            .about(&input)?
-            .data
-            .to_vec())
-    } else {
-        input
-            .valid_root_signature(&Default::default())?
-            .to_bytes()
-            .about(&input)
-    }
+fn extract(input: &Input, tag: Tag) -> Result<Vec<u8>> {
+    Ok(Source::new(&input.bytes)?.container()?.require(tag)?.data.to_vec())
 }
 
 /// A build may strip parts that only some of its shaders have. A tag that nobody knows is more likely a

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use dxcontainer::rootsig::{Options, RootSignature, Version};
+use toolkit::Packaging;
 
 use super::examples;
 use crate::{
-    input::Input,
+    input::{About, Input},
     output,
-    stop::{About, Result},
+    stop::Result,
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -80,44 +81,44 @@ struct Destination {
 
 impl Args {
     pub fn run(self) -> Result {
-        let (Action::Compile { source, .. } | Action::Print { source, .. } | Action::Convert { source, .. }) =
-            &self.action;
-        let input = Input::read(&source.input)?;
-        let options = Options {
-            define: source.define.as_deref(),
-            ..Options::default()
-        };
-        self.act(&input, options).about(&input)
-    }
-
-    fn act(&self, input: &Input, options: Options) -> Result {
-        match &self.action {
-            &Action::Compile {
-                version,
-                ref destination,
-                ..
-            } => {
-                let signature = input.valid_root_signature(&Options { version, ..options })?;
-                destination.write(&signature, version.unwrap_or(signature.version))
+        match self.action {
+            Action::Compile { source, version, destination } => {
+                output::spare(&destination.output, [&source.input])?;
+                let (input, signature) = source.load(version)?;
+                output::write_binary(&destination.output, &destination.bytes(&signature, version).about(&input)?)
             }
-            Action::Convert {
-                version, destination, ..
-            } => destination.write(&input.valid_root_signature(&options)?, *version),
-            Action::Print { output, .. } => {
-                output::write_text(output, &input.valid_root_signature(&options)?.to_hlsl("RS"))
+            Action::Print { source, output } => {
+                output::spare(&output, [&source.input])?;
+                let (_, signature) = source.load(None)?;
+                output::write_text(&output, &signature.to_hlsl("RS"))
+            }
+            Action::Convert { source, version, destination } => {
+                let (input, signature) = source.load(None)?;
+
+                // The output is the root signature alone, so it is no edit of a shader that holds one.
+                if toolkit::Source::evident(&input.bytes).is_some_and(|it| toolkit::is_translatable(&it)) {
+                    output::spare(&destination.output, [&source.input])?;
+                }
+                let bytes = destination.bytes(&signature, Some(version)).about(&input)?;
+                input.write_edited(&destination.output, &bytes)
             }
         }
     }
 }
 
+impl Source {
+    /// Text is compiled for `version`.
+    fn load(&self, version: Option<Version>) -> Result<(Input, RootSignature)> {
+        let input = Input::read(&self.input)?;
+        let options = Options { version, define: self.define.as_deref(), ..Options::default() };
+        let signature = input.valid_root_signature(&options)?;
+        Ok((input, signature))
+    }
+}
+
 impl Destination {
-    fn write(&self, signature: &RootSignature, version: Version) -> Result {
-        let converted = signature.convert(version)?;
-        let bytes = if self.raw {
-            converted.to_bytes()?
-        } else {
-            converted.to_container()?
-        };
-        output::write_binary(&self.output, &bytes)
+    fn bytes(&self, signature: &RootSignature, version: Option<Version>) -> toolkit::Result<Vec<u8>> {
+        let packaging = if self.raw { Packaging::Raw } else { Packaging::Container };
+        toolkit::write_root_signature(signature, version, packaging)
     }
 }

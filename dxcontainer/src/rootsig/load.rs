@@ -82,8 +82,7 @@ pub fn load(file: &[u8], options: &Options<'_>) -> Result<Loaded> {
         _ if file.starts_with(&Container::MAGIC) => {
             Loaded::from_part(Container::parse(file)?.require(Tag::RTS0)?, &options.limits)
         }
-        // The version is a small word, and no text starts with one.
-        [0..=8, 0, 0, 0, ..] => Loaded::from_part(Part::new(Tag::RTS0, file), &options.limits),
+        _ if super::starts_as_data(file) => Loaded::from_part(Part::new(Tag::RTS0, file), &options.limits),
         _ => compile(&decode(file), options),
     }
 }

@@ -38,3 +38,4 @@ pub use model::{
     RootDescriptor, RootFlags, RootSignature, Version,
 };
 pub use sampler::{AddressMode, BorderColor, Comparison, Filter, Lod, SamplerFlags, StaticSampler};
+pub use text::recognize::{Form, recognize, starts_as_data, suspect};

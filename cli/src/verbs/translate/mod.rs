@@ -1,36 +1,29 @@
-mod names;
+mod job;
 mod options;
+mod pack;
 
-use std::{
-    path::{MAIN_SEPARATOR, Path, PathBuf, is_separator},
-    sync::{Mutex, PoisonError},
-};
+use std::path::{Path, PathBuf};
 
-use dxcontainer::{Container, Format};
-use shader_common::Interface;
-use vsir::{
-    Options, Target, Translation, Translator,
-    pack::{Key, Pack},
-};
+use toolkit::{Language, Translation};
 
-use self::names::{Clashes, with_suffix};
+use self::job::{Job, Shader};
+use super::one_of;
 use crate::{
-    batch::{Batch, Product, Said},
-    input::{Input, is_standard},
-    kind::Kind,
+    batch::Batch,
     output::{self, Writer},
-    problem::Problem,
-    stop::{About, Result, Stop},
-    walk::{self, Entry},
+    paths::{is_standard, names_folder, with_suffix},
+    stop::{Result, Stop},
+    walk,
 };
 
 const EXAMPLES: [&str; 3] = [
     "translate ps.dxbc -o ps.spv",
-    "translate vs.dxbc --next-stage ps.dxbc --to wgsl -o vs.wgsl",
+    "translate vs.dxbc --next-stage ps.dxbc -o vs.wgsl",
     "translate dump/ -o out/ --interface",
 ];
 
 const INTERFACE_SUFFIX: &str = ".json";
+const NEEDS_FOLDER: &str = "several outputs need a folder, not `-`";
 
 /// Translate DXBC, its assembly text, or TGSI to SPIR-V or WGSL
 #[derive(clap::Args)]
@@ -38,18 +31,12 @@ const INTERFACE_SUFFIX: &str = ".json";
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
-    /// The output file; with a folder or several inputs, the output folder
+    /// The output file; with a folder or several shaders, the output folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The output's language; wgsl implies --target wgpu
-    #[arg(
-        long,
-        value_enum,
-        value_name = "LANGUAGE",
-        ignore_case = true,
-        default_value_t
-    )]
-    to: Language,
+    /// The output's language; wgsl implies --target wgpu [default: as OUT's extension says, or else spirv]
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true, value_parser = one_of(Language::ALL, Language::name))]
+    to: Option<Language>,
     /// Also write each output's Interface, at its path + `.json`
     #[arg(long)]
     interface: bool,
@@ -60,215 +47,96 @@ pub struct Args {
     flags: options::Flags,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Language {
-    #[default]
-    Spirv,
-    Wgsl,
-}
-
-#[derive(serde::Serialize)]
-struct Written<'a> {
-    output: &'a str,
-    interface: &'a Interface,
-}
-
 impl Args {
     pub fn run(self) -> Result {
-        if let Some(mistake) = self.mistake() {
+        let language = self.language();
+        if let Some(mistake) = self.mistake(language) {
             return Err(Stop::Usage(mistake));
         }
-        let options = self
-            .flags
-            .resolve((self.to == Language::Wgsl).then_some(Target::Wgpu))?;
+
+        let options = self.flags.resolve(language.target())?;
         let entries = walk::list(&self.batch.inputs);
-        let mut clashes = Clashes::default();
-        if self.batch.inputs.len() > 1 {
-            clashes = Clashes::among(&entries, &options.limits);
-        }
-        let job = Job {
-            args: &self,
-            options,
-            entries: &entries,
-            clashes,
-        };
-        let names_folder =
-            walk::is_folder(&self.output) || self.output.to_string_lossy().ends_with(is_separator);
+        let job = Job::new(&self.batch, &entries, options, language);
+
+        let suffix = format!(".{}", language.extension());
         if self.pack {
-            job.write_pack()
-        } else if self.batch.is_many() || names_folder {
-            job.write_folder()
+            output::spare(&self.output, self.flags.files())?;
+            pack::write(&job, &self.output)
+        } else if self.batch.is_many() || names_folder(&self.output) {
+            self.write_folder(job, &suffix)
         } else {
-            job.each(None, |writer, _, _, translation| {
-                self.write(writer, translation, self.output.clone())
-            })
+            self.write_file(&job, &suffix)
         }
     }
 
-    fn mistake(&self) -> Option<&'static str> {
-        let (is_piped, is_wgsl) = (is_standard(&self.output), self.to == Language::Wgsl);
-        let is_for_vulkan = self.flags.target.is_some_and(|target| target != Target::Wgpu);
-        let mistakes = [
-            (
-                is_wgsl && is_for_vulkan,
-                "`--to wgsl` is for the target `wgpu` alone",
-            ),
-            (self.pack && is_wgsl, "a pack holds SPIR-V, not WGSL"),
-            (
-                is_piped && self.batch.is_many() && !self.pack,
-                "several outputs need a folder, not `-`",
-            ),
-            (
-                is_piped && self.interface && !self.pack,
-                "`--interface` needs an output file, not `-`",
-            ),
-            (
-                is_piped && self.batch.json,
-                "`--json` and `-o -` cannot share standard output",
-            ),
-        ];
-        mistakes
-            .into_iter()
-            .find_map(|(is_made, message)| is_made.then_some(message))
+    fn language(&self) -> Language {
+        let extension = self.output.extension().unwrap_or_default();
+        let mut languages = Language::ALL.iter().copied();
+        let named = languages.find(|language| extension.eq_ignore_ascii_case(language.extension()));
+        self.to.or(named).unwrap_or_default()
     }
 
-    fn write(&self, writer: &Writer, translation: &Translation, path: PathBuf) -> Result<PathBuf> {
-        let code = match self.to {
-            Language::Spirv => output::refuse_terminal(&path).map(|()| translation.spirv_bytes())?,
-            Language::Wgsl => translation.to_wgsl()?.into_bytes(),
-        };
+    fn mistake(&self, language: Language) -> Option<&'static str> {
+        let is_piped = is_standard(&self.output);
+        let targets = self.flags.target.zip(language.target());
+
+        if targets.is_some_and(|(given, implied)| given != implied) {
+            Some("WGSL is for the target `wgpu` alone")
+        } else if self.pack && language != Language::Spirv {
+            Some("a pack holds SPIR-V, not text")
+        } else if is_piped && self.batch.is_many() && !self.pack {
+            Some(NEEDS_FOLDER)
+        } else if is_piped && self.interface && !self.pack {
+            Some("`--interface` needs an output file, not `-`")
+        } else if is_piped && self.batch.json {
+            Some("`--json` and `-o -` cannot share standard output")
+        } else {
+            None
+        }
+    }
+
+    fn write_file(&self, job: &Job, suffix: &str) -> Result {
+        let sources = || self.batch.inputs.iter().chain(self.flags.files());
+        output::spare(&self.output, sources())?;
         if self.interface {
-            let beside = with_suffix(path.clone(), INTERFACE_SUFFIX);
-            let interface = output::json_file(&translation.interface)?;
-            writer.write_together(&[(&beside, interface.as_bytes()), (&path, &code)])?;
-        } else {
-            writer.write_together(&[(&path, &code)])?;
+            output::spare(&with_suffix(self.output.clone(), INTERFACE_SUFFIX), sources())?;
         }
-        Ok(path)
-    }
-}
 
-struct Job<'a> {
-    args: &'a Args,
-    options: Options,
-    entries: &'a [Entry<'a>],
-    clashes: Clashes<'a>,
-}
-
-impl Job<'_> {
-    /// Hands each translation to `keep`, which tells the file that it goes to.
-    fn each(
-        &self,
-        empty_folder: Option<&Path>,
-        keep: impl Fn(&Writer, &Entry, &Input, &Translation) -> Result<PathBuf> + Sync,
-    ) -> Result {
-        let batch = &self.args.batch;
-        let work = |(translator, writer): &mut (Translator, Writer), entry: &Entry| {
-            let Some(input) = entry.read(&self.options.limits, is_translated)? else {
-                return Ok(None);
+        let keep = |writer: &Writer, shader: &Shader, translation| {
+            // Only reading the file has shown that it counts as a folder.
+            let path = match shader.number {
+                None => self.output.clone(),
+                Some(_) if is_standard(&self.output) => return Err(Stop::Usage(NEEDS_FOLDER)),
+                Some(_) => with_suffix(self.output.join(shader.relative()), suffix),
             };
-            self.clashes.check(entry).about(&input)?;
-            let translation = translator
-                .translate(&input.bytes)
-                .map_err(|it| refusal(it, &input))
-                .about(&input)?;
-            let path = keep(writer, entry, &input, &translation).about(&input)?;
-            let written = Written {
-                output: &path.to_string_lossy(),
-                interface: &translation.interface,
-            };
-            Ok(Some(if batch.json {
-                output::json_line(&input.path, &written)?.into()
-            } else {
-                Said::default()
-            }))
+            self.write(writer, translation, &path).map(|()| path)
         };
-        let state = || {
-            let writer = empty_folder
-                .map(Writer::for_empty)
-                .transpose()?
-                .unwrap_or_default();
-            Ok((Translator::new(self.options.clone()), writer))
-        };
-        batch.run(self.entries, "translated", Product::Files, state, work)
+        job.run(|| Ok(Writer::default()), keep)
     }
 
-    fn write_folder(mut self) -> Result {
-        let folder = &self.args.output;
-        let suffix = if self.args.to == Language::Wgsl {
-            ".wgsl"
-        } else {
-            ".spv"
+    fn write_folder(&self, mut job: Job, suffix: &str) -> Result {
+        let interface_suffix = suffix.to_owned() + INTERFACE_SUFFIX;
+        job.clashes.protect_inputs(&self.output, &[suffix, &interface_suffix]);
+
+        let keep = |writer: &Writer, shader: &Shader, translation| {
+            let path = with_suffix(self.output.join(shader.relative()), suffix);
+            self.write(writer, translation, &path).map(|()| path)
         };
-        let suffixes = [suffix, &(suffix.to_owned() + INTERFACE_SUFFIX)];
-        self.clashes
-            .protect_inputs(self.entries, folder, &suffixes, &self.options.limits);
-        output::create_folder(folder)?;
-        let is_empty = folder.read_dir().is_ok_and(|mut files| files.next().is_none());
-        self.each(is_empty.then_some(folder), |writer, entry, _, translation| {
-            let path = with_suffix(folder.join(entry.relative()), suffix);
-            if let Some(subfolder) = path.parent().filter(|&parent| parent != folder) {
-                output::create_folder(subfolder)?;
-            }
-            self.args.write(writer, translation, path)
-        })
+        job.run(Writer::for_folder(&self.output)?, keep)
     }
 
-    /// After failures the shaders that did translate make a pack, but that never replaces an earlier one.
-    fn write_pack(self) -> Result {
-        let (path, pack) = (&self.args.output, Mutex::new(Pack::new()));
-        let ended = self.each(None, |_, entry, input, translation| {
-            let (name, key) = (
-                name_in_pack(entry.relative())?,
-                Key::new(&input.bytes, &self.options),
-            );
-            pack.lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(name, Some(key), translation);
-            Ok(path.clone())
-        });
-        let pack = pack.into_inner().unwrap_or_else(PoisonError::into_inner);
-        match ended {
-            Ok(()) if pack.is_empty() => Err(Problem::new("not written: no shader was found")
-                .in_file(path)
-                .into()),
-            Ok(()) => output::write_binary(path, &pack.to_bytes()),
-            Err(Stop::Reported) if !pack.is_empty() && path.is_file() => {
-                let problem = Problem::new("left as it was, because some inputs failed").in_file(path);
-                Err(problem
-                    .with_help("remove it first to get a pack of the others")
-                    .into())
-            }
-            Err(Stop::Reported) if !pack.is_empty() => {
-                output::write_binary(path, &pack.to_bytes()).and(ended)
-            }
-            Err(stop) => Err(stop),
+    fn write(&self, writer: &Writer, translation: Translation, path: &Path) -> Result {
+        if matches!(translation.code, toolkit::Code::Spirv(_)) {
+            output::refuse_terminal(path)?;
         }
-    }
-}
+        let code = translation.code.into_bytes();
+        if !self.interface {
+            return writer.write_together(&[(path, &code)]);
+        }
 
-/// The translator knows fewer formats than the command, which can often say what the input is instead.
-fn refusal(error: vsir::Error, input: &Input) -> Problem {
-    match (error.kind(), Kind::evident(&input.bytes)) {
-        (vsir::ErrorKind::Unrecognised, Some(kind)) => kind.is_not("DXBC, its assembly text, or TGSI"),
-        _ => error.into(),
-    }
-}
-
-/// The path with `/` on every platform, so that a pack is the same wherever it was made.
-fn name_in_pack(relative: &Path) -> Result<String> {
-    let name = relative
-        .to_str()
-        .ok_or_else(|| Problem::new("a name in a pack must be valid Unicode"))?;
-    Ok(name.replace(MAIN_SEPARATOR, "/"))
-}
-
-/// Whether a file in a folder is translated or refused, rather than skipped. SPIR-V and packs are left
-/// alone, as they may be the output of an earlier run.
-fn is_translated(kind: Kind, bytes: &[u8]) -> bool {
-    match kind {
-        Kind::Container => !Container::parse(bytes).is_ok_and(|it| it.format() == Format::RootSignature),
-        Kind::Listing | Kind::Tgsi | Kind::Direct3d9 => true,
-        Kind::Spirv | Kind::SpirvText | Kind::RootSignature | Kind::Pack => false,
+        // The module comes last, so that whoever sees it finds its Interface.
+        let beside = with_suffix(path.to_owned(), INTERFACE_SUFFIX);
+        let interface = toolkit::json::pretty(&translation.interface)?;
+        writer.write_together(&[(&beside, interface.as_bytes()), (path, &code)])
     }
 }

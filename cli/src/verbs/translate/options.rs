@@ -1,14 +1,12 @@
 //! From flags and files to `vsir::Options`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use shader_common::Interface;
 use vsir::{Options, Target};
 
 use crate::{
-    input::Input,
-    kind::Kind,
-    stop::{About, Result},
+    input::{About, Input},
+    stop::Result,
     verbs::one_of,
 };
 
@@ -42,31 +40,30 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// The files that the options are read from.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.options, &self.root_signature, &self.next_stage].into_iter().flatten()
+    }
+
     pub fn resolve(&self, implied_target: Option<Target>) -> Result<Options> {
         let mut options: Options = match &self.options {
             Some(path) => Input::read(path)?.json()?,
             None => Options::default(),
         };
+
         options.target = self.target.or(implied_target).unwrap_or(options.target);
         options.linked |= self.linked;
         options.flip_y |= self.flip_y;
         options.ignore_checksum |= self.ignore_checksum;
         options.strip |= self.strip;
+
         if let Some(path) = &self.root_signature {
             options.root_signature = Some(Input::read(path)?.valid_root_signature(&Default::default())?);
         }
         if let Some(path) = &self.next_stage {
-            options.next_stage = None;
-            options.next_stage = Some(interface_of(path, &options)?);
+            let input = Input::read_within(path, &options.limits)?;
+            options.next_stage = Some(toolkit::stage_interface(&input.bytes, &options).about(&input)?);
         }
         Ok(options)
     }
-}
-
-fn interface_of(path: &Path, options: &Options) -> Result<Interface> {
-    let input = Input::read_within(path, &options.limits)?;
-    if Kind::evident(&input.bytes).is_none() && input.is_json() {
-        return input.json();
-    }
-    Ok(vsir::translate(&input.bytes, options).about(&input)?.interface)
 }

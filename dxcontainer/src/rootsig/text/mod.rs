@@ -4,6 +4,7 @@
 
 mod parse;
 mod print;
+pub(super) mod recognize;
 mod value;
 
 pub(super) use parse::parse;

@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use shader_common::{Binding, Interface, ScalarType, SpecializationConstant, Varying};
 
-use crate::table::{Table, cell, facts, joined};
+use super::table::{Table, cell, facts, joined};
 
 pub fn write_all(f: &mut Formatter<'_>, interfaces: &[Interface]) -> fmt::Result {
     interfaces.iter().try_for_each(|interface| write(f, interface))

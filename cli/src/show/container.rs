@@ -1,97 +1,52 @@
 //! What `inspect` says of containers and root signatures.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Formatter};
 
 use dxcontainer::{
-    BufferLayout, Format, Part, PartSummary, Summary, Tag,
+    BufferLayout, Part, PartSummary, Summary, Tag,
     parts::rdat::{Subobject, SubobjectValue},
     rootsig::RootSignature,
 };
-use serde::Serialize;
-use shader_common::Interface;
 
-use super::interface;
-use crate::table::{Table, cell, facts, joined};
+use super::{
+    interface,
+    table::{Table, cell, facts, joined},
+};
 
-#[derive(Serialize)]
-pub struct ContainerFacts {
-    #[serde(flatten)]
-    pub summary: Summary,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Saved {
+    AsBinary,
     /// The container was assembled from text, so its parts and its checksum say nothing of the file.
-    #[serde(skip)]
-    pub is_assembly: bool,
+    AsAssembly,
 }
 
-#[derive(Serialize)]
-pub struct RootSignatureFacts {
-    pub format: Format,
-    pub interfaces: [Interface; 0],
-    pub root_signature: RootSignature,
-}
+pub fn write(f: &mut Formatter<'_>, it: &Summary, saved: Saved) -> fmt::Result {
+    let is_binary = saved == Saved::AsBinary;
+    let form = if is_binary { "" } else { ", as assembly text" };
+    let hash = it.hash.as_ref().map(|hash| format!("{:032x}", u128::from_be_bytes(hash.digest.0)));
+    let needs = it.features.iter().map(|flag| feature_name(flag.iter_names().next(), flag.bits()));
+    let overview = [
+        ("format", format!("{}{form}", it.format)),
+        ("model", cell(it.profile.as_ref())),
+        ("checksum", cell(is_binary.then_some(it.checksum))),
+        ("compiler", cell(it.compiler.as_ref())),
+        ("hash", cell(hash)),
+        ("debug name", cell(it.debug_name.as_ref())),
+        ("needs", joined(needs, ", ")),
+    ];
+    write!(f, "{}", facts("", overview))?;
 
-impl Display for ContainerFacts {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let it = &self.summary;
-        let hash = it
-            .hash
-            .as_ref()
-            .map(|hash| joined(hash.digest.0.iter().map(|byte| format!("{byte:02x}")), ""));
-        let overview = [
-            (
-                "format",
-                format!(
-                    "{}{}",
-                    it.format,
-                    if self.is_assembly {
-                        ", as assembly text"
-                    } else {
-                        ""
-                    }
-                ),
-            ),
-            ("model", cell(it.profile.as_ref())),
-            ("checksum", cell((!self.is_assembly).then_some(it.checksum))),
-            ("compiler", cell(it.compiler.as_ref())),
-            ("hash", cell(hash)),
-            ("debug name", cell(it.debug_name.as_ref())),
-            (
-                "needs",
-                joined(
-                    it.features
-                        .iter()
-                        .map(|flag| feature_name(flag.iter_names().next(), flag.bits())),
-                    ", ",
-                ),
-            ),
-        ];
-        write!(f, "{}", facts("", overview))?;
-        if !self.is_assembly {
-            write!(f, "{}", parts("Parts", &it.parts))?;
-        }
-        interface::write_all(f, &it.interfaces)?;
-        it.buffers
-            .iter()
-            .try_for_each(|layout| write!(f, "{}", buffer(layout)))?;
-        it.root_signature
-            .iter()
-            .try_for_each(|signature| write!(f, "{}", root_signature(signature)))?;
-        write!(
-            f,
-            "{}",
-            Table::plain("Subobjects", it.subobjects.iter().map(subobject))
-        )
+    if is_binary {
+        write!(f, "{}", parts("Parts", &it.parts))?;
     }
-}
-
-impl Display for RootSignatureFacts {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            facts("", [("format", self.format.to_string())]),
-            root_signature(&self.root_signature)
-        )
+    interface::write_all(f, &it.interfaces)?;
+    for layout in &it.buffers {
+        write!(f, "{}", buffer(layout))?;
     }
+    if let Some(signature) = &it.root_signature {
+        write!(f, "{}", root_signature(signature))?;
+    }
+    write!(f, "{}", Table::plain("Subobjects", it.subobjects.iter().map(subobject)))
 }
 
 fn feature_name<T>(known: Option<(&str, T)>, bits: u64) -> String {
@@ -155,7 +110,7 @@ pub fn buffer(layout: &BufferLayout) -> Table<6> {
     )
 }
 
-fn root_signature(signature: &RootSignature) -> Table<1> {
+pub fn root_signature(signature: &RootSignature) -> Table<1> {
     let (cost, most) = (signature.cost_in_dwords(), RootSignature::MAX_COST_IN_DWORDS);
     let heading = format!("Root signature {}, {cost} of {most} dwords", signature.version);
     Table::plain(

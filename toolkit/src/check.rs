@@ -1,0 +1,73 @@
+//! Everything that is wrong with a file.
+
+use std::collections::HashSet;
+
+pub use dxcontainer::CheckOptions;
+use shader_common::{Diagnostic, Location, text::Printable};
+
+use crate::{Kind, Result, Source, members};
+
+/// Every error and warning, each once. A file that cannot be read at all gives one error.
+pub fn check(bytes: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
+    let mut found = findings(bytes, options).unwrap_or_else(|error| vec![error.into()]);
+
+    // An instruction can break one rule in two operands, and a place in text can stand for two in the code.
+    if found.len() > 1 {
+        let mut seen = HashSet::new();
+        found.retain(|it| seen.insert((it.code.clone(), it.location, it.message.clone())));
+    }
+    found
+}
+
+fn findings(bytes: &[u8], options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>> {
+    let source = Source::new(bytes)?;
+    Ok(match source.kind() {
+        Kind::Container => dxcontainer::check(source.bytes(), options),
+        Kind::Listing => listing(&source, options)?,
+        Kind::RootSignature(_) => source.root_signature()?.diagnostics,
+        Kind::CHeader => header(source.bytes(), options),
+        other if options.root_signature.is_some() => {
+            return Err(other.is_not("a Direct3D shader that a root signature could cover"));
+        }
+        Kind::Tgsi(_) => tgsi::check(source.bytes(), &options.limits),
+        Kind::Spirv => source.module()?.check(),
+        // A byte of the assembled module is no place in the text.
+        Kind::SpirvText => relocated(source.module()?.check(), |_| Location::Unknown),
+        #[cfg(feature = "bincode")]
+        Kind::Pack => pack(source.bytes())?,
+        kind @ Kind::Direct3d9 => return Err(kind.is_not("a format that is checked")),
+    })
+}
+
+fn listing(source: &Source<'_>, options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>> {
+    let assembly = source.assembly()?;
+    let found = dxcontainer::check(&assembly.to_container()?.to_bytes()?, options);
+    Ok(relocated(found, |at| assembly.locate(at)))
+}
+
+/// A location is a place in one array, so each message says in which.
+fn header(bytes: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for member in members::arrays(bytes) {
+        let name = member.name.unwrap_or_default();
+        for mut finding in check(&member.bytes, options) {
+            finding.message = format!("in `{}`: {}", Printable(&name), finding.message);
+            found.push(finding);
+        }
+    }
+    found
+}
+
+#[cfg(feature = "bincode")]
+fn pack(bytes: &[u8]) -> Result<Vec<Diagnostic>> {
+    let pack = vsir::pack::Pack::open(bytes)?;
+    let faults = pack.entries().filter_map(|entry| entry.translation().err());
+    Ok(faults.map(|fault| crate::Error::from(fault).into()).collect())
+}
+
+pub(crate) fn relocated(mut found: Vec<Diagnostic>, locate: impl Fn(Location) -> Location) -> Vec<Diagnostic> {
+    for finding in &mut found {
+        finding.location = locate(finding.location);
+    }
+    found
+}

@@ -1,0 +1,30 @@
+//! Files that hold several shaders, and count as a folder of them.
+
+use std::borrow::Cow;
+
+use crate::{Kind, Result, Source, c_array};
+
+/// One of the shaders in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member<'a> {
+    /// What the file calls it.
+    pub name: Option<String>,
+    /// The shader, which every call takes.
+    pub bytes: Cow<'a, [u8]>,
+}
+
+/// The shaders of a file that holds several, in its order. `None` for any other file.
+pub fn members(bytes: &[u8]) -> Result<Option<Vec<Member<'_>>>> {
+    Ok(match Source::evident(bytes).map(|source| source.kind()) {
+        Some(Kind::CHeader) => Some(arrays(bytes).collect()),
+        _ => None,
+    })
+}
+
+pub(crate) fn arrays(header: &[u8]) -> impl Iterator<Item = Member<'static>> {
+    c_array::shaders(header).map(|array| Member {
+        name: Some(array.name),
+        bytes: array.bytes.into(),
+    })
+}

@@ -1,0 +1,151 @@
+//! From a shader in any form to code in a language.
+
+use std::fmt;
+
+use shader_common::Interface;
+use vsir::{Options, Target};
+
+use crate::{Error, ErrorKind, Kind, Result, Source, json};
+
+/// What a shader is translated to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Language {
+    /// A module for the options' target.
+    #[default]
+    Spirv,
+    /// Text for WebGPU.
+    Wgsl,
+}
+
+impl Language {
+    /// Every language.
+    pub const ALL: &[Self] = &[Self::Spirv, Self::Wgsl];
+
+    /// Its spelling in JSON and on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Spirv => "spirv",
+            Self::Wgsl => "wgsl",
+        }
+    }
+
+    /// What its files are called.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Spirv => "spv",
+            Self::Wgsl => self.name(),
+        }
+    }
+
+    /// The target that it implies.
+    pub const fn target(self) -> Option<Target> {
+        match self {
+            Self::Spirv => None,
+            Self::Wgsl => Some(Target::Wgpu),
+        }
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A translated shader.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// A SPIR-V module.
+    Spirv(Vec<u32>),
+    /// Source text.
+    Text(String),
+}
+
+impl Code {
+    /// The code as a file holds it.
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::Spirv(words) => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Self::Text(text) => text.into_bytes(),
+        }
+    }
+}
+
+/// Code, and all that is needed to build a pipeline around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Translation {
+    /// In the translator's language.
+    pub code: Code,
+    /// Its bindings, inputs, outputs and needs.
+    pub interface: Interface,
+}
+
+/// Translates many shaders to one language. It keeps its buffers, so use one for each thread.
+#[derive(Debug)]
+pub struct Translator {
+    inner: vsir::Translator,
+    language: Language,
+}
+
+impl Translator {
+    /// A language that implies a target overrides the one in the options.
+    pub fn new(mut options: Options, language: Language) -> Self {
+        options.target = language.target().unwrap_or(options.target);
+        Self { inner: vsir::Translator::new(options), language }
+    }
+
+    /// Takes other options and another language, and keeps the buffers.
+    pub fn reconfigure(&mut self, mut options: Options, language: Language) {
+        options.target = language.target().unwrap_or(options.target);
+        *self.inner.options_mut() = options;
+        self.language = language;
+    }
+
+    /// Translates one shader, whose format is recognised from its bytes.
+    pub fn translate(&mut self, bytes: &[u8]) -> Result<Translation> {
+        let source = Source::evident(bytes);
+        let bytes = source.as_ref().map_or(bytes, Source::bytes);
+        if let Some(kind @ Kind::CHeader) = source.as_ref().map(Source::kind) {
+            return Err(kind.is_not("one shader"));
+        }
+
+        let translation = self.inner.translate(bytes).map_err(|error| refusal(error, bytes))?;
+        let code = match self.language {
+            Language::Spirv => Code::Spirv(translation.spirv),
+            Language::Wgsl => Code::Text(translation.to_wgsl()?),
+        };
+        Ok(Translation { code, interface: translation.interface })
+    }
+}
+
+/// The translator knows fewer formats than this crate, which can often say what the input is instead.
+pub(crate) fn refusal(error: vsir::Error, bytes: &[u8]) -> Error {
+    let error = Error::from(error);
+    match Kind::evident(bytes) {
+        Some(kind) if error.kind() == ErrorKind::Unrecognised => kind.is_not("a shader that is translated"),
+        _ => error,
+    }
+}
+
+/// Whether a file that is met in a folder is one to translate. SPIR-V and packs may be an earlier run's output.
+pub fn is_translatable(source: &Source<'_>) -> bool {
+    match source.kind() {
+        Kind::Container => !source.container().is_ok_and(|it| it.format() == dxcontainer::Format::RootSignature),
+        Kind::Listing | Kind::Tgsi(_) | Kind::Direct3d9 | Kind::CHeader => true,
+        Kind::Spirv | Kind::SpirvText | Kind::RootSignature(_) => false,
+        #[cfg(feature = "bincode")]
+        Kind::Pack => false,
+    }
+}
+
+/// The `Interface` of a neighbouring stage, for [`Options::next_stage`]: from its JSON, or by translating it.
+pub fn stage_interface(bytes: &[u8], options: &Options) -> Result<Interface> {
+    if Kind::evident(bytes).is_none() && json::is_object(bytes) {
+        return json::read(bytes);
+    }
+
+    let options = Options { next_stage: None, ..options.clone() };
+    Ok(Translator::new(options, Language::Spirv).translate(bytes)?.interface)
+}
