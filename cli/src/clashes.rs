@@ -27,7 +27,12 @@ pub struct Clashes<'a> {
 impl<'a> Clashes<'a> {
     /// `arguments` are the paths that gave the `entries`. Within one folder no two files have the same name.
     pub fn new(arguments: &[PathBuf], entries: &'a [Entry], limits: Limits, takes: Takes<'a>) -> Self {
-        let mut clashes = Self { entries, limits, takes, rivals: HashMap::new() };
+        let mut clashes = Self {
+            entries,
+            limits,
+            takes,
+            rivals: HashMap::new(),
+        };
         if arguments.len() > 1 {
             clashes.find_namesakes();
         }
@@ -70,7 +75,9 @@ impl<'a> Clashes<'a> {
         }
 
         for entry in self.entries {
-            let mut outputs = suffixes.iter().map(|suffix| with_suffix(folder.join(entry.relative()), suffix));
+            let mut outputs = suffixes
+                .iter()
+                .map(|suffix| with_suffix(folder.join(entry.relative()), suffix));
             if let Some(victim) = outputs.find_map(|output| endangered.get(&output)) {
                 self.rivals.insert(&entry.path, victim);
             }
@@ -79,17 +86,26 @@ impl<'a> Clashes<'a> {
 
     /// Whether `output` is one of the shaders that the batch reads.
     pub fn is_input(&self, output: &Path) -> bool {
-        let Ok(output) = output.canonicalize() else { return false };
+        let Ok(output) = output.canonicalize() else {
+            return false;
+        };
         let is_output = |entry: &Entry| entry.path.canonicalize().is_ok_and(|real| real == output);
-        self.entries.iter().any(|entry| is_output(entry) && self.is_shader(entry))
+        self.entries
+            .iter()
+            .any(|entry| is_output(entry) && self.is_shader(entry))
     }
 
     pub fn check(&self, entry: &Entry) -> Result {
         let Some(rival) = self.rivals.get(entry.path.as_path()) else {
             return Ok(());
         };
-        let message = format!("its output would overwrite `{}`, or that file's output", display_name(rival));
-        Err(Problem::new(message).with_help("write them into different folders").into())
+        let message = format!(
+            "its output would overwrite `{}`, or that file's output",
+            display_name(rival)
+        );
+        Err(Problem::new(message)
+            .with_help("write them into different folders")
+            .into())
     }
 
     /// A named input is not opened here: it may be a pipe, which can be read only once.

@@ -57,7 +57,11 @@ impl Input {
         let mut read_to = |end: u64, bytes: &mut Vec<u8>| {
             bytes.reserve_exact((length.min(end) as usize).saturating_sub(bytes.len()));
             let wanted = end.saturating_sub(bytes.len() as u64);
-            stream.by_ref().take(wanted).read_to_end(bytes).map_err(unreadable)
+            stream
+                .by_ref()
+                .take(wanted)
+                .read_to_end(bytes)
+                .map_err(unreadable)
         };
 
         // Most files end within the probe. Of the others, it tells which limit holds.
@@ -73,7 +77,13 @@ impl Input {
             read_to(u64::from(limits.input_bytes) + 1, &mut bytes)?;
         }
         let size = stated.and(limits.check(Limit::InputBytes, bytes.len()));
-        Ok((Self { path: path.to_owned(), bytes }, size))
+        Ok((
+            Self {
+                path: path.to_owned(),
+                bytes,
+            },
+            size,
+        ))
     }
 
     pub fn name(&self) -> String {

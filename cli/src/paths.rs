@@ -32,10 +32,15 @@ pub fn with_suffix(mut path: PathBuf, suffix: &str) -> PathBuf {
 /// Whether writing `output` would replace the file that `input` reads, under whatever names.
 pub fn would_replace(output: &Path, input: &Path) -> bool {
     // Standard input may have been redirected from the file.
-    let input = if is_standard(input) { Path::new("/dev/stdin") } else { input };
+    let input = if is_standard(input) {
+        Path::new("/dev/stdin")
+    } else {
+        input
+    };
     !is_standard(output) && output.is_file() && is_same_file(output, input)
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -42,7 +42,10 @@ impl Problem {
     }
 
     pub fn warning(message: impl Display) -> Self {
-        Self { severity: Severity::Warning, ..Self::new(message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::new(message)
+        }
     }
 
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
@@ -67,11 +70,17 @@ impl Problem {
     }
 
     pub fn with_help(self, help: &'static str) -> Self {
-        Self { help: Some(help), ..self }
+        Self {
+            help: Some(help),
+            ..self
+        }
     }
 
     pub fn in_file(self, path: &Path) -> Self {
-        Self { file: Some(display_name(path)), ..self }
+        Self {
+            file: Some(display_name(path)),
+            ..self
+        }
     }
 
     /// Gives each problem the file's name and its source line, in one pass over the text.
@@ -80,7 +89,10 @@ impl Problem {
             problem.file = Some(display_name(path));
         }
 
-        let mut in_text: Vec<_> = problems.iter_mut().filter_map(|it| Some((it.line()?, it))).collect();
+        let mut in_text: Vec<_> = problems
+            .iter_mut()
+            .filter_map(|it| Some((it.line()?, it)))
+            .collect();
         if in_text.is_empty() {
             return;
         }
@@ -156,7 +168,13 @@ fn remedy(kind: ErrorKind) -> Option<&'static str> {
 
 /// The line with one harmless character for each that could steer a terminal, so that columns hold.
 fn quotable(line: &str) -> Option<String> {
-    let harmless = |c: char| if text::is_hidden(c) && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    let harmless = |c: char| {
+        if text::is_hidden(c) && c != '\t' {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            c
+        }
+    };
     (line.len() <= LONGEST_QUOTED_LINE).then(|| line.chars().map(harmless).collect())
 }
 

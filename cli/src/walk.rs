@@ -44,7 +44,10 @@ pub fn list(paths: &[PathBuf]) -> Vec<Entry<'_>> {
         if is_folder(path) {
             entries.extend(Walk::all_under(path));
         } else {
-            entries.push(Entry { path: path.clone(), origin: Origin::Named });
+            entries.push(Entry {
+                path: path.clone(),
+                origin: Origin::Named,
+            });
         }
     }
     entries
@@ -77,7 +80,8 @@ impl<'a> Walk<'a> {
             walk.read(&link);
         }
 
-        walk.entries.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        walk.entries
+            .sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         walk.entries
     }
 
@@ -98,7 +102,10 @@ impl<'a> Walk<'a> {
                 Ok(it) => self.follow(it.into_path()),
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    self.add(path, error.into_io_error().map_or(Origin::NoFile, Origin::Unreadable));
+                    self.add(
+                        path,
+                        error.into_io_error().map_or(Origin::NoFile, Origin::Unreadable),
+                    );
                 }
             }
         }
@@ -115,7 +122,9 @@ impl<'a> Walk<'a> {
 
     /// A folder that has no real path counts as new, so that reading it reports why.
     fn is_new(&mut self, folder: &Path) -> bool {
-        folder.canonicalize().map_or(true, |real| self.visited.insert(real))
+        folder
+            .canonicalize()
+            .map_or(true, |real| self.visited.insert(real))
     }
 
     fn add(&mut self, path: PathBuf, origin: Origin<'a>) {
@@ -168,6 +177,8 @@ impl Entry<'_> {
 
     fn has_shader_name(&self) -> bool {
         let extension = self.path.extension().unwrap_or_default();
-        SHADER_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        SHADER_EXTENSIONS
+            .iter()
+            .any(|it| extension.eq_ignore_ascii_case(it))
     }
 }

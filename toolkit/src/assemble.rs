@@ -27,17 +27,27 @@ pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
 /// Replaces the code of `shader` and keeps all else. A fault of `shader` [is about the other
 /// input](Error::is_about_other_input).
 pub fn assemble_into(text: &[u8], shader: &[u8]) -> Result<Warned<Vec<u8>>> {
-    if let Some(other) = Source::evident(text).map(|it| it.kind()).filter(|&kind| kind != Kind::Listing) {
+    if let Some(other) = Source::evident(text)
+        .map(|it| it.kind())
+        .filter(|&kind| kind != Kind::Listing)
+    {
         return Err(other.is_not("the shader model 4 or 5 assembly that can replace a container's code"));
     }
     let assembly = Assembly::parse(text, &Limits::DEFAULT)?;
 
-    let Warned { value: mut container, warnings } = crate::edit(shader).map_err(Error::about_other_input)?;
-    assembly.replace_code(&mut container).map_err(Error::about_other_input)?;
+    let Warned {
+        value: mut container,
+        warnings,
+    } = crate::edit(shader).map_err(Error::about_other_input)?;
+    assembly
+        .replace_code(&mut container)
+        .map_err(Error::about_other_input)?;
 
     // The shader's bytes are no places in the text.
     let mut assembled = checked(&container, &assembly)?;
-    assembled.warnings.extend(relocated(warnings, |_| Default::default()));
+    assembled
+        .warnings
+        .extend(relocated(warnings, |_| Default::default()));
     Ok(assembled)
 }
 
@@ -57,5 +67,8 @@ fn checked(container: &ContainerBuf, assembly: &Assembly) -> Result<Warned<Vec<u
         warning.severity = Severity::Warning;
     }
     warnings.dedup();
-    Ok(Warned { value: bytes, warnings })
+    Ok(Warned {
+        value: bytes,
+        warnings,
+    })
 }

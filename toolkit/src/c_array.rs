@@ -53,7 +53,10 @@ pub(crate) fn shaders(file: &[u8]) -> impl Iterator<Item = Array> {
 /// The elements are words if the first is too large for a byte, as that of every format is.
 fn to_bytes(elements: Vec<i64>) -> Vec<u8> {
     if elements.first().is_some_and(|&first| first > 0xff) {
-        elements.iter().flat_map(|&word| (word as u32).to_le_bytes()).collect()
+        elements
+            .iter()
+            .flat_map(|&word| (word as u32).to_le_bytes())
+            .collect()
     } else {
         elements.iter().map(|&byte| byte as u8).collect()
     }
@@ -62,7 +65,10 @@ fn to_bytes(elements: Vec<i64>) -> Vec<u8> {
 /// Takes the next integer, or stops before whatever else follows.
 fn element(rest: &mut &str) -> Option<i64> {
     *rest = after_separators(rest);
-    let length = rest.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'-').count();
+    let length = rest
+        .bytes()
+        .take_while(|&it| it.is_ascii_alphanumeric() || it == b'-')
+        .count();
     let digits = rest[..length].trim_end_matches(['u', 'U', 'l', 'L']);
 
     let value = match digits.as_bytes() {
@@ -95,5 +101,8 @@ fn declared_name(before: &str) -> &str {
         Some((declarator, _)) if declaration.ends_with(']') => declarator.trim_end(),
         _ => declaration,
     };
-    declarator.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
+    declarator
+        .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()
+        .unwrap_or_default()
 }

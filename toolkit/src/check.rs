@@ -65,7 +65,10 @@ fn pack(bytes: &[u8]) -> Result<Vec<Diagnostic>> {
     Ok(faults.map(|fault| crate::Error::from(fault).into()).collect())
 }
 
-pub(crate) fn relocated(mut found: Vec<Diagnostic>, locate: impl Fn(Location) -> Location) -> Vec<Diagnostic> {
+pub(crate) fn relocated(
+    mut found: Vec<Diagnostic>,
+    locate: impl Fn(Location) -> Location,
+) -> Vec<Diagnostic> {
     for finding in &mut found {
         finding.location = locate(finding.location);
     }

@@ -62,7 +62,10 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Warned<
     }
 
     let structured = || {
-        let lenient = vsir::Options { ignore_checksum: true, ..options.translation.clone() };
+        let lenient = vsir::Options {
+            ignore_checksum: true,
+            ..options.translation.clone()
+        };
         vsir::lift(source.bytes(), &lenient).map_err(|error| translate::refusal(error, source.bytes()))
     };
     let blocks = || Ok::<_, Error>(flatten(structured()?, Names::Given, &options.translation.limits)?);
@@ -82,8 +85,15 @@ fn own_text(source: &Source<'_>, options: &DisassembleOptions) -> Result<Warned<
         Kind::Spirv | Kind::SpirvText => source.module()?.disassemble()?.into(),
         Kind::Tgsi(_) => {
             let shader = source.tgsi()?;
-            let floats = if options.hex_floats { FloatStyle::Hex } else { FloatStyle::Exact };
-            Warned { value: shader.to_text(floats), warnings: shader.unlisted() }
+            let floats = if options.hex_floats {
+                FloatStyle::Hex
+            } else {
+                FloatStyle::Exact
+            };
+            Warned {
+                value: shader.to_text(floats),
+                warnings: shader.unlisted(),
+            }
         }
         other => return Err(other.is_not("one shader that has a listing")),
     })
@@ -100,7 +110,10 @@ fn container(container: &Container<'_>, options: &DisassembleOptions) -> Result<
             Ok(loaded.signature.to_hlsl("RS"))
         }
         _ => {
-            let options = sm4::PrintOptions { hex_floats: options.hex_floats, ..Default::default() };
+            let options = sm4::PrintOptions {
+                hex_floats: options.hex_floats,
+                ..Default::default()
+            };
             Ok(sm4::disassemble(container, &options)?)
         }
     }

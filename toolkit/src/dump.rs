@@ -51,7 +51,10 @@ pub fn dump(bytes: &[u8]) -> Result<Warned<String>> {
     let text = match source.kind() {
         Kind::Container | Kind::Listing | Kind::RootSignature(Form::Text) => {
             let bytes = source.to_container()?;
-            json::pretty(&dxcontainer::dump::Dump::new(&Container::parse(&bytes)?, &Limits::DEFAULT)?)
+            json::pretty(&dxcontainer::dump::Dump::new(
+                &Container::parse(&bytes)?,
+                &Limits::DEFAULT,
+            )?)
         }
         Kind::RootSignature(Form::Data) => json::pretty(&Rts0Dump {
             version: RTS0_DUMP_VERSION,
@@ -65,7 +68,10 @@ pub fn dump(bytes: &[u8]) -> Result<Warned<String>> {
         Kind::Tgsi(_) => json::pretty(&tgsi::Dump::new(source.tgsi()?)),
         other => Err(other.is_not("one shader or root signature")),
     };
-    Ok(Warned { value: text?, warnings: Vec::from_iter(source.checksum_warning()) })
+    Ok(Warned {
+        value: text?,
+        warnings: Vec::from_iter(source.checksum_warning()),
+    })
 }
 
 /// The file that a [`dump`] describes.
@@ -75,7 +81,10 @@ pub fn build(dump: &[u8]) -> Result<Vec<u8>> {
             json::read::<dxcontainer::dump::Dump>(dump)?.build(&Limits::DEFAULT)?
         }
         Model::Rts0 => build_rts0(&json::read(dump)?)?,
-        Model::Spirv => json::read::<spirv_types::Dump>(dump)?.build().map_err(in_instructions)?.to_bytes(),
+        Model::Spirv => json::read::<spirv_types::Dump>(dump)?
+            .build()
+            .map_err(in_instructions)?
+            .to_bytes(),
         Model::Tgsi => json::read::<tgsi::Dump>(dump)?.shader.to_bytes()?,
     })
 }
@@ -83,7 +92,9 @@ pub fn build(dump: &[u8]) -> Result<Vec<u8>> {
 fn build_rts0(dump: &Rts0Dump) -> Result<Vec<u8>> {
     if dump.version != RTS0_DUMP_VERSION {
         let found = dump.version;
-        return Err(Error::unreadable(format_args!("this dump has version {found}, not {RTS0_DUMP_VERSION}")));
+        return Err(Error::unreadable(format_args!(
+            "this dump has version {found}, not {RTS0_DUMP_VERSION}"
+        )));
     }
     Ok(dump.root_signature.to_bytes()?)
 }
@@ -93,5 +104,8 @@ fn in_instructions(error: spirv_types::Error) -> Error {
     let Location::Text { line, column } = error.location() else {
         return error.into();
     };
-    Error::unreadable(format_args!("line {line} of `instructions`, column {column}: {}", error.kind()))
+    Error::unreadable(format_args!(
+        "line {line} of `instructions`, column {column}: {}",
+        error.kind()
+    ))
 }

@@ -36,5 +36,8 @@ pub fn part_data(tag: Tag, file: &[u8], options: &rootsig::Options<'_>) -> Resul
 
     let loaded = crate::root_signature(file, options)?;
     let warnings = loaded.diagnostics.clone();
-    Ok(Warned { value: loaded.into_valid()?.to_bytes()?, warnings })
+    Ok(Warned {
+        value: loaded.into_valid()?.to_bytes()?,
+        warnings,
+    })
 }

@@ -84,12 +84,19 @@ impl Error {
 
     /// A reader's error. Each crate has a variant for a limit, which `is_limit` tells of.
     fn of_reader(message: impl Display, is_limit: bool) -> Self {
-        let kind = if is_limit { ErrorKind::LimitExceeded } else { ErrorKind::Unreadable };
+        let kind = if is_limit {
+            ErrorKind::LimitExceeded
+        } else {
+            ErrorKind::Unreadable
+        };
         Self::new(kind, message)
     }
 
     pub(crate) fn about_other_input(error: impl Into<Self>) -> Self {
-        Self { is_about_other_input: true, ..error.into() }
+        Self {
+            is_about_other_input: true,
+            ..error.into()
+        }
     }
 
     /// What sort of failure it is.
@@ -199,9 +206,15 @@ impl From<builtins::Error> for Error {
         match error {
             builtins::Error::Module(error) => error.into(),
             builtins::Error::Limit(limit) => limit.into(),
-            builtins::Error::Call { name, reason, location } => {
-                Self::new(ErrorKind::Untranslatable, format_args!("cannot lower `{name}`: {reason}")).at(location)
-            }
+            builtins::Error::Call {
+                name,
+                reason,
+                location,
+            } => Self::new(
+                ErrorKind::Untranslatable,
+                format_args!("cannot lower `{name}`: {reason}"),
+            )
+            .at(location),
             other => Self::unreadable(other),
         }
     }

@@ -146,7 +146,11 @@ fn spirv(module: &Module<'_>) -> Result<SpirvFacts> {
         spirv_version: module.version().to_string(),
         byte_order: module.byte_order(),
         generator: module.generator(),
-        capabilities: reflection.capabilities().iter().map(ToString::to_string).collect(),
+        capabilities: reflection
+            .capabilities()
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
         extensions: reflection.extensions().to_vec(),
         interfaces: reflection.interfaces()?,
         blocks: Report::new(&reflection.blocks(), None)?.blocks,
@@ -155,7 +159,11 @@ fn spirv(module: &Module<'_>) -> Result<SpirvFacts> {
 
 impl CollectionFacts {
     fn new(format: Format) -> Self {
-        Self { format, entries: Vec::new(), interfaces: Vec::new() }
+        Self {
+            format,
+            entries: Vec::new(),
+            interfaces: Vec::new(),
+        }
     }
 }
 

@@ -10,7 +10,9 @@ pub fn read<T: DeserializeOwned>(file: &[u8]) -> Result<T> {
     let text = without_preamble(file);
     match text.trim_start().chars().next() {
         Some('{') => Ok(serde_json::from_str(&text)?),
-        Some(_) => Err(Error::unreadable("this is not a JSON object: it does not start with `{`")),
+        Some(_) => Err(Error::unreadable(
+            "this is not a JSON object: it does not start with `{`",
+        )),
         None => Err(Error::unreadable("the input is empty")),
     }
 }

@@ -114,7 +114,10 @@ impl Kind {
 
     /// The error of having this where `wanted` is needed.
     pub fn is_not(self, wanted: &str) -> Error {
-        Error::new(ErrorKind::WrongFormat, format_args!("this is {self}, not {wanted}"))
+        Error::new(
+            ErrorKind::WrongFormat,
+            format_args!("this is {self}, not {wanted}"),
+        )
     }
 }
 

@@ -47,13 +47,19 @@ pub fn layout(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<Layout> {
     }
 
     let reflection = source.module()?.reflect()?;
-    Ok(Layout::Blocks(Report::new(&chosen(&reflection, options.block)?, options.rule)?))
+    Ok(Layout::Blocks(Report::new(
+        &chosen(&reflection, options.block)?,
+        options.rule,
+    )?))
 }
 
 /// Rust structs with those layouts, with explicit padding.
 pub fn rust_structs(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<String> {
     let reflection = Source::new(bytes)?.module()?.reflect()?;
-    Ok(rustgen::generate(&chosen(&reflection, options.block)?, options.rule)?)
+    Ok(rustgen::generate(
+        &chosen(&reflection, options.block)?,
+        options.rule,
+    )?)
 }
 
 /// Reads `data` as the contents of a block. A fault of the data [is about the other
@@ -61,8 +67,15 @@ pub fn rust_structs(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<String>
 pub fn read_block(bytes: &[u8], block: &str, rule: Option<Rule>, data: &[u8]) -> Result<BlockValue> {
     let reflection = Source::new(bytes)?.module()?.reflect()?;
     let block = reflection.block(block)?;
-    let value = block.ty().layout_with(rule)?.read(data).map_err(Error::about_other_input)?;
-    Ok(BlockValue { block: block.name().to_string(), value })
+    let value = block
+        .ty()
+        .layout_with(rule)?
+        .read(data)
+        .map_err(Error::about_other_input)?;
+    Ok(BlockValue {
+        block: block.name().to_string(),
+        value,
+    })
 }
 
 fn chosen<'a>(reflection: &'a Reflection, name: Option<&str>) -> Result<Vec<Block<'a>>> {
@@ -77,7 +90,10 @@ fn buffers(container: &Container<'_>, name: Option<&str>) -> Result<Layout> {
     if let Some(name) = name {
         buffers.retain(|buffer| buffer.name == name);
         if buffers.is_empty() {
-            return Err(Error::unreadable(format_args!("no buffer is called `{}`", name.escape_debug())));
+            return Err(Error::unreadable(format_args!(
+                "no buffer is called `{}`",
+                name.escape_debug()
+            )));
         }
     }
     Ok(Layout::Buffers { buffers })

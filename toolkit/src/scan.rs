@@ -60,7 +60,10 @@ fn stages_of_module(bytes: &[u8]) -> Option<String> {
 /// Hands each shader in `stream` to `visit`, in order. The outer error is the stream's, and the inner `visit`'s.
 ///
 /// It gives the number of places that start as a shader does and hold none, as in a compressed archive.
-pub fn scan<E>(stream: impl Read, visit: impl FnMut(Find<'_>) -> Result<(), E>) -> io::Result<Result<usize, E>> {
+pub fn scan<E>(
+    stream: impl Read,
+    visit: impl FnMut(Find<'_>) -> Result<(), E>,
+) -> io::Result<Result<usize, E>> {
     scan_in_windows(stream, Limits::DEFAULT.input_bytes as usize, visit)
 }
 
@@ -76,7 +79,9 @@ fn scan_in_windows<E>(
     loop {
         let room = 2 * largest - window.len();
         let is_last = stream.by_ref().take(room as u64).read_to_end(&mut window)? < room;
-        if start == 0 && let Err(error) = arrays(&window, &mut visit) {
+        if start == 0
+            && let Err(error) = arrays(&window, &mut visit)
+        {
             return Ok(Err(error));
         }
 

@@ -22,7 +22,10 @@ impl<'a> Source<'a> {
             Some(source) => Ok(source),
             None => {
                 Limits::DEFAULT.check(Limit::InputBytes, bytes.len())?;
-                Ok(Self { kind: Kind::of(bytes)?, bytes: bytes.into() })
+                Ok(Self {
+                    kind: Kind::of(bytes)?,
+                    bytes: bytes.into(),
+                })
             }
         }
     }
@@ -31,13 +34,19 @@ impl<'a> Source<'a> {
     pub fn evident(bytes: &'a [u8]) -> Option<Self> {
         let kind = Kind::evident(bytes)?;
         let unwrapped = (kind == Kind::CHeader).then(|| Self::only_array(bytes)).flatten();
-        Some(unwrapped.unwrap_or(Self { kind, bytes: bytes.into() }))
+        Some(unwrapped.unwrap_or(Self {
+            kind,
+            bytes: bytes.into(),
+        }))
     }
 
     fn only_array(header: &[u8]) -> Option<Self> {
         let mut arrays = c_array::shaders(header);
         let only = arrays.next().filter(|_| arrays.next().is_none())?;
-        Some(Self { kind: Kind::of_binary(&only.bytes)?, bytes: only.bytes.into() })
+        Some(Self {
+            kind: Kind::of_binary(&only.bytes)?,
+            bytes: only.bytes.into(),
+        })
     }
 
     /// How it is saved.

@@ -93,7 +93,10 @@ impl Translator {
     /// A language that implies a target overrides the one in the options.
     pub fn new(mut options: Options, language: Language) -> Self {
         options.target = language.target().unwrap_or(options.target);
-        Self { inner: vsir::Translator::new(options), language }
+        Self {
+            inner: vsir::Translator::new(options),
+            language,
+        }
     }
 
     /// Takes other options and another language, and keeps the buffers.
@@ -111,12 +114,18 @@ impl Translator {
             return Err(kind.is_not("one shader"));
         }
 
-        let translation = self.inner.translate(bytes).map_err(|error| refusal(error, bytes))?;
+        let translation = self
+            .inner
+            .translate(bytes)
+            .map_err(|error| refusal(error, bytes))?;
         let code = match self.language {
             Language::Spirv => Code::Spirv(translation.spirv),
             Language::Wgsl => Code::Text(translation.to_wgsl()?),
         };
-        Ok(Translation { code, interface: translation.interface })
+        Ok(Translation {
+            code,
+            interface: translation.interface,
+        })
     }
 }
 
@@ -132,7 +141,9 @@ pub(crate) fn refusal(error: vsir::Error, bytes: &[u8]) -> Error {
 /// Whether a file that is met in a folder is one to translate. SPIR-V and packs may be an earlier run's output.
 pub fn is_translatable(source: &Source<'_>) -> bool {
     match source.kind() {
-        Kind::Container => !source.container().is_ok_and(|it| it.format() == dxcontainer::Format::RootSignature),
+        Kind::Container => !source
+            .container()
+            .is_ok_and(|it| it.format() == dxcontainer::Format::RootSignature),
         Kind::Listing | Kind::Tgsi(_) | Kind::Direct3d9 | Kind::CHeader => true,
         Kind::Spirv | Kind::SpirvText | Kind::RootSignature(_) => false,
         #[cfg(feature = "bincode")]
@@ -146,6 +157,11 @@ pub fn stage_interface(bytes: &[u8], options: &Options) -> Result<Interface> {
         return json::read(bytes);
     }
 
-    let options = Options { next_stage: None, ..options.clone() };
-    Ok(Translator::new(options, Language::Spirv).translate(bytes)?.interface)
+    let options = Options {
+        next_stage: None,
+        ..options.clone()
+    };
+    Ok(Translator::new(options, Language::Spirv)
+        .translate(bytes)?
+        .interface)
 }

@@ -13,6 +13,9 @@ pub struct Warned<T> {
 
 impl<T> From<T> for Warned<T> {
     fn from(value: T) -> Self {
-        Self { value, warnings: Vec::new() }
+        Self {
+            value,
+            warnings: Vec::new(),
+        }
     }
 }

@@ -51,7 +51,10 @@ pub struct Said {
 
 impl From<String> for Said {
     fn from(stdout: String) -> Self {
-        Self { stdout, ..Self::default() }
+        Self {
+            stdout,
+            ..Self::default()
+        }
     }
 }
 
@@ -96,7 +99,8 @@ impl Batch {
 
         let mut tally = Tally::default();
         let ended = entries.chunks(ROUND).try_for_each(|round| {
-            let results: Result<Vec<_>> = pool.install(|| round.par_iter().with_max_len(8).map(work).collect());
+            let results: Result<Vec<_>> =
+                pool.install(|| round.par_iter().with_max_len(8).map(work).collect());
             progress.suspend(|| self.report(&results?, &mut tally))
         });
         progress.finish_and_clear();
@@ -125,7 +129,10 @@ impl Batch {
             return Err(stop);
         };
 
-        let mut said = Said { stderr: problem.render(), ..Said::default() };
+        let mut said = Said {
+            stderr: problem.render(),
+            ..Said::default()
+        };
         if self.json {
             let error = json!({ "message": problem.message, "location": problem.location });
             said.stdout = output::json_line(path, &json!({ "error": error }))?;

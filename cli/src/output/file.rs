@@ -30,14 +30,19 @@ pub fn write_text(path: &Path, text: &str) -> Result {
 
 /// For the only copy of something: the new contents are on the disk before they take the old ones' place.
 pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result {
-    let writer = Writer { syncs: true, ..Writer::default() };
+    let writer = Writer {
+        syncs: true,
+        ..Writer::default()
+    };
     writer.write_together(&[(path, bytes)])
 }
 
 /// Fails if bytes that are no text would go to a terminal.
 pub fn refuse_terminal(path: &Path) -> Result {
     if is_standard(path) && io::stdout().is_terminal() {
-        return Err(Stop::Usage("binary output is not written to a terminal: redirect it, or use `-o FILE`"));
+        return Err(Stop::Usage(
+            "binary output is not written to a terminal: redirect it, or use `-o FILE`",
+        ));
     }
     Ok(())
 }
@@ -45,7 +50,9 @@ pub fn refuse_terminal(path: &Path) -> Result {
 pub fn create_folder(path: &Path) -> Result {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Ok(()),
-        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder").in_file(path).into()),
+        Ok(_) => Err(Problem::new("this is a file, and the outputs need a folder")
+            .in_file(path)
+            .into()),
         Err(_) => Ok(fs::create_dir_all(path).map_err(unwritable(path))?),
     }
 }
@@ -79,9 +86,16 @@ impl Writer {
         let is_empty = folder.read_dir().is_ok_and(|mut files| files.next().is_none());
 
         Ok(move || {
-            let make = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(folder);
+            let make = || {
+                tempfile::Builder::new()
+                    .prefix(TEMPORARY_PREFIX)
+                    .tempdir_in(folder)
+            };
             let scratch = is_empty.then(|| interrupt::remove_on_signal(make)).transpose();
-            Ok(Self { scratch: scratch.map_err(unwritable(folder))?, syncs: false })
+            Ok(Self {
+                scratch: scratch.map_err(unwritable(folder))?,
+                syncs: false,
+            })
         })
     }
 
@@ -95,14 +109,19 @@ impl Writer {
                 files.push((path, target, bytes));
             } else {
                 let device = File::options().append(true).open(path);
-                device.and_then(|mut it| it.write_all(bytes)).map_err(unwritable(path))?;
+                device
+                    .and_then(|mut it| it.write_all(bytes))
+                    .map_err(unwritable(path))?;
             }
         }
 
         let _uninterrupted = interrupt::defer();
         let mut staged = Vec::new();
         for (path, target, bytes) in &files {
-            staged.push(self.stage(target, staged.len(), bytes).map_err(unwritable(path))?);
+            staged.push(
+                self.stage(target, staged.len(), bytes)
+                    .map_err(unwritable(path))?,
+            );
         }
         for (temporary, (path, target, _)) in staged.into_iter().zip(&files) {
             self.rename(temporary, target).map_err(unwritable(path))?;
@@ -112,7 +131,10 @@ impl Writer {
 
     /// `None` for what must be written to and not replaced: `/dev/null`, a pipe, an open descriptor.
     fn target(&self, path: &Path) -> io::Result<Option<Target>> {
-        let mut target = Target { path: path.to_owned(), permissions: None };
+        let mut target = Target {
+            path: path.to_owned(),
+            permissions: None,
+        };
         if self.scratch.is_some() {
             return Ok(Some(target));
         }

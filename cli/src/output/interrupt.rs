@@ -41,7 +41,10 @@ pub fn watch_signals() {
     let watcher = std::thread::Builder::new().spawn(move || {
         while let Ok(signal) = endings.wait() {
             let folders = SCRATCH.write().unwrap_or_else(PoisonError::into_inner);
-            let removed: Vec<_> = folders.iter().filter(|it| std::fs::remove_dir(it).is_ok()).collect();
+            let removed: Vec<_> = folders
+                .iter()
+                .filter(|it| std::fs::remove_dir(it).is_ok())
+                .collect();
             let _ = endings.thread_unblock().and_then(|()| raise(signal));
 
             // The signal is ignored, so the work goes on.

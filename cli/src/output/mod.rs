@@ -70,7 +70,10 @@ fn printed(result: io::Result<()>) -> Result {
 
 /// Fails if `output` is one of the files that it is made from. Only an edit may replace its input.
 pub fn spare<P: AsRef<Path>>(output: &Path, sources: impl IntoIterator<Item = P>) -> Result {
-    if sources.into_iter().any(|source| would_replace(output, source.as_ref())) {
+    if sources
+        .into_iter()
+        .any(|source| would_replace(output, source.as_ref()))
+    {
         return Err(replaces_source(output));
     }
     Ok(())
@@ -89,5 +92,8 @@ pub fn json_line(file: &Path, facts: &impl Serialize) -> Result<String> {
         #[serde(flatten)]
         facts: &'a T,
     }
-    Ok(toolkit::json::line(&Line { file: display_name(file), facts })?)
+    Ok(toolkit::json::line(&Line {
+        file: display_name(file),
+        facts,
+    })?)
 }

@@ -7,7 +7,10 @@ use toolkit::inspect::CollectionFacts;
 use super::table::{Table, facts};
 
 pub fn write(f: &mut Formatter<'_>, it: &CollectionFacts) -> fmt::Result {
-    let overview = [("format", it.format.to_string()), ("entries", it.entries.len().to_string())];
+    let overview = [
+        ("format", it.format.to_string()),
+        ("entries", it.entries.len().to_string()),
+    ];
     write!(f, "{}", facts("", overview))?;
 
     let rows = it.entries.iter().zip(&it.interfaces).map(|(entry, interface)| {

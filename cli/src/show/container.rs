@@ -23,14 +23,17 @@ pub enum Saved {
 pub fn write(f: &mut Formatter<'_>, it: &Summary, saved: Saved) -> fmt::Result {
     let is_binary = saved == Saved::AsBinary;
     let form = if is_binary { "" } else { ", as assembly text" };
-    let hash = it.hash.as_ref().map(|hash| format!("{:032x}", u128::from_be_bytes(hash.digest.0)));
-    let needs = it.features.iter().map(|flag| feature_name(flag.iter_names().next(), flag.bits()));
+    let digest = it.hash.iter().flat_map(|hash| &hash.digest.0);
+    let needs = it
+        .features
+        .iter()
+        .map(|flag| feature_name(flag.iter_names().next(), flag.bits()));
     let overview = [
         ("format", format!("{}{form}", it.format)),
         ("model", cell(it.profile.as_ref())),
         ("checksum", cell(is_binary.then_some(it.checksum))),
         ("compiler", cell(it.compiler.as_ref())),
-        ("hash", cell(hash)),
+        ("hash", joined(digest.map(|byte| format!("{byte:02x}")), "")),
         ("debug name", cell(it.debug_name.as_ref())),
         ("needs", joined(needs, ", ")),
     ];
@@ -46,7 +49,11 @@ pub fn write(f: &mut Formatter<'_>, it: &Summary, saved: Saved) -> fmt::Result {
     if let Some(signature) = &it.root_signature {
         write!(f, "{}", root_signature(signature))?;
     }
-    write!(f, "{}", Table::plain("Subobjects", it.subobjects.iter().map(subobject)))
+    write!(
+        f,
+        "{}",
+        Table::plain("Subobjects", it.subobjects.iter().map(subobject))
+    )
 }
 
 fn feature_name<T>(known: Option<(&str, T)>, bits: u64) -> String {

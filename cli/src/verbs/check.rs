@@ -39,33 +39,57 @@ impl Args {
     pub fn run(self) -> Result {
         let load = |path| Input::read(path)?.valid_root_signature(&rootsig::Options::default());
         let root_signature = self.root_signature.as_deref().map(load).transpose()?;
-        let options = CheckOptions { root_signature: root_signature.as_ref(), ..CheckOptions::default() };
+        let options = CheckOptions {
+            root_signature: root_signature.as_ref(),
+            ..CheckOptions::default()
+        };
 
         let takes = |source: &Source| {
-            root_signature.is_none() || matches!(source.kind(), Kind::Container | Kind::Listing | Kind::CHeader)
+            root_signature.is_none()
+                || matches!(source.kind(), Kind::Container | Kind::Listing | Kind::CHeader)
         };
         let work = |(): &mut (), entry: &Entry| match entry.read(&options.limits, &takes) {
-            Ok(input) => input.iter().map(|it| self.say(it, &toolkit::check(&it.bytes, &options))).collect(),
+            Ok(input) => input
+                .iter()
+                .map(|it| self.say(it, &toolkit::check(&it.bytes, &options)))
+                .collect(),
             Err(stop) => Ok(vec![self.refused(entry, stop)?]),
         };
-        self.batch.run(&walk::list(&self.batch.inputs), "passed", || Ok(()), work)
+        self.batch
+            .run(&walk::list(&self.batch.inputs), "passed", || Ok(()), work)
     }
 
     /// A file that is too large, or that only has a shader's name, gets a verdict like any other.
     fn refused(&self, entry: &Entry, stop: Stop) -> Result<Said> {
-        let Stop::Problem(problem) = &stop else { return Err(stop) };
-        let Some(kind) = problem.kind else { return Err(stop) };
+        let Stop::Problem(problem) = &stop else {
+            return Err(stop);
+        };
+        let Some(kind) = problem.kind else {
+            return Err(stop);
+        };
 
-        let input = Input { path: entry.path.clone(), bytes: Vec::new() };
-        self.say(&input, &[Diagnostic::error(kind.code(), problem.location, &problem.message)])
+        let input = Input {
+            path: entry.path.clone(),
+            bytes: Vec::new(),
+        };
+        self.say(
+            &input,
+            &[Diagnostic::error(kind.code(), problem.location, &problem.message)],
+        )
     }
 
     fn say(&self, input: &Input, diagnostics: &[Diagnostic]) -> Result<Said> {
         let first_error = diagnostics.iter().find(|it| it.is_error());
-        let mut said = Said { failure: first_error.map(|error| error.code.to_string()), ..Said::default() };
+        let mut said = Said {
+            failure: first_error.map(|error| error.code.to_string()),
+            ..Said::default()
+        };
 
         if self.batch.json {
-            let verdict = Verdict { valid: first_error.is_none(), diagnostics };
+            let verdict = Verdict {
+                valid: first_error.is_none(),
+                diagnostics,
+            };
             said.stdout = output::json_line(&input.path, &verdict)?;
         } else {
             said.stdout = format!("{}: {}\n", Printable(&input.name()), in_words(diagnostics));
@@ -77,7 +101,11 @@ impl Args {
 
 fn in_words(diagnostics: &[Diagnostic]) -> String {
     let errors = diagnostics.iter().filter(|it| it.is_error()).count();
-    let verdict = if errors == 0 { "ok".to_owned() } else { counted(errors, "error") };
+    let verdict = if errors == 0 {
+        "ok".to_owned()
+    } else {
+        counted(errors, "error")
+    };
     match diagnostics.len() - errors {
         0 => verdict,
         warnings => format!("{verdict}, {}", counted(warnings, "warning")),

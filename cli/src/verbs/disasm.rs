@@ -47,7 +47,11 @@ struct Listed<'a> {
 
 impl Args {
     pub fn run(self) -> Result {
-        let mut options = DisassembleOptions { view: self.view, hex_floats: self.hex_floats, ..Default::default() };
+        let mut options = DisassembleOptions {
+            view: self.view,
+            hex_floats: self.hex_floats,
+            ..Default::default()
+        };
         if let Some(path) = &self.options {
             options.translation = Input::read(path)?.json()?;
         }
@@ -76,13 +80,20 @@ impl Args {
         };
 
         if self.writes_folder() {
-            self.batch.run(&entries, "listed", Writer::for_folder(&self.output)?, work)
+            self.batch
+                .run(&entries, "listed", Writer::for_folder(&self.output)?, work)
         } else {
             self.batch.run(&entries, "listed", || Ok(Writer::default()), work)
         }
     }
 
-    fn list(&self, input: &Input, options: &DisassembleOptions, writer: &Writer, path: &Path) -> Result<Said> {
+    fn list(
+        &self,
+        input: &Input,
+        options: &DisassembleOptions,
+        writer: &Writer,
+        path: &Path,
+    ) -> Result<Said> {
         let listing = toolkit::disassemble(&input.bytes, options)?;
         if !is_standard(path) {
             writer.write_together(&[(path, listing.value.as_bytes())])?;

@@ -1,10 +1,6 @@
 use std::path::PathBuf;
 
-use crate::{
-    input::Input,
-    output,
-    stop::Result,
-};
+use crate::{input::Input, output, stop::Result};
 
 const EXAMPLES: [&str; 1] = ["dump ps.dxbc > ps.json"];
 

@@ -20,7 +20,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        self.batch.each("inspected", &|_| true, |input| self.inspect(input))
+        self.batch
+            .each("inspected", &|_| true, |input| self.inspect(input))
     }
 
     fn inspect(&self, input: &Input) -> Result<Said> {

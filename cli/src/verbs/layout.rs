@@ -60,7 +60,10 @@ impl Args {
             return self.say(input, &contents, format!("{:#}\n", contents.value));
         }
 
-        let options = LayoutOptions { rule: self.rule, block: self.block.as_deref() };
+        let options = LayoutOptions {
+            rule: self.rule,
+            block: self.block.as_deref(),
+        };
         if self.rust {
             return Ok(toolkit::rust_structs(&input.bytes, &options)?.into());
         }
@@ -77,7 +80,11 @@ impl Args {
         if self.batch.json {
             return output::json_line(&input.path, facts).map(Said::from);
         }
-        let text = if text.is_empty() { "no buffer is described\n".into() } else { text };
+        let text = if text.is_empty() {
+            "no buffer is described\n".into()
+        } else {
+            text
+        };
         Ok(self.batch.titled(input, text))
     }
 }

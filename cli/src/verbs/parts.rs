@@ -85,9 +85,9 @@ struct Listed {
 impl Args {
     pub fn run(self) -> Result {
         match self.action {
-            Action::List(batch) => {
-                batch.each("listed", &|source| source.kind() == Kind::Container, |it| list(it, &batch))
-            }
+            Action::List(batch) => batch.each("listed", &|source| source.kind() == Kind::Container, |it| {
+                list(it, &batch)
+            }),
             Action::Extract { files, tag } => {
                 output::spare(&files.output, [&files.input])?;
                 let input = Input::read(&files.input)?;
@@ -96,12 +96,16 @@ impl Args {
             Action::Set { files, tag, data } => files.edit(|container| {
                 output::spare(&files.output, [&data])?;
                 let data = Input::read(&data)?;
-                container.set(tag, data.accept(toolkit::part_data(tag, &data.bytes, &Default::default()))?);
+                container.set(
+                    tag,
+                    data.accept(toolkit::part_data(tag, &data.bytes, &Default::default()))?,
+                );
                 Ok(())
             }),
-            Action::Strip { files, tags } => {
-                files.edit(|container| tags.iter().try_for_each(|&tag| strip(container, tag, &files.input)))
-            }
+            Action::Strip { files, tags } => files.edit(|container| {
+                tags.iter()
+                    .try_for_each(|&tag| strip(container, tag, &files.input))
+            }),
             Action::Rehash(files) => {
                 // A wrong checksum needs no warning here: it is what the user asks to put right.
                 let input = Input::read(&files.input)?;
@@ -123,7 +127,11 @@ impl Files {
 
 fn list(input: &Input, batch: &Batch) -> Result<Said> {
     let source = Source::new(&input.bytes)?;
-    let summarise = |part: Part| PartSummary { tag: part.tag, offset: part.offset, size: part.data.len() };
+    let summarise = |part: Part| PartSummary {
+        tag: part.tag,
+        offset: part.offset,
+        size: part.data.len(),
+    };
     let parts: Vec<_> = source.container()?.parts().map(summarise).collect();
 
     if batch.json {
@@ -133,7 +141,11 @@ fn list(input: &Input, batch: &Batch) -> Result<Said> {
 }
 
 fn extract(input: &Input, tag: Tag) -> Result<Vec<u8>> {
-    Ok(Source::new(&input.bytes)?.container()?.require(tag)?.data.to_vec())
+    Ok(Source::new(&input.bytes)?
+        .container()?
+        .require(tag)?
+        .data
+        .to_vec())
 }
 
 /// A build may strip parts that only some of its shaders have. A tag that nobody knows is more likely a

@@ -82,17 +82,28 @@ struct Destination {
 impl Args {
     pub fn run(self) -> Result {
         match self.action {
-            Action::Compile { source, version, destination } => {
+            Action::Compile {
+                source,
+                version,
+                destination,
+            } => {
                 output::spare(&destination.output, [&source.input])?;
                 let (input, signature) = source.load(version)?;
-                output::write_binary(&destination.output, &destination.bytes(&signature, version).about(&input)?)
+                output::write_binary(
+                    &destination.output,
+                    &destination.bytes(&signature, version).about(&input)?,
+                )
             }
             Action::Print { source, output } => {
                 output::spare(&output, [&source.input])?;
                 let (_, signature) = source.load(None)?;
                 output::write_text(&output, &signature.to_hlsl("RS"))
             }
-            Action::Convert { source, version, destination } => {
+            Action::Convert {
+                source,
+                version,
+                destination,
+            } => {
                 let (input, signature) = source.load(None)?;
 
                 // The output is the root signature alone, so it is no edit of a shader that holds one.
@@ -110,7 +121,11 @@ impl Source {
     /// Text is compiled for `version`.
     fn load(&self, version: Option<Version>) -> Result<(Input, RootSignature)> {
         let input = Input::read(&self.input)?;
-        let options = Options { version, define: self.define.as_deref(), ..Options::default() };
+        let options = Options {
+            version,
+            define: self.define.as_deref(),
+            ..Options::default()
+        };
         let signature = input.valid_root_signature(&options)?;
         Ok((input, signature))
     }
@@ -118,7 +133,11 @@ impl Source {
 
 impl Destination {
     fn bytes(&self, signature: &RootSignature, version: Option<Version>) -> toolkit::Result<Vec<u8>> {
-        let packaging = if self.raw { Packaging::Raw } else { Packaging::Container };
+        let packaging = if self.raw {
+            Packaging::Raw
+        } else {
+            Packaging::Container
+        };
         toolkit::write_root_signature(signature, version, packaging)
     }
 }

@@ -59,7 +59,8 @@ impl Args {
         let broken_headers = toolkit::scan(stream, visit).map_err(unreadable)??;
 
         if broken_headers > 0 {
-            let message = "some places start as a shader does but hold none: it may be compressed or cut short";
+            let message =
+                "some places start as a shader does but hold none: it may be compressed or cut short";
             said.stderr = Problem::warning(message).in_file(path).render();
         } else if said.stdout.is_empty() && !self.batch.is_many() {
             said.stderr = format!("{}: no shader found\n", Printable(&display_name(path)));
@@ -79,10 +80,19 @@ impl Args {
             return output::json_line(path, &Found { find, output });
         }
 
-        let Find { offset, size, format, hash, .. } = find;
+        let Find {
+            offset,
+            size,
+            format,
+            hash,
+            ..
+        } = find;
         let name = display_name(path);
         let stage = cell(find.stage.as_ref());
         let note = cell((find.checksum == Some(ChecksumState::Wrong)).then_some("  wrong checksum"));
-        Ok(format!("{}: {offset:#010x} {size:8}  {format:14}  {stage:8}  {hash}{note}\n", Printable(&name)))
+        Ok(format!(
+            "{}: {offset:#010x} {size:8}  {format:14}  {stage:8}  {hash}{note}\n",
+            Printable(&name)
+        ))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::shell::{Shell, column};
+use crate::shell::{Ran, Shell, column};
 
 #[test]
 fn two_inputs_never_share_an_output() {
@@ -124,4 +124,80 @@ fn a_pack_holds_what_single_translations_give() {
     for verb in ["inspect", "check"] {
         shell.fails(&format!("{verb} cut.pack altered.pack"), "2 failed");
     }
+}
+
+#[test]
+fn the_status_does_not_depend_on_who_reads_the_report() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    (0..600).for_each(|number| shell.copy("ps.dxbc", &format!("in/{number:03}")));
+    shell.write("in/last", &shell.read("ps.dxbc")[..100]);
+    for verb in ["check", "inspect", "disasm", "parts list"] {
+        let (_, writer) = std::io::pipe().unwrap();
+        let ran = Ran::from(
+            shell
+                .command(&format!("{verb} in"))
+                .stdout(writer)
+                .output()
+                .unwrap(),
+        );
+        ran.exits(1).says("in/last");
+    }
+}
+
+#[test]
+fn a_file_that_is_named_as_a_shader_is_not_skipped() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.copy("ps.dxbc", "in/ps.cso");
+    shell.write("in/notes.txt", "not a shader");
+    shell.write("in/empty.CSO", "");
+    shell.write("in/pointer.spv", "version 1\nsize 372\n");
+    for verb in ["check", "inspect", "disasm", "layout", "translate -o out"] {
+        shell
+            .fails(&format!("{verb} in"), "2 failed, 1 skipped")
+            .says("empty.CSO")
+            .says("pointer.spv");
+    }
+}
+
+#[test]
+fn a_folder_is_disassembled_to_a_stream_or_a_folder() {
+    let shell = Shell::with(&["vs.dxbc", "ps.dxbc"]);
+    shell.copy("vs.dxbc", "in/a");
+    shell.copy("ps.dxbc", "in/deep/b");
+    let vertex = shell.ok("disasm vs.dxbc");
+    let pixel = shell.ok("disasm ps.dxbc");
+    let both = shell.ok("disasm in").text().replace('\\', "/");
+    assert_eq!(
+        both,
+        format!("in/a\n{}\nin/deep/b\n{}\n", vertex.text(), pixel.text())
+    );
+
+    shell.ok("disasm in -o in");
+    shell.ok("disasm in -o in");
+    assert_eq!(shell.files("in"), ["a", "a.asm", "deep/b", "deep/b.asm"]);
+    assert_eq!(shell.text("in/deep/b.asm"), pixel.text());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_is_read_once_and_by_its_own_name() {
+    use std::os::unix::fs::symlink;
+
+    let shell = Shell::with(&[]);
+    shell.copy("pixel.asm", "chain/30/ps");
+    shell.copy("pixel.asm", "in/real/ps");
+    symlink("real", shell.path("in/alias")).unwrap();
+    symlink("../chain/0", shell.path("in/chain")).unwrap();
+    for number in 0..30 {
+        shell.write(&format!("chain/{number}/notes"), "");
+        for name in ["a", "b"] {
+            symlink(
+                format!("../{}", number + 1),
+                shell.path(&format!("chain/{number}/{name}")),
+            )
+            .unwrap();
+        }
+    }
+    shell.ok("translate in -o out").says("2 translated");
+    assert_eq!(shell.files("out")[1], "real/ps.spv");
 }

@@ -174,3 +174,24 @@ fn a_bare_root_signature_may_have_a_gap_after_its_header() {
     shell.write("gap", [2_u32, 0, 28, 0, 28, 1, 0].map(u32::to_le_bytes).concat());
     assert_eq!(shell.ok("inspect gap --json").json()["format"], "root_signature");
 }
+
+#[test]
+fn check_gives_each_finding_once_and_a_limit_its_code() {
+    let shell = Shell::with(&[]);
+    let twice = shell.pipe(
+        "FRAG\nDCL OUT[0], COLOR\nADD OUT[0], TEMP[1], TEMP[1]\nEND\n",
+        "check - --json",
+    );
+    assert_eq!(twice.json()["diagnostics"].as_array().unwrap().len(), 1);
+
+    let commas = format!("ps_5_0\n{}", ",".repeat(17 << 20));
+    shell
+        .pipe(commas, "check -")
+        .exits(1)
+        .says("error[limit-exceeded]");
+    File::create(shell.path("huge"))
+        .unwrap()
+        .set_len(129 << 20)
+        .unwrap();
+    shell.fails("check huge", "error[limit-exceeded]");
+}

@@ -3,6 +3,7 @@
 mod batches;
 mod first_minutes;
 mod habits;
+mod headers;
 mod names;
 mod outputs;
 mod saved_forms;

@@ -28,16 +28,100 @@ fn a_failed_run_leaves_the_output_as_it_was() {
 }
 
 #[test]
-fn the_output_may_be_the_input() {
+fn an_edit_may_replace_its_input() {
     let shell = Shell::with(&["ps.dxbc"]);
     for line in [
         "parts set ps.dxbc PRIV rs.txt",
         "asm pixel.asm --into ps.dxbc",
-        "translate ps.dxbc",
+        "parts rehash ps.dxbc",
     ] {
         let expected = shell.ok(&format!("{line} -o -")).stdout;
         shell.ok(&format!("{line} -o ps.dxbc"));
         assert_eq!(shell.read("ps.dxbc"), expected, "{line}");
+    }
+}
+
+#[test]
+fn nothing_else_replaces_its_source() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.ok("parts set ps.dxbc RTS0 rs.hlsl -o ps.dxbc");
+    shell.copy("ps.dxbc", "in/ps");
+    for (line, source) in [
+        ("translate ps.dxbc", "ps.dxbc"),
+        ("translate ps.dxbc --pack", "ps.dxbc"),
+        ("translate in --pack", "in/ps"),
+        ("translate vertex.asm --next-stage ps.dxbc", "ps.dxbc"),
+        ("translate ps.dxbc --options options.json", "options.json"),
+        ("disasm ps.dxbc", "ps.dxbc"),
+        ("dump ps.dxbc", "ps.dxbc"),
+        ("build named.json", "named.json"),
+        ("asm pixel.asm", "pixel.asm"),
+        ("asm pixel.asm --into ps.dxbc", "pixel.asm"),
+        ("parts extract ps.dxbc ISGN", "ps.dxbc"),
+        ("parts set ps.dxbc PRIV rs.txt", "rs.txt"),
+        ("rootsig compile rs.hlsl", "rs.hlsl"),
+        ("rootsig print rs.hlsl", "rs.hlsl"),
+        ("rootsig convert rs.hlsl --version 1.0", "rs.hlsl"),
+        ("rootsig convert ps.dxbc --version 1.0", "ps.dxbc"),
+        ("builtins lower kernel.spvasm", "kernel.spvasm"),
+    ] {
+        let before = shell.read(source);
+        shell.fails(
+            &format!("{line} -o in/../{source}"),
+            "would replace its own source",
+        );
+        assert_eq!(shell.read(source), before, "{line}");
+    }
+}
+
+#[test]
+fn every_verb_makes_missing_folders() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    let lines = [
+        "translate ps.dxbc --interface",
+        "translate ps.dxbc --pack",
+        "disasm ps.dxbc",
+        "asm pixel.asm",
+        "dump ps.dxbc",
+        "parts rehash ps.dxbc",
+        "rootsig compile rs.hlsl",
+    ];
+    for (number, line) in lines.iter().enumerate() {
+        shell.ok(&format!("{line} -o {number}/deep/out"));
+        assert!(!shell.read(&format!("{number}/deep/out")).is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn the_outputs_name_chooses_the_language() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.ok("translate ps.dxbc -o ps.WGSL");
+    assert!(shell.text("ps.WGSL").contains("@fragment"));
+    shell.ok("translate ps.dxbc --to spirv -o ps.wgsl");
+    assert_eq!(shell.ok("inspect ps.wgsl --json").json()["format"], "spirv");
+}
+
+#[test]
+fn damage_gets_no_fresh_checksum_without_a_warning() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.ok("parts set ps.dxbc RTS0 rs.hlsl -o whole");
+    let mut damaged = shell.read("whole");
+    damaged[4] ^= 1;
+    shell.write("damaged", damaged);
+
+    for line in [
+        "parts strip damaged OSGN",
+        "parts set damaged PRIV rs.txt",
+        "parts set ps.dxbc RTS0 damaged",
+        "asm pixel.asm --into damaged",
+        "rootsig convert damaged --version 1.0",
+        "dump damaged",
+    ] {
+        shell
+            .ok(&format!("{line} -o out"))
+            .says("warning[checksum-wrong]");
+        let sound = shell.ok(&format!("{} -o out", line.replace("damaged", "whole")));
+        assert_eq!(sound.stderr, "", "{line}");
     }
 }
 
@@ -104,8 +188,9 @@ fn files_are_written_though_nobody_reads_the_report() {
 mod unix {
     use std::{
         fs::{self, Permissions},
+        io::Write,
         os::unix::fs::{PermissionsExt, symlink},
-        process::Stdio,
+        process::{Child, Command, Stdio},
     };
 
     use crate::shell::{Ran, SHADERLITH, Shell};
@@ -127,39 +212,68 @@ mod unix {
         assert_eq!(shell.text("out/ps.spv"), "the earlier one");
     }
 
-    #[test]
-    fn an_interrupted_batch_leaves_only_whole_files() {
-        let shell = Shell::with(&["ps.dxbc"]);
-        let whole = shell.ok("translate ps.dxbc -o -").stdout;
+    /// A batch whose last input ends only when the caller closes it, so that a signal always finds it running.
+    fn signalled_batch(shell: &Shell, preamble: &str, signal: &str) -> Child {
         (0..400).for_each(|number| shell.copy("ps.dxbc", &format!("in/{number:03}")));
-        // The last input never ends, so the signal always finds the batch running.
-        let mut batch = shell
-            .command("translate in - -o out")
+        let script = format!(r#"{preamble} exec "$0" translate in - -o out"#);
+        let mut command = shell.program("sh");
+        let mut batch = command
+            .args(["-c", &script, SHADERLITH])
             .stdin(Stdio::piped())
+            .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let _open = batch.stdin.take();
         while !shell.path("out/000.spv").exists() {
             assert_eq!(batch.try_wait().unwrap(), None);
             std::thread::yield_now();
         }
+
+        let kill = format!("kill -{signal} {}", batch.id());
         assert!(
             shell
                 .program("sh")
-                .args(["-c", &format!("kill {}", batch.id())])
+                .args(["-c", &kill])
                 .status()
                 .unwrap()
                 .success()
         );
-        assert_eq!(batch.wait().unwrap().code(), None, "it ends by the signal");
-        for entry in fs::read_dir(shell.path("out")).unwrap() {
-            let path = entry.unwrap().path();
-            assert!(
-                path.extension().is_some_and(|it| it == "spv"),
-                "{path:?} is left over"
-            );
-            assert_eq!(fs::read(path).unwrap(), whole);
+        batch
+    }
+
+    #[test]
+    fn an_interrupted_batch_leaves_only_whole_files() {
+        // Where the tests themselves run under `nohup`, so does the command.
+        let hangup = Ran::from(Command::new("sh").args(["-c", "kill -HUP $$"]).output().unwrap());
+        for signal in ["TERM", if hangup.status.is_none() { "HUP" } else { "TERM" }] {
+            let shell = Shell::with(&["ps.dxbc"]);
+            let whole = shell.ok("translate ps.dxbc -o -").stdout;
+            let mut batch = signalled_batch(&shell, "", signal);
+            let _open = batch.stdin.take();
+            assert_eq!(batch.wait().unwrap().code(), None, "it ends by the signal");
+
+            for entry in fs::read_dir(shell.path("out")).unwrap() {
+                let path = entry.unwrap().path();
+                assert!(
+                    path.extension().is_some_and(|it| it == "spv"),
+                    "{path:?} is left over"
+                );
+                assert_eq!(fs::read(path).unwrap(), whole);
+            }
         }
+    }
+
+    #[test]
+    fn a_hangup_that_is_ignored_stays_so() {
+        let shell = Shell::with(&["ps.dxbc"]);
+        let mut batch = signalled_batch(&shell, "trap '' HUP;", "HUP");
+        batch
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(&shell.read("ps.dxbc"))
+            .unwrap();
+        assert_eq!(batch.wait().unwrap().code(), Some(0));
+        assert_eq!(fs::read_dir(shell.path("out")).unwrap().count(), 401);
     }
 
     #[test]

@@ -60,6 +60,8 @@ impl Format {
 
     /// Runs everything that takes this format. What happens depends on the bytes alone.
     pub fn exercise(self, bytes: &[u8]) -> Vec<Translated> {
+        exercise::verbs::run(bytes);
+
         let mut translated = Vec::new();
         match self {
             Self::Container => exercise::container::run(bytes),

@@ -56,7 +56,13 @@ struct Written<'a> {
 impl<'a> Job<'a> {
     pub fn new(batch: &'a Batch, entries: &'a [Entry], options: Options, language: Language) -> Self {
         let clashes = Clashes::new(&batch.inputs, entries, options.limits, &toolkit::is_translatable);
-        Self { batch, entries, language, options, clashes }
+        Self {
+            batch,
+            entries,
+            language,
+            options,
+            clashes,
+        }
     }
 
     /// Hands each translation to `keep`, which tells the file that it goes to.
@@ -70,11 +76,17 @@ impl<'a> Job<'a> {
             self.each_shader(entry, |shader| {
                 let translation = translator.translate(&shader.input.bytes)?;
                 let interface = self.batch.json.then(|| translation.interface.clone());
-                let mut said = Said::default();
+                let mut said = Said {
+                    stderr: shader.input.render(&translation.interface.warnings),
+                    ..Said::default()
+                };
 
                 let path = keep(writer, shader, translation)?;
                 if let Some(interface) = &interface {
-                    let written = Written { output: &path.to_string_lossy(), interface };
+                    let written = Written {
+                        output: &path.to_string_lossy(),
+                        interface,
+                    };
                     said.stdout = output::json_line(&shader.input.path, &written)?;
                 }
                 Ok(said)

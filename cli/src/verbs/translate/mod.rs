@@ -116,7 +116,8 @@ impl Args {
 
     fn write_folder(&self, mut job: Job, suffix: &str) -> Result {
         let interface_suffix = suffix.to_owned() + INTERFACE_SUFFIX;
-        job.clashes.protect_inputs(&self.output, &[suffix, &interface_suffix]);
+        job.clashes
+            .protect_inputs(&self.output, &[suffix, &interface_suffix]);
 
         let keep = |writer: &Writer, shader: &Shader, translation| {
             let path = with_suffix(self.output.join(shader.relative()), suffix);

@@ -42,7 +42,9 @@ pub struct Flags {
 impl Flags {
     /// The files that the options are read from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.options, &self.root_signature, &self.next_stage].into_iter().flatten()
+        [&self.options, &self.root_signature, &self.next_stage]
+            .into_iter()
+            .flatten()
     }
 
     pub fn resolve(&self, implied_target: Option<Target>) -> Result<Options> {

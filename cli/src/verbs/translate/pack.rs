@@ -39,11 +39,15 @@ pub fn write(job: &Job, path: &Path) -> Result {
 
     let pack = pack.into_inner().unwrap_or_else(PoisonError::into_inner);
     match ended {
-        Ok(()) if pack.is_empty() => Err(Problem::new("not written: no shader was found").in_file(path).into()),
+        Ok(()) if pack.is_empty() => Err(Problem::new("not written: no shader was found")
+            .in_file(path)
+            .into()),
         Ok(()) => output::write_binary(path, &pack.to_bytes()),
         Err(Stop::Reported) if !pack.is_empty() && path.is_file() => {
             let problem = Problem::new("left as it was, because some inputs failed").in_file(path);
-            Err(problem.with_help("remove it first to get a pack of the others").into())
+            Err(problem
+                .with_help("remove it first to get a pack of the others")
+                .into())
         }
         Err(Stop::Reported) if !pack.is_empty() => output::write_binary(path, &pack.to_bytes()).and(ended),
         Err(stop) => Err(stop),
@@ -53,11 +57,16 @@ pub fn write(job: &Job, path: &Path) -> Result {
 /// Replacing an earlier pack is the usual case, and needs no search among the inputs.
 fn is_pack(path: &Path) -> bool {
     let mut start = [0; pack::MAGIC.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == pack::MAGIC
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && start == pack::MAGIC
 }
 
 /// The path with `/` on every platform, so that a pack is the same wherever it was made.
 fn name_in_pack(relative: &Path) -> Result<String> {
-    let name = relative.to_str().ok_or_else(|| Problem::new("a name in a pack must be valid Unicode"))?;
+    let name = relative
+        .to_str()
+        .ok_or_else(|| Problem::new("a name in a pack must be valid Unicode"))?;
     Ok(name.replace(MAIN_SEPARATOR, "/"))
 }

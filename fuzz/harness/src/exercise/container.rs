@@ -17,10 +17,9 @@ use dxcontainer::{
     },
     rootsig::{self, RootSignature, Version},
     scan::scan,
-    sm4::{self, PrintOptions},
 };
 
-use super::{LIMITS, must, ok, print, say_all, survives_serde, to_json};
+use super::{LIMITS, must, ok, print, say_all, survives_serde};
 
 /// One that reaches every kind of register, to check shaders against.
 const ROOT_SIGNATURE: &str = "CBV(b0), SRV(t0), UAV(u0), RootConstants(b1, num32BitConstants = 4),
@@ -49,11 +48,7 @@ pub(crate) fn run(bytes: &[u8]) {
             limits: *LIMITS,
         },
     ));
-    if let Some(summary) = ok(container.summary(LIMITS)) {
-        to_json(&summary);
-    }
     ok(container.interfaces(LIMITS)).iter().for_each(survives_serde);
-    ok(sm4::disassemble(&container, &PrintOptions::default()));
     container.parts().for_each(|it| part(it, &container));
     edit(bytes);
 

@@ -3,7 +3,7 @@
 use dxcontainer::Container;
 use vsir::{Options, pack::Key};
 
-use super::{LIMITS, must, ok, say_all, survives_serde, translation};
+use super::{LIMITS, must, ok, survives_serde, translation};
 use crate::Translated;
 
 /// What options are tried on. Between them they have each class of register, and two stages that link.
@@ -15,22 +15,21 @@ pub(crate) const SHADERS: [&str; 4] = [
 ];
 
 pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
+    if let Ok(file) = toolkit::build(bytes) {
+        super::verbs::run(&file);
+    }
     if let Ok(dump) = serde_json::from_slice::<dxcontainer::dump::Dump>(bytes) {
         survives_serde(&dump);
         if let Some(file) = ok(dump.build(LIMITS)) {
-            ok(must(Container::parse(&file), "reading a built dump").summary(LIMITS));
-            say_all(&dxcontainer::check(&file, &dxcontainer::CheckOptions::default()));
+            must(Container::parse(&file), "reading a built dump");
         }
     }
     if let Ok(dump) = serde_json::from_slice::<spirv_types::Dump>(bytes) {
         survives_serde(&dump);
         if let Some(module) = ok(dump.build()) {
-            say_all(
-                &must(
-                    spirv_types::Module::parse(&module.to_bytes()),
-                    "reading a built dump",
-                )
-                .check(),
+            must(
+                spirv_types::Module::parse(&module.to_bytes()),
+                "reading a built dump",
             );
         }
     }

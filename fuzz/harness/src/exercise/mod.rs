@@ -7,6 +7,7 @@ pub(crate) mod sm4;
 pub(crate) mod spirv;
 pub(crate) mod tgsi;
 pub(crate) mod translation;
+pub(crate) mod verbs;
 
 use std::{any::type_name, fmt::Display, hint::black_box};
 

@@ -4,13 +4,14 @@ use dxcontainer::{
     Container,
     sm4::{self, Assembly, PrintOptions, Program, model},
 };
+use toolkit::{Kind, Source};
 
 use super::{LIMITS, must, ok, print, say_all, survives_serde, translation};
 use crate::Translated;
 
 pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
-    if let Some(container) = ok(Container::parse(bytes)) {
-        shader(&container);
+    if let Some(source) = Source::evident(bytes).filter(|it| it.kind() == Kind::Container) {
+        ok(source.container()).iter().for_each(shader);
     } else if let Some(file) = assemble(bytes) {
         shader(&must(Container::parse(&file), "reading an assembled container"));
     }

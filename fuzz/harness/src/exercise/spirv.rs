@@ -8,6 +8,7 @@ use spirv_types::{
     reflect::{Block, PipelineLayout, Specialization},
     rustgen,
 };
+use toolkit::Kind;
 
 use super::{must, ok, print, say, say_all, survives_serde, to_json};
 
@@ -18,7 +19,7 @@ const TYPES_ASKED: usize = 64;
 const BUFFER_BYTES: usize = 1024;
 
 pub(crate) fn run(bytes: &[u8]) {
-    if Module::has_magic(bytes) {
+    if Kind::evident(bytes) == Some(Kind::Spirv) {
         let Some(parsed) = ok(Module::parse(bytes)) else {
             return;
         };

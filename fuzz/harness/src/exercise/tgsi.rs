@@ -6,7 +6,6 @@ use super::{LIMITS, must, ok, print, say_all, survives_serde, translation};
 use crate::Translated;
 
 pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
-    std::hint::black_box(tgsi::recognize(bytes));
     say_all(&tgsi::check(bytes, LIMITS));
     if let Some(read) = ok(Shader::read(bytes, LIMITS)) {
         // Tokens that are too odd to be recognised can still be read. No text starts as they do.
