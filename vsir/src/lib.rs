@@ -1,15 +1,19 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+// A new operation must not compile until the passes and every back end have handled it.
+#[warn(clippy::wildcard_enum_match_arm)]
 mod back;
 mod binding;
 mod error;
 mod format;
 mod front;
+#[warn(clippy::wildcard_enum_match_arm)]
 pub mod ir;
 mod options;
 #[cfg(feature = "bincode")]
 pub mod pack;
+#[warn(clippy::wildcard_enum_match_arm)]
 pub mod pass;
 mod target;
 mod translator;

@@ -1,6 +1,7 @@
 //! What each target lets the back end use.
 
-use spirv_types::builder::Version;
+use shader_common::BuiltIn;
+use spirv_types::{builder::Version, spirv::Capability};
 
 shader_common::named_enum! {
     /// What will consume the SPIR-V.
@@ -17,101 +18,163 @@ shader_common::named_enum! {
     }
 }
 
-/// What the back end may use. Where a field is false, it goes another way or refuses by name.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Profile {
-    pub version: Version,
-    /// The header's generator word. Its low half, a tool's own to use, tells a module for wgpu from others.
-    pub generator: u32,
-    /// The device gives 0 outside buffers and images. wgpu clamps the address instead.
-    pub robust_access: bool,
-    /// `NMin`, `NMax`, `NClamp`, `OpIsNan` and `OpFUnordNotEqual` keep their meaning for NaN.
-    pub nan_operations: bool,
-    /// A float constant may be infinite or NaN, and so may arithmetic on constants.
-    pub any_constants: bool,
-    /// `OpUMulExtended` and `OpSMulExtended`.
-    pub extended_multiply: bool,
-    /// `OpLogicalAnd` and `OpLogicalOr` on vectors.
-    pub vector_logic: bool,
-    /// `OpDemoteToHelperInvocation`.
-    pub demote: bool,
-    /// The opcode alone gives an atomic minimum or maximum its sign.
-    pub untyped_atomics: bool,
-    /// The `BaseVertex` and `BaseInstance` built-ins.
-    pub draw_parameters: bool,
-    /// Variables may share a Location, and differ between stages in all but their type.
-    pub components: bool,
-    /// Texel buffers, 1D images, storage images of no stated format, layer counts and rounded layers.
-    pub all_images: bool,
-    /// A constant buffer may be declared larger than the buffer that is bound.
-    pub oversized_blocks: bool,
-    /// Push constants may hold arrays, and need no feature.
-    #[cfg_attr(
-        not(feature = "sm4"),
-        expect(dead_code, reason = "only a root signature pushes constants")
-    )]
-    pub push_constants: bool,
-    /// A case may fall through into the next.
-    pub fall_through: bool,
-    /// `OpUnreachable` ends a case. naga takes such a case to fall through.
-    pub unreachable: bool,
-    /// The Locations between stages are below this.
-    pub locations: u32,
-    /// Every capability of Vulkan, and not only those that naga lists.
-    pub all_capabilities: bool,
+/// Makes [`Profile`] out of rows that are `fact: type = on Vulkan, on wgpu;`.
+macro_rules! profiles {
+    ($($(#[$meta:meta])* $fact:ident: $type:ty = $vulkan:expr, $wgpu:expr;)*) => {
+        /// What the back end may use. Each field is one fact. Where a fact is false, the back end goes
+        /// another way, or refuses the shader by name.
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Profile { $($(#[$meta])* pub $fact: $type,)* }
+
+        const VULKAN_1_1: Profile = Profile { $($fact: $vulkan,)* };
+        const WGPU: Profile = Profile { $($fact: $wgpu,)* };
+    };
 }
 
-const VULKAN: Profile = Profile {
-    version: Version::new(1, 3),
-    generator: 0,
-    robust_access: true,
-    nan_operations: true,
-    any_constants: true,
-    extended_multiply: true,
-    vector_logic: true,
-    demote: true,
-    untyped_atomics: true,
-    draw_parameters: true,
-    components: true,
-    all_images: true,
-    oversized_blocks: true,
-    push_constants: true,
-    fall_through: true,
-    unreachable: true,
-    locations: 32,
-    all_capabilities: true,
-};
+profiles! {
+    /// The version of SPIR-V.
+    version: Version = Version::new(1, 3), Version::new(1, 3);
+    /// The header's generator word. Its low half, a tool's own to use, tells a module for wgpu from others.
+    generator: u32 = 0, 1;
+    /// The only capabilities that a module may declare; `None` for all of Vulkan's.
+    capabilities: Option<&'static [Capability]> = None, Some(NAGA_CAPABILITIES);
 
-const WGPU: Profile = Profile {
-    version: Version::new(1, 3),
-    generator: 1,
-    robust_access: false,
-    nan_operations: false,
-    any_constants: false,
-    extended_multiply: false,
-    vector_logic: false,
-    demote: false,
-    untyped_atomics: false,
-    draw_parameters: false,
-    components: false,
-    all_images: false,
-    oversized_blocks: false,
-    push_constants: false,
-    fall_through: false,
-    unreachable: false,
-    locations: 16,
-    all_capabilities: false,
+    // Stages.
+    /// There are more stages than vertex, pixel and compute.
+    optional_stages: bool = true, false;
+    /// The most invocations along one side of a workgroup.
+    workgroup_side: u32 = u32::MAX, 16_384;
+    /// A pixel shader can promise which way it moves the depth. wgpu wants a feature for that.
+    depth_bounds: bool = true, false;
+
+    // Inputs and outputs.
+    /// The only built-ins that a module may name; `None` for all of Vulkan's.
+    builtins: Option<&'static [BuiltIn]> = None, Some(NAGA_BUILTINS);
+    /// `BaseVertex` and `BaseInstance` are variables, and not driver values.
+    draw_parameters: bool = true, false;
+    /// A pixel shader can read the clip distances.
+    distance_inputs: bool = true, false;
+    /// `FragCoord` can be the position of the sample.
+    sample_positions: bool = true, false;
+    /// Several variables may share a Location.
+    components: bool = true, false;
+    /// An output need not say how the next stage interpolates it.
+    free_interpolation: bool = true, false;
+    /// The Locations between stages are below this.
+    locations: u32 = 32, 16;
+
+    // Arithmetic.
+    /// The instructions that single out NaN, such as `NMin` and `OpIsNan`, keep their meaning.
+    nan_operations: bool = true, false;
+    /// A constant expression may overflow, or be infinite or NaN.
+    any_constants: bool = true, false;
+    /// `OpUMulExtended` and `OpSMulExtended` exist.
+    extended_multiply: bool = true, false;
+    /// `OpLogicalAnd` and `OpLogicalOr` take vectors.
+    vector_logic: bool = true, false;
+    /// `FrexpStruct` exists.
+    frexp: bool = true, false;
+
+    // Control flow.
+    /// `OpDemoteToHelperInvocation` exists.
+    demote: bool = true, false;
+    /// A case may fall through into the next.
+    fall_through: bool = true, false;
+    /// `OpUnreachable` ends a case. naga takes such a case to fall through.
+    unreachable: bool = true, false;
+    /// A barrier can order memory without waiting for the workgroup.
+    memory_barriers: bool = true, false;
+
+    // Buffers.
+    /// The device gives 0 outside buffers and images. wgpu clamps the address instead.
+    robust_access: bool = true, false;
+    /// A binding can be an array of resources.
+    resource_arrays: bool = true, false;
+    /// A constant buffer may be declared larger than the buffer that is bound.
+    oversized_blocks: bool = true, false;
+    /// Root constants can be push constants.
+    #[cfg_attr(not(feature = "sm4"), allow(dead_code, reason = "only a root signature pushes constants"))]
+    push_constants: bool = true, false;
+    /// The most bytes of a structure or of shared memory. naga panics near the size of an address space.
+    type_bytes: u32 = u32::MAX, 1 << 24;
+    /// The opcode alone gives an atomic minimum or maximum its sign.
+    untyped_atomics: bool = true, false;
+    /// A barrier shows the workgroup only the writes to `Coherent` resources.
+    barriers_need_coherent: bool = true, false;
+
+    // Images.
+    /// Texel buffers exist.
+    texel_buffers: bool = true, false;
+    /// 1D images have levels and layers, as 2D images do.
+    full_1d_images: bool = true, false;
+    /// A storage image need not state its format.
+    formatless_images: bool = true, false;
+    /// A multisampled image can have layers.
+    multisampled_arrays: bool = true, false;
+    /// A cube can be a storage image.
+    storage_cubes: bool = true, false;
+    /// A storage image can be `Coherent`.
+    coherent_images: bool = true, false;
+    /// A barrier may order images in a module that has no storage image.
+    idle_image_barriers: bool = true, false;
+    /// Atomics work on images.
+    image_atomics: bool = true, false;
+    /// An image of integers can be sampled.
+    integer_sampling: bool = true, false;
+    /// A depth comparison can choose its level.
+    comparison_levels: bool = true, false;
+    /// `OpImageQueryLod` exists.
+    level_query: bool = true, false;
+    /// An image's size includes its layers.
+    layer_query: bool = true, false;
+    /// Sampling rounds the layer to the nearest. naga truncates it.
+    rounded_layers: bool = true, false;
+    /// An arrayed image needs no type for its coordinates without the layer. naga panics if it finds none.
+    layerless_types_optional: bool = true, false;
+}
+
+const NAGA_CAPABILITIES: &[Capability] = &[
+    Capability::Shader,
+    Capability::Geometry,
+    Capability::ClipDistance,
+    Capability::SampleRateShading,
+    Capability::DerivativeControl,
+    Capability::ImageQuery,
+    Capability::SampledCubeArray,
+    Capability::ImageCubeArray,
+    Capability::StorageImageExtendedFormats,
+];
+
+const NAGA_BUILTINS: &[BuiltIn] = &[
+    BuiltIn::POSITION,
+    BuiltIn::CLIP_DISTANCE,
+    BuiltIn::VERTEX_INDEX,
+    BuiltIn::INSTANCE_INDEX,
+    BuiltIn::BASE_VERTEX,
+    BuiltIn::BASE_INSTANCE,
+    BuiltIn::PRIMITIVE_ID,
+    BuiltIn::FRAG_COORD,
+    BuiltIn::FRONT_FACING,
+    BuiltIn::SAMPLE_ID,
+    BuiltIn::FRAG_DEPTH,
+    BuiltIn::NUM_WORKGROUPS,
+    BuiltIn::WORKGROUP_ID,
+    BuiltIn::LOCAL_INVOCATION_ID,
+    BuiltIn::GLOBAL_INVOCATION_ID,
+    BuiltIn::LOCAL_INVOCATION_INDEX,
+];
+
+const VULKAN_1_3: Profile = Profile {
+    version: Version::new(1, 6),
+    ..VULKAN_1_1
 };
 
 impl Target {
-    pub(crate) const fn profile(self) -> Profile {
+    pub(crate) const fn profile(self) -> &'static Profile {
         match self {
-            Self::Vulkan11 => VULKAN,
-            Self::Vulkan13 => Profile {
-                version: Version::new(1, 6),
-                ..VULKAN
-            },
-            Self::Wgpu => WGPU,
+            Self::Vulkan11 => &VULKAN_1_1,
+            Self::Vulkan13 => &VULKAN_1_3,
+            Self::Wgpu => &WGPU,
         }
     }
 
@@ -123,5 +186,11 @@ impl Target {
             what: what.into(),
         }
         .into()
+    }
+
+    /// Refuses `what` unless the target has it.
+    #[inline]
+    pub(crate) fn demand(self, has_it: bool, what: &'static str) -> crate::Result<()> {
+        if has_it { Ok(()) } else { Err(self.lacks(what)) }
     }
 }

@@ -136,7 +136,7 @@ impl Terminator {
             | Self::Switch {
                 selector: operand, ..
             } => Some(operand),
-            _ => None,
+            Self::Branch(_) | Self::Return | Self::Unreachable => None,
         }
     }
 }

@@ -246,18 +246,20 @@ impl Builder {
 
     /// The index that is `offset` plus the first position of an integer source.
     pub fn index(&mut self, source: Operand, offset: u32) -> Index {
-        let lane = match source.register {
-            Register::Temp(temp) if source.modifiers.is_empty() => TempLane::new(temp, source.swizzle.at(0)),
-            _ => {
-                let copy = self.scratch();
-                let destination = Operand::temp(copy).masked(Mask::X);
-                if source.modifiers.is_empty() {
-                    self.emit(Op::Mov, &[destination, source]);
-                } else {
-                    self.emit(Op::IAdd, &[destination, source, Operand::u32(0)]);
-                }
-                TempLane::new(copy, 0)
+        let lane = if let Register::Temp(temp) = source.register
+            && source.modifiers.is_empty()
+        {
+            TempLane::new(temp, source.swizzle.at(0))
+        } else {
+            let copy = self.scratch();
+            let destination = Operand::temp(copy).masked(Mask::X);
+            // A move would take the modifiers for a float's.
+            if source.modifiers.is_empty() {
+                self.emit(Op::Mov, &[destination, source]);
+            } else {
+                self.emit(Op::IAdd, &[destination, source, Operand::u32(0)]);
             }
+            TempLane::new(copy, 0)
         };
         Index {
             offset,

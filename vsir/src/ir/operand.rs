@@ -101,7 +101,9 @@ impl Register {
             | Self::Output(_, index)
             | Self::Resource(_, index) => [index, Index::ZERO],
             Self::Constant { element, row, .. } => [element, row],
-            _ => [Index::ZERO; 2],
+            Self::Null | Self::Temp(_) | Self::Immediate(_) | Self::Shared(_) | Self::Function(_) => {
+                [Index::ZERO; 2]
+            }
         }
     }
 }
@@ -252,11 +254,11 @@ impl Operand {
     /// The word at the first position, if this is an immediate with no modifier.
     #[inline]
     pub fn as_u32(&self) -> Option<u32> {
-        match self.register {
-            Register::Immediate(words) if self.modifiers.is_empty() => {
-                Some(words[usize::from(self.swizzle.at(0))])
-            }
-            _ => None,
-        }
+        let Register::Immediate(words) = self.register else {
+            return None;
+        };
+        self.modifiers
+            .is_empty()
+            .then(|| words[usize::from(self.swizzle.at(0))])
     }
 }

@@ -13,7 +13,7 @@
 use shader_common::{Location, ScalarType};
 
 use super::{
-    BlockProgram, Declarations, Flags, Instruction, Kind, Merge, Op, Operand, Program, Register,
+    BlockProgram, Class, Declarations, Flags, FlowOp, Instruction, Kind, Merge, Operand, Program, Register,
     ResourceKind, Role, Span, Widths,
 };
 use crate::{Error, Result};
@@ -122,7 +122,7 @@ fn declarations(all: &Declarations) -> Check {
             ResourceKind::Image(image) => {
                 ensure(is_word(image.scalar), "an image is not of f32, i32 or u32")?
             }
-            _ => {}
+            ResourceKind::ConstantBuffer(_) | ResourceKind::Sampler(_) => {}
         }
     }
     for array in &all.arrays {
@@ -141,6 +141,32 @@ fn declarations(all: &Declarations) -> Check {
             "shared memory is not a whole number of words and elements",
         )
     })
+}
+
+/// What some operations ask of their sources, beyond the kinds in the table.
+fn special_sources(class: Class, sources: &[Operand]) -> Check {
+    if matches!(class, Class::Flow(FlowOp::Case) | Class::Geometry(_)) {
+        return ensure(sources[0].as_u32().is_some(), "the operand must be an immediate");
+    }
+    if matches!(class, Class::Interpolate(_)) {
+        let is_input = matches!(sources[0].register, Register::Input(..));
+        return ensure(is_input, "only an input can be interpolated");
+    }
+    Ok(())
+}
+
+fn widths(widths: Widths, flags: Flags) -> Check {
+    let sources = flags.contains(Flags::WIDE_SOURCES);
+    let result = flags.contains(Flags::WIDE_RESULT);
+    let allowed = match widths {
+        Widths::Narrow => !sources && !result,
+        Widths::Same => sources == result,
+        Widths::Sources => !result,
+        Widths::Any => true,
+        Widths::Differ => sources != result,
+        Widths::Widen => !sources && result,
+    };
+    ensure(allowed, "the operation does not have these widths")
 }
 
 struct Scope<'a> {
@@ -196,36 +222,19 @@ impl<'a> Scope<'a> {
                 self.source(operand, Kind::Words)?
             }
         }
-        match instruction.op {
-            Op::Case | Op::EmitVertex | Op::EndPrimitive => {
-                ensure(sources[0].as_u32().is_some(), "the operand must be an immediate")?;
-            }
-            Op::AtCentroid | Op::AtSample | Op::AtOffset => {
-                ensure(
-                    matches!(sources[0].register, Register::Input(..)),
-                    "only an input can be interpolated",
-                )?;
-            }
-            _ => {}
-        }
-        let wide = [Flags::WIDE_SOURCES, Flags::WIDE_RESULT].map(|flag| instruction.flags.contains(flag));
-        let allowed = match info.widths {
-            Widths::Narrow => wide == [false, false],
-            Widths::Same => wide[0] == wide[1],
-            Widths::Sources => !wide[1],
-            Widths::Any => true,
-            Widths::Differ => wide[0] != wide[1],
-            Widths::Widen => wide == [false, true],
-        };
-        ensure(allowed, "the operation does not have these widths")
+        special_sources(instruction.op.class(), sources)?;
+        widths(info.widths, instruction.flags)
     }
 
     fn destination(&self, operand: &Operand) -> Check {
         self.register(&operand.register)?;
-        let can_be_written = match operand.register {
-            Register::Null | Register::Temp(_) | Register::Output(..) => true,
-            Register::Array(array, _) => self.declarations.arrays[array.index()].table.is_none(),
-            _ => false,
+        let can_be_written = if let Register::Array(array, _) = operand.register {
+            self.declarations.arrays[array.index()].table.is_none()
+        } else {
+            matches!(
+                operand.register,
+                Register::Null | Register::Temp(_) | Register::Output(..)
+            )
         };
         ensure(can_be_written, "the destination cannot be written")
     }
@@ -236,7 +245,13 @@ impl<'a> Scope<'a> {
             Register::Null => false,
             Register::Resource(..) | Register::Shared(_) => kind == Kind::Object,
             Register::Function(_) => kind == Kind::Function,
-            _ => !matches!(kind, Kind::Object | Kind::Function),
+            Register::Temp(_)
+            | Register::Immediate(_)
+            | Register::Array(..)
+            | Register::Input(..)
+            | Register::Output(..)
+            | Register::Constant { .. }
+            | Register::Driver(..) => !matches!(kind, Kind::Object | Kind::Function),
         };
         ensure(suits, "a source is of the wrong kind")
     }

@@ -35,8 +35,8 @@ use shader_common::{Limit, Limits, Location};
 use crate::{
     Error, Result,
     ir::{
-        self, Block, BlockId, BlockName, BlockProgram, BlockRole, Case, Flags, Instruction, Merge, Op,
-        Operand, OperandId, Program, Span, Terminator,
+        self, Block, BlockId, BlockName, BlockProgram, BlockRole, Case, Class, Flags, FlowOp, Instruction,
+        Merge, Op, Operand, OperandId, Program, Span, Terminator,
     },
 };
 
@@ -112,7 +112,7 @@ impl Flattener {
             out: into,
             names,
             labels: 0,
-            counts: [0; 3],
+            counts: Counts::default(),
             current: None,
             position: 0,
             location: Location::Unknown,
@@ -150,14 +150,35 @@ struct Blocks {
     merge_is_reached: bool,
 }
 
+/// How many constructs of each kind have blocks so far. Their numbers are part of the blocks' names.
+#[derive(Default)]
+struct Counts {
+    branches: u32,
+    loops: u32,
+    switches: u32,
+}
+
+impl Counts {
+    fn next(&mut self, opener: Op) -> u32 {
+        let count = if opener == Op::If {
+            &mut self.branches
+        } else if opener == Op::Loop {
+            &mut self.loops
+        } else {
+            &mut self.switches
+        };
+        *count += 1;
+        *count - 1
+    }
+}
+
 struct Walk<'a> {
     open: &'a mut Vec<Construct>,
     cases: &'a mut Vec<Case>,
     out: &'a mut BlockProgram,
     names: Names,
     labels: u32,
-    /// How many branches, loops and switches have blocks so far.
-    counts: [u32; 3],
+    counts: Counts,
     /// The block being filled; `None` in code that cannot be reached.
     current: Option<Block>,
     position: usize,
@@ -170,16 +191,20 @@ impl Walk<'_> {
         let label = self.label();
         self.current = Some(self.block(label, None, function.start as usize));
         for (position, instruction) in function.range().zip(function.of(&program.instructions)) {
-            if instruction.op.is_marker() {
-                (self.position, self.location) = (position, instruction.location);
-                let operand = instruction.operands.of(&program.operands).first();
-                self.marker(instruction, operand)
-                    .map_err(|fault| Error::from(fault).at(self.location))?;
-                limits
-                    .check(Limit::Nesting, self.open.len())
-                    .map_err(|fault| Error::from(fault).at(self.location))?;
-            }
+            let Class::Flow(marker) = instruction.op.class() else {
+                continue;
+            };
+            self.position = position;
+            self.location = instruction.location;
+
+            let operand = instruction.operands.of(&program.operands).first();
+            self.marker(marker, instruction, operand)
+                .map_err(|fault| Error::from(fault).at(self.location))?;
+            limits
+                .check(Limit::Nesting, self.open.len())
+                .map_err(|fault| Error::from(fault).at(self.location))?;
         }
+
         if let Some(construct) = self.open.last() {
             return Err(Error::from(NestingError::Unclosed(construct.opener)).at(construct.location));
         }
@@ -191,27 +216,33 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn marker(&mut self, instruction: &Instruction, operand: Option<&Operand>) -> Result<(), NestingError> {
-        let op = instruction.op;
-        match op {
-            Op::If => self.open_if(instruction),
-            Op::Loop => self.open_loop(),
-            Op::Switch => self.open_switch(instruction),
-            Op::Else => self.open_else()?,
-            Op::Case => self.open_case(op, operand.and_then(Operand::as_u32))?,
-            Op::Default => self.open_case(op, None)?,
-            Op::EndIf => self.close_if()?,
-            Op::EndLoop => self.close_loop()?,
-            Op::EndSwitch => self.close_switch()?,
-            Op::Break | Op::BreakIf | Op::Continue | Op::ContinueIf => self.leave(instruction)?,
-            _ => self.end(None, Terminator::Return),
+    fn marker(
+        &mut self,
+        marker: FlowOp,
+        instruction: &Instruction,
+        operand: Option<&Operand>,
+    ) -> Result<(), NestingError> {
+        match marker {
+            FlowOp::If => self.open_if(instruction),
+            FlowOp::Loop => self.open_loop(),
+            FlowOp::Switch => self.open_switch(instruction),
+            FlowOp::Else => self.open_else()?,
+            FlowOp::Case => self.open_case(Op::Case, operand.and_then(Operand::as_u32))?,
+            FlowOp::Default => self.open_case(Op::Default, None)?,
+            FlowOp::EndIf => self.close_if()?,
+            FlowOp::EndLoop => self.close_loop()?,
+            FlowOp::EndSwitch => self.close_switch()?,
+            FlowOp::Break | FlowOp::BreakIf | FlowOp::Continue | FlowOp::ContinueIf => {
+                self.leave(instruction)?
+            }
+            FlowOp::Return => self.end(None, Terminator::Return),
         }
         Ok(())
     }
 
     fn open_if(&mut self, instruction: &Instruction) {
         let arm = self.current.is_some().then(|| self.label());
-        let (Some(blocks), Some(arm)) = (self.push(Op::If, 0), arm) else {
+        let (Some(blocks), Some(arm)) = (self.push(Op::If), arm) else {
             return;
         };
         self.end(
@@ -227,15 +258,18 @@ impl Walk<'_> {
         };
         self.branch_to_merge(self.open.len() - 1);
         let arm = self.label();
+
+        // Until now, the header's other way has led straight to the merge block.
         if let Terminator::BranchIf {
             if_true, if_false, ..
         } = &mut self.out.blocks[blocks.header].terminator
         {
-            *if *if_true == blocks.merge {
+            let other_way = if *if_true == blocks.merge {
                 if_true
             } else {
                 if_false
-            } = arm;
+            };
+            *other_way = arm;
         }
         self.begin(arm, blocks.number, BlockRole::BranchFalse);
         Ok(())
@@ -253,7 +287,7 @@ impl Walk<'_> {
             .current
             .is_some()
             .then(|| [self.label(), self.label(), self.label()]);
-        let (Some(blocks), Some([header, body, continue_target])) = (self.push(Op::Loop, 1), labels) else {
+        let (Some(blocks), Some([header, body, continue_target])) = (self.push(Op::Loop), labels) else {
             return;
         };
         self.end(None, Terminator::Branch(header));
@@ -289,7 +323,7 @@ impl Walk<'_> {
     }
 
     fn open_switch(&mut self, instruction: &Instruction) {
-        let Some(blocks) = self.push(Op::Switch, 2) else {
+        let Some(blocks) = self.push(Op::Switch) else {
             return;
         };
         let selector = OperandId(instruction.operands.start);
@@ -307,6 +341,8 @@ impl Walk<'_> {
             None => self.alternative(marker, Op::Switch)?,
         };
         let Some(blocks) = blocks else { return Ok(()) };
+
+        // A label right after another shares its block. Otherwise the code before it falls through.
         let latest = self.out.blocks[blocks.header].terminator;
         let is_label = |label| {
             self.cases.last().is_some_and(|case| case.target == label)
@@ -342,6 +378,8 @@ impl Walk<'_> {
     fn close_switch(&mut self) -> Result<(), NestingError> {
         let construct = self.innermost(Op::EndSwitch, Op::Switch)?;
         self.branch_to_merge(self.open.len() - 1);
+
+        // The table keeps the order of the blocks, so the search for repeats sorts a copy.
         let start = self.out.cases.len();
         let own = &mut self.cases[construct.first_case..];
         self.out.cases.extend_from_slice(own);
@@ -361,7 +399,8 @@ impl Walk<'_> {
     }
 
     fn leave(&mut self, instruction: &Instruction) -> Result<(), NestingError> {
-        let (op, top) = (instruction.op, self.open.last());
+        let op = instruction.op;
+        let top = self.open.last();
         let is_break = matches!(op, Op::Break | Op::BreakIf);
         let depth = if is_break {
             top.and_then(|top| top.innermost_breakable)
@@ -393,19 +432,17 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Opens a construct, whose header is the current block. `kind` picks its counter.
-    fn push(&mut self, opener: Op, kind: usize) -> Option<Blocks> {
-        let blocks = self.current.is_some().then(|| {
-            self.counts[kind] += 1;
-            let (number, header) = (self.counts[kind] - 1, self.out.blocks.len());
-            Blocks {
-                number,
-                header,
-                merge: self.label(),
-                merge_is_reached: false,
-            }
+    /// Opens a construct, whose header is the current block.
+    fn push(&mut self, opener: Op) -> Option<Blocks> {
+        let blocks = self.current.is_some().then(|| Blocks {
+            number: self.counts.next(opener),
+            header: self.out.blocks.len(),
+            merge: self.label(),
+            merge_is_reached: false,
         });
-        let (own, outer) = (Some(self.open.len()), self.open.last());
+
+        let own = Some(self.open.len());
+        let outer = self.open.last();
         self.open.push(Construct {
             opener,
             location: self.location,
@@ -472,14 +509,10 @@ impl Walk<'_> {
     }
 
     fn block(&self, label: BlockId, name: Option<BlockName>, start: usize) -> Block {
-        let (name, instructions) = (
-            name.filter(|_| self.names == Names::Given),
-            Span::new(start, start),
-        );
         Block {
             label,
-            name,
-            instructions,
+            name: name.filter(|_| self.names == Names::Given),
+            instructions: Span::new(start, start),
             merge: None,
             terminator: Terminator::Unreachable,
             location: self.location,

@@ -1,8 +1,10 @@
 //! What is easier to change in a program than to work around while writing it for wgpu.
 
+use std::ops::Range;
+
 use shader_common::{BuiltIn, Stage};
 
-use crate::ir::{Instruction, Op, Operand, Place, Program, Register, Resource, ResourceId, Role};
+use crate::ir::{Class, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role};
 
 pub(crate) fn adapt(program: &mut Program) {
     fix_layer_and_viewport(program);
@@ -22,66 +24,69 @@ fn fix_layer_and_viewport(program: &mut Program) {
     }
 }
 
-/// Whether an instruction compares, and the positions in the pool of the objects whose texels it reads.
-fn texel_reads(instruction: &Instruction, pool: &[Operand]) -> (bool, std::ops::Range<usize>) {
-    let objects = match instruction.op {
-        Op::Sample | Op::Gather => 2,
-        Op::Fetch => 1,
-        _ => return (false, 0..0),
+/// The positions in the pool of the image, and the sampler, through which an instruction reads texels.
+fn texel_sources(instruction: &Instruction) -> Range<usize> {
+    let Class::Image(op) = instruction.op.class() else {
+        return 0..0;
     };
-    let first = instruction.operands.range().start + 1;
-    (
-        instruction
-            .operands
-            .of(pool)
-            .iter()
-            .any(|operand| operand.role == Role::Reference),
-        first..first + objects,
-    )
+    let count = match op {
+        ImageOp::Sample | ImageOp::Gather => 2,
+        ImageOp::Fetch => 1,
+        ImageOp::WriteTexel
+        | ImageOp::ImageSize
+        | ImageOp::ImageLevels
+        | ImageOp::ImageSamples
+        | ImageOp::QueryLevel
+        | ImageOp::Resident => 0,
+    };
+    let after_destination = instruction.operands.range().start + 1;
+    after_destination..after_destination + count
+}
+
+fn has_reference(operands: &[Operand]) -> bool {
+    operands.iter().any(|operand| operand.role == Role::Reference)
 }
 
 /// A texture or a sampler that compares has another type than one that does not, so one that is used both
 /// ways gets a twin for the comparisons.
 fn split_comparisons(program: &mut Program) {
-    let Program {
-        declarations,
-        instructions,
-        operands,
-        ..
-    } = program;
-    if !operands.iter().any(|operand| operand.role == Role::Reference) {
+    let resources = &mut program.declarations.resources;
+    let pool = &mut program.operands;
+    if !has_reference(pool) {
         return;
     }
-    let mut is_read_plainly = vec![false; declarations.resources.len()];
-    for (_, objects) in instructions
-        .iter()
-        .map(|each| texel_reads(each, operands))
-        .filter(|(compares, _)| !compares)
-    {
-        for object in &operands[objects] {
+
+    let mut is_read_plainly = vec![false; resources.len()];
+    for instruction in &program.instructions {
+        if has_reference(instruction.operands.of(pool)) {
+            continue;
+        }
+        for object in &pool[texel_sources(instruction)] {
             if let Register::Resource(id, _) = object.register {
                 is_read_plainly[id.index()] = true;
             }
         }
     }
-    let mut twins = vec![None; declarations.resources.len()];
-    for instruction in instructions {
-        let (true, objects) = texel_reads(instruction, operands) else {
+
+    let mut twins = vec![None; resources.len()];
+    for instruction in &program.instructions {
+        if !has_reference(instruction.operands.of(pool)) {
             continue;
-        };
-        for object in &mut operands[objects] {
+        }
+        for object in &mut pool[texel_sources(instruction)] {
             if let Register::Resource(id, _) = &mut object.register
                 && is_read_plainly[id.index()]
             {
-                *id = *twins[id.index()].get_or_insert_with(|| {
-                    let twin = Resource {
-                        twin_of: Some(*id),
-                        ..declarations.resources[id.index()].clone()
-                    };
-                    declarations.resources.push(twin);
-                    ResourceId(declarations.resources.len() as u32 - 1)
-                });
+                *id = *twins[id.index()].get_or_insert_with(|| add_twin(resources, *id));
             }
         }
     }
+}
+
+fn add_twin(resources: &mut Vec<Resource>, original: ResourceId) -> ResourceId {
+    resources.push(Resource {
+        twin_of: Some(original),
+        ..resources[original.index()].clone()
+    });
+    ResourceId(resources.len() as u32 - 1)
 }

@@ -1,143 +1,136 @@
-//! The entry point and its execution modes.
+//! The entry point's execution model and modes.
 
 use shader_common::{BuiltIn, Stage};
 use spirv_types::spirv::{Capability, ExecutionMode as Mode, ExecutionModel};
 
-use super::Writer;
+use super::emitter::Emitter;
 use crate::{
     Error, Result,
-    ir::{DepthBound, Domain, FunctionId, Modes, Place, Primitive, Spacing, Topology, Winding},
+    back::plan::Plan,
+    ir::{Declarations, DepthBound, Domain, Modes, Place, Primitive, Spacing, Topology, Winding},
 };
 
-pub(super) const ENTRY_POINT: &str = "main";
-const NAGA_WORKGROUP_SIDE: u32 = 16_384;
+/// Declares the stage's capability and modes.
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "any other stage is refused by name"
+)]
+pub(super) fn declare_stage(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<ExecutionModel> {
+    let modes = &plan.declarations.modes;
+    match plan.stage {
+        Stage::Vertex => Ok(ExecutionModel::Vertex),
+        Stage::Hull => {
+            emitter.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
+            tessellation_modes(emitter, modes)?;
+            Ok(ExecutionModel::TessellationControl)
+        }
+        Stage::Domain => {
+            tessellation_modes(emitter, modes)?;
+            Ok(ExecutionModel::TessellationEvaluation)
+        }
+        Stage::Geometry => {
+            geometry_modes(emitter, modes)?;
+            Ok(ExecutionModel::Geometry)
+        }
+        Stage::Pixel => {
+            pixel_modes(emitter, plan.declarations)?;
+            Ok(ExecutionModel::Fragment)
+        }
+        Stage::Compute => {
+            workgroup_modes(emitter, modes)?;
+            Ok(ExecutionModel::GLCompute)
+        }
+        other => Err(Error::unsupported(format!("a {other} shader"))),
+    }
+}
 
-impl Writer<'_> {
-    pub(super) fn mode(&mut self, mode: Mode, literals: &[u32]) {
-        self.out
-            .execution_mode(self.function_id(FunctionId::MAIN), mode, literals);
+fn workgroup_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
+    let size = &modes.workgroup_size;
+    if size.contains(&0) {
+        return Err(Error::invalid("the workgroup's size is missing, or zero"));
+    }
+    let fits = size.iter().all(|&side| side <= emitter.profile.workgroup_side);
+    emitter.target.demand(fits, "a workgroup this large")?;
+
+    emitter.mode(Mode::LocalSize, size);
+    Ok(())
+}
+
+fn pixel_modes(emitter: &mut Emitter, declarations: &Declarations) -> Result<()> {
+    let modes = &declarations.modes;
+    emitter.mode(Mode::OriginUpperLeft, &[]);
+    if modes.early_tests || modes.post_depth_coverage {
+        emitter.mode(Mode::EarlyFragmentTests, &[]);
+    }
+    if modes.post_depth_coverage {
+        emitter.require(Capability::SampleMaskPostDepthCoverage)?;
+        emitter.mode(Mode::PostDepthCoverage, &[]);
     }
 
-    /// Declares the stage's capability and modes.
-    pub(super) fn declare_stage(&mut self) -> Result<ExecutionModel> {
-        let modes = &self.program.declarations.modes;
-        if !self.profile.all_capabilities
-            && !matches!(self.stage, Stage::Vertex | Stage::Pixel | Stage::Compute)
-        {
-            return Err(self.options.target.lacks(format!("{} shaders", self.stage)));
+    let writes = |builtin| {
+        let mut outputs = declarations.outputs.iter();
+        outputs.any(|output| output.place == Place::BuiltIn(builtin))
+    };
+    if writes(BuiltIn::FRAG_DEPTH) {
+        emitter.mode(Mode::DepthReplacing, &[]);
+        // The promise only lets a device be faster, so a target that lacks it loses nothing else.
+        match modes.depth_bound.filter(|_| emitter.profile.depth_bounds) {
+            Some(DepthBound::Greater) => emitter.mode(Mode::DepthGreater, &[]),
+            Some(DepthBound::Less) => emitter.mode(Mode::DepthLess, &[]),
+            Some(DepthBound::Unchanged) => emitter.mode(Mode::DepthUnchanged, &[]),
+            None => {}
         }
-        Ok(match self.stage {
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::Pixel => self.pixel_modes(modes).map(|()| ExecutionModel::Fragment)?,
-            Stage::Geometry => self.geometry_modes(modes).map(|()| ExecutionModel::Geometry)?,
-            Stage::Domain => self
-                .tessellation_modes(modes)
-                .map(|()| ExecutionModel::TessellationEvaluation)?,
-            Stage::Hull => {
-                self.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
-                self.tessellation_modes(modes)
-                    .map(|()| ExecutionModel::TessellationControl)?
-            }
-            Stage::Compute if modes.workgroup_size.contains(&0) => {
-                return Err(Error::invalid("the workgroup's size is missing, or zero"));
-            }
-            Stage::Compute => {
-                if modes
-                    .workgroup_size
-                    .iter()
-                    .any(|&side| side > NAGA_WORKGROUP_SIDE)
-                {
-                    self.only_on_vulkan("a workgroup this large")?;
-                }
-                self.mode(Mode::LocalSize, &modes.workgroup_size);
-                ExecutionModel::GLCompute
-            }
-            other => return Err(Error::unsupported(format!("a {other} shader"))),
-        })
     }
+    if writes(BuiltIn::FRAG_STENCIL_REF_EXT) {
+        emitter.mode(Mode::StencilRefReplacingEXT, &[]);
+    }
+    Ok(())
+}
 
-    fn pixel_modes(&mut self, modes: &Modes) -> Result<()> {
-        self.mode(Mode::OriginUpperLeft, &[]);
-        if modes.early_tests || modes.post_depth_coverage {
-            self.mode(Mode::EarlyFragmentTests, &[]);
-        }
-        if modes.post_depth_coverage {
-            self.require(Capability::SampleMaskPostDepthCoverage)?;
-            self.mode(Mode::PostDepthCoverage, &[]);
-        }
-        if self
-            .program
-            .declarations
-            .outputs
-            .iter()
-            .any(|output| output.place == Place::BuiltIn(BuiltIn::FRAG_DEPTH))
-        {
-            self.mode(Mode::DepthReplacing, &[]);
-            // The promise only lets a device be faster, and wgpu wants a feature for it.
-            match modes.depth_bound.filter(|_| self.profile.all_capabilities) {
-                Some(DepthBound::Greater) => self.mode(Mode::DepthGreater, &[]),
-                Some(DepthBound::Less) => self.mode(Mode::DepthLess, &[]),
-                Some(DepthBound::Unchanged) => self.mode(Mode::DepthUnchanged, &[]),
-                None => {}
-            }
-        }
-        if self
-            .program
-            .declarations
-            .outputs
-            .iter()
-            .any(|output| output.place == Place::BuiltIn(BuiltIn::FRAG_STENCIL_REF_EXT))
-        {
-            self.mode(Mode::StencilRefReplacingEXT, &[]);
-        }
-        Ok(())
-    }
+fn geometry_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
+    emitter.require(Capability::Geometry)?;
+    let input = match modes.primitive {
+        Some(Primitive::Point) => Mode::InputPoints,
+        Some(Primitive::Line) => Mode::InputLines,
+        Some(Primitive::Triangle) => Mode::Triangles,
+        Some(Primitive::LineWithAdjacency) => Mode::InputLinesAdjacency,
+        Some(Primitive::TriangleWithAdjacency) => Mode::InputTrianglesAdjacency,
+        None => return Err(Error::invalid("the geometry shader's input primitive is missing")),
+    };
+    let output = match modes.topology {
+        Some(Topology::Points) | None => Mode::OutputPoints,
+        Some(Topology::LineStrip) => Mode::OutputLineStrip,
+        Some(Topology::TriangleStrip) => Mode::OutputTriangleStrip,
+    };
 
-    fn geometry_modes(&mut self, modes: &Modes) -> Result<()> {
-        self.require(Capability::Geometry)?;
-        let input = match modes
-            .primitive
-            .ok_or_else(|| Error::invalid("the geometry shader's input primitive is missing"))?
-        {
-            Primitive::Point => Mode::InputPoints,
-            Primitive::Line => Mode::InputLines,
-            Primitive::Triangle => Mode::Triangles,
-            Primitive::LineWithAdjacency => Mode::InputLinesAdjacency,
-            Primitive::TriangleWithAdjacency => Mode::InputTrianglesAdjacency,
-        };
-        let output = match modes.topology {
-            Some(Topology::Points) | None => Mode::OutputPoints,
-            Some(Topology::LineStrip) => Mode::OutputLineStrip,
-            Some(Topology::TriangleStrip) => Mode::OutputTriangleStrip,
-        };
-        self.mode(input, &[]);
-        self.mode(output, &[]);
-        self.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
-        self.mode(Mode::Invocations, &[modes.invocations.max(1)]);
-        Ok(())
-    }
+    emitter.mode(input, &[]);
+    emitter.mode(output, &[]);
+    emitter.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
+    emitter.mode(Mode::Invocations, &[modes.invocations.max(1)]);
+    Ok(())
+}
 
-    fn tessellation_modes(&mut self, modes: &Modes) -> Result<()> {
-        self.require(Capability::Tessellation)?;
-        let domain = modes.domain.map(|domain| match domain {
-            Domain::Isolines => Mode::Isolines,
-            Domain::Triangles => Mode::Triangles,
-            Domain::Quads => Mode::Quads,
-        });
-        let spacing = modes.spacing.map(|spacing| match spacing {
-            Spacing::Equal => Mode::SpacingEqual,
-            Spacing::FractionalOdd => Mode::SpacingFractionalOdd,
-            Spacing::FractionalEven => Mode::SpacingFractionalEven,
-        });
-        let winding = modes.winding.map(|winding| match winding {
-            Winding::Clockwise => Mode::VertexOrderCw,
-            Winding::CounterClockwise => Mode::VertexOrderCcw,
-        });
-        let points = modes.point_mode.then_some(Mode::PointMode);
-        [domain, spacing, winding, points]
-            .into_iter()
-            .flatten()
-            .for_each(|mode| self.mode(mode, &[]));
-        Ok(())
+/// Vulkan takes each of these modes from either tessellation stage, so a stage declares those it knows.
+fn tessellation_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
+    emitter.require(Capability::Tessellation)?;
+    let domain = modes.domain.map(|domain| match domain {
+        Domain::Isolines => Mode::Isolines,
+        Domain::Triangles => Mode::Triangles,
+        Domain::Quads => Mode::Quads,
+    });
+    let spacing = modes.spacing.map(|spacing| match spacing {
+        Spacing::Equal => Mode::SpacingEqual,
+        Spacing::FractionalOdd => Mode::SpacingFractionalOdd,
+        Spacing::FractionalEven => Mode::SpacingFractionalEven,
+    });
+    let winding = modes.winding.map(|winding| match winding {
+        Winding::Clockwise => Mode::VertexOrderCw,
+        Winding::CounterClockwise => Mode::VertexOrderCcw,
+    });
+    let points = modes.point_mode.then_some(Mode::PointMode);
+
+    for mode in [domain, spacing, winding, points].into_iter().flatten() {
+        emitter.mode(mode, &[]);
     }
+    Ok(())
 }

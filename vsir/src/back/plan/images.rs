@@ -1,0 +1,89 @@
+//! The shapes and formats that images and texel buffers have on the target.
+
+use shader_common::{Dimension, ImageFormat};
+
+use super::{
+    Layout, Plan,
+    formats::{self, Channels},
+    scan::Use,
+};
+use crate::{
+    Error, Result,
+    ir::{Image, ResourceId},
+};
+
+/// The image with the shape and format that the target needs, and its layout if it becomes a buffer.
+pub(super) fn on_target(
+    plan: &Plan<'_>,
+    id: ResourceId,
+    mut image: Image,
+) -> Result<(Image, Option<Layout>)> {
+    let register = plan.resource(id).register;
+    let shape_exists = match image.dimension {
+        Dimension::D2 => true,
+        Dimension::D1 | Dimension::Cube => !image.multisampled,
+        Dimension::D3 | Dimension::Buffer => !image.multisampled && !image.arrayed,
+    };
+    if !shape_exists {
+        return Err(Error::invalid(format!(
+            "{register} has a shape that no image has"
+        )));
+    }
+    if image.dimension == Dimension::D1 && !plan.profile.full_1d_images {
+        image.dimension = Dimension::D2;
+    }
+
+    let is_packed = image.dimension == Dimension::Buffer && !plan.profile.texel_buffers;
+    image.format = choose_format(plan, id, &image, is_packed)?;
+    let Some(format) = image.format else {
+        return Ok((image, None));
+    };
+    let Some(channels) = Channels::of(format).filter(|channels| channels.scalar() == image.scalar) else {
+        return Err(Error::invalid(format!(
+            "{register} is read and written as {}, which the format {format} is not",
+            image.scalar
+        )));
+    };
+    if !is_packed {
+        return Ok((image, None));
+    }
+    let layout = Layout::new(plan.options.target, channels.whole_word_bytes(), plan.use_of(id))?;
+    Ok((image, Some(layout)))
+}
+
+/// The format that the caller's view must have; `None` if any will do.
+fn choose_format(
+    plan: &Plan<'_>,
+    id: ResourceId,
+    image: &Image,
+    is_packed: bool,
+) -> Result<Option<ImageFormat>> {
+    let resource = plan.resource(id);
+    if !resource.is_writable() && !is_packed {
+        return Ok(None);
+    }
+
+    let register = resource.register;
+    let choice = plan
+        .options
+        .formats
+        .iter()
+        .find(|entry| entry.register == register);
+    if let Some(format) = choice.map(|entry| entry.format).or(image.format) {
+        return Ok(Some(format));
+    }
+
+    let how = plan.use_of(id);
+    if how.intersects(Use::ATOMIC) {
+        return Ok(Some(formats::of_words(image.scalar, 1)));
+    }
+    // The code decodes a packed buffer itself, so a wrong guess would give wrong values and no error.
+    if is_packed && how.contains(Use::NAMED) {
+        return Err(Error::needs_option(
+            format!("wgpu has no typed buffers, so the format of {register} must be known"),
+            "formats",
+        ));
+    }
+    let needs_format = !is_packed && !plan.profile.formatless_images;
+    Ok(needs_format.then(|| formats::of_words(image.scalar, image.channels)))
+}

@@ -1,0 +1,207 @@
+//! Describes what a back end wrote, for the caller who builds a pipeline around it.
+
+use shader_common::{
+    Access, Binding, BindingKind, Dimension, Feature, Interface, Interpolation, PushConstants, SampleType,
+    ScalarType, Stage,
+};
+
+use super::{DriverLayout, Form, Holder, Plan, Side, scan::Use};
+use crate::{
+    binding::{Placement, Slot},
+    ir::{self, Declarations, Image, Place, ResourceId, ResourceKind},
+};
+
+/// The name of every translation's entry point.
+pub const ENTRY_POINT: &str = "main";
+
+/// The interface, with no names in it: [`move_names`] adds those.
+#[inline(always)]
+pub fn describe(
+    plan: &Plan<'_>,
+    driver: &DriverLayout,
+    driver_slot: Option<Slot>,
+    features: Vec<Feature>,
+) -> Interface {
+    let mut bindings = Vec::with_capacity(plan.resources.len() + usize::from(driver_slot.is_some()));
+    let mut push_constants = None;
+    for id in (0..plan.resources.len() as u32).map(ResourceId) {
+        match plan.placement(id) {
+            Placement::Descriptor(slot) => add_binding(&mut bindings, plan, id, Some(slot)),
+            Placement::Unbound => add_binding(&mut bindings, plan, id, None),
+            Placement::Pushed { offset, words } if plan.use_of(id).contains(Use::NAMED) => {
+                push_constants = Some(widened(push_constants, offset, offset + 4 * words));
+            }
+            Placement::Pushed { .. } => {}
+        }
+    }
+    if let Some(slot) = driver_slot {
+        let binding = bindings.push_mut(Binding::new(BindingKind::UniformBuffer));
+        binding.register = Some(DriverLayout::REGISTER);
+        binding.set = Some(slot.set);
+        binding.binding = Some(slot.binding);
+        binding.size = Some(driver.size().into());
+    }
+
+    let mut interface = Interface::new(plan.stage, ENTRY_POINT);
+    interface.workgroup_size =
+        (plan.stage == Stage::Compute).then_some(plan.declarations.modes.workgroup_size);
+    interface.push_constants = push_constants;
+    interface.bindings = bindings;
+    interface.inputs = entries(&Side::inputs(plan), plan.inputs);
+    interface.outputs = entries(&Side::outputs(plan), plan.outputs);
+    interface.driver_values = driver.values().to_vec();
+    interface.features = features;
+    interface
+}
+
+/// Moves the names into an interface that was made without them, so that none is copied.
+pub fn move_names(from: &mut Declarations, placements: &[Placement], into: &mut Interface) {
+    for (varyings, entries) in [
+        (&mut from.inputs, &mut into.inputs),
+        (&mut from.outputs, &mut into.outputs),
+    ] {
+        let listed = varyings.iter_mut().filter(|varying| is_listed(varying));
+        for (varying, entry) in listed.zip(entries) {
+            entry.semantic = varying.semantic.take();
+        }
+    }
+
+    let placed = from.resources.iter_mut().zip(placements);
+    let bound = placed.filter(|(_, placement)| !matches!(placement, Placement::Pushed { .. }));
+    for ((resource, _), binding) in bound.zip(&mut into.bindings) {
+        binding.name = resource.name.take();
+    }
+}
+
+/// The least range that has an earlier one, and the bytes from `start` to `end`.
+fn widened(earlier: Option<PushConstants>, start: u32, end: u32) -> PushConstants {
+    let offset = earlier.map_or(start, |range| range.offset.min(start));
+    let end = earlier.map_or(end, |range| end.max(range.offset + range.size));
+    PushConstants {
+        offset,
+        size: end - offset,
+    }
+}
+
+#[inline(always)]
+fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slot: Option<Slot>) {
+    let resource = plan.resource(id);
+    let planned = &plan.resources[id.index()];
+    let how = plan.use_of(id);
+
+    let binding = bindings.push_mut(Binding::new(planned.kind));
+    binding.register = Some(resource.register);
+    binding.set = slot.map(|slot| slot.set);
+    binding.binding = slot.map(|slot| slot.binding);
+    binding.count = resource.count;
+    binding.used = how.contains(Use::NAMED);
+
+    if let ResourceKind::ConstantBuffer(buffer) = resource.kind {
+        binding.size = Some(u64::from(buffer.rows) * 16);
+    } else if let ResourceKind::Sampler(sampler) = resource.kind {
+        // What the code does with a sampler counts for more than how it is declared.
+        binding.comparison =
+            Some(how.contains(Use::COMPARED) || sampler.comparison && !how.contains(Use::FILTERED));
+    } else if let Form::Image(image, _) = &planned.form {
+        describe_image(binding, image, how, resource.is_writable());
+    }
+
+    let is_buffer = planned.kind == BindingKind::StorageBuffer;
+    if is_buffer {
+        binding.size = Some(0);
+    }
+    if is_buffer
+        || matches!(
+            planned.kind,
+            BindingKind::StorageImage | BindingKind::StorageTexelBuffer
+        )
+    {
+        binding.access = Some(access_of(how, is_buffer));
+    }
+}
+
+/// What the code does to a storage buffer or image. WGSL has no buffer that is only written.
+pub fn access_of(how: Use, is_buffer: bool) -> Access {
+    if !how.contains(Use::WRITTEN) {
+        Access::Read
+    } else if is_buffer || how.contains(Use::READ) {
+        Access::ReadWrite
+    } else {
+        Access::Write
+    }
+}
+
+fn describe_image(binding: &mut Binding, image: &Image, how: Use, is_writable: bool) {
+    binding.dimension = Some(image.dimension);
+    binding.format = image.format;
+    binding.sample_type = Some(if image.scalar == ScalarType::I32 {
+        SampleType::Sint
+    } else if image.scalar == ScalarType::U32 {
+        SampleType::Uint
+    } else if how.contains(Use::COMPARED) {
+        SampleType::Depth
+    } else {
+        SampleType::Float
+    });
+
+    if image.dimension != Dimension::Buffer {
+        binding.arrayed = Some(image.arrayed);
+        binding.multisampled = Some(image.multisampled);
+        binding.comparison = (!is_writable).then_some(how.contains(Use::COMPARED));
+    }
+}
+
+/// A built-in with no semantic is one that a front end added, and is nothing to the caller.
+fn is_listed(varying: &ir::Varying) -> bool {
+    varying.semantic.is_some() || matches!(varying.place, Place::Location(_))
+}
+
+#[inline(always)]
+fn entries(side: &Side<'_>, holders: &[Holder]) -> Vec<shader_common::Varying> {
+    let mut entries = Vec::with_capacity(holders.len());
+    for (varying, holder) in side.varyings.iter().zip(holders) {
+        if !is_listed(varying) {
+            continue;
+        }
+        let scalar = if holder.exists() {
+            holder.scalar
+        } else {
+            varying.scalar
+        };
+        let entry = entries.push_mut(shader_common::Varying::new(scalar, varying.components.into()));
+        entry.semantic_index = varying.semantic.as_ref().map(|_| varying.semantic_index);
+        entry.patch = varying.patch;
+        entry.stream = varying.stream.into();
+        match varying.place {
+            Place::Nowhere => {}
+            Place::BuiltIn(builtin) => entry.builtin = Some(builtin),
+            Place::Location(location) => describe_location(entry, side, varying, holder, location),
+        }
+    }
+    entries
+}
+
+#[inline(always)]
+fn describe_location(
+    entry: &mut shader_common::Varying,
+    side: &Side<'_>,
+    varying: &ir::Varying,
+    holder: &Holder,
+    location: u32,
+) {
+    entry.location = Some(if side.is_dual_source() { 0 } else { location });
+    entry.component = Some((varying.component - holder.first).into());
+    entry.components = holder.length.into();
+    if !side.states_interpolation() {
+        return;
+    }
+
+    let stated = varying.interpolation.unwrap_or(Interpolation::Perspective);
+    let interpolation = if holder.scalar.is_float() {
+        stated
+    } else {
+        Interpolation::Flat
+    };
+    entry.interpolation = Some(interpolation);
+    entry.sampling = varying.sampling.filter(|_| interpolation != Interpolation::Flat);
+}

@@ -1,0 +1,91 @@
+//! What each resource becomes on the target.
+
+use shader_common::{BindingKind, Dimension};
+
+use super::{Layout, Plan, images, scan::Use};
+use crate::{
+    Error, Result,
+    binding::Placement,
+    ir::{ConstantBuffer, Image, ResourceId, ResourceKind},
+};
+
+/// A resource as the target has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Planned {
+    pub kind: BindingKind,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// A uniform buffer of this many rows.
+    Rows(u32),
+    /// This many words of the push constants.
+    Pushed(u32),
+    /// A storage buffer.
+    Words(Layout),
+    /// An image or a texel buffer, which may be a storage buffer with this layout.
+    Image(Image, Option<Layout>),
+    Sampler,
+}
+
+pub(super) fn choose_forms(plan: &Plan<'_>, planned: &mut Vec<Planned>) -> Result<()> {
+    planned.clear();
+    for id in (0..plan.declarations.resources.len() as u32).map(ResourceId) {
+        planned.push(describe(plan, id)?);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
+    let resource = plan.resource(id);
+    let how = plan.use_of(id);
+    if how.contains(Use::WRITTEN) && !resource.is_writable() {
+        return Err(Error::invalid(format!("{} cannot be written", resource.register)));
+    }
+
+    let (kind, form) = match resource.kind {
+        ResourceKind::ConstantBuffer(buffer) => {
+            let form = if let Placement::Pushed { words, .. } = plan.placement(id) {
+                Form::Pushed(words)
+            } else {
+                Form::Rows(declared_rows(plan, id, buffer))
+            };
+            (BindingKind::UniformBuffer, form)
+        }
+        ResourceKind::Buffer(buffer) => {
+            let layout = Layout::new(plan.options.target, buffer.stride, how)?;
+            (BindingKind::StorageBuffer, Form::Words(layout))
+        }
+        ResourceKind::Sampler(_) => (BindingKind::Sampler, Form::Sampler),
+        ResourceKind::Image(image) => {
+            let (image, layout) = images::on_target(plan, id, image)?;
+            let kind = match (image.dimension == Dimension::Buffer, resource.is_writable()) {
+                (true, _) if !plan.profile.texel_buffers => BindingKind::StorageBuffer,
+                (true, true) => BindingKind::StorageTexelBuffer,
+                (true, false) => BindingKind::UniformTexelBuffer,
+                (false, true) => BindingKind::StorageImage,
+                (false, false) => BindingKind::SampledImage,
+            };
+            (kind, Form::Image(image, layout))
+        }
+    };
+    Ok(Planned { kind, form })
+}
+
+/// How many rows a buffer's block has.
+///
+/// Games read past the size that a shader declares, and count on getting the bound data. So where the
+/// device keeps reads within that data, the block is as large as the code could need.
+fn declared_rows(plan: &Plan<'_>, id: ResourceId, buffer: ConstantBuffer) -> u32 {
+    let usage = plan.scan.resources[id.index()];
+    let rows = if plan.guards || !plan.profile.oversized_blocks {
+        buffer.rows
+    } else if usage.how.contains(Use::INDEXED) {
+        ConstantBuffer::MAX_ROWS
+    } else {
+        buffer.rows.max(usage.rows)
+    };
+    rows.clamp(1, ConstantBuffer::MAX_ROWS)
+}

@@ -1,0 +1,182 @@
+//! Floating-point arithmetic.
+
+use shader_common::ScalarType::{self, Bool, F32, I32, U32};
+use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
+
+use super::Step;
+use crate::{
+    back::spirv::{
+        emitter::Emitter,
+        value::{Lanes, Value},
+    },
+    ir::{DotOp, FloatOp, Mask},
+};
+
+#[inline]
+pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatOp) -> Value {
+    match op {
+        FloatOp::FAdd => add(emitter, step),
+        FloatOp::FMul => multiply(emitter, step),
+        FloatOp::FMad => {
+            let [a, b] = step.pair(emitter);
+            let c = step.argument(emitter, 2);
+            let result = emitter.glsl(Glsl::Fma, [a, b, c]);
+            step.exact(emitter, result)
+        }
+        FloatOp::FDiv => {
+            let operands = step.pair(emitter);
+            let quotient = emitter.apply(Spv::FDiv, operands);
+            step.exact(emitter, quotient)
+        }
+        FloatOp::Rcp => {
+            let a = step.argument(emitter, 0);
+            let one = emitter.float_like(a, 1.0);
+            emitter.apply(Spv::FDiv, [one, a])
+        }
+        FloatOp::FMin => extreme(emitter, step, Glsl::NMin, Glsl::FMin),
+        FloatOp::FMax => extreme(emitter, step, Glsl::NMax, Glsl::FMax),
+        FloatOp::Rsq => unary(emitter, step, Glsl::InverseSqrt),
+        FloatOp::Sqrt => unary(emitter, step, Glsl::Sqrt),
+        FloatOp::Exp2 => unary(emitter, step, Glsl::Exp2),
+        FloatOp::Log2 => unary(emitter, step, Glsl::Log2),
+        FloatOp::Sin => unary(emitter, step, Glsl::Sin),
+        FloatOp::Cos => unary(emitter, step, Glsl::Cos),
+        FloatOp::Fract => unary(emitter, step, Glsl::Fract),
+        FloatOp::Floor => unary(emitter, step, Glsl::Floor),
+        FloatOp::Ceil => unary(emitter, step, Glsl::Ceil),
+        FloatOp::Trunc => unary(emitter, step, Glsl::Trunc),
+        FloatOp::RoundEven => unary(emitter, step, Glsl::RoundEven),
+        FloatOp::FSign => unary(emitter, step, Glsl::FSign),
+        FloatOp::Pow => {
+            let operands = step.pair(emitter);
+            emitter.glsl(Glsl::Pow, operands)
+        }
+        FloatOp::Ldexp => {
+            let a = step.argument(emitter, 0);
+            let exponent = step.lanes(emitter, 1);
+            let exponent = emitter.assemble(&exponent, I32);
+            emitter.glsl(Glsl::Ldexp, [a, exponent])
+        }
+        FloatOp::Mantissa => frexp(emitter, step, 0),
+        FloatOp::Exponent => frexp(emitter, step, 1),
+    }
+}
+
+#[inline(never)]
+fn unary(emitter: &mut Emitter, step: &mut Step<'_, '_>, function: Glsl) -> Value {
+    let a = step.argument(emitter, 0);
+    let result = emitter.glsl(function, [a]);
+    // Unless told otherwise, a driver may fold these as if there were no NaN.
+    step.exact(emitter, result)
+}
+
+/// A negated source makes a subtraction, which spares the negation.
+fn add(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
+    let (op, operands) = match step.as_difference() {
+        Some(sources) => (Spv::FSub, step.with_sources(&sources).pair(emitter)),
+        None => (Spv::FAdd, step.pair(emitter)),
+    };
+    let result = emitter.apply(op, operands);
+    step.exact(emitter, result)
+}
+
+/// A source that repeats one lane needs no vector of its own.
+fn multiply(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
+    let scalar = step.result_scalar();
+    let first = step.lanes(emitter, 0);
+    let second = step.lanes(emitter, 1);
+    let (a, b) = if first.is_splat() && !second.is_splat() {
+        (&second, &first)
+    } else {
+        (&first, &second)
+    };
+
+    let a = emitter.first_operand(a, scalar);
+    let (op, b) = if a.width > 1 && b.is_splat() {
+        (Spv::VectorTimesScalar, emitter.assemble_lane(b[0], scalar))
+    } else {
+        (Spv::FMul, emitter.assemble(b, scalar))
+    };
+    let result = emitter.apply(op, [a, b]);
+    step.exact(emitter, result)
+}
+
+pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> Lanes {
+    let width = step.positions.count();
+    step.positions = match op {
+        DotOp::Dot2 => Mask::XY,
+        DotOp::Dot3 => Mask::XYZ,
+        DotOp::Dot4 => Mask::ALL,
+    };
+    let [a, b] = step.pair(emitter);
+    let product = emitter.op(Spv::Dot, F32, 1, &[a.word(), b.word()]);
+    Lanes::splat(step.exact(emitter, product).lane(0), width)
+}
+
+/// One member of the pair that is a float's mantissa and its exponent.
+#[inline(never)]
+fn frexp(emitter: &mut Emitter, step: &mut Step<'_, '_>, member: u32) -> Value {
+    step.note(
+        emitter
+            .target
+            .demand(emitter.profile.frexp, "a float's mantissa and exponent"),
+    );
+    let a = step.argument(emitter, 0);
+    let members = [emitter.ty(a.scalar, a.width).0, emitter.ty(I32, a.width).0];
+    let pair = emitter.module.intern(Spv::TypeStruct, None, &members);
+    let both = emitter.glsl_id(Glsl::FrexpStruct, pair, &[a.word()]);
+    emitter.op(
+        Spv::CompositeExtract,
+        step.result_scalar(),
+        a.width,
+        &[both.0, member],
+    )
+}
+
+/// The minimum or maximum that ignores a NaN. `plain` is the function that need not.
+#[inline(never)]
+fn extreme(emitter: &mut Emitter, step: &mut Step<'_, '_>, careful: Glsl, plain: Glsl) -> Value {
+    let a = step.argument(emitter, 0);
+    let b_lanes = step.lanes(emitter, 1);
+    let b = emitter.assemble(&b_lanes, a.scalar);
+    if emitter.profile.nan_operations {
+        return emitter.glsl(careful, [a, b]);
+    }
+
+    let mut result = emitter.glsl(plain, [a, b]);
+    let has_nan = |words: [u32; 4]| words.iter().any(|&word| f32::from_bits(word).is_nan());
+    if b_lanes.as_immediates().is_none_or(has_nan) {
+        let b_is_nan = is_nan(emitter, b);
+        result = emitter.select(b_is_nan, a, result);
+    }
+    let a_is_nan = is_nan(emitter, a);
+    emitter.select(a_is_nan, b, result)
+}
+
+/// Where a compiler may assume that floats are never NaN, the test is made on their bits.
+pub(super) fn is_nan(emitter: &mut Emitter, value: Value) -> Value {
+    if emitter.profile.nan_operations {
+        return emitter.op(Spv::IsNan, Bool, value.width, &[value.word()]);
+    }
+    let bits = emitter.cast(value, U32);
+    let magnitude = emitter.apply_constant(Spv::BitwiseAnd, bits, 0x7fff_ffff);
+    emitter.compare_constant(Spv::UGreaterThan, magnitude, f32::INFINITY.to_bits().into())
+}
+
+/// Clamps to a range. NaN gives the lower bound.
+pub(super) fn clamp(emitter: &mut Emitter, value: Value, low: f64, high: f64) -> Value {
+    let low = emitter.float_like(value, low);
+    let high = emitter.float_like(value, high);
+    if emitter.profile.nan_operations {
+        return emitter.glsl(Glsl::NClamp, [value, low, high]);
+    }
+    let is_nan = is_nan(emitter, value);
+    let clamped = emitter.glsl(Glsl::FClamp, [value, low, high]);
+    emitter.select(is_nan, low, clamped)
+}
+
+/// Clamps to 0..=1. NaN gives 0.
+pub fn saturate(emitter: &mut Emitter, lanes: &Lanes, scalar: ScalarType) -> Lanes {
+    let value = emitter.assemble(lanes, scalar);
+    clamp(emitter, value, 0.0, 1.0).lanes()
+}
