@@ -55,7 +55,11 @@ pub(super) fn rewrite(program: &mut Program, switches: &mut [usize]) {
                     continue;
                 }
                 (Op::Switch, _) => open.push(None),
-                (Op::EndSwitch, _) if open.pop().flatten().is_some() => rewriter.emit(Op::EndIf, &[]),
+                (Op::EndSwitch, _) => {
+                    if let Some(Some(_)) = open.pop() {
+                        rewriter.emit(Op::EndIf, &[]);
+                    }
+                }
                 (_, _) => {}
             }
             rewriter.instructions.push(instruction);
@@ -86,7 +90,9 @@ impl Rewriter<'_> {
         let mut number = 0;
         for &instruction in from_switch {
             depth += u32::from(instruction.op == Op::Switch);
-            if depth == 1 && (is_label(instruction.op) || matches!(instruction.op, Op::Switch | Op::EndSwitch)) {
+            if depth == 1
+                && (is_label(instruction.op) || matches!(instruction.op, Op::Switch | Op::EndSwitch))
+            {
                 self.instructions.push(instruction);
             }
             if depth == 1 && is_label(instruction.op) {
@@ -104,9 +110,19 @@ impl Rewriter<'_> {
 
     /// Opens the code of the next label.
     fn rung(&mut self, ladder: &mut Ladder) {
-        self.emit(if ladder.labels == 0 { Op::Default } else { Op::EndIf }, &[]);
+        self.emit(
+            if ladder.labels == 0 {
+                Op::Default
+            } else {
+                Op::EndIf
+            },
+            &[],
+        );
         let runs = ladder.first.masked(Mask::Y);
-        self.emit(Op::UGe, &[runs, Operand::u32(ladder.labels), ladder.first.splat(0)]);
+        self.emit(
+            Op::UGe,
+            &[runs, Operand::u32(ladder.labels), ladder.first.splat(0)],
+        );
         self.emit(Op::If, &[ladder.first.splat(1)]);
         ladder.labels += 1;
     }

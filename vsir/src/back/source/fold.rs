@@ -114,10 +114,16 @@ impl Walk<'_> {
             self.changed_by[MEMORY as usize] = at + 1;
         }
         match action {
-            Action::Define(Assignment { variable, value }) if self.tree[variable].storage == Storage::Fixed => {
+            Action::Define(Assignment { variable, value })
+                if self.tree[variable].storage == Storage::Fixed =>
+            {
                 if self.tree[variable].reads == 1 && !summary.is_pinned {
                     let draft = at;
-                    self.offers[variable.0 as usize] = Some(Offer { draft, value, summary });
+                    self.offers[variable.0 as usize] = Some(Offer {
+                        draft,
+                        value,
+                        summary,
+                    });
                 }
             }
             Action::Define(assignment) | Action::Assign(assignment) => {
@@ -144,7 +150,14 @@ impl Walk<'_> {
 
     /// Replaces a use of a variable by its value, if that may move here.
     #[inline]
-    fn take(&mut self, id: ExpressionId, variable: VariableId, user: Action, among: Span, summary: &mut Summary) {
+    fn take(
+        &mut self,
+        id: ExpressionId,
+        variable: VariableId,
+        user: Action,
+        among: Span,
+        summary: &mut Summary,
+    ) {
         if self.tree[variable].storage != Storage::Fixed {
             summary.reads |= 1 << bit_of(variable);
         }
@@ -218,7 +231,10 @@ impl Walk<'_> {
             }
         }
         if op.info().roles.contains(&Role::Status) {
-            summary.is_pinned |= arguments.of(&self.tree.arguments).iter().any(|it| it.role == Role::Status);
+            summary.is_pinned |= arguments
+                .of(&self.tree.arguments)
+                .iter()
+                .any(|it| it.role == Role::Status);
         }
     }
 }
@@ -241,20 +257,27 @@ fn simplify(tree: &mut Tree, id: ExpressionId) {
         }
         // A bool has lost its source's bits.
         Value::Cast(middle) => match tree[middle] {
-            Expression { ty: between, value: Value::Cast(first) }
-                if tree[first].ty == ty && between.scalar != ScalarType::Bool =>
-            {
-                Some(tree[first].value)
-            }
+            Expression {
+                ty: between,
+                value: Value::Cast(first),
+            } if tree[first].ty == ty && between.scalar != ScalarType::Bool => Some(tree[first].value),
             Expression { .. } => None,
         },
         Value::Negate(operand) => without_negation(tree, operand).map(|plain| tree[plain].value),
-        Value::Operation { op: Op::Not, arguments, .. } if ty.scalar == ScalarType::Bool => {
-            opposite(tree, operand(0, arguments))
-        }
-        Value::Operation { op: Op::FAdd | Op::IAdd, flags, arguments } if !flags.contains(Flags::PRECISE) => {
+        Value::Operation {
+            op: Op::Not,
+            arguments,
+            ..
+        } if ty.scalar == ScalarType::Bool => opposite(tree, operand(0, arguments)),
+        Value::Operation {
+            op: Op::FAdd | Op::IAdd,
+            flags,
+            arguments,
+        } if !flags.contains(Flags::PRECISE) => {
             let [a, b] = [0, 1].map(|at| operand(at, arguments));
-            let first = without_negation(tree, b).or_else(|| without_sign(tree, b)).map(|b| Value::Subtract(a, b));
+            let first = without_negation(tree, b)
+                .or_else(|| without_sign(tree, b))
+                .map(|b| Value::Subtract(a, b));
             first.or_else(|| without_negation(tree, a).map(|a| Value::Subtract(b, a)))
         }
         Value::Literal(_)
@@ -290,14 +313,20 @@ fn without_negation(tree: &mut Tree, id: ExpressionId) -> Option<ExpressionId> {
 fn without_sign(tree: &mut Tree, id: ExpressionId) -> Option<ExpressionId> {
     /// A lower integer is more likely a pattern of bits than a negative number.
     const LOWEST: i32 = -(1 << 24);
-    let Expression { ty, value: Value::Literal(words) } = tree[id] else {
+    let Expression {
+        ty,
+        value: Value::Literal(words),
+    } = tree[id]
+    else {
         return None;
     };
     let mut own = words[..ty.width.into()].iter();
     let opposite = if ty.scalar == ScalarType::F32 {
-        own.all(|&word| f32::from_bits(word) < 0.0).then(|| words.map(|word| word & !(1 << 31)))
+        own.all(|&word| f32::from_bits(word) < 0.0)
+            .then(|| words.map(|word| word & !(1 << 31)))
     } else if matches!(ty.scalar, ScalarType::I32 | ScalarType::U32) {
-        own.all(|word| (LOWEST..0).contains(&word.cast_signed())).then(|| words.map(u32::wrapping_neg))
+        own.all(|word| (LOWEST..0).contains(&word.cast_signed()))
+            .then(|| words.map(u32::wrapping_neg))
     } else {
         None
     };

@@ -49,7 +49,9 @@ fn reads(tree: &Tree, drafts: &[Draft], variable: VariableId) -> u32 {
 fn is_plain(draft: &Draft) -> bool {
     matches!(
         draft.action,
-        None | Some(Action::Define(_) | Action::Declare(_) | Action::Assign(_) | Action::Write(..) | Action::Run(_))
+        None | Some(
+            Action::Define(_) | Action::Declare(_) | Action::Assign(_) | Action::Write(..) | Action::Run(_)
+        )
     )
 }
 
@@ -90,10 +92,18 @@ impl Idioms {
             Action::If(_) | Action::Loop | Action::Switch(_) | Action::Case(_) => self.open.push(Open {
                 start: position,
                 last_else: None,
-                looping: if action == Action::Loop { self.open.len() } else { looping },
+                looping: if action == Action::Loop {
+                    self.open.len()
+                } else {
+                    looping
+                },
                 has_continue: false,
             }),
-            Action::Else => self.open.last_mut().into_iter().for_each(|open| open.last_else = Some(position)),
+            Action::Else => self
+                .open
+                .last_mut()
+                .into_iter()
+                .for_each(|open| open.last_else = Some(position)),
             Action::Continue => self.open[looping].has_continue = true,
             Action::End => match self.open.pop().map(|open| (open, self.kept[open.start].action)) {
                 Some((open, Some(Action::If(condition)))) => self.close_if(tree, open, condition),
@@ -112,7 +122,14 @@ impl Idioms {
         }
     }
 
-    fn close_if(&mut self, tree: &mut Tree, Open { start, mut last_else, .. }: Open, condition: ExpressionId) {
+    fn close_if(
+        &mut self,
+        tree: &mut Tree,
+        Open {
+            start, mut last_else, ..
+        }: Open,
+        condition: ExpressionId,
+    ) {
         let end = self.kept.len() - 1;
         if let Some(position) = last_else.take_if(|position| *position + 1 == end) {
             self.kept.remove(position);
@@ -147,22 +164,35 @@ impl Idioms {
         else {
             return;
         };
-        [test, leave, end].into_iter().for_each(|draft| draft.action = None);
+        [test, leave, end]
+            .into_iter()
+            .for_each(|draft| draft.action = None);
         let condition = negated(tree, stops);
         self.kept[open.start].action = Some(Action::While(condition));
 
         let step = (!open.has_continue).then(|| self.take_step(tree, open.start, condition));
         if let Some(Some(step)) = step {
-            self.kept[open.start].action = Some(Action::For { start: None, condition, step });
+            self.kept[open.start].action = Some(Action::For {
+                start: None,
+                condition,
+                step,
+            });
             let start = self.take_start(tree, open.start, step.variable);
-            self.kept[open.start].action = Some(Action::For { start, condition, step });
+            self.kept[open.start].action = Some(Action::For {
+                start,
+                condition,
+                step,
+            });
         }
     }
 
     /// Takes out the statement that steps a variable of the condition, if it can move to the loop's end.
     fn take_step(&mut self, tree: &Tree, start: usize, condition: ExpressionId) -> Option<Assignment> {
         let end = self.kept.len() - 1;
-        let tail = (start + 1..end).rev().take(REACH).take_while(|&at| is_plain(&self.kept[at]));
+        let tail = (start + 1..end)
+            .rev()
+            .take(REACH)
+            .take_while(|&at| is_plain(&self.kept[at]));
         let (at, step) = tail.into_iter().find_map(|at| {
             let Some(Action::Assign(step)) = self.kept[at].action else {
                 return None;
@@ -179,7 +209,8 @@ impl Idioms {
     }
 
     fn touches(&self, tree: &Tree, drafts: &[Draft], variable: VariableId) -> bool {
-        let assigns = |draft: &Draft| matches!(draft.action, Some(Action::Assign(to)) if to.variable == variable);
+        let assigns =
+            |draft: &Draft| matches!(draft.action, Some(Action::Assign(to)) if to.variable == variable);
         drafts.iter().any(assigns) || reads(tree, drafts, variable) > 0
     }
 
@@ -213,7 +244,10 @@ impl Idioms {
         let Some(Action::Define(definition)) = self.kept[at].action else {
             return None;
         };
-        let between = self.kept.get(at + 1..start).filter(|between| between.len() <= REACH)?;
+        let between = self
+            .kept
+            .get(at + 1..start)
+            .filter(|between| between.len() <= REACH)?;
         let can_move = between.is_empty() || matches!(tree[definition.value].value, Value::Literal(_));
         let is_own = between.iter().all(is_plain)
             && !self.touches(tree, between, variable)

@@ -22,7 +22,7 @@ mod fold;
 mod idioms;
 mod lower;
 pub(crate) mod names;
-mod operands;
+pub(crate) mod operands;
 #[cfg(test)]
 mod print;
 mod reach;
@@ -45,8 +45,6 @@ use crate::{Result, ir::Program};
 pub(crate) struct Style {
     /// Folding stops where a statement would be about this long.
     pub columns: u32,
-    /// Arithmetic is done one lane at a time, so that no variable mixes the lanes of a register.
-    pub scalars: bool,
 }
 
 /// The buffers of all steps, for reuse.
@@ -81,7 +79,7 @@ impl Planter {
         self.tree.clear();
         self.types.describe_memory(&mut self.tree);
         self.variables
-            .group(&self.steps, &self.webs, &self.types, style, &mut self.tree);
+            .group(&self.steps, &self.webs, &self.types, &mut self.tree);
         Lowering {
             declarations,
             steps: &self.steps,
@@ -89,7 +87,6 @@ impl Planter {
             types: &self.types,
             variables: &mut self.variables,
             tree: &mut self.tree,
-            style,
         }
         .run();
 

@@ -44,7 +44,11 @@ impl Names {
             } else if !byte.is_ascii_alphanumeric() && (so_far == "_" || so_far.is_empty() && byte != b'_') {
                 continue;
             }
-            self.text.push(if byte.is_ascii_alphanumeric() { byte.into() } else { '_' });
+            self.text.push(if byte.is_ascii_alphanumeric() {
+                byte.into()
+            } else {
+                '_'
+            });
         }
         if matches!(&self.text[start..], "" | "_") {
             self.text.push_str("unnamed");
@@ -54,7 +58,10 @@ impl Names {
         }
 
         let plain = self.text.len();
-        while !self.taken.insert(self.taken.hasher().hash_one((scope, &self.text[start..]))) {
+        while !self
+            .taken
+            .insert(self.taken.hasher().hash_one((scope, &self.text[start..])))
+        {
             self.repeats += 1;
             self.text.truncate(plain);
             self.text.extend(["_", itoa::Buffer::new().format(self.repeats)]);

@@ -1,10 +1,11 @@
 //! What each operation takes its operands for, and the shape of what it gives.
 
-use shader_common::{BuiltIn, Dimension, ScalarType};
+use shader_common::{Dimension, ScalarType};
 
+use crate::back::plan::builtins;
 use crate::ir::{
-    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp, Op,
-    Operand, Place, Register, ResourceKind, Role, Varying, WaveOp,
+    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp,
+    Op, Operand, Place, Register, ResourceKind, Role, Varying, WaveOp,
 };
 
 /// What some bits are taken for.
@@ -130,7 +131,11 @@ impl Usage {
             Positions::Written => Mask::NONE,
             Positions::ElementWise => {
                 let firsts = (lanes.bits() | lanes.bits() >> 1) & 0b0101;
-                Mask::from_bits(if self.size == Size::Double { firsts * 3 } else { firsts })
+                Mask::from_bits(if self.size == Size::Double {
+                    firsts * 3
+                } else {
+                    firsts
+                })
             }
         }
     }
@@ -155,21 +160,7 @@ pub(super) enum Shape {
 pub(crate) fn scalar_of(varying: &Varying) -> ScalarType {
     match varying.place {
         Place::Nowhere | Place::Location(_) => varying.scalar,
-        Place::BuiltIn(BuiltIn::FRONT_FACING | BuiltIn::FULLY_COVERED_EXT) => ScalarType::Bool,
-        Place::BuiltIn(
-            BuiltIn::POSITION
-            | BuiltIn::POINT_SIZE
-            | BuiltIn::CLIP_DISTANCE
-            | BuiltIn::CULL_DISTANCE
-            | BuiltIn::TESS_LEVEL_OUTER
-            | BuiltIn::TESS_LEVEL_INNER
-            | BuiltIn::TESS_COORD
-            | BuiltIn::FRAG_COORD
-            | BuiltIn::POINT_COORD
-            | BuiltIn::SAMPLE_POSITION
-            | BuiltIn::FRAG_DEPTH,
-        ) => ScalarType::F32,
-        Place::BuiltIn(_) => ScalarType::U32,
+        Place::BuiltIn(builtin) => builtins::row(builtin).map_or(varying.scalar, |row| row.scalar),
     }
 }
 
@@ -257,7 +248,9 @@ impl Sources<'_> {
             Class::Arithmetic(_) | Class::Memory(MemoryOp::Load) => Shape::LaneWise,
             Class::Interpolate(_) => Shape::Interpolated,
             Class::Image(op) => match op {
-                ImageOp::Sample if self.operands.iter().any(|it| it.role == Role::Reference) => Shape::Repeated,
+                ImageOp::Sample if self.operands.iter().any(|it| it.role == Role::Reference) => {
+                    Shape::Repeated
+                }
                 ImageOp::Sample | ImageOp::Gather | ImageOp::Fetch => Shape::Permuted(4),
                 ImageOp::ImageSize => {
                     Shape::Permuted(self.image().map_or(1, |image| image.axes()) + self.layers())
@@ -378,9 +371,8 @@ pub(super) enum Effect {
 
 pub(super) fn effect_of(op: Op) -> Effect {
     match op.class() {
-        Class::Arithmetic(Arithmetic::Derivative(_)) | Class::Image(ImageOp::Sample | ImageOp::QueryLevel) => {
-            Effect::Neighbours
-        }
+        Class::Arithmetic(Arithmetic::Derivative(_))
+        | Class::Image(ImageOp::Sample | ImageOp::QueryLevel) => Effect::Neighbours,
         Class::Memory(MemoryOp::Store)
         | Class::Image(ImageOp::WriteTexel)
         | Class::Atomic(_)

@@ -17,12 +17,16 @@ impl Display for Type {
 }
 
 fn lanes(swizzle: Swizzle, count: u8) -> String {
-    (0..count).map(|at| ['x', 'y', 'z', 'w'][usize::from(swizzle.at(at))]).collect()
+    (0..count)
+        .map(|at| ['x', 'y', 'z', 'w'][usize::from(swizzle.at(at))])
+        .collect()
 }
 
 impl Tree {
     fn subscript(&self, Subscript { offset, relative }: Subscript) -> String {
-        relative.map_or(format!("[{offset}]"), |added| format!("[{} + {offset}]", self.text(added)))
+        relative.map_or(format!("[{offset}]"), |added| {
+            format!("[{} + {offset}]", self.text(added))
+        })
     }
 
     fn place(&self, place: Place) -> String {
@@ -37,7 +41,11 @@ impl Tree {
 
     fn list(&self, arguments: Span) -> String {
         let texts = arguments.of(&self.arguments).iter().map(|argument| {
-            let role = if argument.role == Role::Fixed { String::new() } else { format!("{}=", argument.role) };
+            let role = if argument.role == Role::Fixed {
+                String::new()
+            } else {
+                format!("{}=", argument.role)
+            };
             role + &self.text(argument.value)
         });
         texts.collect::<Vec<_>>().join(", ")
@@ -84,14 +92,24 @@ impl Tree {
             Action::Define(assignment) => self.definition(assignment),
             Action::Declare(variable) => format!("{} v{}", self[variable].ty, variable.0),
             Action::Assign(assignment) => self.assignment(assignment),
-            Action::Write(place, mask, value) => format!("{}.{mask} = {}", self.place(place), self.text(value)),
+            Action::Write(place, mask, value) => {
+                format!("{}.{mask} = {}", self.place(place), self.text(value))
+            }
             Action::Run(value) => self.text(value),
             Action::If(condition) => format!("if {} {{", self.text(condition)),
             Action::ElseIf(condition) => format!("}} else if {} {{", self.text(condition)),
             Action::While(condition) => format!("while {} {{", self.text(condition)),
-            Action::For { start, condition, step } => {
+            Action::For {
+                start,
+                condition,
+                step,
+            } => {
                 let start = start.map(|start| self.definition(start)).unwrap_or_default();
-                format!("for {start}; {}; {} {{", self.text(condition), self.assignment(step))
+                format!(
+                    "for {start}; {}; {} {{",
+                    self.text(condition),
+                    self.assignment(step)
+                )
             }
             Action::Switch(value) => format!("switch {} {{", self.text(value)),
             Action::Case(labels) => format!("case {:?} {{", labels.of(&self.labels)),

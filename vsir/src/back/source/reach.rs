@@ -329,7 +329,9 @@ impl Reach {
         let result = result_lanes(slots);
         for slot in &mut *slots {
             let mut nodes = slot.nodes;
-            each_read(slot, result, |lane, position| nodes[position] = self.current(lane));
+            each_read(slot, result, |lane, position| {
+                nodes[position] = self.current(lane)
+            });
             slot.nodes = nodes;
         }
         for slot in slots.iter_mut().filter(|slot| slot.is_written()) {
@@ -373,7 +375,10 @@ impl Reach {
         if frame.breakable.is_some_and(|at| self.frames[at].left_at > since) {
             self.join(entry.on_break, current);
         }
-        if frame.looping.is_some_and(|at| self.frames[at].repeated_at > since) {
+        if frame
+            .looping
+            .is_some_and(|at| self.frames[at].repeated_at > since)
+        {
             self.join(entry.on_continue, current);
         }
     }
@@ -442,8 +447,16 @@ impl Reach {
         self.frames.push(Frame {
             first_entry,
             first_changed: self.changed.len(),
-            breakable: if op == FlowOp::If { outer.and_then(|outer| outer.breakable) } else { own },
-            looping: if op == FlowOp::Loop { own } else { outer.and_then(|outer| outer.looping) },
+            breakable: if op == FlowOp::If {
+                outer.and_then(|outer| outer.breakable)
+            } else {
+                own
+            },
+            looping: if op == FlowOp::Loop {
+                own
+            } else {
+                outer.and_then(|outer| outer.looping)
+            },
             left_at: 0,
             repeated_at: 0,
             has_else: false,
@@ -473,7 +486,14 @@ impl Reach {
             entry.on_continue = self.add_node(Origin::Join(NONE), lane);
             self.join(entry.on_continue, before);
         }
-        self.set(lane, if op == FlowOp::Loop { entry.on_continue } else { before });
+        self.set(
+            lane,
+            if op == FlowOp::Loop {
+                entry.on_continue
+            } else {
+                before
+            },
+        );
         self.lanes[lane as usize].entry = self.entries.len() as u32;
         self.entries.push(entry);
     }
@@ -504,7 +524,9 @@ impl Reach {
         self.frames.pop();
         self.changed.truncate(frame.first_changed);
         for at in own.range() {
-            let Entry { lane, outer, exit, .. } = self.entries[at];
+            let Entry {
+                lane, outer, exit, ..
+            } = self.entries[at];
             self.lanes[lane as usize].entry = outer;
             self.change(lane, exit);
         }

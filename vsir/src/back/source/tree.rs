@@ -152,7 +152,11 @@ pub(crate) enum Value {
     /// - `load` and `store` have any 32-bit numbers in a buffer, and the type in [`Tree::shared`] in shared memory.
     /// - Interpolation takes all lanes of its input.
     /// - A status is a [`Value::Variable`] that the operation assigns.
-    Operation { op: Op, flags: Flags, arguments: Span },
+    Operation {
+        op: Op,
+        flags: Flags,
+        arguments: Span,
+    },
     /// An operand of an operation. Its type means nothing.
     ///
     /// For `load` and `store`, the swizzle names the word of each component. For the sampler of a `gather`, it
@@ -315,7 +319,9 @@ impl Tree {
                     visit(argument.value);
                 }
             }
-            Value::Object(Object::Resource { element, .. }, _) => element.relative.into_iter().for_each(visit),
+            Value::Object(Object::Resource { element, .. }, _) => {
+                element.relative.into_iter().for_each(visit)
+            }
             Value::Object(Object::Shared(_) | Object::Function(_), _) => {}
         }
     }

@@ -54,7 +54,11 @@ impl Evidence {
             Meaning::Unsigned => Self::UNSIGNED,
             Meaning::Integer => Self::empty(),
         };
-        let long = if size == Size::Double { Self::LONG } else { Self::empty() };
+        let long = if size == Size::Double {
+            Self::LONG
+        } else {
+            Self::empty()
+        };
         plain | long | Self::INTEGER | Self::NUMBER
     }
 
@@ -147,12 +151,23 @@ impl Types {
             first_out: NONE,
             first_in: NONE,
         };
-        refill(&mut self.holders, self.first_shared + declarations.shared.len(), unknown);
+        refill(
+            &mut self.holders,
+            self.first_shared + declarations.shared.len(),
+            unknown,
+        );
         self.flows.clear();
         self.logic.clear();
 
-        for (holder, array) in self.holders[self.first_array..].iter_mut().zip(&declarations.arrays) {
-            let words = array.table.iter().flat_map(|rows| rows.of(&declarations.table_rows)).flatten();
+        for (holder, array) in self.holders[self.first_array..]
+            .iter_mut()
+            .zip(&declarations.arrays)
+        {
+            let words = array
+                .table
+                .iter()
+                .flat_map(|rows| rows.of(&declarations.table_rows))
+                .flatten();
             holder.holds = words.map(|&word| Evidence::of_literal(word)).collect();
             holder.holds |= Evidence::NUMBER;
         }
@@ -179,7 +194,8 @@ impl Types {
             let holds = holder.holds.difference(Evidence::DOUBLE) | Evidence::NUMBER;
             choose(&Holder { holds, ..*holder })
         };
-        let (arrays, shared) = self.holders[self.first_array..].split_at(self.first_shared - self.first_array);
+        let (arrays, shared) =
+            self.holders[self.first_array..].split_at(self.first_shared - self.first_array);
         tree.arrays.extend(arrays.iter().map(word));
         tree.shared.extend(shared.iter().map(word));
     }
@@ -210,7 +226,9 @@ impl Types {
     #[inline]
     fn step(&mut self, scope: Scope<'_>, step: &Step, slots: &[Slot]) {
         let is_logic = matches!(step.op, Op::And | Op::Or | Op::Xor | Op::Not)
-            && slots.iter().all(|slot| slot.operand.modifiers.is_empty() && slot.usage.size == Size::Word);
+            && slots
+                .iter()
+                .all(|slot| slot.operand.modifiers.is_empty() && slot.usage.size == Size::Word);
         for slot in slots {
             if !slot.is_temp() {
                 for &index in slot.nodes[..2].iter().filter(|&&node| node != NodeId::NONE) {
@@ -283,15 +301,25 @@ impl Types {
             Meaning::Bits => {
                 for source in sources {
                     match source.usage.meaning {
-                        Meaning::Bits | Meaning::Object => self.pass(self.source(scope, source, lane), result),
+                        Meaning::Bits | Meaning::Object => {
+                            self.pass(self.source(scope, source, lane), result)
+                        }
                         Meaning::Float => self.hold(result, Evidence::of(Meaning::Float, source.usage.size)),
                         Meaning::Signed | Meaning::Unsigned | Meaning::Integer | Meaning::Truth => {}
                     }
                 }
             }
             Meaning::Integer => {
-                for source in sources.iter().filter(|it| it.usage.positions == Positions::LaneWise) {
-                    self.flow(self.source(scope, source, lane), result, Evidence::SIGN, Evidence::SIGN);
+                for source in sources
+                    .iter()
+                    .filter(|it| it.usage.positions == Positions::LaneWise)
+                {
+                    self.flow(
+                        self.source(scope, source, lane),
+                        result,
+                        Evidence::SIGN,
+                        Evidence::SIGN,
+                    );
                 }
             }
             Meaning::Float | Meaning::Signed | Meaning::Unsigned | Meaning::Truth | Meaning::Object => {}
@@ -311,7 +339,9 @@ impl Types {
         match (op, is_truth, sources) {
             (_, [true, true], _) => self.hold(result, Evidence::TRUTH),
             // The mask picks the other value or zero, so that is only moved.
-            (Op::And, [true, false], [_, value]) | (Op::And, [false, true], [value, _]) => self.pass(value, result),
+            (Op::And, [true, false], [_, value]) | (Op::And, [false, true], [value, _]) => {
+                self.pass(value, result)
+            }
             (_, _, _) => {
                 self.hold(result, Evidence::INTEGER);
                 for source in sources {
@@ -396,7 +426,11 @@ impl Types {
 
 #[inline]
 fn choose(&Holder { holds, wanted, .. }: &Holder) -> ScalarType {
-    let sign = if holds.intersects(Evidence::SIGN) { holds } else { wanted };
+    let sign = if holds.intersects(Evidence::SIGN) {
+        holds
+    } else {
+        wanted
+    };
     let integer = if sign & Evidence::SIGN == Evidence::SIGNED {
         Meaning::Signed
     } else {
@@ -413,7 +447,9 @@ fn choose(&Holder { holds, wanted, .. }: &Holder) -> ScalarType {
     let holds_only_floats = holds.contains(Evidence::FLOAT) && !holds.contains(Evidence::RAW);
     let is_wanted_only_as_float = wanted.contains(Evidence::FLOAT)
         && !wanted.intersects(Evidence::INTEGER | Evidence::TRUTH | Evidence::RAW);
-    if !holds.intersects(Evidence::INTEGER | Evidence::TRUTH) && (holds_only_floats || is_wanted_only_as_float) {
+    if !holds.intersects(Evidence::INTEGER | Evidence::TRUTH)
+        && (holds_only_floats || is_wanted_only_as_float)
+    {
         ScalarType::F32
     } else {
         integer.scalar(Size::Word)

@@ -6,7 +6,6 @@
 use shader_common::ScalarType;
 
 use super::{
-    Style,
     operands::Size,
     reach::NodeId,
     refill,
@@ -71,10 +70,9 @@ pub(super) fn parts<K: PartialEq>(mut rest: Mask, key: impl Fn(u8) -> K) -> impl
 }
 
 /// A lane's type, and which lanes may share a variable with it.
-pub(super) fn kin(scalar: ScalarType, lane: u8, style: Style) -> (ScalarType, u8) {
+pub(super) fn kin(scalar: ScalarType, lane: u8) -> (ScalarType, u8) {
     match Size::of_scalar(scalar) {
         Size::Double => (scalar, lane / 2),
-        Size::Word if style.scalars => (scalar, lane),
         Size::Word => (scalar, 0),
     }
 }
@@ -101,7 +99,7 @@ fn changing_lanes(webs: &Webs, slot: &Slot) -> Mask {
 }
 
 impl Variables {
-    pub(super) fn group(&mut self, steps: &Steps, webs: &Webs, types: &Types, style: Style, tree: &mut Tree) {
+    pub(super) fn group(&mut self, steps: &Steps, webs: &Webs, types: &Types, tree: &mut Tree) {
         refill(&mut self.lanes, webs.len(), Lane::ZERO);
         self.declarations.clear();
         self.awaits_definition.clear();
@@ -109,7 +107,10 @@ impl Variables {
             return;
         }
         let destinations = || {
-            let written = steps.slots.iter().filter(|slot| slot.is_written() && slot.is_temp());
+            let written = steps
+                .slots
+                .iter()
+                .filter(|slot| slot.is_written() && slot.is_temp());
             written.map(|slot| (slot, changing_lanes(webs, slot)))
         };
         let name = |slot: &Slot, lane: u8| webs.name(slot.nodes[usize::from(lane)]);
@@ -121,12 +122,13 @@ impl Variables {
             for lane in lanes.lanes() {
                 let web = name(slot, lane);
                 let is_global = webs.of(web).nature == Nature::Global;
-                let kin = kin(types.of(web), lane, style);
+                let kin = kin(types.of(web), lane);
                 keys[usize::from(lane)] = Some((self.classes[web.index()], kin, is_global));
             }
             for part in parts(lanes, |lane| keys[usize::from(lane)]) {
                 class += 1;
-                part.lanes().for_each(|lane| self.classes[name(slot, lane).index()] = class);
+                part.lanes()
+                    .for_each(|lane| self.classes[name(slot, lane).index()] = class);
             }
         }
 
@@ -134,7 +136,10 @@ impl Variables {
         for (slot, lanes) in destinations() {
             for part in parts(lanes, |lane| classes[name(slot, lane).index()]) {
                 let names = || part.lanes().map(|lane| name(slot, lane));
-                if let Some(first) = names().next().filter(|first| self.lanes[first.index()] == Lane::ZERO) {
+                if let Some(first) = names()
+                    .next()
+                    .filter(|first| self.lanes[first.index()] == Lane::ZERO)
+                {
                     let ty = type_of_lanes(types.of(first), part);
                     self.add(steps, webs, names(), ty, tree);
                 }
@@ -145,7 +150,14 @@ impl Variables {
             .sort_unstable_by_key(|&(step, variable)| std::cmp::Reverse((step, variable.0)));
     }
 
-    fn add(&mut self, steps: &Steps, webs: &Webs, names: impl Iterator<Item = NodeId>, ty: Type, tree: &mut Tree) {
+    fn add(
+        &mut self,
+        steps: &Steps,
+        webs: &Webs,
+        names: impl Iterator<Item = NodeId>,
+        ty: Type,
+        tree: &mut Tree,
+    ) {
         let variable = tree.add_variable(ty, Storage::Local);
         let mut first = u32::MAX;
         let mut last = 0;

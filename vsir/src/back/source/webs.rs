@@ -88,7 +88,8 @@ impl Webs {
         if !destination.is_temp() {
             return mask;
         }
-        let is_needed = |&lane: &u8| self.webs[destination.nodes[usize::from(lane)].index()].nature != Nature::Dead;
+        let is_needed =
+            |&lane: &u8| self.webs[destination.nodes[usize::from(lane)].index()].nature != Nature::Dead;
         mask.lanes()
             .filter(is_needed)
             .fold(Mask::NONE, |all, lane| all | Mask::lane(lane))
@@ -108,7 +109,11 @@ impl Webs {
     /// Makes global the lanes that a function may read before it writes them, unless it is the entry point.
     fn find_arguments(&mut self, steps: &Steps, reach: &mut Reach) {
         self.reset(reach);
-        for slot in steps.slots.iter().filter(|slot| !(slot.is_written() && slot.is_temp())) {
+        for slot in steps
+            .slots
+            .iter()
+            .filter(|slot| !(slot.is_written() && slot.is_temp()))
+        {
             self.need_nodes(slot, Mask::ALL, 0);
         }
         while let Some(node) = self.pending.pop() {

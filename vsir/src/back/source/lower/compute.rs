@@ -34,7 +34,12 @@ impl Lowering<'_> {
     pub(super) fn compute(&mut self, step: &Step) {
         let destination = step.slots.start;
         let has_result = step.op.info().result.is_some();
-        let usage = self.steps.slots_of(step).first().filter(|_| has_result).map(|slot| slot.usage);
+        let usage = self
+            .steps
+            .slots_of(step)
+            .first()
+            .filter(|_| has_result)
+            .map(|slot| slot.usage);
         let mut work = Work {
             step,
             meaning: usage.map_or(Meaning::Bits, |usage| usage.meaning),
@@ -42,7 +47,11 @@ impl Lowering<'_> {
             first: destination + u32::from(has_result),
             status: None,
         };
-        let mask = if has_result { self.written_lanes(destination) } else { Mask::NONE };
+        let mask = if has_result {
+            self.written_lanes(destination)
+        } else {
+            Mask::NONE
+        };
         if step.shape == Shape::LaneWise {
             return self.lane_wise(work, mask);
         }
@@ -50,7 +59,9 @@ impl Lowering<'_> {
         let is_status = |&slot: &u32| self.slot(slot).is_written() && !self.written_lanes(slot).is_empty();
         let status = (work.first..step.slots.end).find(is_status);
         work.status = status.map(|_| {
-            let variable = self.tree.add_variable(Type::new(ScalarType::U32, 1), Storage::Local);
+            let variable = self
+                .tree
+                .add_variable(Type::new(ScalarType::U32, 1), Storage::Local);
             self.push(Action::Declare(variable));
             variable
         });
@@ -78,7 +89,9 @@ impl Lowering<'_> {
         };
         let mut channels = [Lane::ZERO; 4];
         if !present.is_empty() {
-            let own = self.scalar_of_register(work.first).filter(|_| work.step.shape == Shape::Interpolated);
+            let own = self
+                .scalar_of_register(work.first)
+                .filter(|_| work.step.shape == Shape::Interpolated);
             let ty = Type::new(own.unwrap_or(work.meaning.scalar(work.size)), present.count());
             let mut value = self.operation(work, present, ty);
             if work.step.shape != Shape::Interpolated {
@@ -88,7 +101,8 @@ impl Lowering<'_> {
         }
         let mut lanes = [0, 1, 2, 3].map(|position| channels[usize::from(swizzle.at(position))]);
 
-        let is_modified = source.is_some_and(|source| source.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE));
+        let is_modified =
+            source.is_some_and(|source| source.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE));
         if work.step.shape == Shape::Interpolated && (is_modified || work.step.flags.contains(Flags::SAT)) {
             let picked: Lanes = mask.lanes().map(|lane| lanes[usize::from(lane)]).collect();
             let value = self.read_modified(work.first, &picked, ScalarType::F32);
@@ -104,7 +118,8 @@ impl Lowering<'_> {
         let destination = step.slots.start;
         let mut lanes = [Lane::ZERO; 4];
         if step.op == Op::Mov && self.slot(first).usage.meaning == Meaning::Bits {
-            mask.lanes().for_each(|lane| lanes[usize::from(lane)] = self.lane(first, lane));
+            mask.lanes()
+                .for_each(|lane| lanes[usize::from(lane)] = self.lane(first, lane));
             return self.deliver(destination, mask, lanes);
         }
 
@@ -126,9 +141,8 @@ impl Lowering<'_> {
 
         // Lanes need results of their own only where their types decide what is done.
         let takes_type = matches!(work.meaning, Meaning::Bits | Meaning::Integer);
-        let is_scalar = self.style.scalars;
         let key = |lane: u8| match targets[usize::from(lane)] {
-            Target::Fresh(_, kin) if !takes_type => Target::Fresh(ScalarType::U32, if is_scalar { kin } else { 0 }),
+            Target::Fresh(..) if !takes_type => Target::Fresh(ScalarType::U32, 0),
             target @ (Target::Fresh(..) | Target::Variable(_) | Target::Register(_)) => target,
         };
         for part in parts(mask, key) {
@@ -147,16 +161,30 @@ impl Lowering<'_> {
     fn value(&mut self, work: Work<'_>, lanes: Mask, wanted: ScalarType) -> ExpressionId {
         let is_wanted = Size::of_scalar(wanted) == work.size;
         let scalar = match (work.meaning, Meaning::of_scalar(wanted)) {
-            (Meaning::Bits, _) | (Meaning::Integer, Meaning::Signed | Meaning::Unsigned) if is_wanted => wanted,
+            (Meaning::Bits, _) | (Meaning::Integer, Meaning::Signed | Meaning::Unsigned) if is_wanted => {
+                wanted
+            }
             (Meaning::Bits, _) if work.size == Size::Double => ScalarType::F64,
             (meaning, _) => meaning.scalar(work.size),
         };
         let ty = Type::new(scalar, lanes.count());
         let value = if work.step.op == Op::Mov {
-            self.read(work.first, self.slot(work.first).usage.positions_for(lanes), scalar)
+            self.read(
+                work.first,
+                self.slot(work.first).usage.positions_for(lanes),
+                scalar,
+            )
         } else if work.step.op == Op::Load {
-            let word = if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar };
-            self.operation(work, lanes, ty.of(self.scalar_of_register(work.first).unwrap_or(word)))
+            let word = if scalar == ScalarType::Bool {
+                ScalarType::U32
+            } else {
+                scalar
+            };
+            self.operation(
+                work,
+                lanes,
+                ty.of(self.scalar_of_register(work.first).unwrap_or(word)),
+            )
         } else if matches!(work.step.op, Op::And | Op::Or | Op::Xor | Op::Not) {
             self.logic(work, lanes, ty, wanted)
         } else {
@@ -268,7 +296,9 @@ impl Lowering<'_> {
             let mut lanes = positions.lanes().map(|position| self.lane(value, position));
             lanes.all(|lane| self.scalar_of_lane(lane) == Some(scalar))
         };
-        let own = [ScalarType::F32, ScalarType::I32].into_iter().find(|&scalar| is_all(scalar));
+        let own = [ScalarType::F32, ScalarType::I32]
+            .into_iter()
+            .find(|&scalar| is_all(scalar));
         own.unwrap_or(ScalarType::U32)
     }
 }

@@ -10,7 +10,6 @@ mod write;
 use shader_common::{Location, ScalarType};
 
 use super::{
-    Style,
     steps::{Step, Steps, is_label},
     tree::{Action, Draft, ExpressionId, Function, Tree, Value},
     types::Types,
@@ -26,7 +25,6 @@ pub(super) struct Lowering<'a> {
     pub types: &'a Types,
     pub variables: &'a mut Variables,
     pub tree: &'a mut Tree,
-    pub style: Style,
 }
 
 impl Lowering<'_> {
@@ -36,7 +34,11 @@ impl Lowering<'_> {
             for at in function.steps.range() {
                 let step = &self.steps.steps[at];
                 let first = self.tree.drafts.len();
-                while let Some((_, variable)) = self.variables.declarations.pop_if(|(home, _)| *home as usize == at) {
+                while let Some((_, variable)) = self
+                    .variables
+                    .declarations
+                    .pop_if(|(home, _)| *home as usize == at)
+                {
                     self.push(Action::Declare(variable));
                 }
                 if let Class::Flow(op) = step.op.class() {
@@ -102,9 +104,14 @@ impl Lowering<'_> {
     /// Lists the labels that follow each other from this step on.
     fn labels(&mut self, first: usize) -> Span {
         let start = self.tree.labels.len();
-        for label in self.steps.steps[first..].iter().take_while(|step| is_label(step.op)) {
+        for label in self.steps.steps[first..]
+            .iter()
+            .take_while(|step| is_label(step.op))
+        {
             let value = self.steps.slots_of(label).first();
-            self.tree.labels.push(value.and_then(|slot| slot.operand.as_u32()));
+            self.tree
+                .labels
+                .push(value.and_then(|slot| slot.operand.as_u32()));
         }
         Span::new(start, self.tree.labels.len())
     }
@@ -124,7 +131,7 @@ impl Lowering<'_> {
     fn conditionally(&mut self, step: &Step, action: Action) {
         let condition = self.condition(step);
         // A jump keeps its `if`, since the code after it counts as reached.
-        if action == Action::Discard && matches!(self.tree[condition].value, Value::Literal([1.., ..])) {
+        if action == Action::Discard && matches!(self.tree[condition].value, Value::Literal([u32::MAX, ..])) {
             return self.push(action);
         }
         self.push(Action::If(condition));

@@ -93,17 +93,22 @@ impl<'a> Lowering<'a> {
         let source = self.slot(slot);
         let lane = source.operand.swizzle.at(position);
         match source.operand.register {
-            Register::Temp(_) => self.variables.lanes[self.webs.name(source.nodes[usize::from(lane)]).index()],
+            Register::Temp(_) => {
+                self.variables.lanes[self.webs.name(source.nodes[usize::from(lane)]).index()]
+            }
             Register::Immediate(words) => Lane::Literal(words[usize::from(lane)]),
             Register::Constant { .. } | Register::Driver(..) => Lane::Register(slot, lane),
             Register::Input(..) | Register::Output(..) | Register::Array(..) => {
                 if !self.lanes_of_register(slot).has(lane) {
                     return Lane::ZERO;
                 }
-                self.table_row(slot)
-                    .map_or(Lane::Register(slot, lane), |row| Lane::Literal(row[usize::from(lane)]))
+                self.table_row(slot).map_or(Lane::Register(slot, lane), |row| {
+                    Lane::Literal(row[usize::from(lane)])
+                })
             }
-            Register::Null | Register::Resource(..) | Register::Shared(_) | Register::Function(_) => Lane::ZERO,
+            Register::Null | Register::Resource(..) | Register::Shared(_) | Register::Function(_) => {
+                Lane::ZERO
+            }
         }
     }
 
@@ -162,7 +167,14 @@ impl<'a> Lowering<'a> {
         let (offset, lane) = self.index(slot, which);
         let relative = lane.map(|lane| {
             let is_signed = self.scalar_of_lane(lane) == Some(ScalarType::I32);
-            self.run_of(&[lane], if is_signed { ScalarType::I32 } else { ScalarType::U32 })
+            self.run_of(
+                &[lane],
+                if is_signed {
+                    ScalarType::I32
+                } else {
+                    ScalarType::U32
+                },
+            )
         });
         Subscript { offset, relative }
     }
@@ -207,7 +219,8 @@ impl<'a> Lowering<'a> {
         } else {
             Object::Function(ir::FunctionId::MAIN)
         };
-        self.tree.add(Type::new(ScalarType::U32, 1), Value::Object(object, swizzle))
+        self.tree
+            .add(Type::new(ScalarType::U32, 1), Value::Object(object, swizzle))
     }
 
     /// The type of an input, an output, an array or shared memory.
@@ -273,8 +286,16 @@ impl<'a> Lowering<'a> {
     /// A source at these positions, after its modifiers, as this type.
     #[inline]
     pub(super) fn read(&mut self, slot: u32, positions: Mask, scalar: ScalarType) -> ExpressionId {
-        let lanes: Lanes = positions.lanes().map(|position| self.lane(slot, position)).collect();
-        if self.slot(slot).operand.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE) {
+        let lanes: Lanes = positions
+            .lanes()
+            .map(|position| self.lane(slot, position))
+            .collect();
+        if self
+            .slot(slot)
+            .operand
+            .modifiers
+            .intersects(Modifiers::ABS | Modifiers::NEGATE)
+        {
             self.read_modified(slot, &lanes, scalar)
         } else {
             self.assemble(&lanes, scalar)
@@ -305,7 +326,10 @@ impl<'a> Lowering<'a> {
             | Meaning::Object => Meaning::Signed,
         };
         let is_splat = usage.size == Size::Word && lanes.iter().all(|&lane| lane == lanes[0]);
-        let mut value = self.assemble(if is_splat { &lanes[..1] } else { lanes }, meaning.scalar(usage.size));
+        let mut value = self.assemble(
+            if is_splat { &lanes[..1] } else { lanes },
+            meaning.scalar(usage.size),
+        );
         let ty = self.tree[value].ty;
         if has_abs {
             value = self.tree.add(ty, Value::Abs(value));
@@ -314,7 +338,11 @@ impl<'a> Lowering<'a> {
             value = self.tree.add(ty, Value::Negate(value));
         }
         value = self.cast(value, scalar);
-        if is_splat { self.splat(value, lanes.len()) } else { value }
+        if is_splat {
+            self.splat(value, lanes.len())
+        } else {
+            value
+        }
     }
 
     fn splat(&mut self, value: ExpressionId, width: usize) -> ExpressionId {
@@ -342,7 +370,8 @@ impl<'a> Lowering<'a> {
             count += 1;
         }
         let parts = self.tree.add_arguments(&parts[..count]);
-        self.tree.add(Type::new(scalar, lanes.len() as u8), Value::Compose(parts))
+        self.tree
+            .add(Type::new(scalar, lanes.len() as u8), Value::Compose(parts))
     }
 
     fn assemble_double(&mut self, lanes: &[Lane], scalar: ScalarType) -> ExpressionId {
@@ -366,7 +395,11 @@ impl<'a> Lowering<'a> {
         let ty = Type::new(scalar, lanes.len().max(1) as u8);
         let first = lanes.first().copied().unwrap_or(Lane::ZERO);
         let is_splat = lanes.iter().all(|&lane| lane == first);
-        let picked = if is_splat { &lanes[..lanes.len().min(1)] } else { lanes };
+        let picked = if is_splat {
+            &lanes[..lanes.len().min(1)]
+        } else {
+            lanes
+        };
         let value = match first {
             Lane::Literal(_) => return self.literal(lanes, ty),
             Lane::Component(variable, _) => {
@@ -382,20 +415,35 @@ impl<'a> Lowering<'a> {
                 let Some(place) = self.place(slot) else {
                     return self.literal(&[], ty);
                 };
-                let wanted = if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar };
-                let own = Type::new(self.scalar_of_register(slot).unwrap_or(wanted), picked.len() as u8);
+                let wanted = if scalar == ScalarType::Bool {
+                    ScalarType::U32
+                } else {
+                    scalar
+                };
+                let own = Type::new(
+                    self.scalar_of_register(slot).unwrap_or(wanted),
+                    picked.len() as u8,
+                );
                 self.tree.add(own, Value::Read(place, swizzle_of(picked)))
             }
         };
         let value = self.cast(value, scalar);
-        if is_splat { self.splat(value, lanes.len()) } else { value }
+        if is_splat {
+            self.splat(value, lanes.len())
+        } else {
+            value
+        }
     }
 
     pub(super) fn literal(&mut self, lanes: &[Lane], ty: Type) -> ExpressionId {
         let mut words = [0; 4];
         for (word, lane) in words.iter_mut().zip(lanes) {
             if let Lane::Literal(bits) = *lane {
-                *word = if ty.scalar == ScalarType::Bool && bits != 0 { u32::MAX } else { bits };
+                *word = if ty.scalar == ScalarType::Bool && bits != 0 {
+                    u32::MAX
+                } else {
+                    bits
+                };
             }
         }
         self.tree.add(ty, Value::Literal(words))
@@ -416,7 +464,8 @@ impl<'a> Lowering<'a> {
         if width == ty.width && (0..width).all(|at| swizzle.at(at) == at) {
             return whole;
         }
-        self.tree.add(Type::new(ty.scalar, width), Value::Swizzle(whole, swizzle))
+        self.tree
+            .add(Type::new(ty.scalar, width), Value::Swizzle(whole, swizzle))
     }
 
     /// The same bits as another type of the same size.

@@ -48,7 +48,7 @@ impl Lowering<'_> {
             targets[usize::from(lane)] = match self.variables.lanes[name.index()].variable() {
                 Some(variable) if self.webs.of(name).nature != Nature::Fixed => Target::Variable(variable),
                 Some(_) | None => {
-                    let (scalar, kin) = kin(self.types.of(name), lane, self.style);
+                    let (scalar, kin) = kin(self.types.of(name), lane);
                     Target::Fresh(scalar, kin)
                 }
             };
@@ -85,7 +85,14 @@ impl Lowering<'_> {
 
     /// Gives a value to the lanes of a destination that have one target.
     #[inline]
-    pub(super) fn assign(&mut self, slot: u32, part: Mask, target: Target, value: ExpressionId, flags: Flags) {
+    pub(super) fn assign(
+        &mut self,
+        slot: u32,
+        part: Mask,
+        target: Target,
+        value: ExpressionId,
+        flags: Flags,
+    ) {
         match target {
             Target::Fresh(..) => {
                 let mut lanes = [Lane::ZERO; 4];
@@ -125,7 +132,11 @@ impl Lowering<'_> {
         let is_split = parts(mask, target_of).nth(1).is_some();
 
         // All is read before anything is assigned.
-        for part in parts(mask, |lane| (target_of(lane), self.is_stable(lanes[usize::from(lane)]))).collect::<Parts>() {
+        for part in parts(mask, |lane| {
+            (target_of(lane), self.is_stable(lanes[usize::from(lane)]))
+        })
+        .collect::<Parts>()
+        {
             let first = part.lanes().next().unwrap_or(0);
             let is_fresh = matches!(target_of(first), Target::Fresh(..));
             if (is_split || is_fresh) && !self.is_stable(lanes[usize::from(first)]) {
