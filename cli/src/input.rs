@@ -39,6 +39,18 @@ pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
     Ok((Box::new(file), length))
 }
 
+/// The text names the path, so it must not lead to a device or a pipe, which may never end.
+fn read_included(path: &Path) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(u64::from(Limits::DEFAULT.input_bytes) + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 impl Input {
     pub fn read(path: &Path) -> Result<Self> {
         Self::read_within(path, &Limits::DEFAULT)
@@ -94,9 +106,20 @@ impl Input {
         toolkit::json::read(&self.bytes).about(self)
     }
 
+    /// Lets `#include` in this input find files beside it, and in `folders`.
+    pub fn includes<'a>(&'a self, folders: &'a [PathBuf]) -> rootsig::Includes<'a> {
+        rootsig::Includes {
+            file: Some(&self.path),
+            folders,
+            read: Some(&read_included),
+        }
+    }
+
     /// The root signature, once every rule that it breaks is reported.
     pub fn valid_root_signature(&self, options: &rootsig::Options) -> Result<RootSignature> {
-        let loaded = toolkit::root_signature(&self.bytes, options).about(self)?;
+        let includes = self.includes(options.includes.folders);
+        let options = rootsig::Options { includes, ..*options };
+        let loaded = toolkit::root_signature(&self.bytes, &options).about(self)?;
         self.report(&loaded.diagnostics)?;
         Ok(loaded.signature)
     }

@@ -129,7 +129,7 @@ impl<'a> Part<'a> {
     /// An error at byte `at` of the data, or at its end if `at` lies beyond.
     #[cold]
     pub(crate) fn error(&self, at: usize, kind: ErrorKind) -> Error {
-        Error::at(self.offset.saturating_add(at.min(self.data.len())), kind)
+        Error::at_byte(self.offset.saturating_add(at.min(self.data.len())), kind)
     }
 
     #[cold]

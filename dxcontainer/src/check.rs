@@ -29,6 +29,8 @@ const BITCODE_MAGIC: [u8; 4] = [b'B', b'C', 0xc0, 0xde];
 /// What [`check`] takes beside the file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CheckOptions<'a> {
+    /// Where `#include` finds files, for callers that also check a root signature's text.
+    pub includes: crate::rootsig::Includes<'a>,
     /// A root signature that must bind all that the shader uses. It is not itself validated here.
     pub root_signature: Option<&'a RootSignature>,
     /// Bounds on the input.

@@ -10,16 +10,10 @@ use crate::{
 /// The result of reading or writing a container or a part.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong, and where. One pointer wide.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(Box<Placed>);
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{kind}{}", location.suffix())]
-struct Placed {
-    kind: ErrorKind,
-    location: Location,
+shader_common::located_error! {
+    /// What went wrong, and where: at a byte offset in the whole file, or a line and column.
+    #[derive(Clone, PartialEq, Eq)]
+    pub struct Error(ErrorKind);
 }
 
 /// The place in a file of a `location` in what lies at its byte `start`.
@@ -31,46 +25,15 @@ pub(crate) fn shifted(mut location: Location, start: usize) -> Location {
 }
 
 impl Error {
-    /// An error at `location`.
-    #[cold]
-    pub fn new(kind: ErrorKind, location: Location) -> Self {
-        Self(Box::new(Placed { kind, location }))
-    }
-
     /// An error at a byte of the file.
     #[cold]
-    pub(crate) fn at(offset: usize, kind: ErrorKind) -> Self {
+    pub(crate) fn at_byte(offset: usize, kind: ErrorKind) -> Self {
         Self::new(kind, Location::byte(offset))
     }
 
     /// The same error, for a container that starts at byte `start` of the file.
-    pub(crate) fn shifted(mut self, start: usize) -> Self {
-        self.0.location = shifted(self.0.location, start);
-        self
-    }
-
-    /// The cause. It prints without the place.
-    pub fn kind(&self) -> &ErrorKind {
-        &self.0.kind
-    }
-
-    /// The place: a byte offset in the whole file, or a line and column.
-    pub fn location(&self) -> Location {
-        self.0.location
-    }
-}
-
-impl From<ErrorKind> for Error {
-    #[cold]
-    fn from(kind: ErrorKind) -> Self {
-        Self::new(kind, Location::Unknown)
-    }
-}
-
-impl From<LimitExceeded> for Error {
-    #[cold]
-    fn from(limit: LimitExceeded) -> Self {
-        ErrorKind::Limit(limit).into()
+    pub(crate) fn shifted(self, start: usize) -> Self {
+        self.relocated(|location| shifted(location, start))
     }
 }
 
@@ -160,5 +123,5 @@ pub enum ErrorKind {
     #[error("the container holds no shader")]
     NoShader,
     #[error(transparent)]
-    Limit(LimitExceeded),
+    Limit(#[from] LimitExceeded),
 }

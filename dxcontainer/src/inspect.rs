@@ -19,6 +19,7 @@ use crate::{
 
 shader_common::named_enum! {
     /// What a file holds.
+    #[non_exhaustive]
     pub enum Format {
         /// A container from fxc, or one of no other kind.
         Dxbc = "dxbc",
@@ -33,6 +34,7 @@ shader_common::named_enum! {
 
 model! {
     /// What [`Container::summary`] gives.
+    #[non_exhaustive]
     pub struct Summary {
         /// What the container holds.
         pub format: Format,
@@ -72,6 +74,7 @@ model! {
     }
 
     /// A buffer with its variables spelled out.
+    #[non_exhaustive]
     pub struct BufferLayout {
         /// The name.
         pub name: String,
@@ -109,6 +112,14 @@ impl Container<'_> {
                     .version
                     .to_string(),
             ),
+        }
+    }
+
+    /// The variables in the buffers that `RDEF` describes. Without that part there are none.
+    pub fn buffer_types(&self, limits: &Limits) -> Result<shader_common::buffers::BufferTypes> {
+        match self.part(Tag::RDEF) {
+            Some(part) => Rdef::parse(part)?.buffer_types(limits),
+            None => Ok(Default::default()),
         }
     }
 

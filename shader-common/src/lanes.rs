@@ -203,6 +203,18 @@ impl Swizzle {
         Self(x & 3 | (y & 3) << 2 | (z & 3) << 4 | (w & 3) << 6)
     }
 
+    /// As [`new`](Self::new), from lanes and not their numbers.
+    #[inline]
+    pub const fn from_lanes([x, y, z, w]: [Lane; 4]) -> Self {
+        Self::new([x as u8, y as u8, z as u8, w as u8])
+    }
+
+    /// As [`at`](Self::at), with lanes and not their numbers.
+    #[inline]
+    pub const fn get(self, position: Lane) -> Lane {
+        Lane::from_index(self.at(position as u8) as usize)
+    }
+
     /// Two bits a position, the first lowest.
     #[inline]
     pub const fn from_bits(bits: u8) -> Self {

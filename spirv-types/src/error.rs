@@ -1,8 +1,6 @@
 //! What can go wrong.
 
-use std::fmt;
-
-use shader_common::{LimitExceeded, Location, text::Printable};
+use shader_common::{LimitExceeded, text::Printable};
 use spirv::ExecutionModel;
 
 use crate::{
@@ -12,53 +10,11 @@ use crate::{
     types::Unevaluated,
 };
 
-/// Why something failed, and where in the input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, Location)>);
-
-impl Error {
-    #[cold]
-    pub(crate) fn new(kind: ErrorKind, location: Location) -> Self {
-        Self(Box::new((kind, location)))
-    }
-
-    /// The same error, at a place that the caller knows.
-    #[cold]
-    pub(crate) fn at(mut self, location: Location) -> Self {
-        self.0.1 = location;
-        self
-    }
-
-    /// The cause.
-    pub fn kind(&self) -> &ErrorKind {
-        &self.0.0
-    }
-
-    /// The place.
-    pub fn location(&self) -> Location {
-        self.0.1
-    }
+shader_common::located_error! {
+    /// Why something failed, and where in the input.
+    #[derive(Clone, PartialEq, Eq)]
+    pub struct Error(ErrorKind);
 }
-
-impl From<ErrorKind> for Error {
-    fn from(kind: ErrorKind) -> Self {
-        Self::new(kind, Location::Unknown)
-    }
-}
-
-impl From<LimitExceeded> for Error {
-    fn from(limit: LimitExceeded) -> Self {
-        ErrorKind::Limit(limit).into()
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind(), self.location().suffix())
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// The cause of an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,6 +3,7 @@
 
 mod budget;
 pub mod builder;
+#[cfg(feature = "builtins")]
 pub mod builtins;
 mod check;
 mod distinct;

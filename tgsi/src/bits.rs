@@ -1,7 +1,13 @@
 //! The macro that states the bits of a token's fields once, for reading and for writing.
 
+use shader_common::{Lane, Mask, Swizzle};
+
 /// A value that can sit in a field of a token.
-pub(crate) trait Field: Copy {
+pub(crate) trait Field: Copy + Default {
+    /// What it holds where nothing is said.
+    fn unset() -> Self {
+        Self::default()
+    }
     fn from_raw(raw: u32) -> Self;
     fn to_raw(self) -> u32;
 }
@@ -29,6 +35,36 @@ impl Field for bool {
     }
 }
 
+impl Field for Lane {
+    fn from_raw(raw: u32) -> Self {
+        Self::from_index(raw as usize)
+    }
+    fn to_raw(self) -> u32 {
+        self as u32
+    }
+}
+
+impl Field for Mask {
+    fn unset() -> Self {
+        Self::ALL
+    }
+    fn from_raw(raw: u32) -> Self {
+        Self::from_bits(raw as u8)
+    }
+    fn to_raw(self) -> u32 {
+        self.bits().into()
+    }
+}
+
+impl Field for Swizzle {
+    fn from_raw(raw: u32) -> Self {
+        Self::from_bits(raw as u8)
+    }
+    fn to_raw(self) -> u32 {
+        self.bits().into()
+    }
+}
+
 /// Makes fields of integer newtypes.
 macro_rules! newtype_fields {
     ($($name:ty),*) => {$(
@@ -53,13 +89,19 @@ macro_rules! bitfields {
         $($(#[$field_meta:meta])* $field:ident: $type:ty = $low:literal..=$high:literal,)*
     })*) => {$(
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $vis struct $name {
             $(
                 $(#[$field_meta])*
                 #[doc = concat!("Bits ", $low, " to ", $high, ".")]
                 pub $field: $type,
             )*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $crate::bits::Field::unset(),)* }
+            }
         }
 
         impl $name {

@@ -4,38 +4,15 @@ use std::fmt;
 
 use shader_common::{Code, Diagnostic, LimitExceeded, Location, text::Printable};
 
-/// A failure, with its place in the input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    /// A line and column for text, a byte offset for tokens.
-    pub location: Location,
-    /// The cause.
-    pub kind: ErrorKind,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind, self.location.suffix())
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<ErrorKind> for Error {
-    fn from(kind: ErrorKind) -> Self {
-        kind.at(Location::Unknown)
-    }
-}
-
-impl From<LimitExceeded> for Error {
-    fn from(limit: LimitExceeded) -> Self {
-        ErrorKind::Limit(limit).into()
-    }
+shader_common::located_error! {
+    /// A failure, with a line and column for text, or a byte offset for tokens.
+    #[derive(Clone, PartialEq, Eq)]
+    pub struct Error(ErrorKind);
 }
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
-        Self::error(error.kind.code(), error.location, error.kind.to_string())
+        Self::error(error.kind().code(), error.location(), error.kind().to_string())
     }
 }
 
@@ -94,6 +71,9 @@ pub enum ErrorKind {
     /// Tokens or a model have a shape that the format does not define.
     #[error("{0}")]
     Malformed(&'static str),
+    /// The tokens number their opcodes as another project or release does.
+    #[error("these tokens are numbered as {0} numbers them; use its text, which every release shares")]
+    OtherRelease(&'static str),
     /// An opcode was removed from TGSI and has no number to write.
     #[error("{0} has no token number any more; `Program::modernize` rewrites it")]
     RemovedOpcode(&'static str),
@@ -116,6 +96,7 @@ impl ErrorKind {
             Self::OperandCount { .. } => "operand-count",
             Self::Truncated | Self::BodyTooLong { .. } => "truncated",
             Self::Malformed(_) => "malformed",
+            Self::OtherRelease(_) => "other-release",
             Self::RemovedOpcode(_) => "removed-opcode",
             Self::NotUpgradable(_) => "not-upgradable",
             Self::Limit(_) => "limit-exceeded",
@@ -123,7 +104,7 @@ impl ErrorKind {
     }
 
     pub(crate) fn at(self, location: Location) -> Error {
-        Error { location, kind: self }
+        Error::new(self, location)
     }
 
     #[cold]

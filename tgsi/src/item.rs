@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    Dst, ErrorKind, File, ImmediateType, InterpolationLocation, InterpolationMode, MemoryType, Opcode,
-    PipeFormat, PropertyName, ReturnType, SemanticName, Src, Target, TextureOffset, WriteMask,
+    Dst, ErrorKind, File, ImmediateType, InterpolationLocation, InterpolationMode, Mask, MemoryType, Opcode,
+    PipeFormat, PropertyName, ReturnType, SemanticName, Src, Target, TextureOffset,
 };
 
 /// One line of text, or one run of tokens.
@@ -21,7 +21,7 @@ pub enum Item<'a> {
 }
 
 /// A range of registers, and what they are for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -35,8 +35,8 @@ pub struct Declaration {
     /// The last register.
     pub last: u16,
     /// The lanes that are used.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub mask: WriteMask,
+    #[cfg_attr(feature = "serde", serde(default = "crate::bits::Field::unset"))]
+    pub mask: Mask,
     /// The constant or counter buffer. None means buffer 0.
     pub dimension: Option<u16>,
     /// The number by which indirect operands name this range.
@@ -61,6 +61,27 @@ pub struct Declaration {
     /// Whether a `BUFFER` holds atomic counters.
     #[cfg_attr(feature = "serde", serde(default))]
     pub atomic: bool,
+}
+
+impl Default for Declaration {
+    fn default() -> Self {
+        Self {
+            file: File::default(),
+            first: 0,
+            last: 0,
+            mask: Mask::ALL,
+            dimension: None,
+            array: None,
+            semantic: None,
+            interpolation: None,
+            image: None,
+            view: None,
+            memory: MemoryType::default(),
+            invariant: false,
+            local: false,
+            atomic: false,
+        }
+    }
 }
 
 impl Declaration {

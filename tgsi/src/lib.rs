@@ -9,7 +9,6 @@ mod check;
 mod dump;
 mod error;
 mod item;
-mod lanes;
 pub mod legacy;
 mod names;
 mod opcode;
@@ -34,7 +33,6 @@ pub use self::{
         Declaration, Image, Immediate, Instruction, Interpolation, Item, Memory, Operation, Property,
         Semantic, Texture, View,
     },
-    lanes::{Lane, Swizzle, WriteMask},
     names::{
         CoordOrigin, DepthLayout, File, ImmediateType, InterpolationLocation, InterpolationMode, MemoryType,
         PixelCenter, Primitive, Processor, PropertyName, ReturnType, SemanticName, Spacing, Target,
@@ -47,3 +45,4 @@ pub use self::{
     text::sink::FloatStyle,
     token::stream::to_bytes,
 };
+pub use shader_common::{Lane, Mask, Swizzle};

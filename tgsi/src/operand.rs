@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Neg};
 
-use crate::{File, Lane, Swizzle, WriteMask};
+use crate::{File, Lane, Mask, Swizzle};
 
 /// A register, as an operand names it: `FILE[dimension][index]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -95,11 +95,11 @@ impl Register {
 
     /// As a destination, with every lane written.
     pub const fn dst(self) -> Dst {
-        self.masked(WriteMask::XYZW)
+        self.masked(Mask::ALL)
     }
 
     /// As a destination, with these lanes written.
-    pub const fn masked(self, mask: WriteMask) -> Dst {
+    pub const fn masked(self, mask: Mask) -> Dst {
         Dst { register: self, mask }
     }
 
@@ -107,7 +107,7 @@ impl Register {
     pub const fn src(self) -> Src {
         Src {
             register: self,
-            swizzle: Swizzle::XYZW,
+            swizzle: Swizzle::IDENTITY,
             absolute: false,
             negate: false,
         }
@@ -128,7 +128,7 @@ impl fmt::Display for Register {
 }
 
 /// A destination.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -138,8 +138,17 @@ pub struct Dst {
     /// The register.
     pub register: Register,
     /// The lanes that are written.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub mask: WriteMask,
+    #[cfg_attr(feature = "serde", serde(default = "crate::bits::Field::unset"))]
+    pub mask: Mask,
+}
+
+impl Default for Dst {
+    fn default() -> Self {
+        Self {
+            register: Register::default(),
+            mask: Mask::ALL,
+        }
+    }
 }
 
 /// A source: `-|register.swizzle|`.
@@ -168,7 +177,7 @@ impl Src {
     #[must_use]
     pub fn swizzled(self, lanes: [Lane; 4]) -> Self {
         Self {
-            swizzle: self.swizzle.then(Swizzle::new(lanes)),
+            swizzle: self.swizzle.then(lanes.map(|lane| lane as u8)),
             ..self
         }
     }

@@ -69,7 +69,7 @@ impl Vector {
         }
         *self = trial;
         let first = starts[0]?;
-        Some(Swizzle::new(std::array::from_fn(|lane| {
+        Some(Swizzle::from_lanes(std::array::from_fn(|lane| {
             Lane::from_index(starts[lane / width].unwrap_or(first) + lane % width)
         })))
     }

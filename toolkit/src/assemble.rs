@@ -39,7 +39,7 @@ pub fn assemble_into(text: &[u8], shader: &[u8]) -> Result<Warned<Vec<u8>>> {
         value: mut container,
         warnings,
     } = crate::edit(shader).map_err(Error::about_other_input)?;
-    assembly
+    let passed_over = assembly
         .replace_code(&mut container)
         .map_err(Error::about_other_input)?;
 
@@ -48,6 +48,7 @@ pub fn assemble_into(text: &[u8], shader: &[u8]) -> Result<Warned<Vec<u8>>> {
     assembled
         .warnings
         .extend(relocated(warnings, |_| Default::default()));
+    assembled.warnings.extend(passed_over);
     Ok(assembled)
 }
 

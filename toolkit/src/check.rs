@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 pub use dxcontainer::CheckOptions;
+use dxcontainer::rootsig;
 use shader_common::{Diagnostic, Location, text::Printable};
 
 use crate::{Kind, Result, Source, members};
@@ -24,7 +25,14 @@ fn findings(bytes: &[u8], options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>>
     Ok(match source.kind() {
         Kind::Container => dxcontainer::check(source.bytes(), options),
         Kind::Listing => listing(&source, options)?,
-        Kind::RootSignature(_) => source.root_signature()?.diagnostics,
+        Kind::RootSignature(_) => {
+            let options = rootsig::Options {
+                includes: options.includes,
+                limits: options.limits,
+                ..Default::default()
+            };
+            rootsig::load(source.bytes(), &options)?.diagnostics
+        }
         Kind::CHeader => header(source.bytes(), options),
         other if options.root_signature.is_some() => {
             return Err(other.is_not("a Direct3D shader that a root signature could cover"));

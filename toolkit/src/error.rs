@@ -222,8 +222,8 @@ impl From<builtins::Error> for Error {
 
 impl From<tgsi::Error> for Error {
     fn from(error: tgsi::Error) -> Self {
-        let is_limit = matches!(error.kind, tgsi::ErrorKind::Limit(_));
-        Self::of_reader(error.kind, is_limit).at(error.location)
+        let is_limit = matches!(error.kind(), tgsi::ErrorKind::Limit(_));
+        Self::of_reader(error.kind(), is_limit).at(error.location())
     }
 }
 

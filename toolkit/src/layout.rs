@@ -2,8 +2,13 @@
 
 use dxcontainer::{BufferLayout, Container};
 use serde::Serialize;
-use shader_common::Limits;
-use spirv_types::{Reflection, Rule, Value, layout::Report, reflect::Block, rustgen};
+use shader_common::{Limits, buffers::BufferTypes};
+use spirv_types::{
+    Reflection, Rule, Value,
+    layout::Report,
+    reflect::{Block, Buffers},
+    rustgen::{self, Bytemuck},
+};
 
 use crate::{Error, Kind, Result, Source};
 
@@ -14,13 +19,15 @@ pub struct LayoutOptions<'a> {
     pub rule: Option<Rule>,
     /// Only this block: the name of its type or its variable, or an id such as `%12`.
     pub block: Option<&'a str>,
+    /// When Rust structs implement bytemuck's traits.
+    pub bytemuck: Bytemuck,
 }
 
 /// Offsets, sizes and padding.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Layout {
-    /// The blocks of a SPIR-V module.
+    /// The blocks of a SPIR-V module, or any shader's under a rule.
     Blocks(Report),
     /// What a container's `RDEF` describes.
     Buffers {
@@ -46,27 +53,28 @@ pub fn layout(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<Layout> {
         return buffers(&source.container()?, options.block);
     }
 
-    let reflection = source.module()?.reflect()?;
+    let blocks = Blocks::of(&source)?;
     Ok(Layout::Blocks(Report::new(
-        &chosen(&reflection, options.block)?,
+        &blocks.chosen(options.block)?,
         options.rule,
     )?))
 }
 
 /// Rust structs with those layouts, with explicit padding.
 pub fn rust_structs(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<String> {
-    let reflection = Source::new(bytes)?.module()?.reflect()?;
-    Ok(rustgen::generate(
-        &chosen(&reflection, options.block)?,
-        options.rule,
-    )?)
+    let blocks = Blocks::of(&Source::new(bytes)?)?;
+    let chosen = blocks.chosen(options.block)?;
+    if chosen.is_empty() {
+        return Ok("// The shader describes no buffer.\n".to_owned());
+    }
+    Ok(rustgen::generate_with(&chosen, options.rule, options.bytemuck)?)
 }
 
 /// Reads `data` as the contents of a block. A fault of the data [is about the other
 /// input](Error::is_about_other_input).
 pub fn read_block(bytes: &[u8], block: &str, rule: Option<Rule>, data: &[u8]) -> Result<BlockValue> {
-    let reflection = Source::new(bytes)?.module()?.reflect()?;
-    let block = reflection.block(block)?;
+    let blocks = Blocks::of(&Source::new(bytes)?)?;
+    let block = blocks.named(block)?;
     let value = block
         .ty()
         .layout_with(rule)?
@@ -78,10 +86,41 @@ pub fn read_block(bytes: &[u8], block: &str, rule: Option<Rule>, data: &[u8]) ->
     })
 }
 
-fn chosen<'a>(reflection: &'a Reflection, name: Option<&str>) -> Result<Vec<Block<'a>>> {
-    Ok(match name {
-        Some(name) => vec![reflection.block(name)?],
-        None => reflection.blocks(),
+/// What a shader's blocks borrow from.
+enum Blocks {
+    Module(Reflection),
+    Direct3d(Buffers),
+}
+
+impl Blocks {
+    fn of(source: &Source<'_>) -> Result<Self> {
+        Ok(match buffer_types(source)? {
+            Some(types) => Self::Direct3d(Buffers::new(&types, &Limits::DEFAULT)?),
+            None => Self::Module(source.module()?.reflect()?),
+        })
+    }
+
+    fn named(&self, name: &str) -> Result<Block<'_>> {
+        Ok(match self {
+            Self::Module(reflection) => reflection.block(name)?,
+            Self::Direct3d(buffers) => buffers.block(name)?,
+        })
+    }
+
+    fn chosen(&self, name: Option<&str>) -> Result<Vec<Block<'_>>> {
+        Ok(match (self, name) {
+            (_, Some(name)) => vec![self.named(name)?],
+            (Self::Module(reflection), None) => reflection.blocks(),
+            (Self::Direct3d(buffers), None) => buffers.blocks(),
+        })
+    }
+}
+
+/// The variables of a Direct3D shader's buffers. Other formats have `None`.
+fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
+    Ok(match source.kind() {
+        Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
+        _ => None,
     })
 }
 

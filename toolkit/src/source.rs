@@ -94,8 +94,20 @@ impl<'a> Source<'a> {
         Ok(tgsi::Shader::read(&self.bytes, &Limits::DEFAULT)?)
     }
 
+    /// Without the files that a text includes, it could be another root signature than a compiler sees.
     pub(crate) fn root_signature(&self) -> Result<rootsig::Loaded> {
-        Ok(rootsig::load(&self.bytes, &rootsig::Options::default())?)
+        let loaded = rootsig::load(&self.bytes, &rootsig::Options::default())?;
+        match loaded
+            .diagnostics
+            .iter()
+            .find(|it| it.code.as_str() == "include-not-found")
+        {
+            Some(include) => Err(crate::Error::unreadable(
+                "this root signature includes other files; compile it first",
+            )
+            .at(include.location)),
+            None => Ok(loaded),
+        }
     }
 
     /// What is built from a container gets a fresh checksum. If the old one is wrong, that would hide damage.

@@ -51,7 +51,13 @@ impl Args {
         let work = |(): &mut (), entry: &Entry| match entry.read(&options.limits, &takes) {
             Ok(input) => input
                 .iter()
-                .map(|it| self.say(it, &toolkit::check(&it.bytes, &options)))
+                .map(|it| {
+                    let options = CheckOptions {
+                        includes: it.includes(&[]),
+                        ..options
+                    };
+                    self.say(it, &toolkit::check(&it.bytes, &options))
+                })
                 .collect(),
             Err(stop) => Ok(vec![self.refused(entry, stop)?]),
         };

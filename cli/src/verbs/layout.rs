@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use spirv_types::Rule;
+use spirv_types::{Rule, rustgen::Bytemuck};
 use toolkit::{Kind, Layout, LayoutOptions, Source};
 
 use super::one_of;
@@ -31,6 +31,9 @@ pub struct Args {
     /// Print Rust structs with explicit padding
     #[arg(long, conflicts_with_all = ["read", "json"])]
     rust: bool,
+    /// Make the structs bytemuck's `Pod` always, and not only under a Cargo feature called `bytemuck`
+    #[arg(long, requires = "rust")]
+    bytemuck: bool,
     /// Only this block: the name of its type or its variable, or an id such as %12
     #[arg(long, value_name = "NAME")]
     block: Option<String>,
@@ -45,10 +48,8 @@ impl Args {
             return Err(Stop::Usage("`--rust` and `--read` take one shader"));
         }
 
-        let takes = |source: &Source| match source.kind() {
-            Kind::Container => self.rule.is_none(),
-            kind => matches!(kind, Kind::Spirv | Kind::SpirvText),
-        };
+        let takes =
+            |source: &Source| matches!(source.kind(), Kind::Container | Kind::Spirv | Kind::SpirvText);
         self.batch.each("laid out", &takes, |input| self.lay_out(input))
     }
 
@@ -63,6 +64,11 @@ impl Args {
         let options = LayoutOptions {
             rule: self.rule,
             block: self.block.as_deref(),
+            bytemuck: if self.bytemuck {
+                Bytemuck::Always
+            } else {
+                Bytemuck::AsFeature
+            },
         };
         if self.rust {
             return Ok(toolkit::rust_structs(&input.bytes, &options)?.into());

@@ -96,10 +96,11 @@ impl Args {
             Action::Set { files, tag, data } => files.edit(|container| {
                 output::spare(&files.output, [&data])?;
                 let data = Input::read(&data)?;
-                container.set(
-                    tag,
-                    data.accept(toolkit::part_data(tag, &data.bytes, &Default::default()))?,
-                );
+                let options = dxcontainer::rootsig::Options {
+                    includes: data.includes(&[]),
+                    ..Default::default()
+                };
+                container.set(tag, data.accept(toolkit::part_data(tag, &data.bytes, &options))?);
                 Ok(())
             }),
             Action::Strip { files, tags } => files.edit(|container| {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use dxcontainer::rootsig::{Options, RootSignature, Version};
+use dxcontainer::rootsig::{Define, Options, RootSignature, Version};
 use toolkit::Packaging;
 
 use super::examples;
@@ -67,6 +67,12 @@ struct Source {
     /// The macro that holds it, if the text has several
     #[arg(long, value_name = "NAME")]
     define: Option<String>,
+    /// Also look for `#include` files in this folder
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro before the first line, by default as 1
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    predefined: Vec<Define>,
 }
 
 #[derive(clap::Args)]
@@ -91,7 +97,7 @@ impl Args {
                 let (input, signature) = source.load(version)?;
                 output::write_binary(
                     &destination.output,
-                    &destination.bytes(&signature, version).about(&input)?,
+                    &destination.bytes(&input, &signature, version)?,
                 )
             }
             Action::Print { source, output } => {
@@ -110,7 +116,7 @@ impl Args {
                 if toolkit::Source::evident(&input.bytes).is_some_and(|it| toolkit::is_translatable(&it)) {
                     output::spare(&destination.output, [&source.input])?;
                 }
-                let bytes = destination.bytes(&signature, Some(version)).about(&input)?;
+                let bytes = destination.bytes(&input, &signature, Some(version))?;
                 input.write_edited(&destination.output, &bytes)
             }
         }
@@ -124,6 +130,8 @@ impl Source {
         let options = Options {
             version,
             define: self.define.as_deref(),
+            predefined: &self.predefined,
+            includes: input.includes(&self.include_folders),
             ..Options::default()
         };
         let signature = input.valid_root_signature(&options)?;
@@ -132,12 +140,13 @@ impl Source {
 }
 
 impl Destination {
-    fn bytes(&self, signature: &RootSignature, version: Option<Version>) -> toolkit::Result<Vec<u8>> {
+    fn bytes(&self, input: &Input, signature: &RootSignature, version: Option<Version>) -> Result<Vec<u8>> {
+        input.report(&signature.conversion_warnings(version.unwrap_or(signature.version)))?;
         let packaging = if self.raw {
             Packaging::Raw
         } else {
             Packaging::Container
         };
-        toolkit::write_root_signature(signature, version, packaging)
+        toolkit::write_root_signature(signature, version, packaging).about(input)
     }
 }

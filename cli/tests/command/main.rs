@@ -1,6 +1,7 @@
 //! Runs the built command as its users do, on the texts in `tests/inputs` and on what it makes of them.
 
 mod batches;
+mod direct3d;
 mod first_minutes;
 mod habits;
 mod headers;

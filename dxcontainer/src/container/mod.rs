@@ -70,7 +70,7 @@ impl<'a> Container<'a> {
             return Err(header_error(file));
         };
         let Some((bytes, trailing)) = file.split_at_checked(size as usize) else {
-            return Err(Error::at(
+            return Err(Error::at_byte(
                 24,
                 ErrorKind::TruncatedContainer {
                     declared: size,
@@ -81,7 +81,8 @@ impl<'a> Container<'a> {
         let offsets = bytes
             .get(HEADER_SIZE..)
             .and_then(|body| body.as_chunks().0.get(..count as usize));
-        let offsets = offsets.ok_or_else(|| Error::at(28, ErrorKind::PartTableTooLong { count, size }))?;
+        let offsets =
+            offsets.ok_or_else(|| Error::at_byte(28, ErrorKind::PartTableTooLong { count, size }))?;
         let checksum = Checksum(std::array::from_fn(|index| {
             digest[index / 4].to_le_bytes()[index % 4]
         }));
@@ -104,19 +105,19 @@ impl<'a> Container<'a> {
             let entry = HEADER_SIZE + 4 * index;
             let header = self.part_header(offset).filter(|_| offset as usize >= body_start);
             let (tag, declared, rest) =
-                header.ok_or_else(|| Error::at(entry, ErrorKind::PartOutOfBounds { index, offset }))?;
+                header.ok_or_else(|| Error::at_byte(entry, ErrorKind::PartOutOfBounds { index, offset }))?;
             if declared as usize > rest.len() {
                 let kind = ErrorKind::PartTooLong {
                     tag,
                     declared,
                     left: rest.len(),
                 };
-                return Err(Error::at(offset as usize, kind));
+                return Err(Error::at_byte(offset as usize, kind));
             }
             // Without this, a small file could name one large part any number of times.
             room = room
                 .checked_sub(PART_HEADER_SIZE + declared as usize)
-                .ok_or_else(|| Error::at(entry, ErrorKind::PartsOverlap))?;
+                .ok_or_else(|| Error::at_byte(entry, ErrorKind::PartsOverlap))?;
         }
         Ok(())
     }
@@ -204,8 +205,8 @@ fn header_error(file: &[u8]) -> Error {
     match file.first_chunk() {
         _ if file.is_empty() => ErrorKind::Empty.into(),
         Some(&found) if found != Container::MAGIC => {
-            Error::at(0, ErrorKind::NotAContainer { found: Tag(found) })
+            Error::at_byte(0, ErrorKind::NotAContainer { found: Tag(found) })
         }
-        _ => Error::at(file.len(), ErrorKind::TruncatedHeader),
+        _ => Error::at_byte(file.len(), ErrorKind::TruncatedHeader),
     }
 }

@@ -37,6 +37,7 @@ impl fmt::Display for Site {
 
 /// The registers that one set of constants, root descriptor, range or static sampler binds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Entry {
     /// Where it is declared.
     pub site: Site,

@@ -2,12 +2,11 @@
 
 use std::{collections::HashMap, str::FromStr};
 
-use shader_common::{
-    Diagnostic, Limit, Limits, Lines, Location,
-    text::{decode, with_line_feeds},
-};
+use shader_common::{Diagnostic, Limit, Limits, Location, text::decode};
 
-use super::{RootFlags, RootSignature, Site, Version, binary, hlsl, text, validate::findings};
+use super::{
+    Define, Includes, RootFlags, RootSignature, Site, Version, binary, hlsl, text, validate::findings,
+};
 use crate::{Container, Error, ErrorKind, Part, Result, Tag};
 
 /// How text is read. A binary root signature has its own version and needs no name.
@@ -17,12 +16,17 @@ pub struct Options<'a> {
     pub version: Option<Version>,
     /// The macro that holds the root signature. A file with only one needs none.
     pub define: Option<&'a str>,
+    /// Macros that are defined before the first line, as by a compiler's `-D`.
+    pub predefined: &'a [Define],
+    /// Where `#include` finds files. By default it finds none.
+    pub includes: Includes<'a>,
     /// Bounds on the input.
     pub limits: Limits,
 }
 
 /// A root signature that could be read, and every rule that it breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Loaded {
     /// The root signature.
     pub signature: RootSignature,
@@ -50,16 +54,14 @@ impl Loaded {
     fn new(
         signature: RootSignature,
         offsets: &HashMap<Site, usize>,
-        locate: impl FnOnce(&[usize]) -> Vec<Location>,
+        place: impl FnOnce(&[usize], &mut [Diagnostic]),
     ) -> Self {
         let (sites, mut diagnostics): (Vec<_>, Vec<_>) = findings(&signature).into_iter().unzip();
         let offsets: Vec<_> = sites
             .iter()
             .map(|site| offsets.get(site).copied().unwrap_or(0))
             .collect();
-        for (diagnostic, location) in diagnostics.iter_mut().zip(locate(&offsets)) {
-            diagnostic.location = location;
-        }
+        place(&offsets, &mut diagnostics);
         Self {
             signature,
             diagnostics,
@@ -68,8 +70,10 @@ impl Loaded {
 
     pub(crate) fn from_part(part: Part<'_>, limits: &Limits) -> Result<Self> {
         let (signature, offsets) = binary::read(part, limits)?;
-        Ok(Self::new(signature, &offsets, |offsets| {
-            offsets.iter().copied().map(Location::byte).collect()
+        Ok(Self::new(signature, &offsets, |offsets, diagnostics| {
+            for (diagnostic, &offset) in diagnostics.iter_mut().zip(offsets) {
+                diagnostic.location = Location::byte(offset);
+            }
         }))
     }
 }
@@ -88,33 +92,27 @@ pub fn load(file: &[u8], options: &Options<'_>) -> Result<Loaded> {
 }
 
 /// Parses and validates text: the bare language, or HLSL source that holds it in a macro or in a
-/// `[RootSignature(...)]` attribute. Places are lines and columns of `source`.
+/// `[RootSignature(...)]` attribute. Places are lines and columns of `source`: what lies in an included
+/// file is placed at the `#include`, and its message names that file and its line.
 pub fn compile(source: &str, options: &Options<'_>) -> Result<Loaded> {
     options.limits.check(Limit::InputBytes, source.len())?;
-    let source = source.trim_start_matches('\u{feff}').trim_end_matches('\0');
-    // A carriage return ends a line even without a line feed, and so ends a `//` comment.
-    let source = &*with_line_feeds(source.into());
-    let found = hlsl::extract(source, options)?;
+    let source = &*hlsl::clean(source);
+    let (found, map) = hlsl::extract(source, options)?;
     let version = options.version.or(found.version).unwrap_or_default();
     let (mut signature, offsets) = text::parse(&found.text, version, &options.limits)
-        .map_err(|(offset, kind)| Error::new(kind, Location::in_text(source, found.source_offset(offset))))?;
+        .map_err(|(offset, kind)| map.error(source, found.position(offset), kind))?;
     if found.is_local {
         signature.flags |= RootFlags::LOCAL_ROOT_SIGNATURE;
     }
-    let locate =
-        |offsets: &[usize]| lines_and_columns(source, offsets.iter().map(|&at| found.source_offset(at)));
-    Ok(Loaded::new(signature, &offsets, locate))
-}
-
-/// [`Location::in_text`] for many offsets, in one pass over the text.
-fn lines_and_columns(text: &str, offsets: impl Iterator<Item = usize>) -> Vec<Location> {
-    let mut order: Vec<_> = offsets.zip(0..).collect();
-    order.sort_unstable();
-    let (mut locations, mut lines) = (vec![Location::Unknown; order.len()], Lines::new(text));
-    for (offset, index) in order {
-        locations[index] = lines.advance(offset);
-    }
-    locations
+    let mut loaded = Loaded::new(signature, &offsets, |offsets, diagnostics| {
+        map.place(
+            source,
+            offsets.iter().map(|&offset| found.position(offset)),
+            diagnostics,
+        );
+    });
+    loaded.diagnostics.splice(..0, map.warnings(source));
+    Ok(loaded)
 }
 
 impl RootSignature {

@@ -32,6 +32,7 @@ mod validate;
 pub use builder::Builder;
 pub(crate) use cover::Coverage;
 pub use entry::{Entry, Site};
+pub use hlsl::{Define, Includes, ReadFile};
 pub use load::{Loaded, Options, compile, load};
 pub use model::{
     DescriptorFlags, DescriptorRange, Parameter, ParameterType, Payload, RangeType, RootConstants,

@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind};
 named_enum! {
     /// The version of the binary form, which decides what flags there are.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum Version {
         /// No flags on descriptors: all is volatile.
         V1_0 = "1.0",

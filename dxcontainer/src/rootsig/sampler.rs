@@ -15,6 +15,7 @@ open_enum! {
         MIN_LINEAR_MAG_POINT_MIP_LINEAR = 0x11 => "min_linear_mag_point_mip_linear",
         MIN_MAG_LINEAR_MIP_POINT = 0x14 => "min_mag_linear_mip_point",
         MIN_MAG_MIP_LINEAR = 0x15 => "min_mag_mip_linear",
+        MIN_MAG_ANISOTROPIC_MIP_POINT = 0x54 => "min_mag_anisotropic_mip_point",
         ANISOTROPIC = 0x55 => "anisotropic",
         COMPARISON_MIN_MAG_MIP_POINT = 0x80 => "comparison_min_mag_mip_point",
         COMPARISON_MIN_MAG_POINT_MIP_LINEAR = 0x81 => "comparison_min_mag_point_mip_linear",
@@ -24,6 +25,7 @@ open_enum! {
         COMPARISON_MIN_LINEAR_MAG_POINT_MIP_LINEAR = 0x91 => "comparison_min_linear_mag_point_mip_linear",
         COMPARISON_MIN_MAG_LINEAR_MIP_POINT = 0x94 => "comparison_min_mag_linear_mip_point",
         COMPARISON_MIN_MAG_MIP_LINEAR = 0x95 => "comparison_min_mag_mip_linear",
+        COMPARISON_MIN_MAG_ANISOTROPIC_MIP_POINT = 0xd4 => "comparison_min_mag_anisotropic_mip_point",
         COMPARISON_ANISOTROPIC = 0xd5 => "comparison_anisotropic",
         MINIMUM_MIN_MAG_MIP_POINT = 0x100 => "minimum_min_mag_mip_point",
         MINIMUM_MIN_MAG_POINT_MIP_LINEAR = 0x101 => "minimum_min_mag_point_mip_linear",
@@ -33,6 +35,7 @@ open_enum! {
         MINIMUM_MIN_LINEAR_MAG_POINT_MIP_LINEAR = 0x111 => "minimum_min_linear_mag_point_mip_linear",
         MINIMUM_MIN_MAG_LINEAR_MIP_POINT = 0x114 => "minimum_min_mag_linear_mip_point",
         MINIMUM_MIN_MAG_MIP_LINEAR = 0x115 => "minimum_min_mag_mip_linear",
+        MINIMUM_MIN_MAG_ANISOTROPIC_MIP_POINT = 0x154 => "minimum_min_mag_anisotropic_mip_point",
         MINIMUM_ANISOTROPIC = 0x155 => "minimum_anisotropic",
         MAXIMUM_MIN_MAG_MIP_POINT = 0x180 => "maximum_min_mag_mip_point",
         MAXIMUM_MIN_MAG_POINT_MIP_LINEAR = 0x181 => "maximum_min_mag_point_mip_linear",
@@ -42,6 +45,7 @@ open_enum! {
         MAXIMUM_MIN_LINEAR_MAG_POINT_MIP_LINEAR = 0x191 => "maximum_min_linear_mag_point_mip_linear",
         MAXIMUM_MIN_MAG_LINEAR_MIP_POINT = 0x194 => "maximum_min_mag_linear_mip_point",
         MAXIMUM_MIN_MAG_MIP_LINEAR = 0x195 => "maximum_min_mag_mip_linear",
+        MAXIMUM_MIN_MAG_ANISOTROPIC_MIP_POINT = 0x1d4 => "maximum_min_mag_anisotropic_mip_point",
         MAXIMUM_ANISOTROPIC = 0x1d5 => "maximum_anisotropic",
     }
 }

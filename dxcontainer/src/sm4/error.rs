@@ -1,30 +1,11 @@
 //! Why code cannot be decoded.
 
-use shader_common::Location;
-
 use super::{Opcode, Version};
 
-/// Code that cannot be decoded. It is one pointer wide, to keep the decoder's results small.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} (at {})", .0.1, .0.0)]
-pub struct DecodeError(Box<(Location, DecodeErrorKind)>);
-
-impl DecodeError {
-    #[cold]
-    #[inline(never)]
-    pub(super) fn new(location: Location, kind: DecodeErrorKind) -> Self {
-        Self(Box::new((location, kind)))
-    }
-
-    /// The place in the file.
-    pub fn location(&self) -> Location {
-        self.0.0
-    }
-
-    /// The cause.
-    pub fn kind(&self) -> &DecodeErrorKind {
-        &self.0.1
-    }
+shader_common::located_error! {
+    /// Code that cannot be decoded.
+    #[derive(Clone, PartialEq, Eq)]
+    pub struct DecodeError(DecodeErrorKind);
 }
 
 /// The cause of a [`DecodeError`].

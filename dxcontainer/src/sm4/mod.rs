@@ -34,6 +34,7 @@ mod check;
 mod declaration;
 mod decode;
 mod error;
+mod features;
 mod message;
 pub mod model;
 mod opcode;
@@ -53,7 +54,8 @@ pub use decode::{
 pub use error::{DecodeError, DecodeErrorKind};
 pub use opcode::{Form, Opcode, ValueType};
 pub use print::{DisassembleError, PrintOptions, disassemble, disassemble_code};
-pub use register::{Components, Mask, Modifier, OperandKind, Swizzle};
+pub use register::{Components, Modifier, OperandKind};
+pub use shader_common::{Mask, Swizzle};
 pub use token::{Controls, Extensions, ResourceShape, Test, Version};
 pub use values::{
     CustomDataClass, GlobalFlags, InfoType, InputPrimitive, InterpolationMode, MinPrecision, OutputTopology,

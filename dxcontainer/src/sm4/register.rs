@@ -1,6 +1,8 @@
 //! What an operand is made of: a kind of register, a choice of components and a modifier.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use shader_common::{Mask, Swizzle};
 
 macro_rules! operand_kinds {
     ($($name:ident = $code:literal, $text:literal;)*) => {
@@ -91,65 +93,6 @@ impl fmt::Display for OperandKind {
     }
 }
 
-const LETTERS: [char; 4] = ['x', 'y', 'z', 'w'];
-
-/// A set of components: x is bit 0, w is bit 3.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Mask(pub u8);
-
-impl Mask {
-    /// No component.
-    pub const NONE: Self = Self(0);
-    /// The first component.
-    pub const X: Self = Self(1);
-    /// All four components.
-    pub const XYZW: Self = Self(15);
-
-    /// The components in the set, from 0 for x.
-    #[inline]
-    pub fn lanes(self) -> impl Iterator<Item = u8> {
-        (0..4).filter(move |lane| self.0 >> lane & 1 != 0)
-    }
-}
-
-impl fmt::Display for Mask {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes()
-            .try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
-    }
-}
-
-/// The component that each of four positions reads, two bits each, with the first position lowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Swizzle(pub u8);
-
-impl Swizzle {
-    /// Each position reads its own component.
-    pub const XYZW: Self = Self(0xe4);
-
-    /// Every position reads `lane`.
-    #[inline]
-    pub const fn splat(lane: u8) -> Self {
-        Self((lane & 3) * 0x55)
-    }
-
-    /// The component that each position reads, from 0 for x.
-    #[inline]
-    pub const fn lanes(self) -> [u8; 4] {
-        [self.0 & 3, self.0 >> 2 & 3, self.0 >> 4 & 3, self.0 >> 6]
-    }
-}
-
-impl fmt::Display for Swizzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lanes()
-            .into_iter()
-            .try_for_each(|lane| f.write_char(LETTERS[usize::from(lane)]))
-    }
-}
-
 /// How many components an operand has, and which of them it uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
@@ -178,10 +121,10 @@ impl Components {
             Self::None => Mask::NONE,
             Self::Scalar => Mask::X,
             Self::Mask(mask) => mask,
-            Self::Select(lane) => Mask(1 << (lane & 3)),
+            Self::Select(lane) => Mask::lane(lane),
             Self::Swizzle(swizzle) => {
                 let [x, y, z, w] = swizzle.lanes();
-                Mask(1 << x | 1 << y | 1 << z | 1 << w)
+                Mask::from_bits(1 << x | 1 << y | 1 << z | 1 << w)
             }
         }
     }
@@ -191,7 +134,7 @@ impl Components {
     pub const fn swizzle(self) -> Swizzle {
         match self {
             Self::None | Self::Scalar => Swizzle::splat(0),
-            Self::Mask(_) => Swizzle::XYZW,
+            Self::Mask(_) => Swizzle::IDENTITY,
             Self::Swizzle(swizzle) => swizzle,
             Self::Select(lane) => Swizzle::splat(lane),
         }

@@ -49,6 +49,9 @@ pub const SYNC_FLAGS: [(SyncFlags, &str); 4] = [
 
 pub const FEATURES_TITLE: &str = "Note: shader requires additional functionality:";
 
+/// Above the flags that the code seems to need and the container lacks, which the assembler would add.
+pub const WITHHELD_TITLE: &str = "Note: shader does not declare this functionality:";
+
 pub const FEATURES: [(Features, &str); 14] = [
     (Features::DOUBLES, "Double-precision floating point"),
     (Features::RAW_AND_STRUCTURED_BUFFERS, "Raw and Structured buffers"),

@@ -105,7 +105,7 @@ impl Controls {
     /// The components of the result that must be computed as written.
     #[inline]
     pub const fn precise(self) -> Mask {
-        Mask(bits(self.0, 19, 4) as u8)
+        Mask::from_bits(bits(self.0, 19, 4) as u8)
     }
 
     /// The type of `resinfo`'s result.

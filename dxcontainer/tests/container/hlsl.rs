@@ -108,7 +108,7 @@ fn a_fault_is_named_and_placed() {
         ),
         (
             "#define RS RS \"CBV(b0)\"",
-            "`RS` is no string and no macro of this file (`#include` is not followed) (at line 1, column 12)",
+            "`RS` is no string and no macro (at line 1, column 12)",
         ),
         (
             "/* #define RS \"CBV(b0)\"",

@@ -4,6 +4,7 @@ mod bugs;
 mod containers;
 mod hlsl;
 mod hostile;
+mod includes;
 mod models;
 mod root_signatures;
 mod scanning;

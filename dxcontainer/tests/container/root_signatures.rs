@@ -201,3 +201,31 @@ fn the_builder_refuses_what_is_invalid() {
         "parameter 1 (b1) overlaps parameter 0 (b1)"
     );
 }
+
+#[test]
+fn anisotropic_filters_with_point_mips_have_their_numbers() {
+    for (reduction, number) in [
+        ("", 0x54),
+        ("COMPARISON_", 0xd4),
+        ("MINIMUM_", 0x154),
+        ("MAXIMUM_", 0x1d4),
+    ] {
+        let text = format!("StaticSampler(s0, filter = FILTER_{reduction}MIN_MAG_ANISOTROPIC_MIP_POINT)");
+        let loaded = RootSignature::load(text.as_bytes()).unwrap();
+        assert_eq!(
+            (loaded.static_samplers[0].filter.0, loaded.to_string()),
+            (number, text)
+        );
+    }
+}
+
+#[test]
+fn a_flag_that_a_conversion_drops_is_a_warning() {
+    let text = "// rootsig_1_2\nStaticSampler(s3, borderColor = STATIC_BORDER_COLOR_TRANSPARENT_BLACK, flags = UINT_BORDER_COLOR)";
+    let loaded = RootSignature::load(text.as_bytes()).unwrap();
+    assert_eq!(loaded.conversion_warnings(Version::V1_2), []);
+    assert_eq!(
+        loaded.conversion_warnings(Version::V1_1)[0].message,
+        "the static sampler s3, space 0 loses UINT_BORDER_COLOR, which version 1.1 cannot hold"
+    );
+}

@@ -48,7 +48,7 @@ fn operands_give_their_fields() {
     let [result, buffer, seven] = [(); 3].map(|()| operands.read().unwrap());
     assert_eq!(
         (result.kind(), result.index(0), result.mask()),
-        (OperandKind::Temp, 1, Mask(0b1010))
+        (OperandKind::Temp, 1, Mask::from_bits(0b1010))
     );
     assert_eq!(
         (buffer.index_count(), buffer.index(0), buffer.index(1)),

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod decoder;
+mod edits;
 mod properties;
 
 use std::{fs, path::Path};

@@ -5,6 +5,7 @@ use crate::Id;
 
 /// What is known of an argument before the kernel runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Constant {
     /// The bits of a scalar.
     Bits(u64),

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use spirv::Op;
+use spirv::{FPEncoding, Op};
 
-use super::{Entry, ExtSet, Kind};
+use super::{Entry, ExtSet, Kind, Open};
 use crate::{Error, ErrorKind, Id, Instruction, Module, module::string_length};
 
 /// One operand of an instruction.
@@ -28,13 +28,13 @@ pub enum NumberType {
     /// An IEEE 754 float of this many bits.
     Float(u32),
     /// A float of this many bits in another encoding.
-    Encoded(u32),
+    Encoded(u32, Open<FPEncoding>),
 }
 
 impl NumberType {
     /// The width in bits.
     pub fn bits(self) -> u32 {
-        let (Self::Signed(bits) | Self::Unsigned(bits) | Self::Float(bits) | Self::Encoded(bits)) = self;
+        let (Self::Signed(bits) | Self::Unsigned(bits) | Self::Float(bits) | Self::Encoded(bits, _)) = self;
         bits
     }
 
@@ -71,7 +71,9 @@ impl Decoder {
             (Some(Op::TypeInt), &[id, bits, 0]) => (id, NumberType::Unsigned(bits)),
             (Some(Op::TypeInt), &[id, bits, _]) => (id, NumberType::Signed(bits)),
             (Some(Op::TypeFloat), &[id, bits]) => (id, NumberType::Float(bits)),
-            (Some(Op::TypeFloat), &[id, bits, _]) => (id, NumberType::Encoded(bits)),
+            (Some(Op::TypeFloat), &[id, bits, encoding]) => {
+                (id, NumberType::Encoded(bits, Open::new(encoding)))
+            }
             (_, &[_, id, ..]) => match instruction.result_type().and_then(|ty| self.number_type(ty)) {
                 Some(number @ (NumberType::Signed(_) | NumberType::Unsigned(_))) => (id, number),
                 _ => return,

@@ -28,6 +28,7 @@ pub use tables::Kind;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Entry {
     name: &'static str,
+    aliases: &'static [&'static str],
     kinds: &'static [Kind],
     value: u32,
     required: u8,
@@ -61,6 +62,11 @@ impl Entry {
     /// The specification's name. Core instructions start with `Op`.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// The name, and then those that it had in extensions and in earlier revisions.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
     }
 
     /// The operands that must come.

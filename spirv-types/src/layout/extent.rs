@@ -160,6 +160,7 @@ impl Table {
                     ty.types.pointer_bytes.into()
                 })
             }
+            (TypeKind::Bool, Mode::Declared | Mode::Object) if ty.types.is_hlsl => Some(4),
             (TypeKind::Bool, Mode::Object | Mode::Rule(Rule::OpenCl)) => Some(1),
             // GLSL stores a bool as a 32-bit integer.
             (TypeKind::Bool, Mode::Rule(_)) => Some(4),
@@ -259,7 +260,11 @@ impl Table {
             data_end = data_end.max(checked(offset.checked_add(extent.data_end))?);
             alignment = alignment.max(needed);
         }
-        let (_, end, block_size) = highest;
+        let (_, mut end, mut block_size) = highest;
+        if let (None, Some(&declared)) = (self.rule(), ty.types.declared_sizes.get(&ty.handle())) {
+            end = data_end.max(declared.into());
+            block_size = end;
+        }
         let size = match self.rule() {
             Some(Rule::Scalar) | None => end,
             Some(_) => checked(end.checked_next_multiple_of(alignment))?,

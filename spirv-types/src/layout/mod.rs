@@ -22,6 +22,7 @@ use crate::{
 
 shader_common::named_enum! {
     /// A way to lay types out.
+    #[non_exhaustive]
     pub enum Rule {
         /// Uniform buffers: arrays, matrices and structs align to at least 16 bytes.
         Std140 = "std140",

@@ -14,6 +14,7 @@ use crate::{
 /// The layouts of some blocks. It prints as tables, and serialises as data.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Report {
     /// One entry per block.
     pub blocks: Vec<BlockReport>,

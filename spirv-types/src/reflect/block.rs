@@ -32,9 +32,20 @@ pub struct Block<'r> {
     kind: BlockKind,
     ty: Type<'r>,
     variable: Option<Variable<'r>>,
+    /// The name of a buffer that no variable holds.
+    name: Option<&'r str>,
 }
 
 impl<'r> Block<'r> {
+    pub(super) fn named(name: &'r str, kind: BlockKind, ty: Type<'r>) -> Self {
+        Self {
+            kind,
+            ty,
+            variable: None,
+            name: Some(name),
+        }
+    }
+
     /// What it is for.
     pub fn kind(&self) -> BlockKind {
         self.kind
@@ -52,7 +63,7 @@ impl<'r> Block<'r> {
 
     /// The name of its type, or else of its variable, or else its id, as in `%12`.
     pub fn name(&self) -> Cow<'r, str> {
-        let name = self.ty.name().or_else(|| self.variable?.name());
+        let name = self.name.or(self.ty.name()).or_else(|| self.variable?.name());
         name.map_or_else(|| self.id().to_string().into(), Cow::Borrowed)
     }
 
@@ -88,6 +99,7 @@ impl<'r> Block<'r> {
             kind,
             ty,
             variable: Some(variable),
+            name: None,
         })
     }
 }
@@ -111,6 +123,7 @@ impl Reflection {
                     kind,
                     ty,
                     variable: None,
+                    name: None,
                 });
             }
         }
@@ -119,39 +132,43 @@ impl Reflection {
 
     /// The block with this variable name or type name, or with this id, as in `%12`.
     pub fn block(&self, name: &str) -> Result<Block<'_>, Error> {
-        let (what, blocks) = ("block", self.blocks());
-        let by_variable = |block: &Block<'_>| block.variable.and_then(Variable::name) == Some(name);
-        let mut named: Vec<_> = blocks.iter().filter(|block| by_variable(block)).collect();
-        if named.is_empty() {
-            named.extend(
-                blocks
-                    .iter()
-                    .filter(|block| block.name() == name || block.id().to_string() == name),
-            );
+        find(&self.blocks(), name)
+    }
+}
+
+pub(super) fn find<'r>(blocks: &[Block<'r>], name: &str) -> Result<Block<'r>, Error> {
+    let what = "block";
+    let by_variable = |block: &Block<'_>| block.variable.and_then(Variable::name) == Some(name);
+    let mut named: Vec<_> = blocks.iter().filter(|block| by_variable(block)).collect();
+    if named.is_empty() {
+        named.extend(
+            blocks
+                .iter()
+                .filter(|block| block.name() == name || block.id().to_string() == name),
+        );
+    }
+    match named[..] {
+        [] => {
+            let known = blocks
+                .iter()
+                .map(|block| block.name().chars().take(80).collect())
+                .collect();
+            Err(ErrorKind::NotFound {
+                what,
+                name: name.to_owned(),
+                known,
+            }
+            .into())
         }
-        match named[..] {
-            [] => {
-                let known = blocks
-                    .iter()
-                    .map(|block| block.name().chars().take(80).collect())
-                    .collect();
-                Err(ErrorKind::NotFound {
-                    what,
-                    name: name.to_owned(),
-                    known,
-                }
-                .into())
+        [first, ref rest @ ..] if rest.iter().all(|other| other.ty == first.ty) => Ok(*first),
+        _ => {
+            let choices = named.iter().map(|block| block.id().to_string()).collect();
+            Err(ErrorKind::Ambiguous {
+                what,
+                name: name.to_owned(),
+                choices,
             }
-            [first, ref rest @ ..] if rest.iter().all(|other| other.ty == first.ty) => Ok(*first),
-            _ => {
-                let choices = named.iter().map(|block| block.id().to_string()).collect();
-                Err(ErrorKind::Ambiguous {
-                    what,
-                    name: name.to_owned(),
-                    choices,
-                }
-                .into())
-            }
+            .into())
         }
     }
 }

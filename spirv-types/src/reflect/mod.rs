@@ -5,6 +5,7 @@
 
 mod annotations;
 mod block;
+mod buffers;
 mod comparison;
 mod constants;
 mod entry_point;
@@ -18,6 +19,7 @@ mod variable;
 mod varyings;
 
 pub use block::{Block, BlockKind};
+pub use buffers::Buffers;
 pub use entry_point::EntryPoint;
 use entry_point::EntryPointData;
 pub use pipeline::{PipelineBinding, PipelineLayout, PushConstantRange};

@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind};
 /// What `vkCreatePipelineLayout` and its descriptor set layouts need.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct PipelineLayout {
     /// One entry for each slot that some stage uses, by set and binding.
     pub bindings: Vec<PipelineBinding>,
@@ -21,6 +22,7 @@ pub struct PipelineLayout {
 /// One slot of a descriptor set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct PipelineBinding {
     /// The descriptor set.
     pub set: u32,

@@ -1,7 +1,8 @@
 //! Rust structs with the layout of a module's blocks.
 //!
 //! Each struct is `#[repr(C)]`, has no padding but its explicit fields, and comes with compile-time
-//! assertions of its size and offsets. The code needs only `core`, and can be `include!`d.
+//! assertions of its size and offsets. The code needs only `core`, and can be `include!`d. With the
+//! crate bytemuck, `bytemuck::bytes_of` gives a struct's bytes: see [`Bytemuck`].
 //!
 //! | In the block | In Rust |
 //! |---|---|
@@ -9,14 +10,16 @@
 //! | matrix | an array of its columns, or of its rows if it is row-major |
 //! | array with a stride above its elements' size | `[Padded<T, BYTES>; N]` |
 //! | array whose last padding holds the next member | `Trimmed`, with the last element apart |
-//! | struct whose tail holds the next member | a second, packed struct, named `…Packed` |
+//! | struct whose tail holds the next member | a struct without that tail, named `…Packed` if the whole one is needed too |
 //! | runtime array | `[T; 0]`, where its elements start |
 //! | pointer; bool; float under 32 bits | the unsigned integer with its bits |
 
 mod identifier;
+mod item;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use self::item::{ALLOWED, PADDED, TRIMMED, UNALIGNED, declaration, describe, pod_impls, with_padding};
 use crate::{
     Error, ErrorKind, Layout, Rule,
     budget::Budget,
@@ -28,50 +31,26 @@ use crate::{
 /// rustc refuses types near its address space's size.
 const MOST_BYTES: u64 = 1 << 40;
 
-const DERIVES: &str = "#[derive(Clone, Copy, Debug, PartialEq)]";
-const ALLOWED: &str = "#[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case)]";
-
-const PADDED: &str = "\
-/// An array's element, and the `N` bytes of padding after it.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code, missing_docs)]
-pub struct Padded<T, const N: usize> {
-    pub value: T,
-    pub padding: [u8; N],
+/// When the structs implement bytemuck's `Pod` and `Zeroable`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bytemuck {
+    /// If the crate that holds them has a feature called `bytemuck`, and it is on.
+    #[default]
+    AsFeature,
+    /// Always, so the crate must depend on bytemuck.
+    Always,
 }
-
-#[allow(dead_code, missing_docs)]
-impl<T, const N: usize> Padded<T, N> {
-    pub const fn new(value: T) -> Self {
-        Self { value, padding: [0; N] }
-    }
-}
-";
-
-const TRIMMED: &str = "\
-/// An array of `N + 1` elements, with no padding after the last.
-#[repr(C, packed)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code, missing_docs)]
-pub struct Trimmed<T: Copy, const N: usize, L: Copy> {
-    pub first: [T; N],
-    pub last: L,
-}
-";
-
-const UNALIGNED: &str = "\
-/// A value at any address.
-#[repr(C, packed)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code, missing_docs)]
-pub struct Unaligned<T: Copy>(pub T);
-";
 
 /// The Rust source for `blocks`, laid out under `rule` or as their module does.
 ///
 /// Fails if a block has no layout, or if its members overlap.
 pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Error> {
+    generate_with(blocks, rule, Bytemuck::default())
+}
+
+/// As [`generate`], with a say in what the structs implement.
+pub fn generate_with(blocks: &[Block<'_>], rule: Option<Rule>, bytemuck: Bytemuck) -> Result<String, Error> {
     let Some(first) = blocks.first() else {
         return Ok(String::new());
     };
@@ -79,6 +58,9 @@ pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Erro
         budget: Budget::new(&first.ty().types.limits),
         names: Distinct::default(),
         structs: HashMap::new(),
+        shapes: HashMap::new(),
+        struct_names: Vec::new(),
+        context: String::new(),
         helpers: BTreeSet::new(),
         items: Vec::new(),
     };
@@ -88,16 +70,28 @@ pub fn generate(blocks: &[Block<'_>], rule: Option<Rule>) -> Result<String, Erro
     let mut aliased = HashSet::new();
     for block in blocks {
         let layout = block.ty().layout_with(rule)?;
+        generator.context = block.name().into_owned();
         if block.ty().is_struct() {
             generator.structure(&layout, Tail::Padded, Some(&block.name()))?;
         } else if aliased.insert((block.ty().identity(), block.id())) {
-            let spelled = generator.spell(&layout, Tail::Padded)?;
+            // A buffer that is nothing but a runtime array is a slice of its elements.
+            let spelled = match (layout.ty().is_runtime_array(), layout.stride(), layout.element(0)) {
+                (true, Some(stride), Some(first)) => {
+                    generator.context += "Element";
+                    let element = generator.fit(&first, stride)?;
+                    generator.strided(element, stride)
+                }
+                _ => generator.spell(&layout, Tail::Padded)?,
+            };
             let name = generator.names.claim(identifier::legal(&block.name()));
             generator
                 .items
                 .push(format!("{ALLOWED}\npub type {name} = {};\n", spelled.ty));
         }
     }
+    generator
+        .items
+        .extend(pod_impls(&generator.struct_names, bytemuck));
     Ok(generator
         .items
         .iter()
@@ -164,6 +158,11 @@ struct Generator {
     budget: Budget,
     names: Distinct,
     structs: HashMap<(*const Node, Tail), Spelled>,
+    /// Compilers repeat a struct for each place that it is in. This has each by its name and its declaration.
+    shapes: HashMap<(Option<String>, String), Spelled>,
+    struct_names: Vec<String>,
+    /// The name of the block or the member in hand, for a struct that has neither a name nor an id.
+    context: String,
     helpers: BTreeSet<&'static str>,
     items: Vec<String>,
 }
@@ -204,18 +203,14 @@ impl Generator {
         if layout.data_size() > room {
             return Err(refusal(layout, "it overlaps what comes after it"));
         }
-        let padded_size = match layout.ty().is_struct() {
-            true => self.structure(layout, Tail::Padded, None)?.size,
-            false => layout.block_size(),
-        };
-        self.spell(
-            layout,
-            if padded_size <= room {
-                Tail::Padded
-            } else {
-                Tail::Cut
-            },
-        )
+        if layout.block_size().max(layout.size()) <= room {
+            let padded = self.spell(layout, Tail::Padded)?;
+            // Rust may add to a struct's size to keep its alignment.
+            if padded.size <= room {
+                return Ok(padded);
+            }
+        }
+        self.spell(layout, Tail::Cut)
     }
 
     fn spell(&mut self, layout: &Layout<'_>, tail: Tail) -> Result<Spelled, Error> {
@@ -260,8 +255,8 @@ impl Generator {
         Ok(spelled)
     }
 
-    /// `count` elements at `stride`, of which the last may have a shorter type.
-    fn array(&mut self, mut element: Spelled, stride: u64, count: u64, last: Option<Spelled>) -> Spelled {
+    /// An element with the padding up to the next.
+    fn strided(&mut self, mut element: Spelled, stride: u64) -> Spelled {
         if !stride.is_multiple_of(element.alignment) {
             self.helpers.insert(UNALIGNED);
             let (ty, zero) = (
@@ -285,6 +280,12 @@ impl Generator {
                 ..element
             };
         }
+        element
+    }
+
+    /// `count` elements at `stride`, of which the last may have a shorter type.
+    fn array(&mut self, element: Spelled, stride: u64, count: u64, last: Option<Spelled>) -> Spelled {
+        let element = self.strided(element, stride);
         let Some(last) = last else {
             return element.times(count);
         };
@@ -311,6 +312,7 @@ impl Generator {
         if let Some(done) = self.structs.get(&(ty.identity(), tail)) {
             return Ok(done.clone());
         }
+        let context = self.context.clone();
         let mut names = Distinct::default();
         let fields = self.fields(layout, tail, &mut names)?;
         let end = fields.last().map_or(0, |last| last.offset + last.spelled.size);
@@ -334,16 +336,27 @@ impl Generator {
         let size = size.next_multiple_of(alignment);
 
         let wanted = ty.name().or(block_name.filter(|name| !name.starts_with('%')));
-        let wanted = wanted.map_or_else(
-            || format!("Struct{}", ty.id().unwrap_or_default().0),
-            identifier::legal,
+        let fields = with_padding(fields, size, &mut names);
+        let shape = (
+            wanted.map(str::to_owned),
+            declaration("", is_packed, size, &fields),
         );
-        let name = self.names.claim(if tail == Tail::Cut {
-            wanted + "Packed"
-        } else {
-            wanted
-        });
-        let item = declaration(&name, is_packed, size, &with_padding(fields, size, &mut names));
+        if let Some(same) = self.shapes.get(&shape).cloned() {
+            self.budget.spend(shape.1.len())?;
+            self.structs.insert((ty.identity(), tail), same.clone());
+            return Ok(same);
+        }
+        let mut wanted = match (wanted, ty.id()) {
+            (Some(name), _) => identifier::legal(name),
+            (None, Some(id)) => format!("Struct{}", id.0),
+            (None, None) => identifier::legal(&context),
+        };
+        if tail == Tail::Cut && self.structs.contains_key(&(ty.identity(), Tail::Padded)) {
+            wanted += "Packed";
+        }
+        let name = self.names.claim(wanted);
+        self.struct_names.push(name.clone());
+        let item = declaration(&name, is_packed, size, &fields);
         self.budget.spend(item.len())?;
         self.items.push(item);
         let spelled = Spelled {
@@ -354,6 +367,7 @@ impl Generator {
             is_open,
         };
         self.structs.insert((ty.identity(), tail), spelled.clone());
+        self.shapes.insert(shape, spelled.clone());
         Ok(spelled)
     }
 
@@ -367,6 +381,7 @@ impl Generator {
         let mut fields = Vec::new();
         for (index, (member, placed)) in members.iter().enumerate() {
             let limit = members.get(index + 1).map_or(end, |(_, next)| next.offset());
+            self.context = member.label().into_owned();
             let spelled = self.fit(placed, limit - placed.offset())?;
             let offset = placed.offset() - layout.offset();
             let name = names.claim(identifier::legal(&member.label()));
@@ -379,79 +394,4 @@ impl Generator {
         }
         Ok(fields)
     }
-}
-
-/// No name from the module goes into a comment.
-fn describe(layout: &Layout<'_>, offset: u64) -> String {
-    let levels = std::iter::successors(Some(*layout), |level| {
-        level.ty().array_element().and(level.element(0))
-    });
-    let inner = levels.last().unwrap_or(*layout);
-    let note = match inner.ty().scalar_type().unwrap_or(inner.ty()).kind() {
-        TypeKind::Pointer { .. } => " An address.".to_owned(),
-        TypeKind::Bool => " Booleans, as 0 or 1.".to_owned(),
-        TypeKind::Float {
-            encoding: Some(encoding),
-            ..
-        } => format!(" The bits of {encoding} floats."),
-        TypeKind::Float { width: 16, .. } => " The bits of 16-bit floats.".to_owned(),
-        _ => String::new(),
-    };
-    let order = inner.is_row_major().map_or("", |by_row| {
-        if by_row {
-            " Row by row."
-        } else {
-            " Column by column."
-        }
-    });
-    let open = if layout.ty().is_runtime_array() {
-        " A runtime array's elements start here."
-    } else {
-        ""
-    };
-    format!("At byte {offset}.{order}{note}{open}")
-}
-
-fn with_padding(members: Vec<Field>, size: u64, names: &mut Distinct) -> Vec<Field> {
-    let (mut fields, mut end) = (Vec::new(), 0);
-    for member in members.into_iter().map(Some).chain([None]) {
-        let start = member.as_ref().map_or(size, |member| member.offset);
-        if start > end {
-            let name = names.claim(format!("_padding_{end}"));
-            fields.push(Field {
-                name,
-                offset: end,
-                spelled: Spelled::bytes(start - end),
-                doc: None,
-            });
-        }
-        end = start + member.as_ref().map_or(0, |member| member.spelled.size);
-        fields.extend(member);
-    }
-    fields
-}
-
-fn declaration(name: &str, is_packed: bool, size: u64, fields: &[Field]) -> String {
-    let (mut declared, mut zeros, mut assertions) = (String::new(), String::new(), String::new());
-    for Field {
-        name: field,
-        offset,
-        spelled,
-        doc,
-    } in fields
-    {
-        if let Some(doc) = doc {
-            declared += &format!("    /// {doc}\n");
-            assertions += &format!("    assert!(::core::mem::offset_of!({name}, {field}) == {offset});\n");
-        }
-        declared += &format!("    pub {field}: {},\n", spelled.ty);
-        zeros += &format!("        {field}: {},\n", spelled.zero);
-    }
-    let packed = if is_packed { ", packed" } else { "" };
-    format!(
-        "#[repr(C{packed})]\n{DERIVES}\n{ALLOWED}\npub struct {name} {{\n{declared}}}\n\n\
-         impl {name} {{\n    /// Every byte zero.\n    pub const ZERO: Self = Self {{\n{zeros}    }};\n}}\n\n\
-         impl Default for {name} {{\n    fn default() -> Self {{\n        Self::ZERO\n    }}\n}}\n\n\
-         const _: () = {{\n    assert!(::core::mem::size_of::<{name}>() == {size});\n{assertions}}};\n"
-    )
 }

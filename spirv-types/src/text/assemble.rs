@@ -8,19 +8,21 @@ use std::{
 
 use shader_common::{Limit, Limits, text::without_log};
 
-use super::token::{Token, Tokens};
+use super::{
+    number::{integer, number},
+    token::{Token, Tokens},
+};
 use crate::{
     Error, ErrorKind, Id, Instruction, Module, Version,
     builder::MAX_INSTRUCTION_WORDS,
     grammar::{self, Decoder, Entry, ExtSet, Kind, NumberType},
-    value::SmallFloat,
 };
 
 /// The core instructions, by their names without `Op`.
 static OPCODES: LazyLock<HashMap<&str, &Entry>> = LazyLock::new(|| {
     grammar::instructions()
         .iter()
-        .map(|entry| (&entry.name()[2..], entry))
+        .flat_map(|entry| entry.names().map(move |name| (&name[2..], entry)))
         .collect()
 });
 
@@ -34,8 +36,7 @@ pub(crate) struct Header {
 }
 
 impl Module<'static> {
-    /// Reads assembly text in the syntax of SPIRV-Tools, with one spelling for each opcode and enumerant,
-    /// and floats in decimal.
+    /// Reads assembly text in the syntax of SPIRV-Tools.
     ///
     /// An id that is a number keeps it. The header comes from comments such as `; Version: 1.3` above the
     /// first instruction; without one the version is 1.6. A log above the comment `; SPIR-V` is passed over.
@@ -49,11 +50,9 @@ impl Module<'static> {
         if text.trim().is_empty() {
             return Err(ErrorKind::Empty.into());
         }
-        // Only above the header, where no mistyped instruction can be taken for a log.
-        let is_log = |line: &str| !line.starts_with([';', '%']) && !line.starts_with("Op");
-        let text = &*without_log(text, |line| line == "; SPIR-V", is_log);
+        let text = &*without_preface(text);
         let comments = text
-            .lines()
+            .split(['\n', '\r'])
             .map(str::trim)
             .filter(|line| !line.is_empty())
             .map_while(|line| line.strip_prefix(';'));
@@ -79,6 +78,18 @@ impl Module<'static> {
             schema: word("schema"),
         };
         assemble(&[text], header, limits)
+    }
+}
+
+/// The text with a log above its header made blank. No mistyped instruction can be taken for a log there.
+fn without_preface(text: &str) -> Cow<'_, str> {
+    let is_log = |line: &str| !line.starts_with([';', '%']) && !line.starts_with("Op");
+    let is_header = |line: &str| line == "; SPIR-V";
+    // Where there are line feeds too, a carriage return may be part of a string, and must stay.
+    if text.contains('\n') {
+        without_log(text, is_header, is_log)
+    } else {
+        Cow::Owned(without_log(&text.replace('\r', "\n"), is_header, is_log).into_owned())
     }
 }
 
@@ -335,10 +346,11 @@ impl<'a> Assembler<'a> {
     }
 
     fn enumerants(&mut self, kind: Kind, token: Token<'a>) -> Result<(), Error> {
-        let named = token
-            .text
-            .split('|')
-            .map(|name| kind.enumerants().iter().find(|entry| entry.name() == name));
+        let named = token.text.split('|').map(|name| {
+            kind.enumerants()
+                .iter()
+                .find(|entry| entry.names().any(|own| own == name))
+        });
         let named = named
             .collect::<Option<Vec<_>>>()
             .filter(|named| kind.is_mask() || named.len() == 1);
@@ -349,34 +361,6 @@ impl<'a> Assembler<'a> {
             .push(named.iter().fold(0, |word, entry| word | entry.value()));
         named.into_iter().try_for_each(|entry| self.operands(entry, 0))
     }
-}
-
-fn integer(text: &str) -> Option<i128> {
-    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
-        None => text.parse().ok(),
-    }
-}
-
-fn number(text: &str, ty: NumberType) -> Option<Vec<u32>> {
-    let within = |range: std::ops::Range<i128>| integer(text).filter(|value| range.contains(value));
-    let bits = match ty {
-        NumberType::Signed(width @ 1..=64) => within(-1 << (width - 1)..1 << (width - 1))? as u64,
-        NumberType::Unsigned(width @ 1..=64) => within(0..1 << width)? as u64,
-        NumberType::Float(16) => {
-            let bits = SmallFloat::HALF.encode(text.parse().ok()?);
-            SmallFloat::HALF.decode(bits).is_finite().then_some(bits)?.into()
-        }
-        NumberType::Float(32) => text
-            .parse::<f32>()
-            .ok()
-            .filter(|it| it.is_finite())?
-            .to_bits()
-            .into(),
-        NumberType::Float(64) => text.parse::<f64>().ok().filter(|it| it.is_finite())?.to_bits(),
-        _ => return None,
-    };
-    Some([bits as u32, (bits >> 32) as u32][..ty.words()].to_vec())
 }
 
 fn string_words(text: String) -> Option<Vec<u32>> {

@@ -5,6 +5,7 @@
 
 mod assemble;
 mod disassemble;
+mod number;
 mod token;
 
 pub(crate) use assemble::{Header, assemble};

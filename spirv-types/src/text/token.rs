@@ -8,7 +8,10 @@ use nom::{
     combinator::recognize,
     multi::many0_count,
 };
-use shader_common::{Location, text::Printable};
+use shader_common::{
+    Location,
+    text::{Printable, with_line_feeds},
+};
 
 use crate::{Error, ErrorKind};
 
@@ -25,7 +28,7 @@ pub(super) struct Token<'a> {
 fn blank(input: &str) -> IResult<&str, &str, ()> {
     recognize(many0_count(alt((
         multispace1,
-        recognize((char(';'), take_till(|c| c == '\n'))),
+        recognize((char(';'), take_till(|c| c == '\n' || c == '\r'))),
     ))))
     .parse(input)
 }
@@ -58,7 +61,8 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn location(&self, token: Token<'_>) -> Location {
-        match Location::in_text(self.sources[token.source as usize], token.offset as usize) {
+        let text = with_line_feeds(self.sources[token.source as usize].into());
+        match Location::in_text(&text, token.offset as usize) {
             Location::Text { line, column } => Location::Text {
                 line: line + token.source,
                 column,
@@ -96,7 +100,7 @@ impl<'a> Iterator for Tokens<'a> {
             // What is no token, such as a string that never ends, is handed on whole and refused.
             let text = token(rest).map_or(rest, |(_, text)| text);
             let (starts_line, offset) = (
-                self.offset == 0 || skipped.contains('\n'),
+                self.offset == 0 || skipped.contains(['\n', '\r']),
                 self.offset + skipped.len(),
             );
             self.offset = offset + text.len();

@@ -24,7 +24,11 @@ mod kind;
 mod print;
 mod query;
 
-use std::{collections::HashMap, ops::Range, sync::OnceLock};
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+    sync::OnceLock,
+};
 
 pub use construct::NewMember;
 pub use decoration::{Decorated, Decorations};
@@ -114,6 +118,10 @@ pub struct Types {
     pub(crate) names: String,
     pub(crate) struct_count: u32,
     pub(crate) is_kernel: bool,
+    /// Whether they describe HLSL's buffers, where a bool has 4 bytes and a matrix is a list of rows.
+    pub(crate) is_hlsl: bool,
+    /// The sizes of constant buffers, which go on past their last member.
+    pub(crate) declared_sizes: BTreeMap<TypeId, u32>,
     pub(crate) pointer_bytes: u8,
     pub(crate) limits: Limits,
     pub(crate) layouts: layout::Tables,
@@ -136,6 +144,8 @@ impl Types {
             names: String::new(),
             struct_count: 0,
             is_kernel: false,
+            is_hlsl: false,
+            declared_sizes: BTreeMap::new(),
             pointer_bytes: 8,
             limits: Limits::DEFAULT,
             layouts: layout::Tables::default(),

@@ -6,8 +6,8 @@ use crate::grammar::Open;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SmallFloat {
-    exponent_bits: u32,
-    fraction_bits: u32,
+    pub exponent_bits: u32,
+    pub fraction_bits: u32,
     /// Without infinities, only the highest magnitude is a NaN.
     has_infinity: bool,
 }

@@ -11,6 +11,7 @@ mod reported;
 mod serialized;
 #[cfg(feature = "serde")]
 mod snapshots;
+mod text;
 mod types;
 mod values;
 

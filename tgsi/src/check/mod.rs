@@ -7,7 +7,7 @@ use shader_common::{Code, Diagnostic, Location};
 
 use self::{flow::Flow, registers::Registers};
 use crate::{
-    ErrorKind, Instruction, Opcode, Processor, Program, PropertyName, Target, Trailer, WriteMask, legacy,
+    ErrorKind, Instruction, Mask, Opcode, Processor, Program, PropertyName, Target, Trailer, legacy,
     rewrite::is_older,
 };
 
@@ -95,9 +95,9 @@ impl legacy::Program {
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut findings = Findings::default();
         let upgraded = self.upgrade_with(None, |refusal| {
-            match refusal.kind {
+            match refusal.kind() {
                 ErrorKind::NotUpgradable(_) => {
-                    findings.warning("not-upgradable", refusal.location, refusal.kind)
+                    findings.warning("not-upgradable", refusal.location(), refusal.kind())
                 }
                 _ => findings.add(true, || refusal.into()),
             }
@@ -199,7 +199,7 @@ fn instruction(item: &Instruction<'_>, processor: Processor, location: Location,
             format_args!("{opcode} belongs in {only_stage}, not in {processor}"),
         );
     }
-    if item.dst.iter().any(|dst| dst.mask == WriteMask::NONE) {
+    if item.dst.iter().any(|dst| dst.mask == Mask::NONE) {
         findings.warning("empty-mask", location, format_args!("{opcode} writes no lane"));
     }
 }

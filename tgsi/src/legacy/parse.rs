@@ -13,7 +13,7 @@ use super::{
     token::{SrcExtMod, SrcExtSwz},
 };
 use crate::{
-    Error, ErrorKind, ImmediateType, InterpolationMode, Lane, Semantic, SemanticName, Swizzle, WriteMask,
+    Error, ErrorKind, ImmediateType, InterpolationMode, Lane, Mask, Semantic, SemanticName, Swizzle,
     text::{
         immediate, instruction_number, label, lane_and_offset,
         lex::{
@@ -204,7 +204,7 @@ fn register(input: Input<'_>) -> Parsed<'_, (File, Index)> {
     let indirect = Some(Address {
         file,
         index: address,
-        swizzle: Swizzle::splat(lane),
+        swizzle: Swizzle::splat(lane as u8),
     });
     Ok((input, (own_file, Index { index, indirect })))
 }
@@ -273,7 +273,7 @@ fn swizzles<'a>(mut input: Input<'a>, item: &mut Src) -> Parsed<'a, ()> {
     let Some(letters) = after(input, b'.') else {
         return Ok((input, ()));
     };
-    let (mut selectors, mut negate) = ([Selector::X; 4], WriteMask::NONE);
+    let (mut selectors, mut negate) = ([Selector::X; 4], Mask::NONE);
     input = letters;
     for lane in Lane::XYZW {
         if let Some(rest) = after(input, b'-') {

@@ -8,7 +8,7 @@ use super::{
     Declaration, File, Index, Instruction, Item, Mnemonics, Modulate, Processor, Program, Saturate, Src,
     Target, VERSION,
 };
-use crate::{FloatStyle, Lane, SemanticName, WriteMask, text::sink::Sink};
+use crate::{FloatStyle, Lane, Mask, SemanticName, text::sink::Sink};
 
 impl Program {
     /// The era's listing. It has no spelling for some words: [`Self::unlisted`] tells which.
@@ -64,7 +64,7 @@ impl fmt::Display for Program {
 fn unlisted_part(item: &Instruction) -> Option<&'static str> {
     let hides_signs = |src: &Src| {
         src.selectors
-            .is_some_and(|word| word.is_identity() && word.negate != WriteMask::NONE)
+            .is_some_and(|word| word.is_identity() && word.negate != Mask::NONE)
     };
     let parts = [
         (
@@ -164,7 +164,7 @@ fn src(out: &mut Sink<'_>, item: &Src) {
     if let Some(word) = item.selectors.filter(|word| !word.is_identity()) {
         out.char('.');
         for (lane, selector) in Lane::XYZW.into_iter().zip(word.selectors()) {
-            out.text_if(word.negate.contains(lane), "-");
+            out.text_if(word.negate.has(lane as u8), "-");
             out.name(selector.name(), selector.0);
         }
     }

@@ -6,7 +6,7 @@ use super::{
     File, Modulate, Opcode, Processor, Saturate, Selector, Target,
     token::{DstExtCode, DstExtPred, InsnExtNv, InsnExtPredicate, SrcExtMod, SrcExtSwz},
 };
-use crate::{Immediate, InterpolationMode, Semantic, Swizzle, WriteMask, budget::Budget, token::Verbatim};
+use crate::{Immediate, InterpolationMode, Mask, Semantic, Swizzle, budget::Budget, token::Verbatim};
 
 /// A program in the 2009 format. Two are equal if their processors and items are.
 #[derive(Clone, Debug, Default)]
@@ -101,7 +101,7 @@ pub enum Item {
 }
 
 /// A range of registers, and what they are for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -115,8 +115,8 @@ pub struct Declaration {
     /// The last register.
     pub last: u16,
     /// The lanes that are used.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub mask: WriteMask,
+    #[cfg_attr(feature = "serde", serde(default = "crate::bits::Field::unset"))]
+    pub mask: Mask,
     /// The meaning. There are no streams yet.
     pub semantic: Option<Semantic>,
     /// How a fragment input is interpolated.
@@ -128,6 +128,21 @@ pub struct Declaration {
     /// Whether equal inputs must give equal values in other programs.
     #[cfg_attr(feature = "serde", serde(default))]
     pub invariant: bool,
+}
+
+impl Default for Declaration {
+    fn default() -> Self {
+        Self {
+            file: File::default(),
+            first: 0,
+            last: 0,
+            mask: Mask::ALL,
+            semantic: None,
+            interpolation: InterpolationMode::default(),
+            centroid: false,
+            invariant: false,
+        }
+    }
 }
 
 /// An instruction. In the extension words that it and its operands hold, `kind` and `extended` are zero.
@@ -196,7 +211,7 @@ pub struct Address {
 }
 
 /// A destination.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -208,8 +223,8 @@ pub struct Dst {
     /// The register.
     pub register: Index,
     /// The lanes that are written.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub mask: WriteMask,
+    #[cfg_attr(feature = "serde", serde(default = "crate::bits::Field::unset"))]
+    pub mask: Mask,
     /// The factor on the result.
     #[cfg_attr(feature = "serde", serde(default))]
     pub modulate: Modulate,
@@ -220,6 +235,20 @@ pub struct Dst {
     /// Extension words of other kinds.
     #[cfg_attr(feature = "serde", serde(default))]
     pub unknown: Vec<u32>,
+}
+
+impl Default for Dst {
+    fn default() -> Self {
+        Self {
+            file: File::default(),
+            register: Index::default(),
+            mask: Mask::ALL,
+            modulate: Modulate::default(),
+            condition: None,
+            predicate: None,
+            unknown: Vec::default(),
+        }
+    }
 }
 
 /// A source. Its parts apply in the order of the fields.

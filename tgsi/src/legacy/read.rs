@@ -57,6 +57,7 @@ impl Program {
         program.verbatim = stream::Verbatim {
             items: unusual,
             trailing: stream.trailing,
+            older_stage_order: false,
         };
         Ok(program)
     }

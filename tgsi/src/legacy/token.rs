@@ -11,7 +11,7 @@
 //! ```
 
 use super::{Condition, File, Modulate, Opcode, Precision, Processor, Saturate, Selector, Target};
-use crate::{ErrorKind, ImmediateType, InterpolationMode, SemanticName, Swizzle, WriteMask};
+use crate::{ErrorKind, ImmediateType, InterpolationMode, Mask, SemanticName, Swizzle};
 
 /// Mesa's `union tgsi_any_token`, without its danger: every view of every word is defined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ crate::bits::bitfields! {
         kind: u8 = 0..=3,
         size: u8 = 4..=11,
         file: File = 12..=15,
-        usage_mask: WriteMask = 16..=19,
+        usage_mask: Mask = 16..=19,
         interpolate: InterpolationMode = 20..=23,
         semantic: bool = 24..=24,
         centroid: bool = 25..=25,
@@ -169,7 +169,7 @@ crate::bits::bitfields! {
         #[cfg_attr(feature = "serde", serde(skip))]
         kind: u8 = 0..=3,
         pred_dst_index: u8 = 4..=7,
-        pred_write_mask: WriteMask = 8..=11,
+        pred_write_mask: Mask = 8..=11,
         #[cfg_attr(feature = "serde", serde(skip))]
         extended: bool = 31..=31,
     }
@@ -192,7 +192,7 @@ crate::bits::bitfields! {
         y: Selector = 8..=11,
         z: Selector = 12..=15,
         w: Selector = 16..=19,
-        negate: WriteMask = 20..=23,
+        negate: Mask = 20..=23,
         #[cfg_attr(feature = "serde", serde(skip))]
         extended: bool = 31..=31,
     }
@@ -219,7 +219,7 @@ crate::bits::bitfields! {
     /// A destination.
     pub struct DstToken {
         file: File = 0..=3,
-        write_mask: WriteMask = 4..=7,
+        write_mask: Mask = 4..=7,
         indirect: bool = 8..=8,
         dimension: bool = 9..=9,
         index: i16 = 10..=25,

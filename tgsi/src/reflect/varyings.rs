@@ -131,12 +131,12 @@ fn varying(
         }
         other => other.and_then(Semantic::location),
     };
-    let first_lane = item.mask.lanes().next().unwrap_or_default().index();
+    let first_lane = usize::from(item.mask.lanes().next().unwrap_or(0));
     let lanes = item
         .mask
         .lanes()
         .last()
-        .map_or(0, |last| last.index() + 1 - first_lane);
+        .map_or(0, |last| usize::from(last) + 1 - first_lane);
     let (scalar, components) = built_in.map_or((ScalarType::F32, lanes as u32), |(_, scalar, lanes)| {
         (scalar, lanes)
     });

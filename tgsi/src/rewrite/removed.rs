@@ -6,7 +6,7 @@ use super::{Rewriter, is_older};
 use crate::{
     ErrorKind, ImmediateType, Instruction,
     Lane::{W, X, Y, Z},
-    Opcode, Operation, Register, Src, WriteMask,
+    Mask, Opcode, Operation, Register, Src,
 };
 
 /// 2 to the 64th. `RCC` keeps the magnitude of its result between this and its reciprocal.
@@ -88,7 +88,7 @@ impl Rewriter {
     /// The result of one of the opcodes that compute x, y and z, and give 1 in w.
     fn with_w_of_one(&mut self, opcode: Opcode, a: Src, b: Src) -> Option<Register> {
         let result = self.scratch();
-        let xyz = result.masked(WriteMask::XYZ);
+        let xyz = result.masked(Mask::XYZ);
         match opcode {
             Opcode::XPD => {
                 self.emit(
@@ -104,9 +104,9 @@ impl Rewriter {
             }
             Opcode::SCS => {
                 let zero = self.constant(0.0);
-                self.emit(Opcode::COS, result.masked(WriteMask::X), &[a.lane(X)]);
-                self.emit(Opcode::SIN, result.masked(WriteMask::Y), &[a.lane(X)]);
-                self.emit(Opcode::MOV, result.masked(WriteMask::Z), &[zero]);
+                self.emit(Opcode::COS, result.masked(Mask::X), &[a.lane(X)]);
+                self.emit(Opcode::SIN, result.masked(Mask::Y), &[a.lane(X)]);
+                self.emit(Opcode::MOV, result.masked(Mask::Z), &[zero]);
             }
             Opcode::NRM => {
                 let scale = self.inverse_length(Opcode::DP3, a);
@@ -124,7 +124,7 @@ impl Rewriter {
             _ => return None,
         }
         let one = self.constant(1.0);
-        self.emit(Opcode::MOV, result.masked(WriteMask::W), &[one]);
+        self.emit(Opcode::MOV, result.masked(Mask::W), &[one]);
         Some(result)
     }
 
@@ -157,7 +157,7 @@ impl Rewriter {
     /// Lane x of the result of an opcode, four times.
     pub fn scalar(&mut self, opcode: Opcode, src: &[Src]) -> Src {
         let result = self.scratch();
-        self.emit(opcode, result.masked(WriteMask::X), src);
+        self.emit(opcode, result.masked(Mask::X), src);
         result.src().lane(X)
     }
 }

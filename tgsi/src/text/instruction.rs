@@ -14,8 +14,8 @@ use super::{
     number::integer,
 };
 use crate::{
-    Dst, File, Index, Indirect, Lane, Memory, Opcode, OpcodeInfo, Operation, PipeFormat, Program, Register,
-    Src, Swizzle, Target, TextureOffset, Trailer, WriteMask,
+    Dst, File, Index, Indirect, Lane, Mask, Memory, Opcode, OpcodeInfo, Operation, PipeFormat, Program,
+    Register, Src, Swizzle, Target, TextureOffset, Trailer,
 };
 
 const MOST_OFFSETS: usize = 4;
@@ -177,13 +177,13 @@ fn dst(input: Input<'_>) -> Parsed<'_, Dst> {
 
 /// An optional mask. A dot alone is the empty one, as Mesa prints it.
 #[inline]
-pub(crate) fn write_mask(input: Input<'_>) -> Parsed<'_, WriteMask> {
+pub(crate) fn write_mask(input: Input<'_>) -> Parsed<'_, Mask> {
     let Some(letters) = after(input, b'.') else {
-        return Ok((input, WriteMask::XYZW));
+        return Ok((input, Mask::ALL));
     };
     let (rest, word) = split_word(skip_blanks(letters));
-    let mask = WriteMask::from_letters(word)
-        .ok_or_else(|| failure(letters, Problem::Expected("lanes in xyzw order")))?;
+    let mask =
+        Mask::from_letters(word).ok_or_else(|| failure(letters, Problem::Expected("lanes in xyzw order")))?;
     Ok((rest, mask))
 }
 
@@ -193,7 +193,7 @@ fn src(input: Input<'_>) -> Parsed<'_, Src> {
     let (negate, input) = after(input, b'-').map_or((false, input), |rest| (true, rest));
     let (absolute, input) = after(input, b'|').map_or((false, input), |rest| (true, rest));
     let (mut input, register) = register(input)?;
-    let mut swizzle = Swizzle::XYZW;
+    let mut swizzle = Swizzle::IDENTITY;
     if let Some(letters) = after(input, b'.') {
         let (rest, word) = split_word(skip_space(letters));
         swizzle = Swizzle::from_letters(word)

@@ -2,13 +2,14 @@
 
 use std::fmt::{Display, Write};
 
-use crate::{Lane, Swizzle, WriteMask};
+use crate::{Lane, Mask, Swizzle};
 
 /// Deeper levels are indented no further, so that the text stays in proportion to the program.
 const DEEPEST_INDENT: isize = 64;
 
 /// How the floats of immediates are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FloatStyle {
     /// Mesa's four decimals where they keep the value, else its bits in hexadecimal. A double that
     /// Mesa's eight decimals would change gets all its digits, since Mesa cannot read a double's bits.
@@ -127,16 +128,16 @@ impl Sink<'_> {
     }
 
     #[inline]
-    pub fn mask(&mut self, mask: WriteMask) {
-        if mask != WriteMask::XYZW {
-            self.lanes(mask.lanes());
+    pub fn mask(&mut self, mask: Mask) {
+        if mask != Mask::ALL {
+            self.lanes(mask.lanes().map(|lane| Lane::from_index(lane.into())));
         }
     }
 
     #[inline]
     pub fn swizzle(&mut self, swizzle: Swizzle) {
-        if swizzle != Swizzle::XYZW {
-            self.lanes(swizzle.lanes());
+        if swizzle != Swizzle::IDENTITY {
+            self.lanes(Lane::XYZW.map(|position| swizzle.get(position)));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Modern tokens: a header, then items. `stream` holds what the 2009 format shares with them.
 
 mod read;
+mod release;
 pub(crate) mod stream;
 mod words;
 mod write;
@@ -14,7 +15,7 @@ use crate::{Error, ErrorKind, Item, Processor, Program, budget::Budget, rewrite:
 const HEADER_WORDS: usize = 2;
 
 impl Program {
-    /// Replaces the program by the one in `bytes`: little-endian tokens in Mesa 22.3's numbering.
+    /// Replaces the program by the one in `bytes`: little-endian tokens of Mesa 21 or later.
     ///
     /// On failure the program is left empty.
     pub fn read_tokens(&mut self, bytes: &[u8], limits: &Limits) -> Result<(), Error> {
@@ -29,7 +30,7 @@ impl Program {
             ErrorKind::out_of_range("the processor", stream.processor).at(Location::byte(4))
         })?;
         self.verbatim.trailing = stream.trailing;
-        stream::read_items(
+        let read = stream::read_items(
             stream.body,
             HEADER_WORDS,
             &mut budget,
@@ -45,8 +46,18 @@ impl Program {
                 }
                 Ok((rest, ()))
             },
-        )
-        .map(|unusual| self.verbatim.items = unusual)
+        );
+        if let Some(refusal) = release::foreign_opcodes(stream.body)
+            && (read.is_err() || !release::has_end(self))
+        {
+            return Err(refusal.at(Location::byte(4 * HEADER_WORDS + stream.body.len() - 4)));
+        }
+        self.verbatim.items = read?;
+        if release::is_in_older_order(self) {
+            self.processor = release::in_older_order(self.processor);
+            self.verbatim.older_stage_order = true;
+        }
+        Ok(())
     }
 
     /// Whether it has an older instruction that was not read from tokens.
@@ -64,7 +75,15 @@ impl Program {
     ///
     /// Fails on a removed opcode, and on a value that does not fit its field.
     pub fn to_tokens(&self) -> Result<Vec<u32>, Error> {
-        let mut words = vec![0, self.processor as u32];
+        let is_older = |it: &Processor| {
+            self.verbatim.older_stage_order && release::in_older_order(*it) == self.processor
+        };
+        let numbered_as = Processor::ALL
+            .iter()
+            .copied()
+            .find(is_older)
+            .unwrap_or(self.processor);
+        let mut words = vec![0, numbered_as as u32];
         for (number, (item, location)) in self.items().enumerate() {
             match self.verbatim.words_of(number, |bytes| decodes_to(bytes, &item)) {
                 Some(original) => words.extend(original),

@@ -155,6 +155,8 @@ pub(crate) struct Verbatim {
     /// Sorted by item.
     pub items: Vec<VerbatimItem>,
     pub trailing: Vec<u32>,
+    /// Whether the stage was numbered as Mesa 21 numbers it.
+    pub older_stage_order: bool,
 }
 
 #[derive(Clone, Debug)]

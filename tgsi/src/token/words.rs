@@ -1,8 +1,8 @@
 //! The bits of each kind of modern token.
 
 use crate::{
-    File, ImmediateType, InterpolationLocation, InterpolationMode, Lane, MemoryType, Opcode, PipeFormat,
-    PropertyName, ReturnType, SemanticName, Swizzle, Target, WriteMask,
+    File, ImmediateType, InterpolationLocation, InterpolationMode, Lane, Mask, MemoryType, Opcode,
+    PipeFormat, PropertyName, ReturnType, SemanticName, Swizzle, Target,
 };
 
 crate::bits::bitfields! {
@@ -10,7 +10,7 @@ crate::bits::bitfields! {
         kind: u8 = 0..=3,
         size: u8 = 4..=11,
         file: File = 12..=15,
-        mask: WriteMask = 16..=19,
+        mask: Mask = 16..=19,
         has_dimension: bool = 20..=20,
         has_semantic: bool = 21..=21,
         has_interpolation: bool = 22..=22,
@@ -103,7 +103,7 @@ crate::bits::bitfields! {
     }
     pub(super) struct Dst {
         file: File = 0..=3,
-        mask: WriteMask = 4..=7,
+        mask: Mask = 4..=7,
         has_indirect: bool = 8..=8,
         has_dimension: bool = 9..=9,
         index: i16 = 10..=25,

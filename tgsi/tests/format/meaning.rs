@@ -124,7 +124,10 @@ fn condition_registers_choose_the_lanes_that_are_written() {
     for (condition, expected) in cases {
         let mut program =
             legacy::program("MOV OUT[0], CONST[0] SWZ OUT[0], CONST[0].0000 SWZ OUT[0], CONST[0].1111");
-        let (none, cond_swizzle) = (InsnExtNv::default(), "yxzw".parse().unwrap());
+        let (none, cond_swizzle) = (
+            InsnExtNv::default(),
+            tgsi::Swizzle::from_letters("yxzw".as_bytes()).unwrap(),
+        );
         legacy::instruction(&mut program, 0).nv = Some(InsnExtNv {
             cond_dst_update: true,
             cond_dst_index: 1,

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tgsi::{
-    Dst, File, FloatStyle, Index, Indirect, Instruction, Item, Lane, Location, Memory, Opcode, Operation,
-    PipeFormat, Program, Register, Shader, Src, Swizzle, Target, TextureOffset, Trailer, WriteMask,
+    Dst, File, FloatStyle, Index, Indirect, Instruction, Item, Lane, Location, Mask, Memory, Opcode,
+    Operation, PipeFormat, Program, Register, Shader, Src, Swizzle, Target, TextureOffset, Trailer,
 };
 
 use crate::{LIMITS, inputs::inputs, parse, read};
@@ -47,11 +47,11 @@ fn push_instruction(random: &mut Rng, opcode: Opcode, program: &mut Program) {
     let info = opcode.info().unwrap();
     let dst = |_| Dst {
         register: register(random),
-        mask: WriteMask::from_bits(random.u8(..)),
+        mask: Mask::from_bits(random.u8(..)),
     };
     let dst: Vec<_> = info.dst.iter().map(dst).collect();
     let src = |_| {
-        let swizzle = Swizzle::new([(); 4].map(|()| lane(random)));
+        let swizzle = Swizzle::from_lanes([(); 4].map(|()| lane(random)));
         Src {
             register: register(random),
             swizzle,

@@ -82,7 +82,7 @@ fn cut_tokens_are_refused() {
 fn a_removed_opcode_is_never_given_a_number() {
     let text = "VERT SUB OUT[0], IN[0], IN[1]";
     assert_eq!(
-        parse(text).to_tokens().unwrap_err().kind,
+        parse(text).to_tokens().unwrap_err().into_kind(),
         ErrorKind::RemovedOpcode("SUB")
     );
     assert_eq!(
@@ -101,4 +101,39 @@ fn an_emit_without_a_stream_gets_one_only_from_text() {
             .to_text(FloatStyle::Exact)
             .contains("EMIT IMM[0]")
     );
+}
+
+#[test]
+fn stages_in_mesa_21s_order_are_told_by_what_they_declare() {
+    for (text, older_number) in [
+        (TEXT, 1),
+        ("FRAG\nDCL OUT[0], COLOR\nEND", 1),
+        ("GEOM\nPROPERTY GS_INPUT_PRIMITIVE POINTS\nEND", 2),
+        ("TESS_CTRL\nPROPERTY TCS_VERTICES_OUT 3\nEND", 3),
+        (
+            "TESS_EVAL\nPROPERTY TES_PRIM_MODE 4\nDCL OUT[0], POSITION\nEND",
+            4,
+        ),
+    ] {
+        let mut words = parse(text).to_tokens().unwrap();
+        let printed = read(to_bytes(&words)).to_text(FloatStyle::Exact);
+        assert_eq!(printed.lines().next(), text.lines().next());
+        words[1] = older_number;
+        let older = read(to_bytes(&words));
+        assert_eq!(older.to_text(FloatStyle::Exact), printed);
+        assert_eq!(older.to_bytes().unwrap(), to_bytes(&words));
+    }
+}
+
+#[test]
+fn other_numberings_of_opcodes_are_refused_by_name() {
+    for (end, name) in [(0xc_4002, "virglrenderer"), (0x6_5002, "an older Mesa")] {
+        let mut words = WORDS;
+        words[12] = end;
+        let message = refusal(to_bytes(&words));
+        assert!(
+            message.starts_with(&format!("these tokens are numbered as {name} ")),
+            "{message}"
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Every field of each of the 22 views of a 2009 token, against the layout in Mesa's header.
 
 use tgsi::{
-    ImmediateType, InterpolationMode, SemanticName, Swizzle, WriteMask,
+    ImmediateType, InterpolationMode, Mask, SemanticName, Swizzle,
     legacy::{Condition, File, Modulate, Opcode, Precision, Processor, Saturate, Selector, Target, token::*},
 };
 
@@ -25,8 +25,8 @@ bits! {
     bool, u8, u16 => |value| value.into();
     u32 => |value| value;
     i16 => |value| value.cast_unsigned().into();
-    WriteMask => |value| value.lanes().map(|lane| 1 << lane.index()).sum();
-    Swizzle => |value| value.lanes().iter().rfold(0, |high, lane| high << 2 | lane.index() as u32);
+    Mask => |value| value.lanes().map(|lane| 1 << lane).sum();
+    Swizzle => |value| value.lanes().iter().rfold(0, |high, lane| high << 2 | u32::from(*lane));
     Condition, File, Modulate, Opcode, Precision, Processor, Saturate, Selector, Target => |value| value.0.into();
     ImmediateType, InterpolationMode, SemanticName => |value| value.0.into();
 }

@@ -100,7 +100,7 @@ impl Machine {
         let (clear, flip) = (u32::from(src.absolute) << 31, u32::from(src.negate) << 31);
         src.swizzle
             .lanes()
-            .map(|lane| lanes[lane.index()] & !clear ^ flip)
+            .map(|lane| lanes[usize::from(lane)] & !clear ^ flip)
     }
 
     fn compute(&mut self, item: &Instruction<'_>) -> Result<(), String> {
@@ -111,7 +111,7 @@ impl Machine {
             .first()
             .ok_or_else(|| format!("{} is not interpreted", item.op.opcode))?;
         let key = self.key(&dst.register);
-        for lane in dst.mask.lanes().map(|lane| lane.index()) {
+        for lane in dst.mask.lanes().map(usize::from) {
             let bits = result(item.op.opcode, sources, lane)?;
             let bits = if item.op.saturate {
                 f32::from_bits(bits).clamp(0.0, 1.0).to_bits()

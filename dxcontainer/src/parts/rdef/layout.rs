@@ -6,10 +6,11 @@ use super::{BaseType, Buffer, BufferKind, Rdef, Type, TypeClass, TypeIndex, Vari
 use crate::{ErrorKind, Result, Tag};
 
 /// In a constant buffer, each array element and each row or column of a matrix starts a row of this size.
-const ROW_BYTES: u64 = 16;
+pub(super) const ROW_BYTES: u64 = 16;
 
 model! {
     /// A variable, or a member inside one. An array of structs lists the members of its first element.
+    #[non_exhaustive]
     pub struct Field {
         /// 0 for a variable, 1 for its members, and so on. Members follow their struct.
         pub depth: u32,
@@ -30,6 +31,13 @@ model! {
 }
 
 impl Type {
+    /// What to take off the members' offsets in an instance at `offset`. For a class instance, fxc can count
+    /// them from the start of the buffer.
+    pub(super) fn origin_at(&self, offset: u64) -> u64 {
+        let lowest = self.members.iter().map(|member| u64::from(member.offset)).min();
+        if lowest == Some(offset) { offset } else { 0 }
+    }
+
     /// The type as HLSL spells it, without an array's length: `float3`, `row_major float4x3`, `Light`.
     pub fn hlsl_name(&self) -> String {
         let Self {
@@ -122,10 +130,9 @@ impl Walk<'_> {
             TypeClass::MATRIX_COLUMNS => self.repeat(component * u64::from(ty.rows), ty.columns),
             _ => 0,
         };
-        // For a class instance, fxc can count the members' offsets from the start of the buffer.
-        let is_absolute = ty.members.iter().map(|member| u64::from(member.offset)).min() == Some(offset);
+        let origin = ty.origin_at(offset);
         for member in &ty.members {
-            let start = u64::from(member.offset) - if is_absolute { offset } else { 0 };
+            let start = u64::from(member.offset) - origin;
             size = size.max(start.saturating_add(self.field(
                 &member.name,
                 member.ty,

@@ -3,6 +3,7 @@
 //! [`RdefView`] reads records as they are asked for and allocates nothing. [`Rdef`] owns them, can be
 //! written, and gives each buffer's [layout](Rdef::layout).
 
+mod buffers;
 mod layout;
 mod owned;
 mod values;

@@ -17,6 +17,9 @@ use crate::ErrorKind;
 /// What a token costs beside its length, in the bytes that the budget counts.
 const TOKEN_COST: usize = 8;
 
+/// How many bytes of the budget each byte of source brings.
+const GROWTH: usize = 16;
+
 struct Macro<'a> {
     name: &'a str,
     at: usize,
@@ -48,7 +51,7 @@ pub(super) struct Macros<'a> {
 
 impl<'a> Macros<'a> {
     pub(super) fn new(source_length: usize, limits: Limits) -> Self {
-        let budget = source_length.saturating_mul(16).saturating_add(8 << 20);
+        let budget = source_length.saturating_mul(GROWTH).saturating_add(8 << 20);
         Self {
             limits,
             defined: HashMap::new(),
@@ -57,6 +60,11 @@ impl<'a> Macros<'a> {
             budget,
             made_bytes: 0,
         }
+    }
+
+    /// Lets the work grow with a file that is included.
+    pub(super) fn allow_for(&mut self, source_length: usize) {
+        self.budget = self.budget.saturating_add(source_length.saturating_mul(GROWTH));
     }
 
     /// Takes in what follows `#define`.
@@ -284,12 +292,7 @@ impl<'a> Macros<'a> {
 }
 
 fn stringize<'a>(hash: &Token<'a>, tokens: &[Token<'a>]) -> Token<'a> {
-    let mut text = String::from('"');
-    for (index, token) in tokens.iter().enumerate() {
-        text += if token.follows_blank && index > 0 { " " } else { "" };
-        text += &token.text;
-    }
-    text.push('"');
+    let text = format!("\"{}\"", super::lex::spelling(tokens));
     Token {
         kind: Kind::String,
         text: text.into(),

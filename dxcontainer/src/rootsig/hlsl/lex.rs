@@ -69,7 +69,7 @@ pub(super) enum Kind {
 pub(super) struct Token<'a> {
     pub(super) kind: Kind,
     pub(super) text: Cow<'a, str>,
-    /// Its offset in the spliced text.
+    /// Its position: see [`map`](super::map).
     pub(super) at: usize,
     /// Whether it stands so in the text, and was not made by `#` or `##`.
     pub(super) is_verbatim: bool,
@@ -165,6 +165,18 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// The tokens as one text, with a blank wherever the source had some.
+pub(super) fn spelling(tokens: &[Token<'_>]) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.follows_blank && !text.is_empty() {
+            text.push(' ');
+        }
+        text += &token.text;
+    }
+    text
+}
+
 /// What can be told of a text before it is preprocessed.
 pub(super) struct Outline {
     /// Whether it has a quote or a directive. If not, it is the bare language.
@@ -173,6 +185,8 @@ pub(super) struct Outline {
     pub(super) code_start: usize,
     /// The version that the first comment such as `// rootsig_1_0` names.
     pub(super) version: Option<Version>,
+    /// What its tokens count against `output_bytes`.
+    pub(super) cost: usize,
 }
 
 pub(super) fn outline(text: &str, limits: &Limits) -> Result<Outline, LimitExceeded> {
@@ -180,15 +194,15 @@ pub(super) fn outline(text: &str, limits: &Limits) -> Result<Outline, LimitExcee
         is_hlsl: false,
         code_start: text.len(),
         version: None,
+        cost: 0,
     };
-    let mut spent = 0;
     for (spelling, kind) in lexemes(text) {
-        spent += if matches!(kind, Kind::Blank | Kind::Newline | Kind::Comment) {
+        outline.cost += if matches!(kind, Kind::Blank | Kind::Newline | Kind::Comment) {
             BLANK_BYTES
         } else {
             TOKEN_BYTES
         };
-        limits.check(Limit::OutputBytes, spent)?;
+        limits.check(Limit::OutputBytes, outline.cost)?;
         match kind {
             Kind::Blank | Kind::Newline => {}
             Kind::Comment => {

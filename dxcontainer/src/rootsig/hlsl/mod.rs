@@ -1,27 +1,34 @@
 //! Finding a root signature's string in HLSL source.
 //!
-//! The source goes through a C preprocessor that follows no `#include`. The string is then the macro
+//! The source goes through a C preprocessor. The string is then the macro
 //! that the caller names; or else the file's one `[RootSignature(...)]` attribute or subobject; or else
 //! its one macro that is a root signature and no piece of another.
 
 mod condition;
 mod expand;
+mod files;
+mod include;
 mod lex;
+mod map;
 mod preprocess;
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
 use expand::Macros;
+use files::Files;
+pub use include::{Define, Includes, ReadFile};
 use lex::{Kind, Spliced, Token};
-use shader_common::{Location, text::without_log};
+use map::SourceMap;
+use shader_common::text::{with_line_feeds, without_log};
+use typed_arena::Arena;
 
 use super::{Options, Version, text::looks_like_one};
-use crate::{Error, ErrorKind, Result, error::quoted};
+use crate::{ErrorKind, Result, error::quoted};
 
 /// How many names a message lists.
 const NAMES_LISTED: usize = 12;
 
-/// An offset in the spliced source, and what is wrong there.
+/// A position (see [`map`]), and what is wrong there.
 struct Fault(usize, ErrorKind);
 
 impl Fault {
@@ -39,30 +46,28 @@ pub(super) struct Found {
     /// Whether it is declared as a `LocalRootSignature`.
     pub(super) is_local: bool,
     pieces: Vec<Piece>,
-    splices: Vec<(usize, usize)>,
 }
 
 struct Piece {
     /// Where it starts in the string.
     start: usize,
-    /// Where it starts in the spliced source.
+    /// Its position.
     at: usize,
     /// Whether the source has its text. If not, a macro made it, and `at` is as near as one can point.
     is_verbatim: bool,
 }
 
 impl Found {
-    /// Where the source has the byte at `offset` of the string.
-    pub(super) fn source_offset(&self, offset: usize) -> usize {
+    /// The position of the byte at `offset` of the string.
+    pub(super) fn position(&self, offset: usize) -> usize {
         let piece = self.pieces[..self.pieces.partition_point(|piece| piece.start <= offset)].last();
-        let spliced = piece.map_or(0, |it| {
+        piece.map_or(0, |it| {
             if it.is_verbatim {
                 it.at + (offset - it.start)
             } else {
                 it.at
             }
-        });
-        lex::unsplice(&self.splices, spliced)
+        })
     }
 
     /// Joins string literals.
@@ -91,19 +96,32 @@ impl Found {
 fn not_a_string(token: &Token<'_>) -> Fault {
     let text = quoted(&token.text);
     let message = match token.kind {
-        Kind::Word => format!("{text} is no string and no macro of this file (`#include` is not followed)"),
+        Kind::Word => format!("{text} is no string and no macro"),
         _ if token.is("\"") => "this string has no closing quote".to_owned(),
         _ => format!("expected a string, found {text}"),
     };
     Fault::new(token.at, message)
 }
 
-pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
+/// A file's text without what editors add. A lone carriage return ends a line, and so a `//` comment.
+pub(super) fn clean(source: &str) -> Cow<'_, str> {
+    with_line_feeds(
+        source
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches('\0')
+            .into(),
+    )
+}
+
+pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<(Found, SourceMap)> {
     let Spliced { text, splices } = Spliced::new(source, &options.limits)?;
     let text = without_log(&text, looks_like_one, is_log_line);
     let outline = lex::outline(&text, &options.limits)?;
+    let arena = Arena::new();
+    let mut files = Files::new(&text, &outline, options.includes, options.limits, &arena);
+    files.map.splices = splices;
     let found = if outline.is_hlsl {
-        search(&text, options)
+        search(text.len(), &mut files, options)
     } else if outline.code_start == text.len() && outline.version.is_none() && !text.trim().is_empty() {
         Err(Fault::new(
             0,
@@ -122,15 +140,14 @@ pub(super) fn extract(source: &str, options: &Options<'_>) -> Result<Found> {
         })
     };
     match found {
-        Ok(found) => Ok(Found {
-            version: outline.version,
-            splices,
-            ..found
-        }),
-        Err(Fault(at, kind)) => Err(Error::new(
-            kind,
-            Location::in_text(source, lex::unsplice(&splices, at)),
+        Ok(found) => Ok((
+            Found {
+                version: files.version(found.position(0)),
+                ..found
+            },
+            files.map,
         )),
+        Err(Fault(at, kind)) => Err(files.map.error(source, at, kind)),
     }
 }
 
@@ -157,9 +174,10 @@ struct Candidate {
     found: Result<Found, Fault>,
 }
 
-fn search(text: &str, options: &Options<'_>) -> Result<Found, Fault> {
-    let mut macros = Macros::new(text.len(), options.limits);
-    let preprocess::Output { code, stray_string } = preprocess::run(text, &mut macros)?;
+/// Finds the root signature in a text of this length, and in the files that it includes.
+fn search(length: usize, files: &mut Files<'_>, options: &Options<'_>) -> Result<Found, Fault> {
+    let mut macros = Macros::new(length, options.limits);
+    let preprocess::Output { code, stray_string } = preprocess::run(options.predefined, files, &mut macros)?;
     let mut candidates = declarations(&code);
     if let Some(name) = options.define {
         candidates.retain(|candidate| candidate.name == name);
@@ -211,16 +229,20 @@ fn search(text: &str, options: &Options<'_>) -> Result<Found, Fault> {
             return Found::join(&literals);
         }
     }
+    // A shared header may hold the root signatures of other shaders.
+    if candidates.iter().any(|candidate| candidate.at < length) {
+        candidates.retain(|candidate| candidate.at < length);
+    }
     only(candidates)
 }
 
-/// The one candidate. Several are one if they have the same string.
+/// The one candidate. Several are one if they have the same string, or the same fault.
 fn only(mut candidates: Vec<Candidate>) -> Result<Found, Fault> {
     let mut seen = HashSet::new();
-    candidates.retain(|it| {
-        it.found
-            .as_ref()
-            .map_or(true, |found| seen.insert((found.text.clone(), found.is_local)))
+    let mut failed = HashSet::new();
+    candidates.retain(|it| match &it.found {
+        Ok(found) => seen.insert((found.text.clone(), found.is_local)),
+        Err(Fault(_, why)) => failed.insert(why.to_string()),
     });
     if let [_, second, ..] = &candidates[..] {
         let message = format!(

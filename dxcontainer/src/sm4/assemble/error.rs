@@ -1,28 +1,13 @@
 //! Why a text cannot be assembled.
 
-use shader_common::{LimitExceeded, Location, text::Printable};
+use shader_common::{LimitExceeded, text::Printable};
 
 use crate::sm4::model::EncodeError;
 
-/// A text that cannot be assembled.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}", .0.1, .0.0.suffix())]
-pub struct AssembleError(Box<(Location, AssembleErrorKind)>);
-
-impl AssembleError {
-    pub(super) fn new(location: Location, kind: impl Into<AssembleErrorKind>) -> Self {
-        Self(Box::new((location, kind.into())))
-    }
-
-    /// The line and the column, unless the text as a whole is at fault.
-    pub fn location(&self) -> Location {
-        self.0.0
-    }
-
-    /// The cause.
-    pub fn kind(&self) -> &AssembleErrorKind {
-        &self.0.1
-    }
+shader_common::located_error! {
+    /// A text that cannot be assembled. It has a line and a column, unless the text as a whole is at fault.
+    #[derive(Clone, PartialEq, Eq)]
+    pub struct AssembleError(AssembleErrorKind);
 }
 
 /// The cause of an [`AssembleError`].

@@ -1,10 +1,10 @@
 //! What a listing's comments say: signature tables and required features.
 
-use nom::{Parser, bytes::complete::take_till1};
-use shader_common::{Limit, Limits};
+use nom::{Offset, Parser, bytes::complete::take_till1};
+use shader_common::{Limit, Limits, Lines, Location};
 
 use super::{
-    cursor::{Cursor, Parsed, integer, word},
+    cursor::{Cursor, Parsed, hex, integer, word},
     operand::mask,
 };
 use crate::{
@@ -14,7 +14,10 @@ use crate::{
     },
     sm4::{
         Version,
-        spelling::{FEATURES, FEATURES_TITLE, FORMATS, SIGNATURES, SYSTEM_VALUES, flip_usage, value_of},
+        spelling::{
+            FEATURES, FEATURES_TITLE, FORMATS, SIGNATURES, SYSTEM_VALUES, WITHHELD_TITLE, flip_usage,
+            value_of,
+        },
     },
 };
 
@@ -22,13 +25,19 @@ use crate::{
 pub struct Header {
     /// The rows of each kind's table, if there is one.
     tables: [Option<Vec<Element>>; 3],
+    /// Where each table's title is in the text.
+    pub titles: [Location; 3],
+    /// The flags to set, whatever the code needs.
     pub features: Features,
+    /// The flags to leave out, whatever the code needs.
+    pub withheld: Features,
 }
 
 #[derive(Clone, Copy)]
 enum Section {
     Other,
     Features,
+    Withheld,
     /// A signature's table, and whether its first line has been seen.
     Table(SignatureKind, bool),
 }
@@ -40,12 +49,16 @@ impl Header {
 
     pub fn parse<'a>(text: &'a str, version: Version, limits: &Limits) -> Parsed<'a, Self> {
         let (mut header, mut section) = (Self::default(), Section::Other);
+        let mut lines = Lines::new(text);
         for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
             section = match line.strip_prefix("//") {
                 Some(comment) => header.comment(comment.trim(), section, version)?,
                 None => Section::Other,
             };
             if let Section::Table(kind, _) = section {
+                if header.titles[kind as usize] == Location::Unknown {
+                    header.titles[kind as usize] = lines.advance(text.offset(line));
+                }
                 let rows = header.table(kind).map_or(0, <[_]>::len);
                 limits
                     .check(Limit::Registers, rows)
@@ -63,6 +76,7 @@ impl Header {
         }
         Ok(match section {
             _ if line.eq_ignore_ascii_case(FEATURES_TITLE) => Section::Features,
+            _ if line.eq_ignore_ascii_case(WITHHELD_TITLE) => Section::Withheld,
             Section::Table(_, false) if line.is_empty() => section,
             _ if line.is_empty() => Section::Other,
             Section::Table(kind, _) => {
@@ -73,12 +87,26 @@ impl Header {
                 Section::Table(kind, true)
             }
             Section::Features => {
-                self.features |= value_of(&FEATURES, line).unwrap_or_default();
+                self.features |= feature(line);
+                section
+            }
+            Section::Withheld => {
+                self.withheld |= feature(line);
                 section
             }
             Section::Other => section,
         })
     }
+}
+
+/// A flag by fxc's words for it, or flags by their bits. fxc also lists what is no flag.
+fn feature(line: &str) -> Features {
+    let bits = || {
+        Some(Features::from_bits_retain(
+            hex(line).ok().filter(|(rest, _)| rest.is_empty())?.1,
+        ))
+    };
+    value_of(&FEATURES, line).or_else(bits).unwrap_or_default()
 }
 
 /// Whether a table's line is its heading, its rule, or `no Input`.
@@ -147,6 +175,6 @@ impl<'a> Cursor<'a> {
 
     /// A mask whose letters may have gaps between them.
     fn lanes(&mut self) -> u8 {
-        std::iter::from_fn(|| self.attempt(word.map_opt(mask))).fold(0, |lanes, mask| lanes | mask.0)
+        std::iter::from_fn(|| self.attempt(word.map_opt(mask))).fold(0, |lanes, mask| lanes | mask.bits())
     }
 }

@@ -6,10 +6,10 @@
 mod cursor;
 mod declaration;
 mod error;
-mod features;
 mod header;
 mod number;
 mod operand;
+mod replace;
 mod signatures;
 mod statement;
 
@@ -30,6 +30,7 @@ use shader_common::{Limit, Limits, Lines, Location, Stage, text};
 use super::{
     Program, ProgramType, Version,
     decode::bytes_of,
+    features::required_features,
     model::{EncodeError, Instruction, version_word},
     print,
     spelling::ENCODED_AS,
@@ -39,9 +40,7 @@ use crate::{ContainerBuf, Tag, parts::features::Features};
 /// Assembles a listing into a whole container, under the default [`Limits`]. [`Assembly`] offers more.
 pub fn assemble(text: impl AsRef<[u8]>) -> Result<Vec<u8>, AssembleError> {
     let container = Assembly::parse(text, &Limits::DEFAULT)?.to_container()?;
-    container
-        .to_bytes()
-        .map_err(|error| AssembleError::new(Location::Unknown, error))
+    container.to_bytes().map_err(AssembleError::from)
 }
 
 /// Whether a file is a text with a version line such as `ps_5_0`. The rest of it is not parsed.
@@ -79,25 +78,20 @@ impl Assembly {
     ///
     /// Only the syntax is judged; [`check`](super::check()) finds undeclared registers and the like.
     pub fn parse(text: impl AsRef<[u8]>, limits: &Limits) -> Result<Self, AssembleError> {
-        let whole = |kind: AssembleErrorKind| AssembleError::new(Location::Unknown, kind);
-        limits
-            .check(Limit::InputBytes, text.as_ref().len())
-            .map_err(|error| whole(error.into()))?;
+        limits.check(Limit::InputBytes, text.as_ref().len())?;
         let text = decode(text.as_ref());
         if text.trim().is_empty() {
-            return Err(whole(AssembleErrorKind::Empty));
+            return Err(AssembleErrorKind::Empty.into());
         }
         let items = memchr::memchr_iter(b',', text.as_bytes()).count();
-        limits
-            .check(Limit::Instructions, items / ITEMS_PER_INSTRUCTION)
-            .map_err(|error| whole(error.into()))?;
-        let (version, _, cursor) = find_version(&text).ok_or_else(|| whole(AssembleErrorKind::NoVersion))?;
-        let placed = |Fault { at, kind }| AssembleError::new(Location::in_text(&text, text.offset(at)), kind);
+        limits.check(Limit::Instructions, items / ITEMS_PER_INSTRUCTION)?;
+        let (version, _, cursor) = find_version(&text).ok_or(AssembleErrorKind::NoVersion)?;
+        let placed = |Fault { at, kind }| AssembleError::new(kind, Location::in_text(&text, text.offset(at)));
         // A signature's table would pass for a plain comment, or for a log.
         if let Some(at) = text.find("\x1b[") {
             return Err(AssembleError::new(
-                Location::in_text(&text, at),
                 AssembleErrorKind::ColourCodes,
+                Location::in_text(&text, at),
             ));
         }
         let header = Header::parse(&text, version, limits).map_err(placed)?;
@@ -139,11 +133,9 @@ impl Assembly {
         let mut container = ContainerBuf::new();
         let mut features = self.header.features;
         if let Ok(program) = Program::parse(&self.code, 0) {
-            features |= features::required_features(&program);
+            features |= required_features(&program).difference(self.header.withheld);
             for signature in signatures::signatures(&program, &self.header, features) {
-                let data = signature
-                    .to_bytes()
-                    .map_err(|error| AssembleError::new(Location::Unknown, error))?;
+                let data = signature.to_bytes()?;
                 container.set(signature.tag(), data);
             }
         }
@@ -152,22 +144,6 @@ impl Assembly {
             container.set(Tag::SFI0, features.to_bytes());
         }
         Ok(container)
-    }
-
-    /// Puts the code in the place of a container's own. Every other part keeps its bytes.
-    pub fn replace_code(&self, container: &mut ContainerBuf) -> Result<(), AssembleError> {
-        let Some(at) = container.parts().iter().position(|part| part.tag.is_sm4_code()) else {
-            return Err(AssembleError::new(
-                Location::Unknown,
-                AssembleErrorKind::NoCodeToReplace,
-            ));
-        };
-        let part = &mut container.parts_mut()[at];
-        if !Program::parse(&part.data, 0).is_ok_and(|old| old.version().major == self.version.major) {
-            part.tag = self.tag(self.header.features);
-        }
-        part.data.clone_from(&self.code);
-        Ok(())
     }
 
     /// `SHDR` for what Direct3D 10 can run, else `SHEX`.

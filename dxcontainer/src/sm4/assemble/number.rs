@@ -4,8 +4,8 @@ use nom::{
     Parser,
     branch::alt,
     bytes::complete::{tag, tag_no_case},
-    character::complete::{digit0, one_of},
-    combinator::{opt, value},
+    character::complete::{digit0, one_of, space0},
+    combinator::{consumed, not, opt, value},
     number::complete::recognize_float,
     sequence::terminated,
 };
@@ -59,6 +59,13 @@ fn float(input: &str) -> Token<'_, u32> {
         .parse(input)
 }
 
+/// Hex digits that are too few to be a whole double's, and that no `l` marks as one.
+fn hex_word(input: &str) -> Token<'_, u64> {
+    const LONGEST: usize = "0x00000000".len();
+    let short = consumed(hex).map_opt(|(text, word): (&str, u64)| (text.len() <= LONGEST).then_some(word));
+    terminated(short, not(one_of("lL"))).parse(input)
+}
+
 impl<'a> Cursor<'a> {
     /// The bits of one 32-bit value. The spelling decides them, never the instruction.
     pub(super) fn value(&mut self, ty: ValueType) -> Parsed<'a, u32> {
@@ -79,8 +86,11 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The bits of one double.
+    /// The bits of one double: a number, or two words of which the low one comes first.
     pub(super) fn double(&mut self) -> Parsed<'a, u64> {
+        if let Some((low, _, high)) = self.attempt((hex_word, (space0, tag(","), space0), hex_word)) {
+            return Ok(high << 32 | low);
+        }
         let special = special.map(|(is_negative, Special(_, bits))| u64::from(is_negative) << 63 | bits);
         let digits =
             recognize_float.map_opt(|digits: &str| digits.parse().ok().filter(|it: &f64| it.is_finite()));

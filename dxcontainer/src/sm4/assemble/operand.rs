@@ -6,7 +6,7 @@ use nom::{
     sequence::terminated,
 };
 
-use super::cursor::{Cursor, Parsed, hex, integer, integer_bits, letters, word};
+use super::cursor::{Cursor, Parsed, integer, integer_bits, letters, word};
 use crate::sm4::{
     Components, MAX_INDEX_DEPTH, Mask, MinPrecision, Modifier, OperandKind, Swizzle, ValueType,
     model::{EncodeError, Index, Operand},
@@ -55,16 +55,13 @@ impl<'a> Cursor<'a> {
         Ok(Operand::vector(values))
     }
 
-    /// One or two doubles, or the four words of two.
+    /// One or two doubles.
     fn double_immediate(&mut self) -> Parsed<'a, Operand> {
         let operand = |values, components| Operand {
             values,
             ..Operand::register(OperandKind::Immediate64, &[], components)
         };
         let pair = Components::Mask(Mask::NONE);
-        if let Some(values) = self.four_hex_words() {
-            return Ok(operand(values, pair));
-        }
         let first = self.double()?;
         let second = if self.eat(',') { Some(self.double()?) } else { None };
         self.symbol("`)`")?;
@@ -76,16 +73,6 @@ impl<'a> Cursor<'a> {
         ]
         .map(|it| it as u32);
         Ok(operand(values, second.map_or(Components::Scalar, |_| pair)))
-    }
-
-    fn four_hex_words(&mut self) -> Option<[u32; 4]> {
-        let (mut ahead, mut values) = (*self, [0; 4]);
-        for (value, after) in values.iter_mut().zip([',', ',', ',', ')']) {
-            *value = ahead.attempt(hex.map_res(u32::try_from))?;
-            ahead.attempt(char(after))?;
-        }
-        *self = ahead;
-        Some(values)
     }
 
     fn register(&mut self, role: Role, depth: usize) -> Parsed<'a, Operand> {
@@ -194,8 +181,8 @@ fn implied_components(kind: OperandKind, role: Role) -> Components {
                 Components::Scalar
             }
         }
-        (_, Role::Source) => Components::Swizzle(Swizzle::XYZW),
-        _ => Components::Mask(Mask::XYZW),
+        (_, Role::Source) => Components::Swizzle(Swizzle::IDENTITY),
+        _ => Components::Mask(Mask::ALL),
     }
 }
 
@@ -211,9 +198,9 @@ pub(super) fn mask(letters: &str) -> Option<Mask> {
     if letters == "_" {
         return Some(Mask::NONE);
     }
-    letters.bytes().try_fold(Mask::NONE, |Mask(mask), letter| {
+    letters.bytes().try_fold(Mask::NONE, |mask, letter| {
         let lane = lane(letter)?;
-        (mask >> lane == 0).then_some(Mask(mask | 1 << lane))
+        (mask.bits() >> lane == 0).then_some(mask | Mask::lane(lane))
     })
 }
 
@@ -226,9 +213,6 @@ fn swizzle(letters: &str) -> Option<Components> {
         [x, y, z, w] => [x, y, z, w],
         _ => return None,
     };
-    let packed = letters
-        .into_iter()
-        .rev()
-        .try_fold(0, |packed, letter| Some(packed << 2 | lane(letter)?))?;
-    Some(Components::Swizzle(Swizzle(packed)))
+    let [x, y, z, w] = letters.map(lane);
+    Some(Components::Swizzle(Swizzle::new([x?, y?, z?, w?])))
 }

@@ -54,7 +54,7 @@ impl Declared {
             return;
         };
         let register = self.registers.entry((stream, number)).or_default();
-        register.mask |= operand.mask().0;
+        register.mask |= operand.mask().bits();
         register.precision = register.precision.max(operand.min_precision().0);
         if name != SystemName::UNDEFINED {
             operand

@@ -208,6 +208,7 @@ impl<'a> Cursor<'a> {
     /// Suffixes, the groups in parentheses that two of them announce, and more suffixes.
     fn suffixes(&mut self, operation: &mut Operation) -> Parsed<'a, ()> {
         let (mut has_offsets, mut is_indexable) = (false, false);
+        self.bare_offsets(operation);
         while let Some(name) = self.attached(suffix) {
             let is = |known: &str| name.eq_ignore_ascii_case(known);
             has_offsets |= is("aoffimmi");
@@ -218,11 +219,33 @@ impl<'a> Cursor<'a> {
             }
             if !self.rest.starts_with('_') {
                 self.precise(&mut operation.controls)?;
+                if !has_offsets {
+                    self.bare_offsets(operation);
+                }
                 self.groups(&mut operation.extensions, has_offsets, is_indexable)?;
                 (has_offsets, is_indexable) = (false, false);
             }
         }
         Ok(())
+    }
+
+    /// Texel offsets that no `_aoffimmi` announces, as older compilers list them.
+    fn bare_offsets(&mut self, operation: &mut Operation) {
+        let mut ahead = *self;
+        if takes_offsets(operation.opcode)
+            && ahead.here().starts_with('(')
+            && let Ok(offsets) = ahead.offsets()
+        {
+            operation.extensions.offsets = Some(offsets);
+            *self = ahead;
+        }
+    }
+
+    fn offsets(&mut self) -> Parsed<'a, [i8; 3]> {
+        self.symbol("`(`")?;
+        let offsets = [self.number()?, self.next_number()?, self.next_number()?];
+        self.symbol("`)`")?;
+        Ok(offsets)
     }
 
     fn groups(
@@ -232,9 +255,7 @@ impl<'a> Cursor<'a> {
         is_indexable: bool,
     ) -> Parsed<'a, ()> {
         if has_offsets {
-            self.symbol("`(`")?;
-            extensions.offsets = Some([self.number()?, self.next_number()?, self.next_number()?]);
-            self.symbol("`)`")?;
+            extensions.offsets = Some(self.offsets()?);
         }
         if !is_indexable {
             return Ok(());
@@ -295,14 +316,23 @@ impl<'a> Cursor<'a> {
         if !self.keyword("precise") {
             return Err(self.expected("`precise`"));
         }
-        let mut mask = Mask::XYZW;
+        let mut mask = Mask::ALL;
         if self.eat('(') {
             mask = self.mask()?;
             self.symbol("`)`")?;
         }
-        controls.0 |= u32::from(mask.0) << 19;
+        controls.0 |= u32::from(mask.bits()) << 19;
         self.symbol("`]`")
     }
+}
+
+fn takes_offsets(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        Ld | LdMs | LdFeedback | LdMsFeedback | Gather4 | Gather4C | Gather4Feedback | Gather4CFeedback
+    ) || (Sample..=SampleB).contains(&opcode)
+        || (SampleLFeedback..=SampleCClampFeedback).contains(&opcode)
 }
 
 fn with_suffix(Controls(bits): Controls, form: Form, name: &str) -> Option<Controls> {

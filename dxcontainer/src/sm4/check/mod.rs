@@ -9,14 +9,19 @@ use flow::Flow;
 use registers::Registers;
 use shader_common::{Code, Diagnostic, Limit, Limits, Location, Stage};
 
-use super::{DecodeError, Instruction, Opcode, Program, Version, varyings::varyings};
+use super::{
+    DecodeError, Instruction, Opcode, Program, Version, features::required_features, varyings::varyings,
+};
 use crate::{
     Container, Tag,
-    parts::signature::{SignatureKind, SignatureView},
+    parts::{
+        features::Features,
+        signature::{SignatureKind, SignatureView},
+    },
 };
 
-/// Everything that [`check_code`] finds in a container's code, and the declared registers that its signatures
-/// lack (`signature-mismatch`). A container without such code has no findings.
+/// Everything that [`check_code`] finds in a container's code, the declared registers that its signatures lack
+/// (`signature-mismatch`), and the flags that `SFI0` lacks (`missing-feature-flag`). A container without such code has no findings.
 pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
     let mut report = Report::default();
     match container
@@ -25,6 +30,7 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
     {
         Some(Ok(program)) => {
             code(&program, limits, &mut report);
+            feature_flags(container, &program, &mut report);
             // A library function has parameters in the place of signatures.
             if container.part(Tag::LFS0).is_none() {
                 signatures(container, &program, &mut report);
@@ -34,6 +40,30 @@ pub fn check(container: &Container<'_>, limits: &Limits) -> Vec<Diagnostic> {
         None => {}
     }
     report.finish()
+}
+
+/// Direct3D goes by `SFI0` when it decides whether a device can run a shader.
+fn feature_flags(container: &Container<'_>, program: &Program<'_>, report: &mut Report) {
+    // Compilers differ on the others.
+    const CERTAIN: Features = Features::DOUBLES
+        .union(Features::DOUBLE_EXTENSIONS_11_1)
+        .union(Features::TILED_RESOURCES)
+        .union(Features::STENCIL_REF)
+        .union(Features::INNER_COVERAGE)
+        .union(Features::ROVS);
+    report.at = Location::Unknown;
+    let Ok(stored) = Features::of(container) else {
+        return;
+    };
+    for (name, _) in (required_features(program) & CERTAIN)
+        .difference(stored)
+        .iter_names()
+    {
+        report.warning(
+            "missing-feature-flag",
+            format!("the code needs {name}, which SFI0 lacks"),
+        );
+    }
 }
 
 /// Checks code on its own. The findings are in the order of the code.
@@ -243,7 +273,7 @@ fn signatures(container: &Container<'_>, program: &Program<'_>, report: &mut Rep
         let present = lanes
             .get(&(varying.kind, varying.stream, Some(register)))
             .unwrap_or(&0);
-        let absent = super::Mask(varying.operand.mask().0 & !present);
+        let absent = super::Mask::from_bits(varying.operand.mask().bits() & !present);
         if absent != super::Mask::NONE {
             let (kind, file) = (varying.kind.name().replace('_', " "), varying.operand.kind());
             let message = format!("the {kind} signature has no element for `{file}{register}.{absent}`");

@@ -33,7 +33,7 @@ impl<'a> Instructions<'a> {
             offset: self.offset,
             index: self.index,
         };
-        DecodeError::new(location, DecodeErrorKind::InstructionLength { declared, left })
+        DecodeError::new(DecodeErrorKind::InstructionLength { declared, left }, location)
     }
 }
 
@@ -171,6 +171,6 @@ impl<'a> Instruction<'a> {
 
     #[inline]
     pub(super) fn error(&self, kind: DecodeErrorKind) -> DecodeError {
-        DecodeError::new(self.location(), kind)
+        DecodeError::new(kind, self.location())
     }
 }

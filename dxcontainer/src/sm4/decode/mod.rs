@@ -29,7 +29,7 @@ impl<'a> Program<'a> {
     /// Bytes after the length that the header declares are no part of the program.
     #[inline]
     pub fn parse(data: &'a [u8], file_offset: usize) -> Result<Self, DecodeError> {
-        let fail = |at, kind| DecodeError::new(Location::byte(file_offset.saturating_add(at)), kind);
+        let fail = |at, kind| DecodeError::new(kind, Location::byte(file_offset.saturating_add(at)));
         let words = Words::new(data);
         let (Some(version), Some(declared)) = (words.get(0), words.get(1)) else {
             return Err(fail(0, DecodeErrorKind::NoHeader));

@@ -45,8 +45,8 @@ impl<'a> Operand<'a> {
         match (bits(self.token, 0, 2), bits(self.token, 2, 2)) {
             (0, _) => Components::None,
             (1, _) => Components::Scalar,
-            (_, 0) => Components::Mask(Mask(selection & 15)),
-            (_, 1) => Components::Swizzle(Swizzle(selection)),
+            (_, 0) => Components::Mask(Mask::from_bits(selection & 15)),
+            (_, 1) => Components::Swizzle(Swizzle::from_bits(selection)),
             _ => Components::Select(selection & 3),
         }
     }
@@ -55,7 +55,7 @@ impl<'a> Operand<'a> {
     #[inline(always)]
     pub fn mask(&self) -> Mask {
         match self.token & 15 {
-            FOUR_BY_MASK => Mask(bits(self.token, 4, 4) as u8),
+            FOUR_BY_MASK => Mask::from_bits(bits(self.token, 4, 4) as u8),
             _ => self.components().mask(),
         }
     }
@@ -64,7 +64,7 @@ impl<'a> Operand<'a> {
     #[inline(always)]
     pub fn swizzle(&self) -> Swizzle {
         match self.token & 15 {
-            FOUR_BY_SWIZZLE => Swizzle(bits(self.token, 4, 8) as u8),
+            FOUR_BY_SWIZZLE => Swizzle::from_bits(bits(self.token, 4, 8) as u8),
             _ => self.components().swizzle(),
         }
     }
@@ -203,11 +203,11 @@ impl<'a> Operands<'a> {
     #[inline]
     pub(super) fn error(&self, kind: DecodeErrorKind) -> DecodeError {
         DecodeError::new(
+            kind,
             Location::Instruction {
                 offset: self.offset,
                 index: self.index,
             },
-            kind,
         )
     }
 }

@@ -83,8 +83,8 @@ impl Operand {
         token |= match self.components {
             Components::None => 0,
             Components::Scalar => 1,
-            Components::Mask(mask) => 2 | field(mask.0, 4, 4, "a mask")?,
-            Components::Swizzle(swizzle) => 2 | 1 << 2 | u32::from(swizzle.0) << 4,
+            Components::Mask(mask) => 2 | u32::from(mask.bits()) << 4,
+            Components::Swizzle(swizzle) => 2 | 1 << 2 | u32::from(swizzle.bits()) << 4,
             Components::Select(lane) => 2 | 2 << 2 | field(lane, 4, 2, "a component")?,
         };
         for (index, low) in self.indices.iter().zip([22, 25, 28]) {
@@ -213,7 +213,7 @@ impl Writer<'_> {
     }
 
     fn range(&mut self, kind: OperandKind, range: RegisterRange, declaration: &Declaration) -> Result {
-        let all = Components::Swizzle(Swizzle::XYZW);
+        let all = Components::Swizzle(Swizzle::IDENTITY);
         let operand = match declaration {
             _ if self.version.has_ranges() => {
                 Operand::register(kind, &[range.id, range.first, range.last], all)

@@ -90,7 +90,7 @@ impl Program {
             let exact = Instruction::decode(&view)
                 .ok()
                 .filter(|it| it.encodes_as(view.words(), version, &mut scratch));
-            Ok(exact.unwrap_or_else(|| Instruction::Words(view.words().to_vec())))
+            Ok::<_, DecodeError>(exact.unwrap_or_else(|| Instruction::Words(view.words().to_vec())))
         });
         let reserved = code.words().get(0).map_or(0, |word| bits(word, 8, 8) as u8);
         Ok(Self {

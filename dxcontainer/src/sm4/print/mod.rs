@@ -12,6 +12,7 @@ mod tables;
 use std::fmt::{self, Write};
 
 use shader_common::{Limit, LimitExceeded, Limits};
+pub(super) use tables::one_word;
 
 use super::{
     DecodeError, Opcode, Program, Version, assemble,
@@ -57,7 +58,7 @@ pub fn disassemble(container: &Container<'_>, options: &PrintOptions) -> Result<
     let part = container.sm4_code().ok_or(DisassembleError::NoCode)?;
     let program = Program::parse(part.data, part.offset)?;
     let mut printer = Printer::new(program.version(), options);
-    printer.header(container);
+    printer.header(container, &program);
     printer.code(&program)?;
     Ok(printer.out)
 }

@@ -82,7 +82,7 @@ impl Printer<'_> {
     fn components(&mut self, components: Components, role: Role) {
         match (components, role) {
             (Components::None | Components::Scalar, _) => {}
-            (Components::Select(lane), _) => write!(self, ".{}", Mask(1 << (lane & 3))),
+            (Components::Select(lane), _) => write!(self, ".{}", Mask::lane(lane)),
             (_, Role::Source) => write!(self, ".{}", components.swizzle()),
             // Without letters, an empty mask would read as a full one.
             (Components::Mask(Mask::NONE), _) => self.text("._"),

@@ -91,7 +91,7 @@ impl Printer<'_> {
     fn precise(&mut self, mask: Mask) {
         match mask {
             Mask::NONE => {}
-            Mask::XYZW => self.text(" [precise]"),
+            Mask::ALL => self.text(" [precise]"),
             _ => write!(self, " [precise({mask})]"),
         }
     }

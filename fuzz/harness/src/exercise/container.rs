@@ -46,6 +46,7 @@ pub(crate) fn run(bytes: &[u8]) {
         &CheckOptions {
             root_signature: Some(&other),
             limits: *LIMITS,
+            ..CheckOptions::default()
         },
     ));
     ok(container.interfaces(LIMITS)).iter().for_each(survives_serde);

@@ -4,7 +4,7 @@ use shader_common::ScalarType;
 use spirv::{Capability, Dim, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::emitter::{Emitter, Operand, Outcome, Typed};
-use crate::builtins::{Image, Number, Reason, Type, Value, table::ImageSize};
+use crate::builtins::{Image, Number, Reason, Type, Value, suffix::Suffix, table::ImageSize};
 
 fn image_of(operand: Operand) -> Result<Image, Reason> {
     operand
@@ -22,6 +22,28 @@ fn mask(operands: ImageOperands, texel: ScalarType) -> Operand {
         _ => ImageOperands::NONE,
     };
     Operand::literal((operands | extension).bits())
+}
+
+/// Gives a read such as `__spirv_ImageRead_Rint4` the sign that its name says, unless its mask says one.
+/// Integer types have no sign in a kernel, so it would be lost with the name.
+pub(super) fn extend_as_named(name: &str, operands: &mut Vec<Operand>) {
+    let Some(texel) = Suffix::of(name).returns else {
+        return;
+    };
+    match &mut operands[..] {
+        [_, _] => operands.push(mask(ImageOperands::NONE, texel.scalar)),
+        [_, _, given, ..] => {
+            let bits = given.bits().and_then(|bits| u32::try_from(bits).ok());
+            let extensions = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
+            if let Some(bits) = bits
+                .map(ImageOperands::from_bits_retain)
+                .filter(|bits| !bits.intersects(extensions))
+            {
+                *given = mask(bits, texel.scalar);
+            }
+        }
+        _ => {}
+    }
 }
 
 impl Emitter<'_> {

@@ -150,8 +150,12 @@ impl Emitter<'_> {
             (Rule::Direct { op, scope, operation }, _) => {
                 let scope = scope.map(|scope| self.uint(scope as u32));
                 let operation = operation.map(|operation| Operand::literal(operation as u32));
-                let operands: Vec<_> = scope.into_iter().chain(operation).chain(operands).collect();
-                self.instruction(op.choose(generic), result, &operands)
+                let mut operands: Vec<_> = scope.into_iter().chain(operation).chain(operands).collect();
+                let op = op.choose(generic);
+                if matches!(op, Op::ImageRead | Op::ImageSampleExplicitLod) {
+                    image::extend_as_named(call.name, &mut operands);
+                }
+                self.instruction(op, result, &operands)
             }
             (Rule::TopBits(op), &[value]) => self.top_bits(op, value),
             (Rule::Dot, &[left, right]) => self.dot(result, left, right),

@@ -21,6 +21,7 @@ use super::{
 
 shader_common::named_enum! {
     /// Where the instruction that does a builtin's work is defined.
+    #[non_exhaustive]
     pub enum InstructionSet {
         Core = "core",
         OpenClStd = "OpenCL.std",

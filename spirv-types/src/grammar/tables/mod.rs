@@ -1,15 +1,16 @@
 //! The tables, and the macros that give their rows a meaning.
 //!
-//! A row is a number, a name, the kinds of the operands that must come, after `?` those that may come, and
+//! A row is a number, a name, after each `|` an older name, the kinds of the operands that must come, after `?` those that may come, and
 //! after `*` those that repeat as a group. Rows are sorted by number.
 
 use super::{Entry, leading_ids};
 
 macro_rules! entry {
-    ($value:literal $name:literal [$($required:ident)*] [$($optional:ident)*] [$($repeated:ident)*]) => {
+    ($value:literal $name:literal [$($alias:literal)*] [$($required:ident)*] [$($optional:ident)*] [$($repeated:ident)*]) => {
         Entry {
             value: $value,
             name: $name,
+            aliases: &[$($alias),*],
             kinds: &[$(Kind::$required,)* $(Kind::$optional,)* $(Kind::$repeated,)*],
             required: <[Kind]>::len(&[$(Kind::$required),*]) as u8,
             optional: <[Kind]>::len(&[$(Kind::$optional),*]) as u8,
@@ -20,16 +21,18 @@ macro_rules! entry {
 
 macro_rules! instructions {
     ($table:ident $(
-        $value:literal $name:literal $($required:ident)* $(? $($optional:ident)*)? $(* $($repeated:ident)*)?;
+        $value:literal $name:literal $(| $alias:literal)*
+        $($required:ident)* $(? $($optional:ident)*)? $(* $($repeated:ident)*)?;
     )*) => {
         pub(super) static $table: &[Entry] =
-            &[$(entry!($value $name [$($required)*] [$($($optional)*)?] [$($($repeated)*)?]),)*];
+            &[$(entry!($value $name [$($alias)*] [$($required)*] [$($($optional)*)?] [$($($repeated)*)?]),)*];
     };
 }
 
 macro_rules! enumerations {
     ($($category:ident $kind:ident { $(
-        $value:literal $name:literal $($required:ident)* $(? $($optional:ident)*)? $(* $($repeated:ident)*)?;
+        $value:literal $name:literal $(| $alias:literal)*
+        $($required:ident)* $(? $($optional:ident)*)? $(* $($repeated:ident)*)?;
     )* })*) => {
         /// What an operand is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,7 +63,7 @@ macro_rules! enumerations {
             pub(super) fn enumeration(self) -> Option<(Category, &'static [Entry])> {
                 match self {
                     $(Self::$kind => Some((Category::$category, const {
-                        &[$(entry!($value $name [$($required)*] [$($($optional)*)?] [$($($repeated)*)?]),)*]
+                        &[$(entry!($value $name [$($alias)*] [$($required)*] [$($($optional)*)?] [$($($repeated)*)?]),)*]
                     })),)*
                     _ => None,
                 }

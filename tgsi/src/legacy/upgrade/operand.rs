@@ -5,7 +5,7 @@
 
 use super::{Upgrade, Upgraded, file, refuse};
 use crate::{
-    File, Index, Indirect, Lane, Opcode, Register, Src, WriteMask,
+    File, Index, Indirect, Lane, Mask, Opcode, Register, Src,
     legacy::{self, Selector, token::SrcExtSwz},
 };
 
@@ -106,9 +106,9 @@ impl Upgrade {
                 Selector(number @ 0..4) => value.lane(Lane::from_index(number.into())),
                 other => return refuse(format!("the selector {other}")),
             };
-            picks[lane.index()] = if word.negate.contains(lane) { -pick } else { pick };
+            picks[lane.index()] = if word.negate.has(lane as u8) { -pick } else { pick };
         }
-        let swizzle = crate::Swizzle::new(picks.map(|pick| pick.swizzle.get(Lane::X)));
+        let swizzle = crate::Swizzle::from_lanes(picks.map(|pick| pick.swizzle.get(Lane::X)));
         let picks = picks.map(|pick| Src { swizzle, ..pick });
         if picks == [picks[0]; 4] {
             return Ok(picks[0]);
@@ -120,9 +120,7 @@ impl Upgrade {
             .filter(|&(position, pick)| !picks[..position].contains(pick))
         {
             let same = (position..4).filter(|&other| picks[other] == *pick);
-            let mask = same.fold(WriteMask::NONE, |mask, other| {
-                mask | Lane::from_index(other).into()
-            });
+            let mask = same.fold(Mask::NONE, |mask, other| mask | Lane::from_index(other).into());
             self.out.emit(Opcode::MOV, result.masked(mask), &[*pick]);
         }
         Ok(result.src())

@@ -6,7 +6,7 @@ use super::Lifter;
 use crate::{
     Error, Result,
     front::d3d::resources::Step,
-    ir::{Mask, Op, Operand, Register, ResourceKind},
+    ir::{Op, Operand, Register, ResourceKind},
 };
 
 const ZERO: Operand = Operand::u32(0);
@@ -52,7 +52,7 @@ impl Lifter<'_> {
             }
             Opcode::StoreRaw | Opcode::StoreStructured => {
                 let target = operands.read()?;
-                let object = self.object(&target)?.masked(Mask::from_bits(target.mask().0));
+                let object = self.object(&target)?.masked(target.mask());
                 let [element, offset] = address(self, operands)?;
                 let value = self.source(operands)?;
                 self.out.emit(Op::Store, &[object, element, offset, value]);

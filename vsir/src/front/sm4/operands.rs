@@ -48,7 +48,7 @@ pub(super) fn dressed(register: Register, operand: &sm4::Operand<'_>) -> Operand
     let swizzle = if operand.kind().is_immediate() {
         Swizzle::IDENTITY
     } else {
-        Swizzle::from_bits(operand.swizzle().0)
+        operand.swizzle()
     };
     Operand {
         register,
@@ -154,7 +154,7 @@ impl Lifter<'_> {
             Kind::IndexableTemp => self.array(&operand)?,
             kind => Register::Temp(self.special_output(kind)?),
         };
-        Ok(Operand::new(register).masked(Mask::from_bits(operand.mask().0)))
+        Ok(Operand::new(register).masked(operand.mask()))
     }
 
     /// The resource that a `cb`, `t`, `s` or `u` operand names, and which one of its range.

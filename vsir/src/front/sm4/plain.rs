@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     front::d3d::Bank,
-    ir::{Flags, Index, Mask, Op, Operand, Register},
+    ir::{Flags, Index, Op, Operand, Register},
 };
 
 impl Lifter<'_> {
@@ -65,7 +65,7 @@ impl Lifter<'_> {
                 .output_temp(self.banks.output_bank(), number)?,
             _ => return None,
         };
-        let mask = Mask::from_bits(operand.mask().0);
+        let mask = operand.mask();
         self.out.operands_mut().push(Operand::temp(temp).masked(mask));
         Some(())
     }

@@ -11,7 +11,7 @@ use super::Lifter;
 use crate::{
     Error, Result,
     front::d3d::{Bank, Fetch, RegisterSet, Row, SystemInput, inputs::Read},
-    ir::{Mask, Op, Operand, Register, Swizzle, TempId},
+    ir::{Mask, Op, Operand, Register, TempId},
 };
 
 /// A result that is still to be copied to the output register with a computed number.
@@ -141,7 +141,7 @@ impl Lifter<'_> {
         };
 
         let register = register_of(operand);
-        let lanes = Mask::from_bits(operand.mask().0);
+        let lanes = operand.mask();
         if !self
             .tables
             .varyings
@@ -211,7 +211,7 @@ impl Lifter<'_> {
 
         let vertex = has_vertex.then(|| self.index(operand, 0)).transpose()?;
         let index = self.index(operand, has_vertex.into())?;
-        let lanes = Swizzle::from_bits(operand.swizzle().0).lanes_at(Mask::ALL);
+        let lanes = operand.swizzle().lanes_at(Mask::ALL);
         let read = Read {
             bank,
             vertex,
@@ -282,7 +282,7 @@ impl Lifter<'_> {
         // The number is copied, since the instruction may overwrite the index's own register.
         let number = self.out.index_value(index);
         let number = self.out.compute(Op::Mov, Mask::X, &[number]).splat(0);
-        let value = Operand::temp(self.out.scratch()).masked(Mask::from_bits(operand.mask().0));
+        let value = Operand::temp(self.out.scratch()).masked(operand.mask());
         self.banks.pending_writes = [Some(IndexedWrite { number, value }), self.banks.pending_writes[0]];
         Ok(value.register)
     }

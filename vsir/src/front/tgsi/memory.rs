@@ -98,10 +98,8 @@ impl Lifter<'_> {
         self.each_place(item, &to.register, address, |this, place| {
             match place {
                 Place::Words { object, byte } => {
-                    this.out.emit(
-                        Op::Store,
-                        &[object.masked(Mask::from_bits(to.mask.bits())), ZERO, byte, value],
-                    );
+                    this.out
+                        .emit(Op::Store, &[object.masked(to.mask), ZERO, byte, value]);
                 }
                 Place::Texel {
                     image,

@@ -29,12 +29,13 @@ use crate::{
 impl From<tgsi::Error> for Error {
     #[cold]
     fn from(error: tgsi::Error) -> Self {
-        let kind = match error.kind {
+        let location = error.location();
+        let kind = match error.into_kind() {
             tgsi::ErrorKind::Empty => ErrorKind::Empty,
             tgsi::ErrorKind::Limit(limit) => limit.into(),
             other => ErrorKind::Invalid(other.to_string().into()),
         };
-        Self::from(kind).at(error.location)
+        Self::from(kind).at(location)
     }
 }
 

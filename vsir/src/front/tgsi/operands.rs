@@ -54,7 +54,7 @@ pub(super) fn as_read(value: Operand, source: &Src) -> Operand {
     modifiers.set(Modifiers::NEGATE, source.negate);
     Operand {
         modifiers,
-        ..value.swizzled(source.swizzle.lanes().map(|lane| lane as u8))
+        ..value.swizzled(source.swizzle.lanes())
     }
 }
 
@@ -273,7 +273,7 @@ impl Lifter<'_> {
         destination: &Dst,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (register, mask) = (&destination.register, Mask::from_bits(destination.mask.bits()));
+        let (register, mask) = (&destination.register, destination.mask);
         let is_shared = (self.processor, register.file) == (Processor::TessControl, File::OUT);
         let is_deferred = is_shared && register.indirect.is_some();
         let place = match register.file {

@@ -165,7 +165,7 @@ impl Lifter<'_> {
                 let port = Port {
                     register,
                     semantic: item.semantic_at(register),
-                    mask: Mask::from_bits(item.mask.bits()),
+                    mask: item.mask,
                     interpolation: item.interpolation.unwrap_or_default(),
                     invariant: item.invariant,
                     location,

@@ -42,7 +42,7 @@ impl Reader {
                     &container()?,
                     &CheckOptions {
                         limits: *limits,
-                        root_signature: None,
+                        ..CheckOptions::default()
                     },
                 ))?;
             }

@@ -57,6 +57,8 @@ struct Entry {
     value: serde_json::Value,
     #[serde(default, alias = "parameters")]
     operands: Vec<Operand>,
+    #[serde(default)]
+    aliases: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -144,7 +146,11 @@ fn rows(entries: &[Entry], indent: &str, spell: &dyn Fn(&str) -> String) -> Resu
                 .map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16))?,
             None => entry.value.as_u64().context("a value is not a number")?,
         };
-        let (mut row, mut quantifier) = (format!("{indent}{value} \"{}\"", entry.name), "");
+        let mut row = format!("{indent}{value} \"{}\"", entry.name);
+        for alias in &entry.aliases {
+            write!(row, " | \"{alias}\"")?;
+        }
+        let mut quantifier = "";
         for operand in &entry.operands {
             if operand.quantifier != quantifier {
                 ensure!(

@@ -49,7 +49,7 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
                 ensure!(parsed.to_bytes()? == tokens, "the text gives other tokens");
             }
 
-            match program.upgrade().map_err(|error| error.kind) {
+            match program.upgrade().map_err(tgsi::Error::into_kind) {
                 Err(ErrorKind::NotUpgradable(what)) => *refusals.entry(what).or_default() += 1,
                 upgraded => no_errors(&tgsi::check(&tgsi::to_bytes(&upgraded?.to_tokens()?), &LIMITS))?,
             }

@@ -86,7 +86,7 @@ pub(super) fn round_trips(corpus: &Path) -> Result<Tally> {
 /// Whether the text can be read. If so, it must give valid modern tokens.
 fn older_text(path: &Path) -> Result<bool> {
     match Shader::read(&std::fs::read(path)?, &LIMITS) {
-        Err(error) if matches!(&error.kind, ErrorKind::UnknownName { name, .. } if SHORT_LIVED_FILES.contains(&&**name)) => {
+        Err(error) if matches!(error.kind(), ErrorKind::UnknownName { name, .. } if SHORT_LIVED_FILES.contains(&&**name)) => {
             Ok(false)
         }
         shader => no_errors(&tgsi::read_tokens(&shader?.to_bytes()?, &LIMITS)?.check()).map(|()| true),
