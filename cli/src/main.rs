@@ -45,6 +45,10 @@ fn main() -> ExitCode {
             output::tell(&problem.render());
             ExitCode::FAILURE
         }
+        Err(Stop::Trouble(problem)) => {
+            output::tell(&problem.render());
+            ExitCode::from(2)
+        }
         Err(Stop::Usage(message)) => {
             output::tell(&Problem::new(message).render());
             ExitCode::from(2)

@@ -10,6 +10,8 @@ pub enum Stop {
     Problem(Box<Problem>),
     /// The same, and the user has been told.
     Reported,
+    /// A problem of `diff`, whose status 1 says that the shaders differ.
+    Trouble(Box<Problem>),
     /// The arguments make no sense together.
     Usage(&'static str),
 }

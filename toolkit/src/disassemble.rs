@@ -50,6 +50,8 @@ pub struct DisassembleOptions {
     pub view: View,
     /// Print every float as its bits. Otherwise only those are that decimals would change.
     pub hex_floats: bool,
+    /// In Direct3D assembly, end each line with the names of its constants, resources and semantics.
+    pub names: bool,
     /// For the views other than the source. A wrong checksum is always accepted.
     pub translation: vsir::Options,
 }
@@ -111,6 +113,7 @@ fn container(container: &Container<'_>, options: &DisassembleOptions) -> Result<
         }
         _ => {
             let options = sm4::PrintOptions {
+                names: options.names,
                 hex_floats: options.hex_floats,
                 ..Default::default()
             };

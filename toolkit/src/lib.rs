@@ -5,6 +5,7 @@
 mod assemble;
 mod c_array;
 mod check;
+pub mod diff;
 mod disassemble;
 mod dump;
 mod edit;

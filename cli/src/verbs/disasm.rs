@@ -32,6 +32,9 @@ pub struct Args {
     /// Print every float as its bits, not only those that decimals would change
     #[arg(long)]
     hex_floats: bool,
+    /// End each line of Direct3D assembly with the names of its constants, resources and semantics
+    #[arg(long)]
+    names: bool,
     /// The options of `translate`, for the views other than `source`
     #[arg(long, value_name = "FILE.json")]
     options: Option<PathBuf>,
@@ -50,6 +53,7 @@ impl Args {
         let mut options = DisassembleOptions {
             view: self.view,
             hex_floats: self.hex_floats,
+            names: self.names,
             ..Default::default()
         };
         if let Some(path) = &self.options {

@@ -5,6 +5,7 @@ mod build;
 mod builtins;
 mod check;
 mod completions;
+mod diff;
 mod disasm;
 mod dump;
 mod inspect;
@@ -24,6 +25,7 @@ pub enum Verb {
     Translate(translate::Args),
     Disasm(disasm::Args),
     Asm(asm::Args),
+    Diff(diff::Args),
     Check(check::Args),
     Dump(dump::Args),
     Build(build::Args),
@@ -42,6 +44,7 @@ impl Verb {
             Self::Translate(args) => args.run(),
             Self::Disasm(args) => args.run(),
             Self::Asm(args) => args.run(),
+            Self::Diff(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Dump(args) => args.run(),
             Self::Build(args) => args.run(),

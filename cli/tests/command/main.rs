@@ -1,6 +1,7 @@
 //! Runs the built command as its users do, on the texts in `tests/inputs` and on what it makes of them.
 
 mod batches;
+mod comparing;
 mod direct3d;
 mod first_minutes;
 mod habits;
@@ -10,4 +11,5 @@ mod outputs;
 mod saved_forms;
 mod shell;
 mod snapshots;
+mod stored;
 mod verbs;

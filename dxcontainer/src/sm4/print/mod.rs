@@ -4,6 +4,7 @@
 //! so the round trip does not depend on the syntax covering every way to encode an instruction.
 
 mod declaration;
+mod names;
 mod operand;
 mod operation;
 mod resources;
@@ -14,6 +15,7 @@ use std::fmt::{self, Write};
 use shader_common::{Limit, LimitExceeded, Limits};
 pub(super) use tables::one_word;
 
+use self::names::Names;
 use super::{
     DecodeError, Opcode, Program, Version, assemble,
     model::{Instruction, version_word},
@@ -24,6 +26,9 @@ use crate::Container;
 /// Direct3D's own limit on nesting. Indenting further would make the text grow faster than the code.
 const MAX_INDENT: usize = 64;
 
+/// The column at which the comment with an instruction's names starts, unless the instruction is longer.
+const NAMES_COLUMN: usize = 56;
+
 /// The room that one word of data takes in a listing.
 const HEX_WORD: &str = "0x00000000, ";
 
@@ -32,6 +37,8 @@ const HEX_WORD: &str = "0x00000000, ";
 pub struct PrintOptions {
     /// Print every float as its bits. Otherwise only those are that six decimals would change.
     pub hex_floats: bool,
+    /// End each line with a comment that names its constants, resources and semantics.
+    pub names: bool,
     /// Bounds on the input and the output.
     pub limits: Limits,
 }
@@ -59,6 +66,10 @@ pub fn disassemble(container: &Container<'_>, options: &PrintOptions) -> Result<
     let program = Program::parse(part.data, part.offset)?;
     let mut printer = Printer::new(program.version(), options);
     printer.header(container, &program);
+    if options.names {
+        // The header has already said so, if a part cannot be read.
+        printer.names = Names::of(container, program.version(), &options.limits).ok();
+    }
     printer.code(&program)?;
     Ok(printer.out)
 }
@@ -82,6 +93,7 @@ struct Printer<'a> {
     out: String,
     version: Version,
     options: &'a PrintOptions,
+    names: Option<Names>,
 }
 
 impl<'a> Printer<'a> {
@@ -90,6 +102,7 @@ impl<'a> Printer<'a> {
             out: String::new(),
             version,
             options,
+            names: None,
         }
     }
 
@@ -149,8 +162,10 @@ impl<'a> Printer<'a> {
             ) {
                 depth = depth.saturating_sub(1);
             }
+            let line_start = self.out.len();
             self.out.extend(std::iter::repeat_n("  ", depth.min(MAX_INDENT)));
             self.exact_instruction(&view, &mut scratch);
+            self.annotate(&view, line_start);
             self.text("\n");
             depth += usize::from(matches!(
                 opcode,
@@ -177,6 +192,15 @@ impl<'a> Printer<'a> {
                 self.out.truncate(start);
                 self.words(WORDS, view.words().iter());
             }
+        }
+    }
+
+    fn annotate(&mut self, view: &super::Instruction<'_>, line_start: usize) {
+        let Some(names) = &mut self.names else { return };
+        let touched = Instruction::decode(view).map(|instruction| names.touched_by(&instruction));
+        if let Some(touched) = touched.ok().filter(|touched| !touched.is_empty()) {
+            let gap = NAMES_COLUMN.saturating_sub(self.out.len() - line_start).max(2);
+            write!(self, "{:gap$}// {}", "", touched.join(", "));
         }
     }
 

@@ -60,6 +60,7 @@ fn shader(container: &Container<'_>) {
     }
     let options = PrintOptions {
         hex_floats: words.len() % 4 == 0,
+        names: words.len() % 3 == 0,
         limits: *LIMITS,
     };
     if let Some(listing) = ok(sm4::disassemble(container, &options)) {

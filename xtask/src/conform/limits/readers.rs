@@ -51,7 +51,7 @@ impl Reader {
             Self::Disassemble => {
                 let options = sm4::PrintOptions {
                     limits: *limits,
-                    hex_floats: false,
+                    ..Default::default()
                 };
                 used(sm4::disassemble(&Container::parse(&container()?)?, &options)?);
             }
