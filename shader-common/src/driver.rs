@@ -87,6 +87,8 @@ driver_values! {
     AlphaFunction "alpha_function" [U32; 1],
     /// What alpha is compared with, from 0 to 255.
     AlphaReference "alpha_reference" [U32; 1],
+    /// What alpha is compared with, where it is not rounded to 8 bits first.
+    AlphaThreshold "alpha_threshold" [F32; 1],
     /// The size of points, where the shader writes none.
     PointSize "point_size" [F32; 1],
     /// The least size of a point.

@@ -201,6 +201,8 @@ pub struct Varying {
     pub semantic: Option<String>,
     /// The semantic's index.
     pub semantic_index: Option<u32>,
+    /// The register of a Direct3D signature. Linked stages join by it.
+    pub register: Option<u32>,
     /// The Location. A built-in has none.
     pub location: Option<u32>,
     /// The variable's first lane within its Location.
@@ -232,6 +234,7 @@ impl Varying {
             name: None,
             semantic: None,
             semantic_index: None,
+            register: None,
             location: None,
             component: None,
             components,

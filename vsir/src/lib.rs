@@ -15,6 +15,7 @@ mod options;
 pub mod pack;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod pass;
+mod stream_output;
 mod target;
 mod translator;
 #[cfg(feature = "wgsl")]
@@ -24,6 +25,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
 pub use options::*;
 pub use shader_common;
+pub use stream_output::{StreamOutput, StreamOutputEntry};
 pub use target::Target;
 pub use translator::{Translation, Translator, compile, lift, translate};
 #[cfg(feature = "wgsl")]

@@ -2,7 +2,7 @@
 
 use shader_common::{ImageFormat, Interface, Limits, Register, ScalarType, Stage};
 
-use crate::Target;
+use crate::{StreamOutput, Target};
 
 /// How to translate. In JSON, what is left out takes its default, and an unknown key is an error.
 ///
@@ -33,8 +33,12 @@ pub struct Options {
     pub flip_y: bool,
     /// Whether a vertex or domain shader is the last stage before rasterising. It is by default.
     pub rasterized: bool,
-    /// Write a point size of 1 where that last stage writes none. Vulkan needs it to draw points.
+    /// Write a point size of 1 in that last stage, even if it is not known that it may make points.
     pub point_size: bool,
+    /// Draw into layer 0 where that last stage chooses a layer past the driver value `target_layers`.
+    pub guard_layer: bool,
+    /// The outputs that the last stage captures into buffers.
+    pub stream_output: Option<StreamOutput>,
     /// Make the pixel shader's targets 0 and 1 the two sources of one blend.
     pub dual_source_blending: bool,
     /// The caller's own bindings. Other resources keep their defaults.
@@ -75,6 +79,8 @@ impl Options {
             flip_y: false,
             rasterized: true,
             point_size: false,
+            guard_layer: false,
+            stream_output: None,
             dual_source_blending: false,
             bindings: Vec::new(),
             formats: Vec::new(),
@@ -131,6 +137,18 @@ pub struct TgsiOptions {
     pub shared_memory_bytes: u32,
     /// The workgroup's size, for a compute shader that does not fix it.
     pub workgroup_size: Option<[u32; 3]>,
+    /// Clamp the colours that the shader writes to 0..=1, as `clamp_vertex_color` and `clamp_fragment_color` do.
+    pub clamp_color: bool,
+    /// Discard a fragment unless `alpha_function` holds between its alpha and `alpha_threshold`: two driver values.
+    pub alpha_test: bool,
+    /// The `TEXCOORD` inputs that read the point sprite's coordinates, one bit for each index.
+    pub sprite_texcoords: u8,
+    /// The same for `GENERIC`, where the driver has no `TEXCOORD`.
+    pub sprite_generics: u32,
+    /// Those coordinates, and `PCOORD`, start at the sprite's lower left and not at its upper left.
+    pub sprite_lower_left: bool,
+    /// How many iterations all loops together may run in one invocation. After that, each loop ends at once.
+    pub max_loop_iterations: Option<u32>,
 }
 
 impl Default for TgsiOptions {
@@ -145,6 +163,12 @@ impl Default for TgsiOptions {
             clip_planes: None,
             shared_memory_bytes: 32 << 10,
             workgroup_size: None,
+            clamp_color: false,
+            alpha_test: false,
+            sprite_texcoords: 0,
+            sprite_generics: 0,
+            sprite_lower_left: false,
+            max_loop_iterations: None,
         }
     }
 }

@@ -51,6 +51,16 @@ pub fn lift(bytes: &[u8], options: &Options) -> Result<Program> {
 /// Verifies a program that was built or parsed, and translates it. [`Bounds::Auto`] guards in the code.
 pub fn compile(mut program: Program, options: &Options) -> Result<Translation> {
     ir::verify(&program)?;
+    let has_captures = program
+        .declarations
+        .outputs
+        .iter()
+        .any(|output| output.capture.is_some());
+    if options.stream_output.is_some() && options.is_rasterized(program.declarations.stage) && !has_captures {
+        return Err(crate::Error::invalid(
+            "`stream_output` is for a front end: give it to `lift`, or set each output's `capture`",
+        ));
+    }
     Compiler::default().run(&mut program, options, false)
 }
 
@@ -112,9 +122,15 @@ impl Buffers {
         let program = self.builder.close();
         debug_assert_eq!(ir::verify(program).map_err(|error| error.to_string()), Ok(()));
         let is_trusted = matches!(format, Format::Container | Format::Assembly);
-        self.compiler
+        let locate = |at| self.frontends.locate(at);
+        let mut translation = self
+            .compiler
             .run(program, options, is_trusted)
-            .map_err(|error| error.relocated(|at| self.frontends.locate(at)))
+            .map_err(|error| error.relocated(locate))?;
+        for warning in &mut translation.interface.warnings {
+            warning.location = locate(warning.location);
+        }
+        Ok(translation)
     }
 }
 

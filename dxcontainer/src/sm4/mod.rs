@@ -45,7 +45,7 @@ mod token;
 mod values;
 mod varyings;
 
-pub use assemble::{AssembleError, AssembleErrorKind, Assembly, assemble, is_listing};
+pub use assemble::{AssembleError, AssembleErrorKind, Assembly, assemble, implied_elements, is_listing};
 pub use check::{check, check_code};
 pub use declaration::{Declaration, RegisterRange, SystemValue};
 pub use decode::{

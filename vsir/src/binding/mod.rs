@@ -44,6 +44,7 @@ pub(crate) struct Binder {
     taken: Vec<(Slot, Register)>,
 }
 
+/// The binding of a class's register 0.
 const fn base(class: RegisterClass) -> u32 {
     match class {
         RegisterClass::ConstantBuffer => 0,
@@ -56,6 +57,7 @@ const fn base(class: RegisterClass) -> u32 {
     }
 }
 
+/// The slot with this number among a stage's own. `None` is a number that has overflowed.
 fn default_slot(stage: Stage, number: Option<u32>) -> Result<Slot> {
     let (set, offset) = match stage {
         Stage::Pixel => (1, 0),
@@ -65,14 +67,16 @@ fn default_slot(stage: Stage, number: Option<u32>) -> Result<Slot> {
         _ => (0, 0),
     };
     let fits = |&binding: &u32| stage != Stage::Hull || binding < DOMAIN_OFFSET;
-    let binding = number.and_then(|number| number.checked_add(offset)).filter(fits);
-    Ok(Slot {
-        set,
-        binding: binding
-            .ok_or_else(|| Error::needs_option("a default binding would be too high", "bindings"))?,
-    })
+    match number.and_then(|number| number.checked_add(offset)).filter(fits) {
+        Some(binding) => Ok(Slot { set, binding }),
+        None => Err(Error::needs_option(
+            "a default binding would be too high",
+            "bindings",
+        )),
+    }
 }
 
+/// The slot that the caller has chosen, if any.
 fn chosen_slot(register: Register, stage: Stage, options: &Options) -> Option<Slot> {
     let choice = options
         .bindings

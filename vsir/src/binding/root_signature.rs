@@ -11,12 +11,18 @@ use crate::{
     ir::{Resource, ResourceKind},
 };
 
+/// One for each stage that can be in a pipeline.
 const DRIVER_BUFFERS: u64 = 5;
 
+/// A range of more registers is numbered as an unbounded one is. A driver may spend memory on every number
+/// below the highest, so a million registers must not push up the bindings after them.
+const MAX_NUMBERED_REGISTERS: u32 = 256;
+
+/// Where an entry's first register goes.
 #[derive(Clone, Copy)]
 enum Start {
     Binding(u64),
-    /// Its number among the unbounded ranges.
+    /// Its number among the unbounded and the large ranges.
     Unbounded(u64),
     Pushed {
         offset: u32,
@@ -70,22 +76,23 @@ impl Layout {
                 None
             };
             let room = (most_pushed - pushed_bytes) / 4;
-            let start = match (
-                constants.filter(|constants| (1..=room).contains(&constants.count)),
-                entry.count,
-            ) {
-                (Some(constants), _) => Start::Pushed {
-                    offset: pushed_bytes,
+            let pushed = constants.filter(|constants| (1..=room).contains(&constants.count));
+
+            let start = if let Some(constants) = pushed {
+                let offset = pushed_bytes;
+                pushed_bytes += 4 * constants.count;
+                Start::Pushed {
+                    offset,
                     words: constants.count,
-                },
-                (None, Some(_)) => Start::Binding(layout.bounded),
-                (None, None) => Start::Unbounded(layout.unbounded),
+                }
+            } else if let Some(count @ ..=MAX_NUMBERED_REGISTERS) = entry.count {
+                layout.bounded += u64::from(count);
+                Start::Binding(layout.bounded - u64::from(count))
+            } else {
+                layout.unbounded += 1;
+                Start::Unbounded(layout.unbounded - 1)
             };
-            match start {
-                Start::Pushed { words, .. } => pushed_bytes += 4 * words,
-                Start::Binding(_) => layout.bounded += u64::from(entry.count.unwrap_or(0)),
-                Start::Unbounded(_) => layout.unbounded += 1,
-            }
+            // What other stages see is numbered too, so that all agree.
             if entry.visibility.includes(stage) {
                 layout.entries.push((entry, start));
             }
@@ -104,9 +111,11 @@ impl Layout {
         } else {
             resource.register
         };
-        let before = &self.entries[..self
+
+        let after = self
             .entries
-            .partition_point(|(entry, _)| key(entry.register) <= key(register))];
+            .partition_point(|(entry, _)| key(entry.register) <= key(register));
+        let before = &self.entries[..after];
         let end = u64::from(register.index) + u64::from(resource.count.unwrap_or(1));
         let covers = |entry: &Entry| {
             (entry.register.class, entry.register.space) == (register.class, register.space)
@@ -119,10 +128,10 @@ impl Layout {
                 Ok(Placement::Unbound)
             };
         };
-        let (within, firsts) = (
-            u64::from(register.index - entry.register.index),
-            self.bounded + self.unbounded,
-        );
+
+        // The bindings are: first registers, driver values, their counters, then later registers and counters in turn.
+        let within = u64::from(register.index - entry.register.index);
+        let firsts = self.bounded + self.unbounded;
         let counters = u64::from(is_counter) * (firsts + DRIVER_BUFFERS);
         let binding = match *start {
             Start::Pushed { offset, words } if matches!(resource.kind, ResourceKind::ConstantBuffer(_)) => {
@@ -132,10 +141,8 @@ impl Layout {
             Start::Binding(first) => counters + first + within,
             Start::Unbounded(number) if within == 0 => counters + self.bounded + number,
             Start::Unbounded(number) => {
-                2 * firsts
-                    + DRIVER_BUFFERS
-                    + 2 * ((within - 1) * self.unbounded + number)
-                    + u64::from(is_counter)
+                let turn = (within - 1) * self.unbounded + number;
+                2 * firsts + DRIVER_BUFFERS + 2 * turn + u64::from(is_counter)
             }
         };
         slot(binding).map(Placement::Descriptor)

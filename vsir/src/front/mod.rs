@@ -2,8 +2,12 @@
 //!
 //! Whatever its input, a front end gives an error or a program that [`verify`](crate::ir::verify) accepts.
 
+#[cfg(any(feature = "sm4", feature = "tgsi"))]
+mod capture;
 #[cfg(feature = "sm4")]
 mod d3d;
+#[cfg(any(feature = "sm4", feature = "tgsi"))]
+mod fixed_function;
 #[cfg(feature = "sm4")]
 mod sm4;
 #[cfg(feature = "tgsi")]

@@ -1,6 +1,6 @@
 //! Makes structured programs.
 
-use shader_common::{DriverValueKind, Location, Stage};
+use shader_common::{Code, DriverValueKind, Location, Stage};
 
 use super::{
     Array, ArrayId, Declarations, DriverId, DriverValue, Flags, FunctionId, Index, InputId, Instruction,
@@ -180,6 +180,11 @@ impl Builder {
     #[inline]
     pub fn location(&self) -> Location {
         self.location
+    }
+
+    /// Warns about the instruction of the source that is being read.
+    pub fn warn(&mut self, code: Code, message: impl Into<String>) {
+        self.program.declarations.warn(code, self.location, message);
     }
 
     /// A temporary with undefined contents, which is the caller's until the next [`Builder::at`].

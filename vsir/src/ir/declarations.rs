@@ -1,8 +1,8 @@
 //! All that a program's code can name.
 
 use shader_common::{
-    BuiltIn, Dimension, DriverValueKind, ImageFormat, Interpolation, Register, Sampling, ScalarType, Stage,
-    named_enum,
+    BuiltIn, Code, Diagnostic, Dimension, DriverValueKind, ImageFormat, Interpolation, Location, Register,
+    Sampling, ScalarType, Stage, named_enum,
 };
 
 use super::{Mask, ResourceId, RowNames, Span};
@@ -35,6 +35,8 @@ pub struct Declarations {
     pub shared: Vec<SharedMemory>,
     /// What only the draw knows.
     pub driver_values: Vec<DriverValue>,
+    /// Where the program departs from its source. The `Interface` takes these over, and text leaves them out.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Declarations {
@@ -53,6 +55,7 @@ impl Declarations {
             table_rows: Vec::new(),
             shared: Vec::new(),
             driver_values: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -69,6 +72,18 @@ impl Declarations {
         self.table_rows.clear();
         self.shared.clear();
         self.driver_values.clear();
+        self.warnings.clear();
+    }
+
+    /// Adds a warning, unless there is one with the same words.
+    #[cold]
+    pub fn warn(&mut self, code: Code, location: Location, message: impl Into<String>) {
+        /// More would help nobody, and this keeps the search short.
+        const MOST: usize = 64;
+        let warning = Diagnostic::warning(code, location, message);
+        if self.warnings.len() < MOST && self.warnings.iter().all(|known| known.message != warning.message) {
+            self.warnings.push(warning);
+        }
     }
 }
 
@@ -179,10 +194,12 @@ pub enum Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Varying {
-    /// The name by which stages are linked. The `Interface` leaves out built-ins that have none.
+    /// Its name, by which stages are linked unless both have registers. The `Interface` leaves out built-ins that have none.
     pub semantic: Option<String>,
     /// The semantic's index.
     pub semantic_index: u32,
+    /// Its register in a Direct3D signature.
+    pub register: Option<u8>,
     /// What it is connected to.
     pub place: Place,
     /// Its first lane.
@@ -193,6 +210,8 @@ pub struct Varying {
     pub element: u8,
     /// At a Location, the type: `f32`, `i32` or `u32`. A built-in has its own, and a bool is all ones or 0.
     pub scalar: ScalarType,
+    /// If all of its Location is one variable of four lanes, which its neighbours share: that variable's type.
+    pub whole: Option<ScalarType>,
     /// There is one per vertex of the primitive or patch.
     pub per_vertex: bool,
     /// There is one per patch.
@@ -205,6 +224,20 @@ pub struct Varying {
     pub sampling: Option<Sampling>,
     /// Equal code must give it equal values in every shader.
     pub invariant: bool,
+    /// Where stream output puts its variable. If it is connected to nothing, it is given a free Location.
+    pub capture: Option<Capture>,
+}
+
+/// An output's place in a transform feedback buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Capture {
+    /// The buffer.
+    pub buffer: u32,
+    /// Its first byte within a vertex.
+    pub offset: u32,
+    /// The bytes of one vertex.
+    pub stride: u32,
 }
 
 impl Varying {
@@ -224,6 +257,9 @@ impl Varying {
             interpolation: None,
             sampling: None,
             invariant: false,
+            register: None,
+            whole: None,
+            capture: None,
         }
     }
 

@@ -37,8 +37,9 @@ mod verify;
 pub use blocks::{Block, BlockName, BlockProgram, BlockRole, Case, Merge, Terminator};
 pub use builder::Builder;
 pub use declarations::{
-    Array, Buffer, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes, Numbering,
-    Place, Primitive, Resource, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying, Winding,
+    Array, Buffer, Capture, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes,
+    Numbering, Place, Primitive, Resource, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying,
+    Winding,
 };
 pub use ids::{
     ArrayId, BlockId, DriverId, FunctionId, InputId, OperandId, OutputId, ResourceId, SharedId, Span, TempId,

@@ -158,6 +158,7 @@ impl VaryingRecord<'_> {
             patch: self.patch,
             stream: self.stream,
             per_primitive: false,
+            register: None,
         })
     }
 }

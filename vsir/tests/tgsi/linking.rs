@@ -135,3 +135,38 @@ fn a_control_shader_keeps_what_only_it_reads() {
         named([("PATCH20", 0), ("GENERIC16", 1), ("GENERIC0", 2)])
     );
 }
+
+#[test]
+fn a_geometry_shader_reads_the_position_as_it_was_written() {
+    let vertex = |outputs: &str| format!("VERT\nDCL OUT[0], POSITION\n{outputs}\nEND");
+    let geometry = "GEOM\nPROPERTY GS_INPUT_PRIMITIVE POINTS\nPROPERTY GS_OUTPUT_PRIMITIVE POINTS\nDCL IN[][0], POSITION\nEND";
+    let default = Options::default();
+    let expected = named([("POSITION0", 8)]);
+    assert_eq!(
+        located(&translate(&vertex(""), &default).interface.outputs),
+        expected
+    );
+    assert_eq!(located(&translate(geometry, &default).interface.inputs), expected);
+
+    let next_stage = Some(
+        translate(
+            geometry,
+            &Options {
+                linked: true,
+                ..Options::default()
+            },
+        )
+        .interface,
+    );
+    let linked = translate(
+        &vertex(""),
+        &Options {
+            next_stage,
+            ..Options::default()
+        },
+    );
+    assert_eq!(located(&linked.interface.outputs), []);
+
+    let crowded = translate(&vertex("DCL OUT[1], GENERIC[8]"), &default).interface;
+    assert_eq!(crowded.warnings[0].code.as_str(), "position-has-no-location");
+}

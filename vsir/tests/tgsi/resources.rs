@@ -145,3 +145,19 @@ fn an_indirect_input_past_the_last_is_zero() {
         assert_eq!(first(&text, &Options::default(), &given), [expected; 4]);
     }
 }
+
+#[test]
+fn an_indirect_sampler_leaves_other_uses_their_shapes() {
+    use Dimension::{Cube, D2, D3};
+    let text = "FRAG\nDCL SAMP[0..4]\nDCL TEMP[0]\nDCL ADDR[0]
+        TEX TEMP[0], TEMP[0], SAMP[ADDR[0].x], 2D
+        TEX TEMP[0], TEMP[0], SAMP[ADDR[0].x+3], CUBE
+        TEX TEMP[0], TEMP[0], SAMP[2], 3D\nEND";
+    let bindings = translate(text, &Options::default()).interface.bindings;
+    let mut shapes: Vec<_> = bindings
+        .iter()
+        .filter_map(|it| Some((it.register?.index, it.dimension?)))
+        .collect();
+    shapes.sort_by_key(|shape| shape.0);
+    assert_eq!(shapes, [(0, D2), (1, D2), (2, D3), (3, Cube), (4, Cube)]);
+}

@@ -3,12 +3,15 @@
 
 mod control_flow;
 mod interpreter;
+mod linking;
 mod mutations;
 #[cfg(feature = "serde")]
 mod names;
 mod options;
 mod refusals;
+mod shipped;
 mod snapshots;
+mod stream_output;
 mod values;
 
 use vsir::{Options, Translation};

@@ -196,41 +196,29 @@ fn linked_outputs_are_exactly_the_consumers_inputs() {
 }
 
 #[test]
-fn linked_outputs_take_the_width_of_their_inputs() {
-    let pixel = "ps_4_0\ndcl_input_ps linear v1.x\ndcl_input_ps linear v2.xyz";
-    let vertex = "vs_4_0\ndcl_output o1.xyzw\ndcl_output o2.xy\nmov o1.xyzw, l(1.0, 2.0, 3.0, 4.0)";
-    assert!(
-        translate(pixel, &Options::default())
-            .interface
-            .features
-            .contains(&Feature::Maintenance4)
+fn a_large_range_does_not_push_up_the_bindings_after_it() {
+    let options = with_root_signature(
+        "DescriptorTable(SRV(t3, numDescriptors=1000000), UAV(u0, numDescriptors=256)), CBV(b1), StaticSampler(s2)",
     );
-    let consumer = translate(
-        pixel,
-        &Options {
-            linked: true,
-            ..Options::default()
-        },
-    )
-    .interface;
-    assert_eq!(consumer.features, []);
-    let linked = Options {
-        next_stage: Some(consumer),
-        ..Options::default()
-    };
-    let outputs = translate(vertex, &linked).interface.outputs;
     assert_eq!(
-        outputs.iter().map(|output| output.components).collect::<Vec<_>>(),
-        [1, 3]
+        slots(&translate(&pixel(), &options).interface)[..4],
+        ["b1 (0, 256)", "s2 (0, 257)", "t3 (0, 258)", "u4 (0, 4)"]
     );
+}
 
-    let shifted = "// Output signature:\n// TEXCOORD 1 zw 1 NONE float zw\nvs_4_0\ndcl_output o1.zw";
-    let error = vsir::translate(shifted.as_bytes(), &linked)
-        .unwrap_err()
-        .to_string();
+#[test]
+fn a_point_has_a_size_wherever_one_may_be_drawn() {
+    let geometry = |topology| {
+        format!("gs_5_0\ndcl_inputprimitive point\ndcl_outputtopology {topology}\ndcl_maxout 1\nemit")
+    };
+    let has_size = |text: &str, target| {
+        crate::snapshots::disassemble(&translate(text, &Options::new(target)).spirv_bytes())
+            .contains("BuiltIn PointSize")
+    };
+    assert!(has_size("vs_5_0", Target::Vulkan11) && !has_size("vs_5_0", Target::Wgpu));
     assert!(
-        error.contains("TEXCOORD1 starts at component 2 here, and at component 0"),
-        "{error}"
+        has_size(&geometry("pointlist"), Target::Vulkan11)
+            && !has_size(&geometry("linestrip"), Target::Vulkan11)
     );
 }
 

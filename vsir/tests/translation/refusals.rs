@@ -58,7 +58,7 @@ fn faults_in_code_have_their_line() {
             "switch r0.x\ncase l(1)\ncase l(1)\nendswitch",
             "the switch has the case 1 twice (at line 3",
         ),
-        ("mov r1.x, r0.x", "r1 is not declared (at line 3"),
+        ("mov x1[0].x, r0.x", "x1 is not declared (at line 3"),
         ("call l0", "routine 0 is called, but has no label (at line 3"),
         (
             "call l0\nret\nlabel l0\ncall l0",

@@ -26,6 +26,7 @@ use nom::{
     sequence::preceded,
 };
 use shader_common::{Limit, Limits, Lines, Location, Stage, text};
+pub use signatures::implied_elements;
 
 use super::{
     Program, ProgramType, Version,

@@ -113,6 +113,15 @@ pub fn signatures(program: &Program<'_>, header: &Header, features: Features) ->
     all
 }
 
+/// The elements that a signature must have for the code's declarations, with made-up semantics.
+pub fn implied_elements(program: &Program<'_>, kind: SignatureKind) -> Vec<Element> {
+    let mut declared = Declared::default();
+    varyings(program)
+        .filter(|varying| varying.kind == kind)
+        .for_each(|varying| declared.add(&varying));
+    elements(&declared, kind, program.version())
+}
+
 fn elements(declared: &Declared, kind: SignatureKind, version: Version) -> Vec<Element> {
     let plain = match (kind, version.stage()) {
         (SignatureKind::Output, Some(Stage::Pixel)) => "SV_Target",

@@ -54,7 +54,7 @@ pub fn describe(
     interface
 }
 
-/// Moves the names into an interface that was made without them, so that none is copied.
+/// Moves the names and the warnings into an interface that was made without them, so that none is copied.
 pub fn move_names(from: &mut Declarations, placements: &[Placement], into: &mut Interface) {
     for (varyings, entries) in [
         (&mut from.inputs, &mut into.inputs),
@@ -65,6 +65,8 @@ pub fn move_names(from: &mut Declarations, placements: &[Placement], into: &mut 
             entry.semantic = varying.semantic.take();
         }
     }
+
+    into.warnings.append(&mut from.warnings);
 
     let placed = from.resources.iter_mut().zip(placements);
     let bound = placed.filter(|(_, placement)| !matches!(placement, Placement::Pushed { .. }));
@@ -170,6 +172,7 @@ fn entries(side: &Side<'_>, holders: &[Holder]) -> Vec<shader_common::Varying> {
         };
         let entry = entries.push_mut(shader_common::Varying::new(scalar, varying.components.into()));
         entry.semantic_index = varying.semantic.as_ref().map(|_| varying.semantic_index);
+        entry.register = varying.register.map(u32::from);
         entry.patch = varying.patch;
         entry.stream = varying.stream.into();
         match varying.place {

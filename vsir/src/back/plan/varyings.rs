@@ -256,8 +256,9 @@ impl<'a> Side<'a> {
         let is_mixed = self
             .sharing(varying.place)
             .any(|other| other.scalar != varying.scalar);
+        let common = if is_mixed { ScalarType::U32 } else { varying.scalar };
         Ok(Holder {
-            scalar: if is_mixed { ScalarType::U32 } else { varying.scalar },
+            scalar: varying.whole.unwrap_or(common),
             length: 4,
             first: varying.component,
             shared_with: self.earlier_in_place(at),
@@ -270,7 +271,7 @@ impl<'a> Side<'a> {
     /// An attribute and a render target have one type each, and so has every Location of wgpu.
     fn fills_location(&self, varying: &Varying) -> bool {
         if self.is_link() {
-            return !self.plan.profile.components;
+            return varying.whole.is_some() || !self.plan.profile.components;
         }
         varying.component != 0 || self.sharing(varying.place).count() > 1 || self.is_dual_source()
     }

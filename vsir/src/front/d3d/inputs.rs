@@ -4,10 +4,12 @@
 //! another way. Such a register is gathered into a temporary each time that it is read.
 
 use dxcontainer::sm4::InterpolationMode;
-use shader_common::{BuiltIn, Interpolation, Sampling, ScalarType};
+use shader_common::{BuiltIn, Code, Interpolation, Sampling, ScalarType};
 
 use super::{Bank, RegisterSet, SystemInput, Varyings, signature::Element, system_values};
 use crate::ir::{Builder, Index, InputId, Mask, Op, Operand, Place, Register, Varying};
+
+const MIXED_INTERPOLATION: Code = Code::new("mixed-interpolation");
 
 /// Where in the pixel an input is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +67,7 @@ fn needs_correction(place: Place) -> bool {
 
 impl Varyings {
     /// Connects the elements that have any of these lanes of an input register. Until then they read as
-    /// zero and take no Location. Gives whether the signature has that register.
+    /// zero and take no Location. Gives the lanes that the signature has in that register.
     pub(crate) fn connect_input(
         &mut self,
         out: &mut Builder,
@@ -73,9 +75,9 @@ impl Varyings {
         register: u32,
         lanes: Mask,
         mode: Option<InterpolationMode>,
-    ) -> bool {
+    ) -> Mask {
         let inputs = &mut out.declarations_mut().inputs;
-        let mut is_listed = false;
+        let mut listed = Mask::NONE;
         let mut connected = 0;
         let mut plain_input = None;
         for element in self
@@ -83,7 +85,7 @@ impl Varyings {
             .iter()
             .filter(|element| element.is_in(bank, register))
         {
-            is_listed = true;
+            listed |= element.lanes;
             let varying = &mut inputs[element.input().index()];
             if !(element.lanes & lanes).is_empty() {
                 varying.place = element.place;
@@ -100,12 +102,31 @@ impl Varyings {
             }
         }
 
-        if is_listed {
+        if !listed.is_empty() {
             let registers = &mut self.banks[bank as usize];
             registers.connected.insert(register);
             registers.plain_inputs[register as usize] = plain_input.filter(|_| connected == 1);
         }
-        is_listed
+        if connected > 1 && mode.is_some() {
+            self.check_interpolation(out, register);
+        }
+        listed
+    }
+
+    /// One variable has one mode, and Direct3D allows a register no more.
+    fn check_interpolation(&self, out: &mut Builder, register: u32) {
+        let inputs = out
+            .declarations()
+            .inputs
+            .iter()
+            .filter(|input| input.place == Place::Location(register));
+        let mut modes = inputs.map(|input| (input.interpolation, input.sampling));
+        if modes
+            .next()
+            .is_some_and(|first| modes.any(|other| other != first))
+        {
+            out.warn(MIXED_INTERPOLATION, format!("the lanes of input register {register} are interpolated in different ways; all take the first"));
+        }
     }
 
     /// The registers that can be read: an input bank's connected ones, or all of an output bank.
@@ -199,9 +220,13 @@ impl Varyings {
         match element.place {
             Place::BuiltIn(BuiltIn::VERTEX_INDEX) => subtract(BuiltIn::BASE_VERTEX),
             Place::BuiltIn(BuiltIn::INSTANCE_INDEX) => subtract(BuiltIn::BASE_INSTANCE),
-            // Vulkan gives 1 / w.
-            Place::BuiltIn(BuiltIn::FRAG_COORD) if value.mask.has(3) => {
-                out.emit(Op::Rcp, &[value.masked(Mask::W), value]);
+            Place::BuiltIn(BuiltIn::FRAG_COORD) => {
+                let sampling = out.declarations().inputs[element.input().index()].sampling;
+                self.move_position(out, Operand::input(element.input()), sampling, value);
+                // Vulkan gives 1 / w.
+                if value.mask.has(3) {
+                    out.emit(Op::Rcp, &[value.masked(Mask::W), value]);
+                }
             }
             _ => {}
         }
@@ -211,6 +236,9 @@ impl Varyings {
     pub(crate) fn system_input(&self, out: &mut Builder, input: SystemInput) -> Operand {
         let (builtin, components) = input.builtin();
         let value = self.builtin_input(out, builtin, components);
+        if input == SystemInput::Coverage {
+            self.check_coverage(out);
+        }
         if input == SystemInput::InnerCoverage {
             // True is 1 here, not all ones.
             return out.compute(Op::And, Mask::X, &[value, Operand::u32(1)]);

@@ -8,6 +8,8 @@
 //! | [`signature`] | A signature's elements become varyings, each at a Location or a built-in |
 //! | [`system_values`] | Which built-in a system value is, in which stage |
 //! | [`inputs`], [`outputs`] | Registers are read from their elements, and written through temporaries |
+//! | `linking` | Stages join by register and lane; stream output |
+//! | `sample_rate` | The position and the coverage of a shader that runs for each sample |
 //! | [`hull`] | The entry point that runs a hull shader's phases |
 //! | [`modes`] | Primitives, topologies and the tessellator's settings |
 //! | [`resources`] | Counters, the formats of UAVs, and rasterizer-ordered views |
@@ -23,9 +25,11 @@
 pub(crate) mod formulas;
 pub(crate) mod hull;
 pub(crate) mod inputs;
+mod linking;
 pub(crate) mod modes;
 pub(crate) mod outputs;
 pub(crate) mod resources;
+mod sample_rate;
 pub(crate) mod signature;
 pub(crate) mod system_values;
 mod table;

@@ -12,19 +12,27 @@ use crate::{
     ir::{Builder, Mask, Op, Operand, Place, TempId, Varying},
 };
 
+/// A copy to an output that is no element: a second place for one, or something that stream output captures.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extra {
+    pub destination: Operand,
+    pub value: Operand,
+    pub stream: u8,
+}
+
 impl Varyings {
     /// Connects the elements of an output register. A render target is left alone until then.
-    /// Gives whether the signature has that register in that stream.
-    pub(crate) fn connect_output(&self, out: &mut Builder, bank: Bank, register: u32, stream: u8) -> bool {
+    /// Gives the lanes that the signature has in that register of that stream.
+    pub(crate) fn connect_output(&self, out: &mut Builder, bank: Bank, register: u32, stream: u8) -> Mask {
         let outputs = &mut out.declarations_mut().outputs;
-        let mut is_listed = false;
+        let mut listed = Mask::NONE;
         for element in &self.elements {
             if element.is_in(bank, register) && element.stream == stream {
                 outputs[element.output().index()].place = element.place;
-                is_listed = true;
+                listed |= element.lanes;
             }
         }
-        is_listed
+        listed
     }
 
     /// The temporary that stands for an output register, if there is such a register.
@@ -50,6 +58,7 @@ impl Varyings {
                 stream: 0,
                 system_value: value,
                 semantic_index: 0,
+                scalar: ScalarType::F32,
                 varying: out.output(Varying::new(place, ScalarType::F32, 1)).0,
                 place,
                 temp: None,
@@ -101,7 +110,7 @@ impl Varyings {
                 .register
                 .and_then(|register| self.output_temp(bank, register));
             if let Some(temp) = temp.or(element.temp) {
-                let value = self.limit_tessellation(out, element, Operand::temp(temp));
+                let value = self.limit(out, element, Operand::temp(temp));
                 out.emit(
                     Op::Mov,
                     &[Operand::output(element.output()).masked(element.lanes), value],
@@ -109,7 +118,16 @@ impl Varyings {
             }
         }
 
-        if let (Some(point_size), 0) = (self.point_size, stream) {
+        for extra in self
+            .extras
+            .iter()
+            .filter(|extra| bank == Bank::Output && extra.stream == stream)
+        {
+            out.emit(Op::Mov, &[extra.destination, extra.value]);
+        }
+        if stream == 0
+            && let Some(point_size) = self.rasteriser.point_size(out)
+        {
             out.emit(
                 Op::Mov,
                 &[Operand::output(point_size).masked(Mask::X), Operand::f32(1.0)],
@@ -123,17 +141,17 @@ impl Varyings {
         out.emit(Op::EmitVertex, &[Operand::u32(stream)]);
     }
 
-    /// Holds a tessellation factor to the shader's own maximum. A NaN stays, since it culls the patch.
+    /// Holds an output to the range that Direct3D gives it.
     #[inline]
-    fn limit_tessellation(&self, out: &mut Builder, element: &Element, value: Operand) -> Operand {
-        let is_factor = matches!(
-            element.place,
-            Place::BuiltIn(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER)
-        );
-        let Some(highest) = self.max_tess_factor.filter(|_| is_factor).map(Operand::u32) else {
-            return value;
-        };
-        let is_too_high = out.compute(Op::FLt, element.lanes, &[highest, value]);
-        out.compute(Op::Select, element.lanes, &[is_too_high, highest, value])
+    fn limit(&self, out: &mut Builder, element: &Element, value: Operand) -> Operand {
+        match (element.place, self.max_tess_factor.map(Operand::u32)) {
+            (Place::BuiltIn(BuiltIn::LAYER), _) => self.rasteriser.layer(out, element.lanes, value),
+            // A NaN stays, since it culls the patch.
+            (Place::BuiltIn(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER), Some(highest)) => {
+                let is_too_high = out.compute(Op::FLt, element.lanes, &[highest, value]);
+                out.compute(Op::Select, element.lanes, &[is_too_high, highest, value])
+            }
+            _ => value,
+        }
     }
 }

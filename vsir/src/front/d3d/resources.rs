@@ -1,6 +1,6 @@
 //! What Direct3D's views have beyond their memory: counters, formats, and an order among pixels.
 
-use shader_common::{ImageFormat, Limits, RegisterClass, ScalarType, Stage};
+use shader_common::{Dimension, ImageFormat, Limits, RegisterClass, ScalarType, Stage};
 
 use super::Table;
 use crate::{
@@ -22,13 +22,20 @@ pub(crate) fn image_of<'a>(out: &'a mut Builder, view: &Operand) -> Option<&'a m
     }
 }
 
-/// Gives a UAV the one format that every device can load: a single 32-bit channel.
+/// Gives a UAV the one format that Direct3D 11.0 can load: a single 32-bit channel.
+///
+/// Later devices load more, and games count on that. So this is only for a target that must have a format.
 pub(crate) fn restrict_format(image: &mut Image) {
     image.format = Some(match image.scalar {
         ScalarType::U32 => ImageFormat::R32UI,
         ScalarType::I32 => ImageFormat::R32I,
         _ => ImageFormat::R32F,
     });
+}
+
+/// Whether Direct3D defines a comparison with this texture. It runs the others, and may give anything.
+pub(crate) fn can_be_compared(image: &Image) -> bool {
+    image.dimension != Dimension::D3 && image.scalar == ScalarType::F32
 }
 
 /// Which way a counter goes.

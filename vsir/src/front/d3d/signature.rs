@@ -1,14 +1,18 @@
 //! Turns the elements of the signatures into varyings.
 //!
-//! An element's Location is its register. Patch constants follow the control points' Locations, and each
-//! geometry stream follows the one before it.
+//! An element's Location is its register. Patch constants, and geometry streams after the first, have
+//! registers with the same numbers again, so they take the Locations that are left.
 
 use dxcontainer::parts::signature::SystemValue;
 use shader_common::{BuiltIn, ScalarType, Stage};
 
-use super::system_values::{self, Side};
+use super::{
+    outputs::Extra,
+    system_values::{self, Side},
+};
 use crate::{
     Error, Options, Result,
+    front::fixed_function::Rasteriser,
     ir::{Builder, InputId, Mask, OutputId, Place, TempId, Varying},
 };
 
@@ -60,13 +64,19 @@ impl RegisterSet {
     }
 
     pub(super) fn iter(self) -> impl Iterator<Item = u32> {
-        (0..REGISTERS).filter(move |&register| self.contains(register))
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let register = (rest != 0).then(|| rest.trailing_zeros())?;
+            rest &= rest - 1;
+            Some(register)
+        })
     }
 }
 
 /// An element as a signature has it. One that spans several registers is a row for each.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
+    /// Empty for a register that only the code declares.
     pub semantic: String,
     pub semantic_index: u32,
     pub system_value: SystemValue,
@@ -88,6 +98,7 @@ pub(crate) struct Element {
     pub stream: u8,
     pub system_value: SystemValue,
     pub semantic_index: u32,
+    pub scalar: ScalarType,
     /// Its position among the inputs or among the outputs.
     pub varying: u32,
     /// Where it goes once the code declares it.
@@ -122,8 +133,7 @@ impl Element {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Registers {
     elements: u32,
-    /// One past the highest register of each stream.
-    stream_counts: [u32; STREAMS],
+
     /// One past the highest register.
     pub count: u32,
     /// The input registers that the code declares.
@@ -140,7 +150,10 @@ pub(crate) struct Varyings {
     pub(super) stage: Stage,
     pub(super) elements: Vec<Element>,
     pub(super) banks: [Registers; 3],
-    pub(super) point_size: Option<OutputId>,
+    pub(super) extras: Vec<Extra>,
+    pub(super) rasteriser: Rasteriser,
+    /// Whether the target has the built-in `SamplePosition`.
+    pub(super) reads_sample_positions: bool,
     /// The bits of the highest tessellation factor that the hull shader allows itself.
     pub max_tess_factor: Option<u32>,
 }
@@ -151,7 +164,9 @@ impl Default for Varyings {
             stage: Stage::Vertex,
             elements: Vec::new(),
             banks: Default::default(),
-            point_size: None,
+            extras: Vec::new(),
+            rasteriser: Rasteriser::default(),
+            reads_sample_positions: false,
             max_tess_factor: None,
         }
     }
@@ -171,7 +186,8 @@ impl Varyings {
         self.stage = stage;
         self.elements.clear();
         self.banks = Default::default();
-        self.point_size = None;
+        self.extras.clear();
+        self.rasteriser = Rasteriser::default();
         self.max_tess_factor = None;
     }
 
@@ -191,6 +207,16 @@ impl Varyings {
             bank,
             is_input: self.is_input(bank),
         }
+    }
+
+    /// The lanes of a register that the rows so far have.
+    pub(crate) fn lanes_in(&self, bank: Bank, register: u32, stream: u32) -> Mask {
+        let is_there =
+            |element: &&Element| element.is_in(bank, register) && u32::from(element.stream) == stream;
+        self.elements
+            .iter()
+            .filter(is_there)
+            .fold(Mask::NONE, |lanes, element| lanes | element.lanes)
     }
 
     /// The position of the element that is this system value and has no register.
@@ -221,12 +247,11 @@ impl Varyings {
 
         registers.elements += 1;
         registers.count = registers.count.max(end);
-        let stream_count = &mut registers.stream_counts[row.stream as usize];
-        *stream_count = end.max(*stream_count);
 
         let lanes = span(&row);
         let varying = Varying {
-            semantic: Some(row.semantic),
+            semantic: Some(row.semantic).filter(|name| !name.is_empty()),
+            register: row.register.map(|register| register as u8),
             semantic_index: row.semantic_index,
             component: lanes.lanes().next().unwrap_or(0),
             per_vertex: side.has_vertices() && row.register.is_some(),
@@ -241,6 +266,7 @@ impl Varyings {
             stream: varying.stream,
             system_value: row.system_value,
             semantic_index: row.semantic_index,
+            scalar: row.scalar,
             varying: if side.is_input {
                 out.input(varying).0
             } else {
@@ -254,13 +280,15 @@ impl Varyings {
     }
 
     /// Decides where each element goes, once all have been added, and makes the outputs' temporaries.
-    pub(crate) fn place(&mut self, out: &mut Builder, options: &Options) {
+    pub(crate) fn place(&mut self, out: &mut Builder, options: &Options) -> Result<()> {
         for at in 0..self.elements.len() {
             self.elements[at].place = self.place_of(&self.elements[at], options);
-            self.describe(out, &self.elements[at]);
         }
-        if let Some(next) = &options.next_stage {
-            self.repeat_distances(out, next);
+        if matches!(self.stage, Stage::Hull | Stage::Domain | Stage::Geometry) {
+            self.separate_locations();
+        }
+        for element in &self.elements {
+            self.describe(out, element);
         }
 
         for bank in [Bank::Output, Bank::Patch] {
@@ -269,11 +297,18 @@ impl Varyings {
                 registers.first_temp = out.temps(registers.count);
             }
         }
+        self.reads_sample_positions = options.target.profile().sample_positions;
 
-        if options.point_size && options.is_rasterized(self.stage) {
-            let point_size = Varying::new(Place::BuiltIn(BuiltIn::POINT_SIZE), ScalarType::F32, 1);
-            self.point_size = Some(out.output(point_size));
+        if self.stage != Stage::Pixel {
+            self.repeat_outputs(out, options);
         }
+        if options.is_rasterized(self.stage) {
+            self.rasteriser = Rasteriser::new(options);
+            if let Some(wanted) = &options.stream_output {
+                self.capture(out, wanted)?;
+            }
+        }
+        Ok(())
     }
 
     fn place_of(&self, element: &Element, options: &Options) -> Place {
@@ -286,20 +321,44 @@ impl Varyings {
         };
         let builtin = system_values::builtin(element.system_value, self.side(element.bank), options);
         let builtin = builtin.map(Place::BuiltIn).filter(is_free);
-        builtin.unwrap_or_else(|| self.location_of(element))
+        builtin
+            .or(element.register.map(Place::Location))
+            .unwrap_or(Place::Nowhere)
     }
 
-    fn location_of(&self, element: &Element) -> Place {
-        let Some(register) = element.register else {
-            return Place::Nowhere;
+    /// Moves each register of the patch constants, or of a later stream, to the lowest free Location.
+    ///
+    /// Direct3D gives a hull shader and its domain shader the same two signatures, so they come to the same result.
+    fn separate_locations(&mut self) {
+        let vertices = if self.stage == Stage::Domain {
+            Bank::Input
+        } else {
+            Bank::Output
         };
-        let control_points = match (element.bank, self.stage) {
-            (Bank::Patch, Stage::Hull) => self.bank(Bank::Output).count,
-            (Bank::Patch, _) => self.bank(Bank::Input).count,
-            _ => 0,
+        // One set of registers for each stream, then one for the patch constants.
+        let group_of = |element: &Element| match element.bank {
+            Bank::Patch => Some(STREAMS),
+            bank => (bank == vertices).then_some(element.stream.into()),
         };
-        let earlier_streams = &self.bank(element.bank).stream_counts[..element.stream.into()];
-        Place::Location(control_points + earlier_streams.iter().sum::<u32>() + register)
+        let mut groups = [RegisterSet::default(); STREAMS + 1];
+        for element in &self.elements {
+            if let (Some(group), Place::Location(register)) = (group_of(element), element.place) {
+                groups[group].insert(register);
+            }
+        }
+
+        let mut free = (0..).filter(|&location| !groups[0].contains(location));
+        let mut locations = [[0; REGISTERS as usize]; STREAMS + 1];
+        for (registers, locations) in groups.iter().zip(&mut locations).skip(1) {
+            for (register, location) in registers.iter().zip(&mut free) {
+                locations[register as usize] = location;
+            }
+        }
+        for element in &mut self.elements {
+            if let (Some(group @ 1..), Place::Location(register)) = (group_of(element), element.place) {
+                element.place = Place::Location(locations[group][register as usize]);
+            }
+        }
     }
 
     /// Fills in what an element's place says about its varying.
@@ -321,6 +380,9 @@ impl Varyings {
             }
             _ => 0,
         };
+        if matches!(element.place, Place::Location(_)) {
+            varying.whole = self.carrier(element);
+        }
         varying.invariant = element.place == Place::BuiltIn(BuiltIn::POSITION) && self.stage != Stage::Hull;
 
         // The next stage may read any output, but an unwritten render target must stay as it is.
@@ -337,34 +399,5 @@ impl Varyings {
         let is_earlier = |other: &&Element| array(other) == array(element) && order(other) < order(element);
         let earlier = self.elements.iter().filter(is_earlier);
         earlier.fold(0_u8, |sum, other| sum.saturating_add(other.lanes.count()))
-    }
-
-    /// Gives a second output to each distance that the next stage reads at a Location, as wgpu's do.
-    fn repeat_distances(&mut self, out: &mut Builder, next: &shader_common::Interface) {
-        for at in 0..self.elements.len() {
-            let element = self.elements[at];
-            if !element.is_distance() || self.is_input(element.bank) {
-                continue;
-            }
-
-            let output = &out.declarations().outputs[element.output().index()];
-            let is_read = |input: &shader_common::Varying| {
-                input.location.is_some() && crate::pass::link::is_read_as(output, input)
-            };
-            if next.inputs.iter().any(is_read) {
-                let place = self.location_of(&element);
-                let varying = out
-                    .output(Varying {
-                        place,
-                        ..output.clone()
-                    })
-                    .0;
-                self.elements.push(Element {
-                    varying,
-                    place,
-                    ..element
-                });
-            }
-        }
     }
 }

@@ -26,9 +26,14 @@ impl Side {
         !self.is_input && self.stage == stage
     }
 
+    /// Whether another shader is at the far end, and not vertex buffers or render targets.
+    pub(super) fn faces_a_shader(self) -> bool {
+        !self.is_input_of(Stage::Vertex) && !self.is_output_of(Stage::Pixel)
+    }
+
     /// Whether these are a vertex's values, on their way from one shader to the next.
     fn joins_shaders(self) -> bool {
-        self.bank != Bank::Patch && !self.is_input_of(Stage::Vertex) && !self.is_output_of(Stage::Pixel)
+        self.bank != Bank::Patch && self.faces_a_shader()
     }
 
     /// Whether the shader sees an array of vertices here.

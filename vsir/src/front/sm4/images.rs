@@ -1,14 +1,16 @@
 //! Textures and typed buffers.
 
 use dxcontainer::sm4::{InfoType, Instruction, Opcode, OperandKind as Kind, Operands};
-use shader_common::{Dimension, DriverValueKind};
+use shader_common::{Code, Dimension, DriverValueKind};
 
 use super::{Lifter, operands::dressed};
 use crate::{
-    Result,
+    Result, Target,
     front::d3d::{formulas, resources},
     ir::{Index, Mask, Op, Operand, Register, Role, Swizzle},
 };
+
+const UNDEFINED_COMPARISON: Code = Code::new("undefined-comparison");
 
 /// The operation, and what the sources after the sampler mean.
 type Form = (Op, &'static [Role]);
@@ -112,8 +114,27 @@ impl Lifter<'_> {
         if matches!(opcode, Opcode::SampleCLz | Opcode::SampleCLzFeedback) {
             list.add(Role::Level, Operand::u32(0));
         }
-        self.finish(op, &list.all[..list.count]);
+
+        let image = resources::image_of(self.out, &list.all[1]);
+        if roles.contains(&Role::Reference) && image.is_some_and(|image| !resources::can_be_compared(image)) {
+            self.undefined_comparison(&list);
+        } else {
+            self.finish(op, &list.all[..list.count]);
+        }
         Ok(())
+    }
+
+    /// Vulkan has no valid way to write this comparison, so its result and its status are zero.
+    fn undefined_comparison(&mut self, list: &List) {
+        self.out.warn(
+            UNDEFINED_COMPARISON,
+            "Direct3D does not define a comparison with a 3D or an integer texture; it gives 0 here",
+        );
+        let status = list.all.iter().find(|operand| operand.role == Role::Status);
+        for destination in status.into_iter().chain([&list.all[0]]) {
+            self.out
+                .emit(Op::Mov, &[destination.with_role(Role::Fixed), Operand::u32(0)]);
+        }
     }
 
     pub(super) fn image(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> Result<()> {
@@ -154,14 +175,14 @@ impl Lifter<'_> {
         match opcode {
             Opcode::Ld | Opcode::LdFeedback => list.add(Role::Level, coordinates.splat(3)),
             Opcode::LdMs | Opcode::LdMsFeedback => list.add(Role::Sample, self.source(operands)?),
-            _ => self.restrict_format(&object),
+            _ if self.options.target == Target::Wgpu => self.restrict_format(&object),
+            _ => {}
         }
         self.finish(Op::Fetch, &list.all[..list.count]);
         Ok(())
     }
 
-    /// Unless the shader asks for more, Direct3D loads only from UAVs of one 32-bit channel. Saying so
-    /// spares the device a feature.
+    /// wgpu must have a format. Unless the shader says that it loads others, it is one 32-bit channel.
     fn restrict_format(&mut self, object: &Operand) {
         let is_normalised = matches!(object.register, Register::Resource(id, _) if self.tables.normalised.get(id.0).is_some());
         if !is_normalised

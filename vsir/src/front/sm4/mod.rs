@@ -21,11 +21,11 @@ use dxcontainer::{
 };
 use shader_common::{Limit, Stage};
 
-use self::{flow::Section, operands::Temps};
+use self::{flow::Section, operands::Temps, varyings::Signatures};
 use super::d3d::{self, Counters, Hull, Interlock, Table, Varyings, formulas::SamplePositions};
 use crate::{
     Error, Foreign, Options, Result,
-    ir::{ArrayId, Builder, Flags, Numbering, ResourceId, SharedId},
+    ir::{ArrayId, Builder, Flags, Numbering, ResourceId, SharedId, TempId},
 };
 
 macro_rules! errors_of_the_format {
@@ -49,12 +49,16 @@ pub(super) struct Tables {
     counters: Counters,
     /// The UAVs of `unorm` and `snorm` texels, by their own ids.
     normalised: Table<()>,
+    /// The `r` registers past the declared count.
+    uncounted_temps: Table<TempId>,
     arrays: Table<ArrayId>,
     shared: Table<SharedId>,
     labels: Table<flow::Routine>,
     bodies: Table<flow::Routine>,
     linkage: linkage::Linkage,
     varyings: Varyings,
+    /// The code has declared lanes that its signatures lack.
+    signatures_fall_short: bool,
     hull: Hull,
 }
 
@@ -63,12 +67,14 @@ impl Tables {
         self.ranges.iter_mut().for_each(Table::clear);
         self.counters.clear();
         self.normalised.clear();
+        self.uncounted_temps.clear();
         self.arrays.clear();
         self.shared.clear();
         self.labels.clear();
         self.bodies.clear();
         self.linkage.clear();
         self.varyings.reset(stage);
+        self.signatures_fall_short = false;
         self.hull.clear();
     }
 }
@@ -109,6 +115,24 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
     d3d::check_checksum(&container, options)?;
 
     let program = sm4::Program::parse(part.data, part.offset)?;
+    // Games ship containers whose signatures lack what the code declares. That is rare, so it is not looked for
+    // until a first attempt has met it.
+    match attempt(container, &program, Signatures::Stored, options, tables, out) {
+        Err(_) if tables.signatures_fall_short => {
+            attempt(container, &program, Signatures::Completed, options, tables, out)
+        }
+        result => result,
+    }
+}
+
+fn attempt(
+    container: Container<'_>,
+    program: &sm4::Program<'_>,
+    signatures: Signatures,
+    options: &Options,
+    tables: &mut Tables,
+    out: &mut Builder,
+) -> Result<()> {
     let version = program.version();
     let stage = program.stage().ok_or(Foreign::NoCode)?;
     tables.reset(stage);
@@ -139,13 +163,12 @@ pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &m
         global_flags: Flags::PRECISE,
         has_returned: false,
     };
-    lifter.program(&program)
+    lifter.read_signatures(program, signatures)?;
+    lifter.program(program)
 }
 
 impl Lifter<'_> {
     fn program(&mut self, program: &sm4::Program<'_>) -> Result<()> {
-        self.read_signatures()?;
-
         for instruction in program.instructions() {
             let instruction = instruction?;
             self.out.at(instruction.location());

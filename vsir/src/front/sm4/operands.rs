@@ -1,6 +1,7 @@
 //! Turns the source's operands into VSIR's.
 
 use dxcontainer::sm4::{self, Modifier, OperandKind as Kind, Operands};
+use shader_common::Limit;
 
 use super::Lifter;
 use crate::{
@@ -79,12 +80,31 @@ impl Lifter<'_> {
     }
 
     #[inline(always)]
-    fn temp(&self, operand: &sm4::Operand<'_>) -> Result<Register> {
-        let temp = self
-            .temps
-            .get(operand.index(0))
-            .filter(|_| !operand.has_relative());
-        temp.map(Register::Temp).ok_or_else(|| undeclared(operand))
+    fn temp(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
+        let temp = match self.temps.get(operand.index(0)) {
+            _ if operand.has_relative() => return Err(undeclared(operand)),
+            Some(temp) => temp,
+            None => self.uncounted_temp(operand.index(0))?,
+        };
+        Ok(Register::Temp(temp))
+    }
+
+    /// Games ship code that uses more temporaries than it declares, and Direct3D runs it.
+    #[cold]
+    fn uncounted_temp(&mut self, number: u32) -> Result<TempId> {
+        let known = &mut self.tables.uncounted_temps;
+        if let Some(temp) = known.get(number) {
+            return Ok(temp);
+        }
+
+        let limits = &self.options.limits;
+        let temp = self.out.temps(1);
+        limits.check(
+            Limit::Registers,
+            temp.index().max(number as usize).saturating_add(1),
+        )?;
+        known.insert(number, temp, limits)?;
+        Ok(temp)
     }
 
     fn array(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {

@@ -14,6 +14,15 @@ use crate::{
     ir::{Mask, Op, Operand, Register, TempId},
 };
 
+/// Where the elements come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signatures {
+    /// The container's signatures.
+    Stored,
+    /// Those, and then the code's declarations for the lanes that they lack.
+    Completed,
+}
+
 /// A result that is still to be copied to the output register with a computed number.
 #[derive(Clone, Copy, Debug)]
 struct IndexedWrite {
@@ -95,19 +104,66 @@ fn not_in_signature(kind: Kind, register: u32) -> Error {
 }
 
 impl Lifter<'_> {
-    pub(super) fn read_signatures(&mut self) -> Result<()> {
-        self.read_signature(Bank::Input, SignatureKind::Input)?;
-        self.read_signature(Bank::Output, SignatureKind::Output)?;
-        if matches!(self.stage, Stage::Hull | Stage::Domain) {
-            self.read_signature(Bank::Patch, SignatureKind::PatchConstant)?;
+    pub(super) fn read_signatures(
+        &mut self,
+        program: &sm4::Program<'_>,
+        signatures: Signatures,
+    ) -> Result<()> {
+        let all = [
+            (Bank::Input, SignatureKind::Input),
+            (Bank::Output, SignatureKind::Output),
+            (Bank::Patch, SignatureKind::PatchConstant),
+        ];
+        let has_patches = matches!(self.stage, Stage::Hull | Stage::Domain);
+        for (bank, kind) in all
+            .into_iter()
+            .filter(|&(bank, _)| has_patches || bank != Bank::Patch)
+        {
+            let stored = SignatureView::of(&self.container, kind)?;
+            for element in stored.elements() {
+                self.tables.varyings.add(self.out, bank, row(&element)?)?;
+            }
+            if signatures == Signatures::Completed {
+                for implied in sm4::implied_elements(program, kind) {
+                    self.add_unlisted(bank, &implied)?;
+                }
+            }
         }
-        self.tables.varyings.place(self.out, self.options);
+        self.tables.varyings.place(self.out, self.options)
+    }
+
+    /// Adds the lanes of a declared register that no element has. They have no semantic.
+    fn add_unlisted(&mut self, bank: Bank, implied: &signature::Element) -> Result<()> {
+        let Some(register) = implied.register else {
+            return Ok(());
+        };
+        let listed = self.tables.varyings.lanes_in(bank, register, implied.stream);
+        let missing = Mask::from_bits(implied.mask) & !listed;
+
+        for run in [0, 1, 2, 3]
+            .chunk_by(|&a, &b| missing.has(a) == missing.has(b))
+            .filter(|run| missing.has(run[0]))
+        {
+            let row = Row {
+                semantic: String::new(),
+                semantic_index: implied.semantic_index,
+                system_value: implied.system_value,
+                scalar: implied.component_type.scalar().unwrap_or(ScalarType::F32),
+                register: Some(register),
+                lanes: Mask::run(run[0], run.len() as u8),
+                stream: implied.stream,
+            };
+            self.tables.varyings.add(self.out, bank, row)?;
+        }
         Ok(())
     }
 
-    fn read_signature(&mut self, bank: Bank, kind: SignatureKind) -> Result<()> {
-        for element in SignatureView::of(&self.container, kind)?.elements() {
-            self.tables.varyings.add(self.out, bank, row(&element)?)?;
+    /// Fails unless the signature has the lanes that an operand declares. `listed` are those that it has.
+    #[inline]
+    fn check_listed(&mut self, operand: &sm4::Operand<'_>, listed: Mask) -> Result<()> {
+        if listed.is_empty() || !(operand.mask() & !listed).is_empty() {
+            self.tables.signatures_fall_short = true;
+            return Err(not_in_signature(operand.kind(), register_of(operand)));
         }
         Ok(())
     }
@@ -142,14 +198,11 @@ impl Lifter<'_> {
 
         let register = register_of(operand);
         let lanes = operand.mask();
-        if !self
+        let listed = self
             .tables
             .varyings
-            .connect_input(self.out, bank, register, lanes, mode)
-        {
-            return Err(not_in_signature(operand.kind(), register));
-        }
-        Ok(())
+            .connect_input(self.out, bank, register, lanes, mode);
+        self.check_listed(operand, listed)
     }
 
     #[inline(always)]
@@ -160,14 +213,11 @@ impl Lifter<'_> {
 
         let bank = self.banks.output_bank();
         let register = operand.index(0);
-        if !self
+        let listed = self
             .tables
             .varyings
-            .connect_output(self.out, bank, register, self.banks.stream)
-        {
-            return Err(not_in_signature(Kind::Output, register));
-        }
-        Ok(())
+            .connect_output(self.out, bank, register, self.banks.stream);
+        self.check_listed(operand, listed)
     }
 
     pub(super) fn declare_index_range(&mut self, operand: &sm4::Operand<'_>, count: u32) -> Result<()> {

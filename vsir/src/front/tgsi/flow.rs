@@ -30,7 +30,8 @@ impl Lifter<'_> {
 
     /// The code up to the outermost `END`, without the subroutines that stand in it.
     fn entry_point(&mut self) -> Result<()> {
-        let (mut number, mut depth) = (0, 0_usize);
+        let mut number = 0;
+        let mut depth = 0_usize;
         while let Some((item, location)) = self.program.instruction(number) {
             match item.op.opcode {
                 Opcode::BGNSUB => number = self.end_of_subroutine(number)?,
@@ -68,8 +69,10 @@ impl Lifter<'_> {
         }
     }
 
+    /// An instruction that has no destination.
     pub(super) fn effect(&mut self, number: usize, item: &Instruction<'_>, sources: &Sources) -> Result<()> {
-        let (opcode, a) = (item.op.opcode, sources[0]);
+        let opcode = item.op.opcode;
+        let a = sources[0];
         let is_entry_point = self.out.current_function() == FunctionId::MAIN;
         let (op, operand) = match opcode {
             Opcode::NOP => return Ok(()),
@@ -77,7 +80,10 @@ impl Lifter<'_> {
             Opcode::UIF => (Op::If, Some(a)),
             Opcode::ELSE => (Op::Else, None),
             Opcode::ENDIF => (Op::EndIf, None),
-            Opcode::BGNLOOP => (Op::Loop, None),
+            Opcode::BGNLOOP => {
+                self.begin_loop();
+                return Ok(());
+            }
             Opcode::ENDLOOP => (Op::EndLoop, None),
             Opcode::BRK => (Op::Break, None),
             Opcode::CONT => (Op::Continue, None),
@@ -109,6 +115,20 @@ impl Lifter<'_> {
         };
         self.out.emit(op, operand.as_slice());
         Ok(())
+    }
+
+    /// All loops draw on one budget, so that nesting them does not multiply it.
+    fn begin_loop(&mut self) {
+        self.out.emit(Op::Loop, &[]);
+        let Some(most) = self.options.tgsi.max_loop_iterations else {
+            return;
+        };
+
+        let count = Operand::temp(*self.iterations.get_or_insert_with(|| self.out.temps(1)));
+        let is_spent = self.out.compute(Op::UGe, Mask::X, &[count, Operand::u32(most)]);
+        self.out.emit(Op::BreakIf, &[is_spent]);
+        self.out
+            .emit(Op::IAdd, &[count.masked(Mask::X), count, Operand::u32(1)]);
     }
 
     fn callee(&self, label: Option<u32>) -> Result<Operand> {
@@ -148,22 +168,16 @@ impl Lifter<'_> {
             } else {
                 Flags::DEVICE
             };
-            flags |= if bits & ORDERS_RESOURCES != 0 {
-                scope
-            } else {
-                Flags::empty()
-            };
-            flags |= if bits & ORDERS_SHARED != 0 {
-                Flags::SHARED
-            } else {
-                Flags::empty()
-            };
+            if bits & ORDERS_RESOURCES != 0 {
+                flags |= scope;
+            }
+            if bits & ORDERS_SHARED != 0 {
+                flags |= Flags::SHARED;
+            }
         }
-        match self
-            .program
-            .instruction(number + 1)
-            .map(|(item, _)| item.op.opcode)
-        {
+
+        let next = self.program.instruction(number + 1);
+        match next.map(|(item, _)| item.op.opcode) {
             Some(Opcode::MEMBAR | Opcode::BARRIER) => self.pending_barrier = flags,
             _ => self.out.emit_with(Op::Barrier, flags, &[]),
         }

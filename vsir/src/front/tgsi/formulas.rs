@@ -44,7 +44,9 @@ fn field_offsets(bits: u32) -> Operand {
 
 impl Lifter<'_> {
     pub(super) fn formula(&mut self, item: &Instruction<'_>, sources: &Sources) -> Result<()> {
-        let (opcode, mask, [a, b, c, ..]) = (item.op.opcode, self.result.mask, *sources);
+        let opcode = item.op.opcode;
+        let mask = self.result.mask;
+        let [a, b, c, ..] = *sources;
         match opcode {
             Opcode::SEQ => self.one_if(Op::FEq, a, b),
             Opcode::SNE => self.one_if(Op::FNe, a, b),
@@ -124,7 +126,8 @@ impl Lifter<'_> {
             }
             Opcode::LIT => self.lighting(a),
             Opcode::EXP => {
-                let (whole, fraction) = (self.scalar(Op::Floor, &[a]), self.scalar(Op::Fract, &[a]));
+                let whole = self.scalar(Op::Floor, &[a]);
+                let fraction = self.scalar(Op::Fract, &[a]);
                 let lanes = [
                     self.scalar(Op::Exp2, &[whole]),
                     fraction,
@@ -180,16 +183,15 @@ impl Lifter<'_> {
 
     /// A power in which 0 to the power of 0 is 1.
     fn power(&mut self, base: Operand, exponent: Operand) -> Operand {
-        let (power, is_zero) = (
-            self.scalar(Op::Pow, &[base, exponent]),
-            self.scalar(Op::FEq, &[exponent, ZERO]),
-        );
+        let power = self.scalar(Op::Pow, &[base, exponent]);
+        let is_zero = self.scalar(Op::FEq, &[exponent, ZERO]);
         self.scalar(Op::Select, &[is_zero, ONE, power])
     }
 
     /// naga drops `NoContraction`, and a driver then takes the fraction of any `FLR` for 0, even of a NaN.
     fn precise_fraction(&mut self, a: Operand) -> Operand {
-        let (mask, infinity) = (self.result.mask, Operand::f32(f32::INFINITY));
+        let mask = self.result.mask;
+        let infinity = Operand::f32(f32::INFINITY);
         let value = self.step(Op::Mov, mask, &[a]);
         let exponent = self.step(Op::And, mask, &[value, infinity]);
         let is_finite = self.step(Op::INe, mask, &[exponent, infinity]);
@@ -201,10 +203,8 @@ impl Lifter<'_> {
         let positive = self.step(Op::FMax, Mask::XY, &[a, ZERO]);
         let exponent = self.scalar(Op::FMax, &[a.splat(3), Operand::f32(-128.0)]);
         let exponent = self.scalar(Op::FMin, &[exponent, Operand::f32(128.0)]);
-        let (power, is_lit) = (
-            self.power(positive.splat(1), exponent),
-            self.scalar(Op::FLt, &[ZERO, a]),
-        );
+        let power = self.power(positive.splat(1), exponent);
+        let is_lit = self.scalar(Op::FLt, &[ZERO, a]);
         let specular = self.scalar(Op::Select, &[is_lit, power, ZERO]);
         self.vector([ONE, positive.splat(0), specular, ONE])
     }
@@ -216,7 +216,9 @@ impl Lifter<'_> {
             Opcode::UBFE => (Op::UExtract, 3, sources[0]),
             _ => (Op::Insert, 4, sources[1]),
         };
-        let (mask, offset, width) = (self.result.mask, sources[count - 2], sources[count - 1]);
+        let mask = self.result.mask;
+        let offset = sources[count - 2];
+        let width = sources[count - 1];
         if matches!(width.register, Register::Immediate(_))
             && mask
                 .lanes()
@@ -262,14 +264,12 @@ impl Lifter<'_> {
     }
 
     fn unpack(&mut self, packing: Packing, word: Operand) -> Operand {
-        let (mask, extract) = (
-            self.result.mask,
-            if packing.is_signed {
-                Op::IExtract
-            } else {
-                Op::UExtract
-            },
-        );
+        let mask = self.result.mask;
+        let extract = if packing.is_signed {
+            Op::IExtract
+        } else {
+            Op::UExtract
+        };
         let fields = self.step(
             extract,
             mask,

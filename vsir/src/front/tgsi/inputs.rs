@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    front::fixed_function::driver_word,
     ir::{Index, InputId, Mask, Op, Operand, Place, Register, Varying},
 };
 
@@ -62,9 +63,8 @@ impl Lifter<'_> {
     pub(super) fn declare_inputs(&mut self) -> Result<()> {
         self.tables.inputs.clear();
         self.gather_ports(File::IN)?;
-        self.tables
-            .locations
-            .reset(self.options.linked || self.inputs_pack_themselves());
+        let are_packed = self.options.linked || self.inputs_pack_themselves();
+        self.tables.locations.reset(are_packed);
         self.each_port(|this, port| {
             let input = this.declare_input(port)?;
             put(&mut this.tables.inputs, port.register, input);
@@ -106,23 +106,27 @@ impl Lifter<'_> {
             return Ok(Input::plain(Operand::input(attribute)));
         }
         let semantic = port.semantic(File::IN)?;
-        if self.built_in(semantic, File::IN).is_some() {
+        if self.is_sprite_coordinate(semantic) {
+            let replaced = Semantic::new(SemanticName::PCOORD, 0);
+            return self.system_value(port, replaced, File::IN).map(Input::plain);
+        }
+        let is_located_position = semantic.name == SemanticName::POSITION
+            && semantic.index == 0
+            && self.has_located_position(File::IN);
+        if self.built_in(semantic, File::IN).is_some() && !is_located_position {
             return self.system_value(port, semantic, File::IN).map(Input::plain);
         }
+
         let front = self.located_input(port, semantic)?;
         if self.processor != Processor::Fragment {
             return Ok(Input::plain(Operand::input(front)));
         }
         let has_back = semantic.name == SemanticName::COLOR && self.options.tgsi.two_sided_color;
-        let back = has_back.then(|| {
-            self.located_input(
-                port,
-                Semantic {
-                    name: SemanticName::BCOLOR,
-                    ..semantic
-                },
-            )
-        });
+        let back_color = Semantic {
+            name: SemanticName::BCOLOR,
+            ..semantic
+        };
+        let back = has_back.then(|| self.located_input(port, back_color));
         let interpolant = Interpolant {
             front,
             back: back.transpose()?,
@@ -133,6 +137,19 @@ impl Lifter<'_> {
             value: self.keep(value),
             interpolant: Some(interpolant),
         })
+    }
+
+    /// Whether the draw state replaces this input by the coordinates within a point.
+    fn is_sprite_coordinate(&self, semantic: Semantic) -> bool {
+        let replaced = match semantic.name {
+            SemanticName::TEXCOORD => self.options.tgsi.sprite_texcoords.into(),
+            SemanticName::GENERIC => self.options.tgsi.sprite_generics,
+            _ => 0_u32,
+        };
+        self.processor == Processor::Fragment
+            && replaced
+                .checked_shr(semantic.index.into())
+                .is_some_and(|rest| rest & 1 != 0)
     }
 
     fn located_input(&mut self, port: &Port, semantic: Semantic) -> Result<InputId> {
@@ -153,8 +170,8 @@ impl Lifter<'_> {
                 InterpolationMode::PERSPECTIVE | InterpolationMode::COLOR => Interpolation::Perspective,
                 other => return Err(Error::unsupported(format!("the interpolation mode {other}"))),
             };
-            (varying.interpolation, varying.sampling) =
-                (Some(interpolation), port.interpolation.location.sampling());
+            varying.interpolation = Some(interpolation);
+            varying.sampling = port.interpolation.location.sampling();
             // Flat inputs carry any bits. Only a linked producer can know to write them as integers.
             if interpolation == Interpolation::Flat && self.options.linked {
                 varying.scalar = ScalarType::U32;
@@ -168,10 +185,8 @@ impl Lifter<'_> {
         let front = read(self, Operand::input(input.front));
         match input.back {
             Some(back) => {
-                let (back, is_front) = (
-                    read(self, Operand::input(back)),
-                    self.unlisted(BuiltIn::FRONT_FACING),
-                );
+                let back = read(self, Operand::input(back));
+                let is_front = self.unlisted(BuiltIn::FRONT_FACING);
                 self.step(Op::Select, Mask::ALL, &[is_front, front, back])
             }
             None if input.is_fog => self.vector([front, Operand::u32(0), Operand::u32(0), Operand::f32(1.0)]),
@@ -239,10 +254,6 @@ impl Lifter<'_> {
         self.out.index(invocation, 0)
     }
 
-    pub(super) fn driver_value(&mut self, kind: DriverValueKind) -> Operand {
-        Operand::new(Register::Driver(self.out.driver_value(kind, 1), Index::ZERO)).splat(0)
-    }
-
     fn system_value(&mut self, port: &Port, semantic: Semantic, file: File) -> Result<Operand> {
         let value = match (semantic.name, self.built_in(semantic, file)) {
             (SemanticName::HELPER_INVOCATION, _) => self.scalar(Op::IsHelper, &[]),
@@ -263,8 +274,10 @@ impl Lifter<'_> {
         Ok(self.keep(value))
     }
 
+    /// Turns the value of a Vulkan built-in into that of the semantic.
     fn as_gallium_has_it(&mut self, name: SemanticName, file: File, input: Operand) -> Result<Operand> {
-        let (zero, one) = (Operand::u32(0), Operand::f32(1.0));
+        let zero = Operand::u32(0);
+        let one = Operand::f32(1.0);
         let mut less = |base| {
             let base = self.unlisted(base);
             self.scalar(Op::IAdd, &[input, base.negated()])
@@ -280,6 +293,10 @@ impl Lifter<'_> {
                 let sign = self.scalar(Op::Select, &[input, one, Operand::f32(-1.0)]);
                 self.vector([sign, zero, zero, one])
             }
+            SemanticName::PCOORD if self.options.tgsi.sprite_lower_left => {
+                let y = self.step(Op::FAdd, Mask::Y, &[one, input.negated()]);
+                self.vector([input, y, zero, one])
+            }
             SemanticName::PCOORD => self.vector([input, input, zero, one]),
             _ => input,
         })
@@ -289,7 +306,7 @@ impl Lifter<'_> {
         let mut position = match CoordOrigin(self.properties.value(PropertyName::FS_COORD_ORIGIN)) {
             CoordOrigin::UPPER_LEFT => input,
             CoordOrigin::LOWER_LEFT => {
-                let height = self.driver_value(DriverValueKind::TargetHeight);
+                let height = driver_word(self.out, DriverValueKind::TargetHeight);
                 let y = self.step(Op::FAdd, Mask::Y, &[height, input.negated()]);
                 self.vector([input, y, input, input])
             }

@@ -53,7 +53,8 @@ fn atomic(opcode: Opcode) -> Option<Op> {
 impl Lifter<'_> {
     /// `LOAD`, `RESQ` and the atomics.
     pub(super) fn access(&mut self, item: &Instruction<'_>, sources: &Sources) -> Result<()> {
-        let (opcode, register) = (item.op.opcode, &item.src[0].register);
+        let opcode = item.op.opcode;
+        let register = &item.src[0].register;
         let address = if opcode == Opcode::RESQ { ZERO } else { sources[1] };
         self.each_place(item, register, address, |this, place| {
             match (opcode, place) {
@@ -128,7 +129,8 @@ impl Lifter<'_> {
         address: Operand,
         mut body: impl FnMut(&mut Self, Place) -> Result<()>,
     ) -> Result<()> {
-        let (file, memory) = (register.file, item.op.memory.unwrap_or_default());
+        let file = register.file;
+        let memory = item.op.memory.unwrap_or_default();
         let byte = match file {
             File::MEMORY => {
                 let object = self.shared_memory(register)?;
@@ -149,7 +151,8 @@ impl Lifter<'_> {
             let declared = this.resource(file, number)?;
             this.out.declarations_mut().resources[declared.id.index()].coherent |=
                 file != File::CONSTBUF && (memory.coherent || memory.volatile);
-            let (object, sample) = (Operand::resource(declared.id), address.splat(3));
+            let object = Operand::resource(declared.id);
+            let sample = address.splat(3);
             let place = match file {
                 File::CONSTBUF => Place::Constants { buffer: number, byte },
                 File::IMAGE => {

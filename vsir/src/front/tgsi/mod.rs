@@ -5,6 +5,7 @@
 //! except in a tessellation control shader, whose invocations share them.
 
 mod arithmetic;
+mod capture;
 mod flow;
 mod formulas;
 mod inputs;
@@ -12,6 +13,7 @@ mod memory;
 mod operands;
 mod outputs;
 mod ports;
+mod position;
 mod properties;
 mod registers;
 mod resources;
@@ -21,9 +23,10 @@ use shader_common::{Limit, Location};
 use tgsi::{Instruction, Opcode, OperandType, Processor, Program};
 
 use self::properties::Properties;
+use super::fixed_function::Rasteriser;
 use crate::{
     Error, ErrorKind, Options, Result,
-    ir::{ArrayId, Builder, Flags, FunctionId, Mask, Op, Operand, SharedId},
+    ir::{ArrayId, Builder, Flags, FunctionId, Mask, Op, Operand, SharedId, TempId},
 };
 
 impl From<tgsi::Error> for Error {
@@ -76,10 +79,16 @@ struct Lifter<'a> {
     properties: Properties,
     immediate_table: Option<ArrayId>,
     shared_memory: Option<SharedId>,
+    rasteriser: Rasteriser,
+    /// Under the alpha test, the colour whose alpha is tested.
+    tested_color: Option<Operand>,
+    /// Under `max_loop_iterations`, the temporary whose lane x counts them.
+    iterations: Option<TempId>,
     /// What the barriers just before this instruction do.
     pending_barrier: Flags,
-    /// The destination and the flags of the instruction being read.
+    /// The destination of the instruction being read.
     result: Operand,
+    /// Its flags.
     flags: Flags,
 }
 
@@ -96,6 +105,9 @@ pub(super) fn lift(bytes: &[u8], options: &Options, buffers: &mut Buffers, out: 
         properties: Properties::of(program)?,
         immediate_table: None,
         shared_memory: None,
+        rasteriser: Rasteriser::default(),
+        tested_color: None,
+        iterations: None,
         pending_barrier: Flags::empty(),
         result: Operand::NULL,
         flags: Flags::empty(),
@@ -113,13 +125,13 @@ impl Lifter<'_> {
     fn statement(&mut self, number: usize, item: &Instruction<'_>, location: Location) -> Result<()> {
         self.out.at(location);
         self.instruction(number, item)
-            .and_then(|()| {
-                Ok(self
-                    .options
-                    .limits
-                    .check(Limit::Instructions, self.out.instruction_count())?)
-            })
-            .map_err(|error| error.at(location))
+            .map_err(|error| error.at(location))?;
+
+        let within_limit = self
+            .options
+            .limits
+            .check(Limit::Instructions, self.out.instruction_count());
+        within_limit.map_err(|limit| Error::from(limit).at(location))
     }
 
     fn instruction(&mut self, number: usize, item: &Instruction<'_>) -> Result<()> {
@@ -128,27 +140,28 @@ impl Lifter<'_> {
             .info()
             .ok_or_else(|| Error::unsupported(format!("the opcode {opcode}")))?;
         if (item.dst.len(), item.src.len()) != (info.dst.len(), info.src.len()) {
-            let (dst, src) = (info.dst.len(), info.src.len());
-            return Err(Error::invalid(
-                tgsi::ErrorKind::OperandCount {
-                    opcode: info.name,
-                    dst,
-                    src,
-                }
-                .to_string(),
-            ));
+            let fault = tgsi::ErrorKind::OperandCount {
+                opcode: info.name,
+                dst: info.dst.len(),
+                src: info.src.len(),
+            };
+            return Err(Error::invalid(fault.to_string()));
         }
+
         self.flags = Flags::empty();
         self.flags.set(Flags::SAT, item.op.saturate);
         self.flags.set(Flags::PRECISE, item.op.precise);
 
-        let (mut sources, mut object) = ([Operand::NULL; 5], None);
+        // Sources are read before anything is written. The kind of resource that it names tells an opcode's family.
+        let mut sources = [Operand::NULL; 5];
+        let mut object = None;
         for ((source, &ty), value) in item.src.iter().zip(info.src).zip(&mut sources) {
             match ty {
                 OperandType::Sampler | OperandType::View | OperandType::Resource => object = Some(ty),
                 _ => *value = self.source(source)?,
             }
         }
+
         self.result = Operand::NULL;
         let destination = match item.dst {
             [] => return self.effect(number, item, &sources),

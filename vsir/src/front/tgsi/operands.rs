@@ -106,7 +106,8 @@ impl Lifter<'_> {
     }
 
     fn immediate(&mut self, register: &tgsi::Register) -> Result<Operand> {
-        let (all, index) = (self.program.immediates(), self.index(own_index(register))?);
+        let all = self.program.immediates();
+        let index = self.index(own_index(register))?;
         if index.relative.is_none() || all.is_empty() {
             let (immediate, _) = all
                 .get(index.offset as usize)
@@ -119,10 +120,8 @@ impl Lifter<'_> {
     }
 
     fn constant(&mut self, register: &tgsi::Register) -> Result<Operand> {
-        let (buffer, row) = (
-            register.dimension.unwrap_or_default(),
-            self.index(own_index(register))?,
-        );
+        let buffer = register.dimension.unwrap_or_default();
+        let row = self.index(own_index(register))?;
         if buffer.indirect.is_some() {
             let has_row = |found: Declared| row.relative.is_some() || row.offset < found.rows;
             let suits = |number| {
@@ -231,7 +230,8 @@ impl Lifter<'_> {
         mut value_of: impl FnMut(&mut Self, u16) -> Result<Operand>,
     ) -> Result<Operand> {
         let index = self.index(index)?;
-        let (selector, is_chosen) = (self.out.index_value(index), Operand::temp(self.out.scratch()));
+        let selector = self.out.index_value(index);
+        let is_chosen = Operand::temp(self.out.scratch());
         let chosen = self.out.compute(Op::Mov, Mask::ALL, &[Operand::u32(0)]);
         for number in choices.numbers() {
             let value = value_of(self, number)?;
@@ -273,7 +273,8 @@ impl Lifter<'_> {
         destination: &Dst,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (register, mask) = (&destination.register, destination.mask);
+        let register = &destination.register;
+        let mask = destination.mask;
         let is_shared = (self.processor, register.file) == (Processor::TessControl, File::OUT);
         let is_deferred = is_shared && register.indirect.is_some();
         let place = match register.file {
@@ -298,10 +299,8 @@ impl Lifter<'_> {
 
     /// Only the chosen output is written: putting the others back could undo another invocation's writes.
     fn write_shared_output(&mut self, register: &tgsi::Register, value: Operand, mask: Mask) -> Result<()> {
-        let (index, choices) = (
-            self.index(own_index(register))?,
-            self.reachable_varyings(register)?,
-        );
+        let index = self.index(own_index(register))?;
+        let choices = self.reachable_varyings(register)?;
         let selector = self.out.index_value(index);
         self.result = Operand::NULL;
         self.switch_among(selector, choices, |this, number| {

@@ -9,7 +9,8 @@ use super::{
     ports::{self, Port},
 };
 use crate::{
-    DepthRange, Error, Result, Target,
+    Error, Result,
+    front::fixed_function::{self, Rasteriser},
     ir::{Flags, Index, Mask, Op, Operand, OutputId, Place, Register, Varying},
 };
 
@@ -25,10 +26,25 @@ pub(super) struct Export {
     conversion: Conversion,
 }
 
+impl Export {
+    pub(super) fn plain(output: OutputId, lanes: Mask, value: Operand) -> Self {
+        Self {
+            output,
+            lanes,
+            value,
+            conversion: Conversion::None,
+        }
+    }
+}
+
+/// What happens to a value on its way out.
 #[derive(Clone, Copy, Debug)]
 enum Conversion {
     None,
-    Depth,
+    /// Held to 0..=1.
+    Saturate,
+    /// The layer that the rasteriser gets.
+    Layer,
     /// The position that the rasteriser gets.
     Position,
     /// The distance from a user clip plane.
@@ -60,13 +76,39 @@ impl Lifter<'_> {
                 _ => this.vertex_output(port, semantic),
             }
         })?;
-        if self.is_rasterized() {
-            self.declare_distances()?;
-            self.declare_user_planes();
-            if self.options.point_size && self.port_of(SemanticName::PSIZE).is_none() {
-                let size = Varying::new(Place::BuiltIn(BuiltIn::POINT_SIZE), ScalarType::F32, 1);
-                self.export(size, Operand::f32(1.0), Conversion::None);
-            }
+        self.repeat_position()?;
+        if !self.is_rasterized() {
+            return Ok(());
+        }
+
+        self.rasteriser = Rasteriser::new(self.options);
+        self.declare_distances()?;
+        self.declare_user_planes();
+        if self.port_of(SemanticName::PSIZE).is_none()
+            && let Some(size) = self.rasteriser.point_size(self.out)
+        {
+            self.tables
+                .exports
+                .push(Export::plain(size, Mask::X, Operand::f32(1.0)));
+        }
+        self.options
+            .stream_output
+            .as_ref()
+            .map_or(Ok(()), |wanted| self.declare_captures(wanted))
+    }
+
+    /// Declares the unconverted position, where a later shader may look for it.
+    fn repeat_position(&mut self) -> Result<()> {
+        let semantic = Semantic::new(SemanticName::POSITION, 0);
+        if let Some(port) = self.port_of(SemanticName::POSITION)
+            && self.has_located_position(File::OUT)
+        {
+            let place =
+                self.tables
+                    .locations
+                    .take(semantic, File::OUT, self.out.declarations().outputs.len())?;
+            let varying = self.varying_for(semantic, File::OUT, place, 4);
+            self.export(varying, self.register_of(&port), Conversion::None);
         }
         Ok(())
     }
@@ -83,21 +125,6 @@ impl Lifter<'_> {
         }
     }
 
-    /// Without a `next_stage`, the shader's own word that another stage follows is taken too.
-    fn is_rasterized(&self) -> bool {
-        use Processor::{Geometry, TessControl, TessEvaluation, Vertex};
-        let next = self
-            .properties
-            .stated(PropertyName::NEXT_SHADER)
-            .and_then(Processor::from_number);
-        let says_otherwise = matches!(
-            (self.processor, next),
-            (Vertex, Some(TessControl | TessEvaluation | Geometry)) | (TessEvaluation, Some(Geometry))
-        );
-        self.options.is_rasterized(self.processor.stage())
-            && (!says_otherwise || self.options.next_stage.is_some())
-    }
-
     fn port_of(&self, name: SemanticName) -> Option<Port> {
         self.tables
             .ports
@@ -107,7 +134,7 @@ impl Lifter<'_> {
             .copied()
     }
 
-    fn register_of(&self, port: &Port) -> Operand {
+    pub(super) fn register_of(&self, port: &Port) -> Operand {
         let register = self
             .tables
             .registers
@@ -116,7 +143,8 @@ impl Lifter<'_> {
     }
 
     fn export(&mut self, varying: Varying, value: Operand, conversion: Conversion) -> OutputId {
-        let (lanes, output) = (varying.lanes(), self.out.output(varying));
+        let lanes = varying.lanes();
+        let output = self.out.output(varying);
         self.tables.exports.push(Export {
             output,
             lanes,
@@ -132,7 +160,7 @@ impl Lifter<'_> {
             return self.color_output(semantic, value);
         }
         let (lane, conversion) = match semantic.name {
-            SemanticName::POSITION => (2, Conversion::Depth),
+            SemanticName::POSITION => (2, Conversion::Saturate),
             SemanticName::STENCIL => (1, Conversion::None),
             _ => (0, Conversion::None),
         };
@@ -172,15 +200,27 @@ impl Lifter<'_> {
         for index in semantic.index..end as u16 {
             let scalar = ports::listed_type(&options.target_types, index, "tgsi.target_types")?;
             let target = Varying::new(Place::Location(index.into()), scalar, 4);
+            let is_clamped = options.clamp_color && scalar.is_float();
+            let conversion = if is_clamped {
+                Conversion::Saturate
+            } else {
+                Conversion::None
+            };
             self.export(
                 ports::named(Semantic { index, ..semantic }, target),
                 value,
-                Conversion::None,
+                conversion,
             );
+
+            // OpenGL skips the test for a target of integers.
+            if options.alpha_test && index == 0 && scalar.is_float() {
+                self.tested_color = Some(value);
+            }
         }
         Ok(())
     }
 
+    /// A control shader's output, which is read and written in place.
     fn shared_output(&mut self, port: &Port, semantic: Semantic) -> Result<()> {
         let output = match self.tables.locations.find(semantic) {
             Some(known) => OutputId(known as u32),
@@ -222,19 +262,21 @@ impl Lifter<'_> {
         if is_optional && !self.options.target.profile().components && self.options.next_stage.is_none() {
             return Ok(());
         }
+
         let whole = self.new_output(port, semantic)?;
         let streams = if self.processor == Processor::Geometry {
             streams(port, semantic)
         } else {
             [0; 4]
         };
+        let is_color = matches!(semantic.name, SemanticName::COLOR | SemanticName::BCOLOR);
+        let conversion = match semantic.name {
+            SemanticName::POSITION => Conversion::Position,
+            SemanticName::LAYER => Conversion::Layer,
+            _ if is_color && self.options.tgsi.clamp_color => Conversion::Saturate,
+            _ => Conversion::None,
+        };
         if streams == [streams[0]; 4] || !matches!(whole.place, Place::Location(_)) {
-            let is_position = semantic.name == SemanticName::POSITION;
-            let conversion = if is_position {
-                Conversion::Position
-            } else {
-                Conversion::None
-            };
             self.export(
                 Varying {
                     stream: streams[0],
@@ -244,8 +286,9 @@ impl Lifter<'_> {
                 conversion,
             );
         } else {
-            self.export_by_stream(&whole, streams, value);
+            self.export_by_stream(&whole, streams, value, conversion);
         }
+
         Ok(())
     }
 
@@ -255,19 +298,32 @@ impl Lifter<'_> {
         let pieces = (first as u32..)
             .zip(outputs)
             .take_while(|(_, piece)| piece.place == outputs[0].place);
+        let first_export = self
+            .tables
+            .exports
+            .iter()
+            .find(|export| export.output.index() == first);
+        let conversion = first_export.map_or(Conversion::None, |export| export.conversion);
         self.tables.exports.extend(pieces.map(|(at, piece)| Export {
             output: OutputId(at),
             lanes: piece.lanes() & mask,
             value,
-            conversion: Conversion::None,
+            conversion,
         }));
     }
 
     /// A variable has one stream. Unlinked, the streams share the Location; the link gives each its own.
-    fn export_by_stream(&mut self, whole: &Varying, streams: [u8; 4], value: Operand) {
+    fn export_by_stream(
+        &mut self,
+        whole: &Varying,
+        streams: [u8; 4],
+        value: Operand,
+        conversion: Conversion,
+    ) {
         let mut component = 0;
         for run in streams.chunk_by(PartialEq::eq) {
-            let (stream, components) = (run[0], run.len() as u8);
+            let stream = run[0];
+            let components = run.len() as u8;
             if !self.tables.locations.are_packed {
                 self.export(
                     Varying {
@@ -277,7 +333,7 @@ impl Lifter<'_> {
                         ..whole.clone()
                     },
                     value,
-                    Conversion::None,
+                    conversion,
                 );
             } else if !streams[..component.into()].contains(&stream) {
                 self.export(
@@ -286,7 +342,7 @@ impl Lifter<'_> {
                         ..whole.clone()
                     },
                     value,
-                    Conversion::None,
+                    conversion,
                 );
             }
             component += components;
@@ -319,7 +375,8 @@ impl Lifter<'_> {
                 (BuiltIn::CLIP_DISTANCE, 0, clips),
                 (BuiltIn::CULL_DISTANCE, clips, end),
             ] {
-                let (first, last) = (from.max(start), to.min(start + 4));
+                let first = from.max(start);
+                let last = to.min(start + 4);
                 if first < last {
                     let varying = Varying {
                         component: (first - start) as u8,
@@ -340,16 +397,13 @@ impl Lifter<'_> {
         let disabled = varying.lanes() & !Mask::from_bits(enabled >> start);
         let output = self.export(varying, self.register_of(port), Conversion::None);
         if !disabled.is_empty() {
-            let (value, conversion) = (Operand::u32(0), Conversion::None);
-            self.tables.exports.push(Export {
-                output,
-                lanes: disabled,
-                value,
-                conversion,
-            });
+            self.tables
+                .exports
+                .push(Export::plain(output, disabled, Operand::u32(0)));
         }
     }
 
+    /// A shader that writes no distances is clipped against the enabled planes, which are driver values.
     fn declare_user_planes(&mut self) {
         let Some(enabled) = self.options.tgsi.clip_planes else {
             return;
@@ -377,6 +431,17 @@ impl Lifter<'_> {
 
     /// Copies the registers to the outputs of one stream.
     pub(super) fn copy_outputs(&mut self, stream: u32) {
+        if let Some(color) = self.tested_color {
+            let clamp = if self.options.tgsi.clamp_color {
+                Flags::SAT
+            } else {
+                Flags::empty()
+            };
+            let alpha = self.out.compute_with(Op::Mov, clamp, Mask::X, &[color.splat(3)]);
+            let threshold = fixed_function::driver_word(self.out, DriverValueKind::AlphaThreshold);
+            fixed_function::alpha_test(self.out, alpha, threshold);
+        }
+
         // Two shaders that compute the same position must still agree after it is converted.
         self.flags = Flags::PRECISE;
         for at in 0..self.tables.exports.len() {
@@ -392,7 +457,8 @@ impl Lifter<'_> {
             }
             let value = match conversion {
                 Conversion::None => value,
-                Conversion::Depth => self.out.compute_with(Op::Mov, Flags::SAT, Mask::X, &[value]),
+                Conversion::Saturate => self.out.compute_with(Op::Mov, Flags::SAT, lanes, &[value]),
+                Conversion::Layer => self.rasteriser.layer(self.out, lanes, value),
                 Conversion::Position => self.position(value),
                 Conversion::Plane(plane) => {
                     let planes = self.out.driver_value(DriverValueKind::ClipPlane, DISTANCES);
@@ -405,44 +471,5 @@ impl Lifter<'_> {
             self.out
                 .emit(Op::Mov, &[Operand::output(output).masked(lanes), value]);
         }
-    }
-
-    fn position(&mut self, value: Operand) -> Operand {
-        if !self.is_rasterized() {
-            // The back end flips by the options alone, and does not know of `NEXT_SHADER`.
-            let is_flipped = self.options.flip_y && self.options.is_rasterized(self.processor.stage());
-            return if is_flipped {
-                self.vector([value, value.negated(), value, value])
-            } else {
-                value
-            };
-        }
-        if self.properties.is_set(PropertyName::VS_WINDOW_SPACE_POSITION) {
-            return self.window_to_clip(value);
-        }
-        if self.options.tgsi.depth_range == DepthRange::ZeroToOne {
-            return value;
-        }
-        let sum = self.scalar(Op::FAdd, &[value.splat(2), value.splat(3)]);
-        let z = self.scalar(Op::FMul, &[sum, Operand::f32(0.5)]);
-        self.vector([value, value, z, value])
-    }
-
-    /// Undoes a viewport that covers the target, and the division. The window position's w is 1 / w.
-    fn window_to_clip(&mut self, window: Operand) -> Operand {
-        let width = self.driver_value(DriverValueKind::TargetWidth);
-        let height = self.driver_value(DriverValueKind::TargetHeight);
-        let size = self.vector([width, height, width, height]);
-        let fraction = self.step(Op::FDiv, Mask::XY, &[window, size]);
-        let centred = self.step(
-            Op::FMad,
-            Mask::XY,
-            &[fraction, Operand::f32(2.0), Operand::f32(-1.0)],
-        );
-        // wgpu's viewport turns y over, and so does the back end under `flip_y`.
-        let is_turned = self.options.flip_y != (self.options.target == Target::Wgpu);
-        let y = if is_turned { centred.negated() } else { centred };
-        let divided = self.vector([centred, y, window, Operand::f32(1.0)]);
-        self.step(Op::FDiv, Mask::ALL, &[divided, window.splat(3)])
     }
 }

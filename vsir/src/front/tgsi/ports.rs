@@ -42,11 +42,9 @@ impl Port {
             )));
         }
         if let (Some(ours), Some(theirs)) = (&mut self.semantic, other.semantic) {
-            other
-                .mask
-                .lanes()
-                .map(usize::from)
-                .for_each(|lane| ours.streams[lane] = theirs.streams[lane]);
+            for lane in other.mask.lanes().map(usize::from) {
+                ours.streams[lane] = theirs.streams[lane];
+            }
         }
         self.mask |= other.mask;
         self.invariant |= other.invariant;
@@ -73,11 +71,13 @@ pub(super) fn named(semantic: Semantic, varying: Varying) -> Varying {
 
 /// The Location between stages that were not linked.
 pub(super) fn fixed_location(semantic: Semantic) -> Option<u32> {
-    // A shader that has clip distances has no use for these two.
-    let stand_in = |name| Semantic::new(name, 0);
     match (semantic.name, semantic.index) {
-        (SemanticName::CLIPDIST, 0) => stand_in(SemanticName::CLIPVERTEX).location(),
-        (SemanticName::CLIPDIST, 1) => stand_in(SemanticName::NORMAL).location(),
+        // A shader that has clip distances has no use for these two.
+        (SemanticName::CLIPDIST, 0) => Semantic::new(SemanticName::CLIPVERTEX, 0).location(),
+        (SemanticName::CLIPDIST, 1) => Semantic::new(SemanticName::NORMAL, 0).location(),
+        // Many devices give a geometry shader only 16 Locations. Without `TEXCOORD`, Mesa keeps this one for
+        // the point's coordinates, which no shader writes.
+        (SemanticName::POSITION, 0) => Semantic::new(SemanticName::GENERIC, 8).location(),
         _ => semantic.location(),
     }
 }
@@ -131,7 +131,8 @@ impl Locations {
         let location =
             location.ok_or_else(|| must_link(format!("{} has no Location", spelling(semantic))))?;
         if let Some(&(other, ..)) = self.taken.iter().find(|&&(_, taken, _)| taken == location) {
-            let (first, second) = (spelling(other), spelling(semantic));
+            let first = spelling(other);
+            let second = spelling(semantic);
             return Err(must_link(format!(
                 "{first} and {second} are both at Location {location}"
             )));
@@ -146,12 +147,8 @@ impl Lifter<'_> {
     pub(super) fn gather_ports(&mut self, file: File) -> Result<()> {
         let ports = &mut self.tables.ports;
         ports.clear();
-        for &(ref item, location) in self
-            .program
-            .declarations()
-            .iter()
-            .filter(|(item, _)| item.file == file)
-        {
+        let declarations = self.program.declarations().iter();
+        for &(ref item, location) in declarations.filter(|(item, _)| item.file == file) {
             if item.last >= Choices::END {
                 let fault = format!(
                     "{file}[{}] is past the {} registers of its file",
@@ -201,10 +198,8 @@ impl Lifter<'_> {
         can_join: impl Fn(&Port) -> bool,
     ) -> Result<()> {
         let mut earlier = self.tables.ports[..port.register.into()].iter().flatten();
-        match (
-            port.semantic,
-            earlier.find(|other| other.meaning() == port.meaning()),
-        ) {
+        let first = earlier.find(|other| other.meaning() == port.meaning());
+        match (port.semantic, first) {
             (Some(semantic), Some(first)) if !can_join(first) => Err(Error::unsupported(format!(
                 "{} split between {file}[{}] and {file}[{}] in this way",
                 spelling(semantic),

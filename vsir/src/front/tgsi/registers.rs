@@ -59,6 +59,11 @@ impl Registers {
         (id != 0).then(|| self.named[at].first..=self.named[at].last)
     }
 
+    /// Whether any operand of this file is indirect.
+    pub(super) fn is_indexed(&self, file: File) -> bool {
+        self.indexed.iter().any(|&(indexed, _)| indexed == file)
+    }
+
     #[inline]
     fn bank(&self, file: File) -> Option<&Bank> {
         FILES
@@ -139,17 +144,14 @@ impl Lifter<'_> {
     pub(super) fn declare_registers(&mut self) -> Result<()> {
         let all = &mut self.tables.registers;
         all.named.clear();
-        for &(
-            tgsi::Declaration {
+        for &(ref item, location) in self.program.declarations() {
+            let tgsi::Declaration {
                 file,
                 first,
                 last,
                 array,
                 ..
-            },
-            location,
-        ) in self.program.declarations()
-        {
+            } = *item;
             if first > last {
                 return Err(Error::invalid(format!("the range {first}..{last} runs backwards")).at(location));
             }

@@ -104,11 +104,19 @@ impl Lifter<'_> {
         let is_shared = |&number: &u16| self.program.memory_type(number) == Some(MemoryType::SHARED);
         self.tables.resources.shared =
             Choices::among((0..Choices::END).take_while(|_| has_memory).filter(is_shared));
+
+        if [File::SAMP, File::SVIEW]
+            .into_iter()
+            .any(|file| self.tables.registers.is_indexed(file))
+        {
+            self.settle_views()?;
+        }
         Ok(())
     }
 
     fn declare_resource(&mut self, item: &Declaration) -> Result<()> {
-        let (file, buffer) = (item.file, ResourceKind::Buffer(Buffer::default()));
+        let file = item.file;
+        let buffer = ResourceKind::Buffer(Buffer::default());
         match (file, item.view, item.image) {
             (File::CONST, ..) => {
                 self.declare_constants(item.dimension.unwrap_or(0), u32::from(item.last) + 1)

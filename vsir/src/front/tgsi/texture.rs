@@ -3,6 +3,7 @@
 //! Those like `TEX` name a sampler, read the view with its number, and pack their operands into the lanes
 //! that the target leaves free. Those like `SAMPLE` name the view too, and give each operand a source.
 
+use arrayvec::ArrayVec;
 use shader_common::Dimension;
 use tgsi::{File, Instruction, Opcode, OpcodeInfo, OperandType, Src, Target};
 
@@ -79,7 +80,60 @@ struct Unit {
     target: Target,
 }
 
+/// The shape of view that an opcode like `TEX` needs.
+fn target_of(item: &Instruction<'_>) -> Target {
+    let target = item.op.texture.unwrap_or_default().target;
+    // Mesa's blitter fetches from the faces of cubes, which Vulkan allows only through a view of layers.
+    let fetches = matches!(item.op.opcode, Opcode::TXF | Opcode::TXF_LZ);
+    if fetches && target.dimension() == Some(Dimension::Cube) {
+        Target::D2_ARRAY
+    } else {
+        target
+    }
+}
+
+/// The sampler of an opcode like `TEX`.
+fn sampler_of(item: &Instruction<'_>) -> Option<tgsi::Register> {
+    let types = item.op.opcode.info()?.src;
+    let at = types
+        .iter()
+        .position(|&ty| ty == OperandType::Sampler)
+        .filter(|_| !types.contains(&OperandType::View))?;
+    Some(item.src.get(at)?.register).filter(|register| matches!(register.file, File::SAMP | File::SVIEW))
+}
+
 impl Lifter<'_> {
+    /// Gives each view its shape before any code is read, since an indirect sampler could be any of them.
+    ///
+    /// A direct use decides. A sampler that has neither that nor an `SVIEW` is in the array that starts nearest below it.
+    pub(super) fn settle_views(&mut self) -> Result<()> {
+        let mut array_starts = [None; Choices::END as usize];
+        for (item, location) in self.program.instructions() {
+            let Some(sampler) = sampler_of(&item) else {
+                continue;
+            };
+            let number = sampler.index.cast_unsigned();
+            if sampler.indirect.is_none() {
+                self.view_as(number, target_of(&item))
+                    .map_err(|error| error.at(location))?;
+            } else if let Some(start) = array_starts.get_mut(usize::from(number)) {
+                start.get_or_insert((target_of(&item), location));
+            }
+        }
+
+        let mut array = None;
+        for (number, start) in (0..).zip(array_starts) {
+            array = start.or(array);
+            let is_declared = |file| self.tables.resources.get(file, number).is_some();
+            if let Some((target, location)) =
+                array.filter(|_| is_declared(File::SAMP) && !is_declared(File::SVIEW))
+            {
+                self.view_as(number, target).map_err(|error| error.at(location))?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn texture(
         &mut self,
         item: &Instruction<'_>,
@@ -115,11 +169,8 @@ impl Lifter<'_> {
         sources: &Sources,
         offsets: &[Operand],
     ) -> Result<()> {
-        let (opcode, mut target) = (item.op.opcode, item.op.texture.unwrap_or_default().target);
-        // Mesa's blitter fetches from the faces of cubes, which Vulkan allows only through a view of layers.
-        if matches!(opcode, Opcode::TXF | Opcode::TXF_LZ) && target.dimension() == Some(Dimension::Cube) {
-            target = Target::D2_ARRAY;
-        }
+        let opcode = item.op.opcode;
+        let target = target_of(item);
         if !matches!(sampler.register.file, File::SAMP | File::SVIEW) {
             return Err(misplaced(opcode, &sampler.register));
         }
@@ -142,18 +193,16 @@ impl Lifter<'_> {
         };
         self.each_resource(&sampler.register, suits, |this, number| {
             let view = Operand::resource(this.view_as(number, target)?);
-            this.serve(
-                request,
-                Unit {
-                    view,
-                    sampler: number,
-                    target,
-                },
-                offsets,
-            )
+            let unit = Unit {
+                view,
+                sampler: number,
+                target,
+            };
+            this.serve(request, unit, offsets)
         })
     }
 
+    /// Unpacks the operands of an opcode like `TEX`. What the coordinates leave no lane for is in a second source.
     fn packed_request(&mut self, opcode: Opcode, target: Target, sources: &Sources) -> Result<Request> {
         let [mut a, b, c, ..] = *sources;
         if opcode == Opcode::TXP {
@@ -184,11 +233,9 @@ impl Lifter<'_> {
             reference: target.is_shadow().then_some(reference),
             ..Request::new(op, a)
         };
-        let (sample, fetch, extra) = (
-            filtered(Op::Sample),
-            Request::new(Op::Fetch, a),
-            b.splat(overflows.into()),
-        );
+        let sample = filtered(Op::Sample);
+        let fetch = Request::new(Op::Fetch, a);
+        let extra = b.splat(overflows.into());
         Ok(match opcode {
             Opcode::TEX | Opcode::TEX2 | Opcode::TXP => sample,
             Opcode::TEX_LZ => sample.with(Role::Level, Operand::u32(0)),
@@ -244,17 +291,12 @@ impl Lifter<'_> {
                 ..Operand::resource(this.view_as(number, target)?)
             };
             let request = spelt_out_request(opcode, target, sampler, sources)?;
-            let serve = |this: &mut Self, sampler| {
-                this.serve(
-                    request,
-                    Unit {
-                        view,
-                        sampler,
-                        target,
-                    },
-                    offsets,
-                )
+            let unit = |sampler| Unit {
+                view,
+                sampler,
+                target,
             };
+            let serve = |this: &mut Self, sampler| this.serve(request, unit(sampler), offsets);
             match sampler {
                 Some(sampler) => this.each_resource(&sampler.register, |_, _| true, serve),
                 None => serve(this, 0),
@@ -304,8 +346,8 @@ impl Lifter<'_> {
         if let Ok(four) = <[Operand; 4]>::try_from(offsets) {
             // Each texel is the one at the origin of its own gather, which comes last there.
             let texels = four.map(|offset| {
-                let (operands, count) = operands_with(Operand::new(view.register), Some(&offset));
-                self.step(request.op, Mask::W, &operands[..count]).splat(3)
+                let operands = operands_with(Operand::new(view.register), Some(&offset));
+                self.step(request.op, Mask::W, &operands).splat(3)
             });
             let texels = self.vector(texels);
             return self.finish(
@@ -316,8 +358,8 @@ impl Lifter<'_> {
                 }],
             );
         }
-        let (operands, count) = operands_with(view, offsets.first().filter(|_| request.op != Op::QueryLevel));
-        self.finish(request.op, &operands[..count]);
+        let operands = operands_with(view, offsets.first().filter(|_| request.op != Op::QueryLevel));
+        self.finish(request.op, &operands);
     }
 
     /// What needs no sampler.
@@ -325,15 +367,15 @@ impl Lifter<'_> {
         let whole = Operand::new(unit.view.register);
         match request.op {
             Op::Fetch => {
-                let (operands, count) = list([unit.view, request.coordinates], [request.detail[0], offset]);
-                self.finish(Op::Fetch, &operands[..count]);
+                let operands = list([unit.view, request.coordinates], [request.detail[0], offset]);
+                self.finish(Op::Fetch, &operands);
             }
             Op::ImageSize => {
-                let (wanted, mut lanes) =
-                    (unit.view.swizzle.lanes_at(self.result.mask), [Operand::u32(0); 4]);
+                let wanted = unit.view.swizzle.lanes_at(self.result.mask);
+                let mut lanes = [Operand::u32(0); 4];
                 if !(wanted & Mask::XYZ).is_empty() {
-                    let (operands, count) = list([whole], [request.detail[0]]);
-                    lanes = [self.step(Op::ImageSize, Mask::ALL, &operands[..count]); 4];
+                    let operands = list([whole], [request.detail[0]]);
+                    lanes = [self.step(Op::ImageSize, Mask::ALL, &operands); 4];
                 }
                 if wanted.has(3) {
                     lanes[3] = self.scalar(Op::ImageLevels, &[whole]);
@@ -363,7 +405,8 @@ fn spelt_out_request(
     sources: &Sources,
 ) -> Result<Request> {
     let [a, _, number, d, e] = *sources;
-    let (sample, fetch) = (Request::new(Op::Sample, a), Request::new(Op::Fetch, a));
+    let sample = Request::new(Op::Sample, a);
+    let fetch = Request::new(Op::Fetch, a);
     let compare = Request {
         reference: Some(d),
         ..sample
@@ -391,15 +434,10 @@ fn spelt_out_request(
     })
 }
 
-/// The fixed operands and the optional ones that are there, and how many that makes.
+/// The fixed operands, and the optional ones that are there.
 fn list<const F: usize, const O: usize>(
     fixed: [Operand; F],
     optional: [Option<Operand>; O],
-) -> ([Operand; 7], usize) {
-    let (mut operands, mut count) = ([Operand::NULL; 7], 0);
-    for operand in fixed.into_iter().chain(optional.into_iter().flatten()) {
-        operands[count] = operand;
-        count += 1;
-    }
-    (operands, count)
+) -> ArrayVec<Operand, 7> {
+    fixed.into_iter().chain(optional.into_iter().flatten()).collect()
 }

@@ -8,9 +8,9 @@ use shader_common::{
 };
 
 use crate::ir::{
-    Array, Buffer, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes, Numbering,
-    Place, Primitive, Resource, ResourceId, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying,
-    Winding,
+    Array, Buffer, Capture, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes,
+    Numbering, Place, Primitive, Resource, ResourceId, ResourceKind, Sampler, SharedMemory, Spacing,
+    Topology, Varying, Winding,
 };
 
 /// What stands after the `=`. It holds no white space.
@@ -117,6 +117,23 @@ impl Value for Register {
     }
 }
 
+/// The buffer, the offset and the stride, as in `0:4/16`.
+impl Value for Capture {
+    fn print(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}/{}", self.buffer, self.offset, self.stride)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (buffer, rest) = text.split_once(':')?;
+        let (offset, stride) = rest.split_once('/')?;
+        Some(Self {
+            buffer: buffer.parse().ok()?,
+            offset: offset.parse().ok()?,
+            stride: stride.parse().ok()?,
+        })
+    }
+}
+
 impl Value for Place {
     fn print(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
@@ -182,7 +199,7 @@ attributes! {
     Modes = Self::default(), [workgroup_size early_tests post_depth_coverage depth_bound primitive topology
         invocations input_vertices output_vertices domain spacing winding point_mode];
     Varying = Self::new(Place::Nowhere, ScalarType::F32, 4), [place component components element scalar
-        per_vertex patch stream interpolation sampling invariant semantic semantic_index];
+        per_vertex patch stream interpolation sampling invariant semantic semantic_index register whole capture];
     Resource = Self::new(Register::new(RegisterClass::Driver, 0), ResourceKind::Sampler(Sampler::blank())),
         [register count coherent twin_of name] and kind;
     ConstantBuffer = Self::default(), [rows];

@@ -145,7 +145,11 @@ impl Case {
             let mut options = Options {
                 flip_y,
                 linked,
-                rasterized: linked || next.is_none_or(|next| next.stage == Stage::Pixel),
+                // Only a Direct3D shader that flips y must be told that another stage follows.
+                rasterized: !flip_y
+                    || linked
+                    || name.ends_with(".tgsi")
+                    || next.is_none_or(|next| next.stage == Stage::Pixel),
                 next_stage: next.filter(|_| linked).cloned(),
                 root_signature: root_signature.clone(),
                 ..Options::new(target)

@@ -188,7 +188,8 @@ impl Recorder<'_> {
                 DriverValueKind::TargetWidth | DriverValueKind::TargetHeight => {
                     Some(vec![(SIDE as f32).to_bits()])
                 }
-                kind => value.slot.and_then(|slot| (self.case.driver_value)(kind, slot)),
+                DriverValueKind::TargetLayers => Some(vec![super::case::LAYERS]),
+                kind => (self.case.driver_value)(kind, value.slot.unwrap_or(0)),
             };
             let given = given.with_context(|| format!("the case has no {}", value.name))?;
             let place = contents

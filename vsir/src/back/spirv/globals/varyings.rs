@@ -3,7 +3,7 @@
 use shader_common::{BuiltIn, Feature, Interpolation, Sampling, ScalarType, Stage};
 use spirv_types::{
     builder::Id,
-    spirv::{Capability, Decoration, StorageClass},
+    spirv::{Capability, Decoration, ExecutionMode, StorageClass},
 };
 
 use crate::{
@@ -41,6 +41,11 @@ pub(super) fn declare(
         };
         variables.push(variable);
     }
+
+    if !side.is_input && side.varyings.iter().any(|output| output.capture.is_some()) {
+        emitter.require(Capability::TransformFeedback)?;
+        emitter.mode(ExecutionMode::Xfb, &[]);
+    }
     Ok(())
 }
 
@@ -56,7 +61,10 @@ pub(super) fn allow_wider_outputs(emitter: &mut Emitter, plan: &Plan<'_>) {
     let has_room_after = |varying: &Varying| {
         let next = varying.component + varying.components;
         let is_at_location = matches!(varying.place, Place::Location(_));
-        is_at_location && next < 4 && !side.sharing(varying.place).any(|other| other.lanes().has(next))
+        is_at_location
+            && varying.whole.is_none()
+            && next < 4
+            && !side.sharing(varying.place).any(|other| other.lanes().has(next))
     };
     if side.varyings.iter().any(has_room_after) {
         emitter.features.insert(Feature::Maintenance4);
@@ -89,6 +97,11 @@ fn new_variable(emitter: &mut Emitter, side: &Side<'_>, holder: &Holder, varying
     if varying.stream != 0 && side.plan.stage == Stage::Geometry && !side.is_input {
         emitter.require(Capability::GeometryStreams)?;
         emitter.decorate_with(id, Decoration::Stream, varying.stream.into());
+    }
+    if let Some(capture) = varying.capture.filter(|_| !side.is_input) {
+        emitter.decorate_with(id, Decoration::XfbBuffer, capture.buffer);
+        emitter.decorate_with(id, Decoration::XfbStride, capture.stride);
+        emitter.decorate_with(id, Decoration::Offset, capture.offset);
     }
     if let Some(semantic) = &varying.semantic
         && matches!(varying.place, Place::Location(_))

@@ -161,10 +161,26 @@ impl Registers<'_> {
         if holder.vertices > 0 {
             path.push(self.own_vertex(emitter).id);
         }
-        let stored: Lanes = holder
-            .components(varying, mask)
-            .map(|(lane, _)| lanes[usize::from(lane)])
-            .collect();
+
+        // A variable that is wider than its only varying is still stored at once, with zeros in the other lanes.
+        let is_alone = || {
+            self.plan
+                .declarations
+                .outputs
+                .iter()
+                .filter(|other| other.place == varying.place)
+                .count()
+                == 1
+        };
+        let stored: Lanes =
+            if varying.whole.is_some() && holder.length == 4 && mask == varying.lanes() && is_alone() {
+                lanes.into_iter().collect()
+            } else {
+                holder
+                    .components(varying, mask)
+                    .map(|(lane, _)| lanes[usize::from(lane)])
+                    .collect()
+            };
         if holder.exists() && stored.count() == holder.length && !holder.is_array {
             let value = emitter.assemble(&stored, holder.scalar);
             return emitter.store_at(StorageClass::Output, &path, value);

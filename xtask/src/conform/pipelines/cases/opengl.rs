@@ -126,7 +126,7 @@ pub(super) const CASES: &[Case] = &[
     Case {
         name: "TGSI: each level of a quad",
         edits: &[("POINT_MODE 0", "POINT_MODE 1")],
-        options: |options| options.point_size = true,
+
         vertices: LATTICE.split_at(3).0,
         picture: "
             y..y..y.
@@ -228,6 +228,38 @@ pub(super) const CASES: &[Case] = &[
             (kind == DriverValueKind::ClipPlane).then(|| plane.map(f32::to_bits).into())
         },
         picture: CLIPPED_PICTURE,
+        ..OPENGL
+    },
+    Case {
+        name: "TGSI: the alpha test",
+        stages: &["moved.vert.tgsi", "position.frag.tgsi"],
+        // Alpha is the pixel's x, which must be greater than 2.5.
+        edits: &[("2: END", "2: MOV OUT[0], IN[0].xxxx\n3: END")],
+        options: |options| options.tgsi.alpha_test = true,
+        driver_value: |kind, _| {
+            Some(vec![if kind == DriverValueKind::AlphaFunction {
+                5
+            } else {
+                2.5_f32.to_bits()
+            }])
+        },
+        picture: "
+            ........
+            ...rrr..
+            ...rr...",
+        paint: |_, [x, _]| [x; 4],
+        ..OPENGL
+    },
+    Case {
+        name: "TGSI: a point sprite",
+        stages: &["moved.vert.tgsi", "tinted.frag.tgsi"],
+        options: |options| options.tgsi.sprite_generics = 1 << 9,
+        topology: Topology::POINT_LIST,
+        vertices: &[at(1.5, 1.5, RED)],
+        picture: "
+            ........
+            .r......",
+        paint: |_, _| [0.5, 0.5, 0.0, 1.0],
         ..OPENGL
     },
     Case {

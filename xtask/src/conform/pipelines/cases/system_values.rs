@@ -57,6 +57,14 @@ pub(super) const CASES: &[Case] = &[
         ..LAYERED
     },
     Case {
+        name: "a layer past the target's last",
+        stages: &["layers.vs.asm", "layers.ps.asm"],
+        edits: &[("umin o1.x, v1.x, l(1)", "mov o1.x, l(2)")],
+        options: |options| options.guard_layer = true,
+        paint: |_, _| BLACK,
+        ..DIRECT3D
+    },
+    Case {
         name: "layers and viewports through a geometry shader",
         stages: &["layers.vs.asm", "layers.gs.asm", "layers.ps.asm"],
         instances: 0..3,
