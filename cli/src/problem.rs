@@ -83,6 +83,14 @@ impl Problem {
         }
     }
 
+    /// The same, with the text of its line.
+    pub fn quoting(self, line: Option<&str>) -> Self {
+        Self {
+            source_line: line.and_then(quotable),
+            ..self
+        }
+    }
+
     /// Gives each problem the file's name and its source line, in one pass over the text.
     pub fn place_all(problems: &mut [Self], path: &Path, contents: &[u8]) {
         for problem in problems.iter_mut() {

@@ -5,13 +5,16 @@ mod build;
 mod builtins;
 mod check;
 mod completions;
+mod debug;
 mod diff;
 mod disasm;
 mod dump;
 mod inspect;
+mod job;
 mod layout;
 mod parts;
 mod rootsig;
+mod run;
 mod scan;
 mod translate;
 
@@ -24,6 +27,8 @@ pub enum Verb {
     Inspect(inspect::Args),
     Translate(translate::Args),
     Disasm(disasm::Args),
+    Run(run::Args),
+    Debug(debug::Args),
     Asm(asm::Args),
     Diff(diff::Args),
     Check(check::Args),
@@ -43,6 +48,8 @@ impl Verb {
             Self::Inspect(args) => args.run(),
             Self::Translate(args) => args.run(),
             Self::Disasm(args) => args.run(),
+            Self::Run(args) => args.run(),
+            Self::Debug(args) => args.run(),
             Self::Asm(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Check(args) => args.run(),

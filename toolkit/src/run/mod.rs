@@ -1,0 +1,142 @@
+//! Runs and steps a shader of any format on the CPU.
+//!
+//! ```
+//! let shader = b"cs_5_0\ndcl_uav_raw u0\ndcl_thread_group 1, 1, 1\nstore_raw u0.x, l(4), l(7)\nret\n";
+//! let finished = toolkit::run(shader, br#"{"resources": {"u0": {"u32": 0, "count": 2}}}"#)?;
+//! assert_eq!(finished.outcome.resources[0].to_vec::<u32>(), [0, 7]);
+//! # Ok::<(), toolkit::Error>(())
+//! ```
+
+mod job;
+mod number;
+mod picture;
+mod result;
+mod session;
+mod terms;
+mod write_job;
+
+use std::io;
+
+pub use job::{Files, read_job};
+pub use picture::png;
+pub use result::Finished;
+pub use session::{Answer, Session};
+use shader_common::text::Printable;
+use spirv_run::{Job, Options, Shader, TracedLine};
+use spirv_types::builtins;
+pub use write_job::write_job;
+
+use self::{number::Shown, terms::Terms};
+use crate::{Error, ErrorKind, Kind, Result, Source, translate};
+
+/// Runs a shader on a job's JSON with every check. The job cannot name files.
+pub fn run(shader: &[u8], job: &[u8]) -> Result<Finished> {
+    let no_files = &mut |_: &str| Err(io::Error::other("this job cannot name files"));
+    let job = read_job(job, no_files).map_err(Error::about_other_input)?;
+    Runner::new(shader, &vsir::Options::default())?.run(&job, &Options::default())
+}
+
+/// A shader that is ready to run. An error that is the job's fault is [about the other
+/// input](Error::is_about_other_input).
+#[derive(Clone, Debug)]
+pub struct Runner {
+    shader: Shader,
+    terms: Terms,
+}
+
+impl Runner {
+    /// Reads SPIR-V, or translates any other shader with these options.
+    pub fn new(bytes: &[u8], options: &vsir::Options) -> Result<Self> {
+        let source = Source::new(bytes)?;
+        if matches!(source.kind(), Kind::Spirv | Kind::SpirvText) {
+            return Ok(Self {
+                shader: builtins::lower(&source.module()?)?.into(),
+                terms: Terms::default(),
+            });
+        }
+
+        // The result has positions as the source wrote them, and no output that it lacks.
+        let mut options = vsir::Options {
+            flip_y: false,
+            point_size: false,
+            ..options.clone()
+        };
+        options.tgsi.depth_range = vsir::DepthRange::ZeroToOne;
+        let translation = vsir::translate(source.bytes(), &options)
+            .map_err(|error| translate::refusal(error, source.bytes()))?;
+        Ok(Self {
+            shader: Shader::translated(&translation.spirv, &translation.interface)?,
+            terms: Terms::default(),
+        })
+    }
+
+    /// Runs a job.
+    pub fn run(&self, job: &Job, options: &Options) -> Result<Finished> {
+        Ok(finished(self.shader.run_with(job, options)?, job))
+    }
+
+    /// Runs a job, and gives `each_line` the text for every line that the followed invocation runs.
+    pub fn trace(&self, job: &Job, options: &Options, mut each_line: impl FnMut(&str)) -> Result<Finished> {
+        Ok(finished(
+            self.shader
+                .trace(job, options, |line| each_line(&self.traced(line)))?,
+            job,
+        ))
+    }
+
+    /// Starts to step a job.
+    pub fn debug(&self, job: &Job, options: &Options) -> Result<Session> {
+        Ok(Session {
+            debugger: self.shader.debug(job, options)?,
+            terms: self.terms.clone(),
+        })
+    }
+
+    /// `job` with what it leaves out written in: a job to start from.
+    pub fn complete(&self, job: &Job) -> Result<Job> {
+        Ok(self.shader.complete(job)?)
+    }
+
+    fn traced(&self, line: TracedLine) -> String {
+        let text = line
+            .place
+            .line
+            .and_then(|number| self.terms.annotated(number))
+            .or(line.place.text.as_deref())
+            .unwrap_or_default();
+        let mut traced = session::numbered(
+            line.place.line,
+            &format!("{}{}", "  ".repeat(line.depth as usize), text.trim()),
+        ) + "\n";
+        for (name, value) in line.stores {
+            traced += &format!(
+                "{:>5} |     {} = {}\n",
+                "",
+                Printable(&name),
+                Shown(&value, number::Cast::None)
+            );
+        }
+        traced
+    }
+}
+
+fn finished(outcome: spirv_run::Outcome, job: &Job) -> Finished {
+    Finished {
+        outcome,
+        target: job.target.unwrap_or(Job::DEFAULT_TARGET),
+    }
+}
+
+impl From<spirv_run::Error> for Error {
+    fn from(error: spirv_run::Error) -> Self {
+        use spirv_run::Error as Cause;
+        let kind = match error {
+            Cause::Module(error) => return error.into(),
+            Cause::Job { .. } => return Self::about_other_input(Self::unreadable(error)),
+            Cause::Unsupported { .. } => ErrorKind::Untranslatable,
+            Cause::TooLarge { .. } => ErrorKind::LimitExceeded,
+            _ => ErrorKind::Unreadable,
+        };
+        Self::new(kind, &error).at(error.location())
+    }
+}
