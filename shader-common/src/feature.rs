@@ -295,6 +295,12 @@ crate::named_enum! {
         QcomImageProcessing2 = "VK_QCOM_image_processing2",
         QcomTileShading = "VK_QCOM_tile_shading",
         QcomTileProperties = "VK_QCOM_tile_properties",
+        ShaderSignedZeroInfNanPreserveFloat16 = "shaderSignedZeroInfNanPreserveFloat16",
+        ShaderSignedZeroInfNanPreserveFloat32 = "shaderSignedZeroInfNanPreserveFloat32",
+        ShaderSignedZeroInfNanPreserveFloat64 = "shaderSignedZeroInfNanPreserveFloat64",
+        ShaderDenormFlushToZeroFloat32 = "shaderDenormFlushToZeroFloat32",
+        ShaderDenormPreserveFloat32 = "shaderDenormPreserveFloat32",
+        ShaderDenormPreserveFloat64 = "shaderDenormPreserveFloat64",
     }
 }
 
@@ -323,7 +329,8 @@ impl FeatureSet {
 
     /// The features, in the order of [`Feature::ALL`].
     pub fn to_vec(self) -> Vec<Feature> {
-        let mut features = Vec::new();
+        let count: u32 = self.0.iter().map(|bits| bits.count_ones()).sum();
+        let mut features = Vec::with_capacity(count as usize);
         for (mut bits, named) in self.0.into_iter().zip(Feature::ALL.chunks(64)) {
             while bits != 0 {
                 features.push(named[bits.trailing_zeros() as usize]);

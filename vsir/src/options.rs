@@ -29,6 +29,12 @@ pub struct Options {
     pub block_names: bool,
     /// Who keeps accesses within buffers and images.
     pub bounds: Bounds,
+    /// Ask the device to keep NaN, infinities and the sign of zero in a shader that has precise arithmetic.
+    pub float_controls: bool,
+    /// Ask the device to flush denormal floats and to keep denormal doubles, as Direct3D does.
+    pub denormal_modes: bool,
+    /// Give a constant buffer that the code indexes all 64 KiB, even where the caller must then bind that much.
+    pub whole_constant_buffers: bool,
     /// Negate the position's y, in place of a viewport with a negative height.
     pub flip_y: bool,
     /// Whether a vertex or domain shader is the last stage before rasterising. It is by default.
@@ -76,6 +82,9 @@ impl Options {
             strip: false,
             block_names: false,
             bounds: Bounds::Auto,
+            float_controls: true,
+            denormal_modes: false,
+            whole_constant_buffers: false,
             flip_y: false,
             rasterized: true,
             point_size: false,

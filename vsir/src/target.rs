@@ -46,6 +46,10 @@ profiles! {
     workgroup_side: u32 = u32::MAX, 16_384;
     /// A pixel shader can promise which way it moves the depth. wgpu wants a feature for that.
     depth_bounds: bool = true, false;
+    /// The depth that a shader writes is always clamped to the viewport's range.
+    clamps_depth: bool = false, true;
+    /// Shared memory starts as zero.
+    zeroes_shared_memory: bool = false, true;
 
     // Inputs and outputs.
     /// The only built-ins that a module may name; `None` for all of Vulkan's.
@@ -56,6 +60,8 @@ profiles! {
     distance_inputs: bool = true, false;
     /// `FragCoord` can be the position of the sample.
     sample_positions: bool = true, false;
+    /// An input with perspective can be taken at the centroid or at each sample. naga forgets where.
+    perspective_sampling: bool = true, false;
     /// Several variables may share a Location.
     components: bool = true, false;
     /// An output need not say how the next stage interpolates it.
@@ -72,6 +78,10 @@ profiles! {
     extended_multiply: bool = true, false;
     /// `OpLogicalAnd` and `OpLogicalOr` take vectors.
     vector_logic: bool = true, false;
+    /// `NoContraction` keeps arithmetic from being fused or reordered.
+    precise: bool = true, false;
+    /// Execution modes say what becomes of denormals, NaN, infinities and the sign of zero.
+    float_controls: bool = true, false;
     /// `FrexpStruct` exists.
     frexp: bool = true, false;
 
@@ -101,6 +111,8 @@ profiles! {
     untyped_atomics: bool = true, false;
     /// A barrier shows the workgroup only the writes to `Coherent` resources.
     barriers_need_coherent: bool = true, false;
+    /// Two writable resources can be bound to the same memory.
+    aliasing: bool = true, false;
 
     // Images.
     /// Texel buffers exist.
@@ -117,6 +129,9 @@ profiles! {
     coherent_images: bool = true, false;
     /// A barrier may order images in a module that has no storage image.
     idle_image_barriers: bool = true, false;
+    /// A texel's coordinates, level and sample may be unsigned. naga's `Restrict` policy clamps them
+    /// with signed constants, and so writes an invalid module.
+    unsigned_coordinates: bool = true, false;
     /// Atomics work on images.
     image_atomics: bool = true, false;
     /// An image of integers can be sampled.

@@ -8,6 +8,7 @@ use crate::{
     front::Frontends,
     ir::{self, BlockProgram, Builder, Program},
     pass::{
+        derivatives::Hoister,
         flatten::{Flattener, Names},
         link, wgpu,
     },
@@ -137,6 +138,7 @@ impl Buffers {
 /// All that follows the front end.
 #[derive(Debug)]
 struct Compiler {
+    hoister: Hoister,
     flattener: Flattener,
     blocks: BlockProgram,
     backend: Backend,
@@ -145,6 +147,7 @@ struct Compiler {
 impl Default for Compiler {
     fn default() -> Self {
         Self {
+            hoister: Hoister::default(),
             flattener: Flattener::default(),
             blocks: BlockProgram::empty(Stage::Vertex),
             backend: Backend::default(),
@@ -158,6 +161,7 @@ impl Compiler {
         if options.target == Target::Wgpu {
             wgpu::adapt(program);
         }
+        self.hoister.run(program, options);
         link::link(&mut program.declarations, options)?;
         let names = if options.block_names {
             Names::Given

@@ -4,8 +4,9 @@ use std::{collections::HashMap, fs, path::PathBuf};
 
 use anyhow::{Result, anyhow};
 use naga::{
-    Module,
+    Expression, Module,
     back::spv,
+    proc::{BoundsCheckPolicies, BoundsCheckPolicy},
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 use spirv_types::spirv::{Op, StorageClass};
@@ -24,20 +25,33 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (module, info) = accept(&fs::read(&arguments.input)?)?;
+    let words = rewrite(&module, &info, BoundsCheckPolicy::Unchecked)?;
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    Ok(fs::write(&arguments.output, bytes)?)
+}
+
+/// The SPIR-V that wgpu gives a driver. On a device without robust image access, its policy is `Restrict`.
+pub fn rewrite(module: &Module, info: &ModuleInfo, image_load: BoundsCheckPolicy) -> Result<Vec<u32>> {
     let options = spv::Options {
+        bounds_check_policies: BoundsCheckPolicies {
+            image_load,
+            ..Default::default()
+        },
         lang_version: (1, 3),
         flags: spv::WriterFlags::empty(),
         zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
         ..Default::default()
     };
-    let words = without_shared_strides(&spv::write_vec(&module, &info, &options, None)?)?;
-    Ok(fs::write(
-        &arguments.output,
-        words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .collect::<Vec<_>>(),
-    )?)
+    without_shared_strides(&spv::write_vec(module, info, &options, None)?)
+}
+
+/// Whether the policy for loads from images changes the module's code.
+pub fn loads_texels(module: &Module) -> bool {
+    let mut expressions = module
+        .functions
+        .iter()
+        .flat_map(|(_, function)| function.expressions.iter());
+    expressions.any(|(_, expression)| matches!(expression, Expression::ImageLoad { .. }))
 }
 
 /// naga gives every array a stride, which spirv-val forbids in shared memory and drivers ignore there.

@@ -282,6 +282,10 @@ pub struct Resource {
     pub count: Option<u32>,
     /// Other workgroups see its writes after a barrier.
     pub coherent: bool,
+    /// Its contents may change between any two reads.
+    pub volatile: bool,
+    /// Another resource may be bound to the same memory.
+    pub aliased: bool,
     /// An earlier resource for the same register, if the caller must bind that register twice.
     pub twin_of: Option<ResourceId>,
     /// What it is.
@@ -296,6 +300,8 @@ impl Resource {
             register,
             count: Some(1),
             coherent: false,
+            volatile: false,
+            aliased: false,
             twin_of: None,
             kind,
         }
@@ -405,7 +411,7 @@ pub struct Array {
     pub table: Option<Span>,
 }
 
-/// Words that a workgroup shares. They start undefined.
+/// Words that a workgroup shares. They start as zero where the code guards accesses, and else undefined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SharedMemory {

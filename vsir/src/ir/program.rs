@@ -11,7 +11,8 @@ bitflags::bitflags! {
     pub struct Flags: u16 {
         /// Clamps the result, as floats, to 0..=1. NaN gives 0.
         const SAT = 1;
-        /// The arithmetic may be neither fused nor reordered with its neighbours.
+        /// The arithmetic may be neither fused nor reordered with its neighbours, and must keep NaN,
+/// infinities and the sign of zero.
         const PRECISE = 1 << 1;
         /// The sources have 64 bits.
         const WIDE_SOURCES = 1 << 2;

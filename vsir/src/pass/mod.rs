@@ -1,7 +1,8 @@
 //! What happens to a program between a front end and the back end.
 
+pub mod derivatives;
 pub mod flatten;
 pub(crate) mod link;
-pub(crate) mod wgpu;
+pub mod wgpu;
 
 pub use flatten::flatten;

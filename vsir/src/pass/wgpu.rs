@@ -6,7 +6,8 @@ use shader_common::{BuiltIn, Stage};
 
 use crate::ir::{Class, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role};
 
-pub(crate) fn adapt(program: &mut Program) {
+/// Rewrites a verified program.
+pub fn adapt(program: &mut Program) {
     fix_layer_and_viewport(program);
     split_comparisons(program);
 }

@@ -1,10 +1,12 @@
 //! Runs one invocation of a small compute module, and panics at anything that SPIR-V leaves undefined.
 //!
-//! Every value is its 32-bit words, and a pointer is a variable and an offset.
+//! Every value is its 32-bit words, and a pointer is a variable and an offset. Where Vulkan leaves a
+//! device a choice, this makes the least helpful: a buffer's byte offsets wrap at 32 bits before they are
+//! checked, shared memory starts dirty, and a sine is known only from -π to π.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, f32::consts::PI};
 
-use spirv_types::spirv::{Decoration, GlslStd450Op as Glsl, Op};
+use spirv_types::spirv::{Decoration, GlslStd450Op as Glsl, Op, StorageClass};
 
 type Words = Vec<u32>;
 
@@ -18,6 +20,8 @@ struct Machine<'a> {
     /// Each pointer's variable, offset and pointee.
     pointers: HashMap<u32, (u32, usize, u32)>,
     memory: HashMap<u32, Words>,
+    /// The variables that have a binding.
+    buffers: Vec<u32>,
 }
 
 /// Runs a module that has `constants` at binding 0 and `output` at binding 192, and gives the latter.
@@ -40,6 +44,7 @@ pub fn run(spirv: &[u32], constants: &[u32], output: &[u32]) -> Words {
                 machine
                     .memory
                     .insert(variable, if binding == 0 { constants } else { output }.to_vec());
+                machine.buffers.push(variable);
                 output_variable = output_variable.or((binding != 0).then_some(variable));
             }
             _ if op.is_type() => drop(machine.types.insert(words[0], (op, &words[1..]))),
@@ -86,7 +91,7 @@ impl Machine<'_> {
                 ),
                 Op::FunctionCall => self.call(words[2]),
                 Op::Return => return,
-                Op::SelectionMerge | Op::LoopMerge => {}
+                Op::SelectionMerge | Op::LoopMerge | Op::ControlBarrier => {}
                 _ => self.execute(op, words),
             }
         }
@@ -107,9 +112,14 @@ impl Machine<'_> {
             Op::Variable => {
                 let pointee = self.types[&words[0]].1[1];
                 self.pointers.insert(words[1], (words[1], 0, pointee));
-                let initial = words.get(3).map_or(vec![0xdead_beef; self.size(pointee)], |id| {
-                    self.values[id].clone()
-                });
+                let blank = if words[2] == StorageClass::Input as u32 {
+                    0
+                } else {
+                    0xdead_beef
+                };
+                let initial = words
+                    .get(3)
+                    .map_or(vec![blank; self.size(pointee)], |id| self.values[id].clone());
                 self.memory.entry(words[1]).or_insert(initial);
                 return;
             }
@@ -124,12 +134,17 @@ impl Machine<'_> {
             }
             Op::Store => {
                 let ((variable, offset, _), value) = (self.pointers[&words[0]], &self.values[&words[1]]);
-                return self.memory.get_mut(&variable).unwrap()[offset..][..value.len()]
-                    .copy_from_slice(value);
+                let place = self
+                    .memory
+                    .get_mut(&variable)
+                    .unwrap()
+                    .get_mut(offset..offset + value.len());
+                return place.map_or((), |place| place.copy_from_slice(value));
             }
             Op::Load => {
                 let (variable, offset, pointee) = self.pointers[&words[2]];
-                self.memory[&variable][offset..][..self.size(pointee)].to_vec()
+                let word = |at| self.memory[&variable].get(at).copied().unwrap_or(0);
+                (offset..offset + self.size(pointee)).map(word).collect()
             }
             Op::ArrayLength => {
                 let (variable, _, block) = self.pointers[&words[2]];
@@ -166,10 +181,10 @@ impl Machine<'_> {
             _ => (operands[0], index as usize * self.size(operands[0])),
         };
         assert!(
-            matches!(op, Op::TypeRuntimeArray | Op::TypeStruct) || within < self.size(ty),
+            self.buffers.contains(&variable) || within < self.size(ty),
             "index {index} is out of range"
         );
-        (variable, offset + within, element)
+        (variable, (offset + within) % (1 << 30), element)
     }
 
     fn each_lane(&self, words: &[u32], first: usize, compute: impl Fn(&[u32]) -> u32) -> Words {
@@ -213,6 +228,9 @@ fn operation(op: Op, lanes: &[u32]) -> u32 {
                 no
             }
         }
+        (Op::FMul, &[a, b]) => (float(a) * float(b)).to_bits(),
+        (Op::FOrdEqual, &[a, b]) => (float(a) == float(b)).into(),
+        (Op::FNegate, &[a]) => a ^ 1 << 31,
         (Op::IsNan, &[a]) => float(a).is_nan().into(),
         (Op::FOrdGreaterThanEqual, &[a, b]) => (float(a) >= float(b)).into(),
         (Op::ConvertFToU, &[a]) if (0.0..2_f32.powi(32)).contains(&float(a)) => float(a) as u32,
@@ -226,11 +244,18 @@ fn operation(op: Op, lanes: &[u32]) -> u32 {
 fn function(function: Glsl, lanes: &[u32]) -> u32 {
     let floats: Vec<f32> = lanes.iter().copied().map(f32::from_bits).collect();
     match (function, &floats[..]) {
+        (Glsl::SClamp, _) => (lanes[0] as i32).clamp(lanes[1] as i32, lanes[2] as i32) as u32,
         (Glsl::UMin, _) => lanes[0].min(lanes[1]),
         // Undefined, and so something that no test expects.
         (Glsl::FMin | Glsl::FMax | Glsl::FClamp, _) if floats.iter().any(|value| value.is_nan()) => {
             0xdead_beef
         }
+        (Glsl::FAbs, &[a]) => a.abs().to_bits(),
+        (Glsl::Fract, &[a]) => (a - a.floor()).to_bits(),
+        (Glsl::RoundEven, &[a]) => a.round_ties_even().to_bits(),
+        (Glsl::Fma, &[a, b, c]) => (a * b + c).to_bits(),
+        (Glsl::Sin, &[a]) => a.clamp(-PI, PI).sin().to_bits(),
+        (Glsl::Cos, &[a]) => a.clamp(-PI, PI).cos().to_bits(),
         (Glsl::NMin | Glsl::FMin, &[a, b]) => a.min(b).to_bits(),
         (Glsl::NMax | Glsl::FMax, &[a, b]) => a.max(b).to_bits(),
         (Glsl::NClamp | Glsl::FClamp, &[a, low, high]) => a.max(low).min(high).to_bits(),

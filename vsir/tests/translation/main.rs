@@ -2,12 +2,15 @@
 #![cfg(feature = "sm4")]
 
 mod control_flow;
+mod derivatives;
+mod devices;
 mod interpreter;
 mod linking;
 mod mutations;
 #[cfg(feature = "serde")]
 mod names;
 mod options;
+mod passes;
 mod refusals;
 mod shipped;
 mod snapshots;

@@ -73,8 +73,11 @@ fn constants_past_the_declared_size_are_the_bound_data() {
         "mov r0.xyzw, cb0[7].xyzw",
     ] {
         assert_eq!(run_on(Target::Vulkan11, code, &rows), [28, 29, 30, 31]);
-        assert_eq!(run_on(Target::Wgpu, code, &rows), [0; 4]);
     }
+    assert_eq!(
+        run_on(Target::Wgpu, "mov r0.xyzw, cb0[7].xyzw", &rows),
+        [28, 29, 30, 31]
+    );
 }
 
 #[test]
@@ -180,4 +183,94 @@ fn a_hull_shaders_distances_are_one_array_per_control_point() {
     }
     let lengths = |text: String| text.lines().filter(|line| line.contains("OpTypeArray")).count();
     assert!(lengths(crate::snapshots::disassemble(&bytes)) >= 4);
+}
+
+#[test]
+fn a_fraction_stays_below_one() {
+    let numbers = [-1e-10, -0.25, 2.5, f32::INFINITY].map(f32::to_bits);
+    let [tiny, quarter, half, infinite] =
+        run_on(Target::Vulkan11, "frc r0.xyzw, cb0[0].xyzw", &numbers).map(f32::from_bits);
+    assert_eq!([tiny, quarter, half], [1_f32.next_down(), 0.75, 0.5]);
+    assert!(infinite.is_nan());
+    assert_eq!(
+        run("frc r0.x, |cb0[0].y|\nfrc r0.y, -|cb0[0].x|", &numbers)[..2],
+        [0.25, tiny].map(f32::to_bits)
+    );
+}
+
+#[test]
+fn sines_and_cosines_hold_for_fifty_turns() {
+    for flags in ["", "dcl_globalFlags refactoringAllowed\n"] {
+        for angle in [1_f32, 3.2, 10.0, -100.0, 314.0] {
+            let code = format!("{flags}sincos r0.x, r0.y, cb0[0].x");
+            let [sine, cosine, ..] = run(&code, &[angle.to_bits()]).map(f32::from_bits);
+            assert!((sine - angle.sin()).abs() < 0.0008, "{angle}: {sine}");
+            assert!((cosine - angle.cos()).abs() < 0.0008, "{angle}: {cosine}");
+        }
+    }
+    assert_eq!(run("sincos r0.x, null, cb0[0].x", &[1 << 31])[0], 1 << 31);
+}
+
+#[test]
+fn a_huge_row_does_not_wrap_round_into_its_buffer() {
+    let code = "mov r1.x, cb0[0].x\nmov r0.xyzw, cb0[r1.x + 0].xyzw";
+    assert_eq!(run(code, &[1, 0, 0, 0, 5, 6, 7, 8]), [5, 6, 7, 8]);
+    let from_below = "mov r1.x, cb0[0].x\nmov r0.xyzw, cb0[r1.x + 3].xyzw";
+    assert_eq!(
+        run(from_below, &[2_u32.wrapping_neg(), 0, 0, 0, 5, 6, 7, 8]),
+        [5, 6, 7, 8]
+    );
+    for row in [0x1000_0001, 0xf000_0001, u32::MAX] {
+        assert_eq!(run(code, &[row, 0, 0, 0, 5, 6, 7, 8]), [0; 4]);
+    }
+}
+
+#[test]
+fn a_huge_address_does_not_wrap_round_into_its_buffer() {
+    let run = |stride: &str, code: &str, index: u32| {
+        let text = format!(
+            "cs_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\n{stride}\ndcl_temps 1\ndcl_thread_group 1, 1, 1\n{code}\nret"
+        );
+        interpreter::run(
+            &translate(&text, &Options::default()).spirv,
+            &[index, 0, 0, 0],
+            &[1, 2, 3, 4],
+        )
+    };
+    for index in ["cb0[0].x", "l(0x20000001)"] {
+        let structured = "dcl_uav_structured u0, 8";
+        let load =
+            format!("ld_structured r0.x, {index}, l(0), u0.xxxx\nstore_structured u0.x, l(0), l(0), r0.x");
+        assert_eq!(run(structured, &load, 0x2000_0001), [0, 2, 3, 4]);
+        let store = format!("store_structured u0.x, {index}, l(4), l(9)");
+        assert_eq!(run(structured, &store, 0x2000_0001), [1, 2, 3, 4]);
+    }
+    for address in ["cb0[0].x", "l(0xfffffffc)"] {
+        let store = format!("store_raw u0.xyz, {address}, l(7, 8, 9, 0)");
+        assert_eq!(run("dcl_uav_raw u0", &store, 0xffff_fffc), [1, 2, 3, 4]);
+    }
+    assert_eq!(
+        run("dcl_uav_raw u0", "store_raw u0.xyz, cb0[0].x, l(7, 8, 9, 0)", 4),
+        [1, 7, 8, 9]
+    );
+}
+
+#[test]
+fn an_index_loses_its_guard_only_if_it_is_sure_to_be_in_range() {
+    let code = |index: &str| {
+        format!("dcl_indexableTemp x0[4], 4\n{index}\nmov x0[r1.x + 1].x, l(9)\nmov r0.x, x0[r1.x + 1].x")
+    };
+    let cases = [
+        ("and r1.x, cb0[0].x, l(2)", 9),
+        ("and r1.x, cb0[0].x, l(3)", 0),
+        ("ushr r1.x, cb0[0].x, l(31)", 9),
+        ("ushr r1.x, cb0[0].x, l(28)", 0),
+        ("and r1.x, cb0[0].x, l(1)\nimad r1.x, r1.x, l(4), l(2)", 0),
+        ("and r1.x, cb0[0].x, l(1)\nishl r1.x, r1.x, l(31)", 0),
+        ("and r1.x, cb0[0].x, l(2)\niadd r1.x, l(0), -r1.x", 0),
+        ("udiv null, r1.x, cb0[0].x, l(8)", 0),
+    ];
+    for (index, expected) in cases {
+        assert_eq!(run(&code(index), &[u32::MAX])[0], expected, "{index}");
+    }
 }

@@ -99,7 +99,17 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
     binding.used = how.contains(Use::NAMED);
 
     if let ResourceKind::ConstantBuffer(buffer) = resource.kind {
-        binding.size = Some(u64::from(buffer.rows) * 16);
+        // Unless the device makes up for what is missing, the caller must bind all of the block.
+        let must_be_whole = plan.guards || !plan.profile.oversized_blocks;
+        let rows = if let Form::Rows(rows) = planned.form
+            && must_be_whole
+            && rows > buffer.rows.max(1)
+        {
+            rows
+        } else {
+            buffer.rows
+        };
+        binding.size = Some(u64::from(rows) * 16);
     } else if let ResourceKind::Sampler(sampler) = resource.kind {
         // What the code does with a sampler counts for more than how it is declared.
         binding.comparison =

@@ -76,16 +76,19 @@ fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
 
 /// How many rows a buffer's block has.
 ///
-/// Games read past the size that a shader declares, and count on getting the bound data. So where the
-/// device keeps reads within that data, the block is as large as the code could need.
+/// Games read past the size that a shader declares, and count on getting the bound data. So the block is as
+/// large as the code could need, unless nothing would keep reads within the data that is bound.
 fn declared_rows(plan: &Plan<'_>, id: ResourceId, buffer: ConstantBuffer) -> u32 {
     let usage = plan.scan.resources[id.index()];
-    let rows = if plan.guards || !plan.profile.oversized_blocks {
-        buffer.rows
-    } else if usage.how.contains(Use::INDEXED) {
+    let is_indexed = usage.how.contains(Use::INDEXED);
+    let device_guards = !plan.guards && plan.profile.oversized_blocks;
+    let rows = if is_indexed && (device_guards || plan.options.whole_constant_buffers) {
         ConstantBuffer::MAX_ROWS
-    } else {
+    } else if device_guards || !plan.profile.oversized_blocks {
+        // A target that has no oversized blocks refuses a buffer that is too short, so this is safe there.
         buffer.rows.max(usage.rows)
+    } else {
+        buffer.rows
     };
     rows.clamp(1, ConstantBuffer::MAX_ROWS)
 }

@@ -17,6 +17,7 @@ mod code;
 mod emitter;
 mod entry;
 mod globals;
+mod losses;
 mod registers;
 mod value;
 
@@ -59,6 +60,8 @@ impl Backend {
         globals.declare(emitter, &plan)?;
         code::write_functions(emitter, &mut Registers::new(&plan, globals, files))?;
 
+        emitter.declare_float_modes(options)?;
+
         // Only the code knows which driver values it reads, so their buffer comes after it.
         let driver_slot = files.driver.layout.slot(&plan)?;
         if let Some(slot) = driver_slot {
@@ -72,6 +75,7 @@ impl Backend {
             driver_slot,
             emitter.features.to_vec(),
         );
+        losses::report(&plan, &mut interface.warnings);
         interface::move_names(&mut program.declarations, planner.placements(), &mut interface);
         Ok(Translation { spirv, interface })
     }

@@ -1,11 +1,14 @@
 //! What Direct3D's views have beyond their memory: counters, formats, and an order among pixels.
 
-use shader_common::{Dimension, ImageFormat, Limits, RegisterClass, ScalarType, Stage};
+use shader_common::{Code, Dimension, ImageFormat, Limits, Location, RegisterClass, ScalarType, Stage};
 
 use super::Table;
 use crate::{
-    Error, Result,
-    ir::{Buffer, Builder, Image, Mask, Op, Operand, Register, Resource, ResourceId, ResourceKind},
+    Error, Options, Result,
+    ir::{
+        Buffer, Builder, ConstantBuffer, Image, Mask, Op, Operand, Register, Resource, ResourceId,
+        ResourceKind,
+    },
 };
 
 /// A buffer that is addressed by the byte.
@@ -36,6 +39,38 @@ pub(crate) fn restrict_format(image: &mut Image) {
 /// Whether Direct3D defines a comparison with this texture. It runs the others, and may give anything.
 pub(crate) fn can_be_compared(image: &Image) -> bool {
     image.dimension != Dimension::D3 && image.scalar == ScalarType::F32
+}
+
+/// Direct3D lets an index go past a constant buffer's declared rows, into whatever data is bound. A target
+/// that wants all of a block to be bound cannot follow, so there the caller is told.
+#[inline]
+pub(crate) fn warn_of_short_buffers(out: &mut Builder, options: &Options) {
+    const SHORT_BUFFER: Code = Code::new("short-constant-buffer");
+    if options.target.profile().oversized_blocks || options.whole_constant_buffers {
+        return;
+    }
+
+    let program = out.close();
+    let mut is_indexed = vec![false; program.declarations.resources.len()];
+    for operand in &program.operands {
+        if let Register::Constant { buffer, row, .. } = operand.register {
+            is_indexed[buffer.index()] |= row.relative.is_some();
+        }
+    }
+    for at in (0..is_indexed.len()).filter(|&at| is_indexed[at]) {
+        let Resource { register, kind, .. } = program.declarations.resources[at];
+        if let ResourceKind::ConstantBuffer(ConstantBuffer { rows }) = kind
+            && rows < ConstantBuffer::MAX_ROWS
+        {
+            let message = format!(
+                "an index past the {rows} declared rows of {register} gives 0, and not the bound data; \
+                 the option `whole_constant_buffers` reaches all of it"
+            );
+            program
+                .declarations
+                .warn(SHORT_BUFFER, Location::Unknown, message);
+        }
+    }
 }
 
 /// Which way a counter goes.

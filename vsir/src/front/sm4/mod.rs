@@ -184,6 +184,7 @@ impl Lifter<'_> {
         self.finish_linkage()?;
         self.check_routines()?;
         self.name_resources();
+        d3d::resources::warn_of_short_buffers(self.out, self.options);
         Ok(())
     }
 

@@ -149,8 +149,12 @@ impl Lifter<'_> {
         let suits = |this: &Self, number| file != File::IMAGE || this.image_suits(item, register, number);
         self.each_resource(register, suits, |this, number| {
             let declared = this.resource(file, number)?;
-            this.out.declarations_mut().resources[declared.id.index()].coherent |=
-                file != File::CONSTBUF && (memory.coherent || memory.volatile);
+            if file != File::CONSTBUF {
+                let resource = &mut this.out.declarations_mut().resources[declared.id.index()];
+                resource.coherent |= memory.coherent || memory.volatile;
+                resource.volatile |= memory.volatile;
+                resource.aliased |= !memory.restrict;
+            }
             let object = Operand::resource(declared.id);
             let sample = address.splat(3);
             let place = match file {

@@ -119,6 +119,15 @@ impl Op {
         matches!(self.class(), Class::Atomic(_))
     }
 
+    /// Whether this computes floats from floats, so that a compiler could fuse or reorder it.
+    #[inline]
+    pub fn rounds_floats(self) -> bool {
+        matches!(
+            self.class(),
+            Class::Arithmetic(Arithmetic::Float(_) | Arithmetic::Dot(_))
+        )
+    }
+
     /// Whether this is one of the `ddx` and `ddy` operations.
     #[inline]
     pub fn is_derivative(self) -> bool {
@@ -143,5 +152,16 @@ impl OpInfo {
 impl std::fmt::Display for Op {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.info().name)
+    }
+}
+
+impl DotOp {
+    /// The positions of its sources that it reads.
+    pub const fn positions(self) -> super::Mask {
+        match self {
+            Self::Dot2 => super::Mask::XY,
+            Self::Dot3 => super::Mask::XYZ,
+            Self::Dot4 => super::Mask::ALL,
+        }
     }
 }

@@ -100,11 +100,11 @@ operations! {
         Log2 "log2" Narrow [Float] <- [Float];
         /// a to the power of b. Unspecified if a < 0, or if a = 0 and b ≤ 0.
         Pow "pow" Narrow [Float] <- [Float Float];
-        /// The sine, of radians.
+        /// The sine, of radians. Within 0.0008 as far as ±100π.
         Sin "sin" Narrow [Float] <- [Float];
-        /// The cosine, of radians.
+        /// The cosine, of radians. Within 0.0008 as far as ±100π.
         Cos "cos" Narrow [Float] <- [Float];
-        /// a − floor(a).
+        /// a − floor(a), or the float below 1 where that would round to 1. NaN for an infinity.
         Fract "fract" Same [Float] <- [Float];
         /// Rounds down.
         Floor "floor" Same [Float] <- [Float];

@@ -201,7 +201,7 @@ attributes! {
     Varying = Self::new(Place::Nowhere, ScalarType::F32, 4), [place component components element scalar
         per_vertex patch stream interpolation sampling invariant semantic semantic_index register whole capture];
     Resource = Self::new(Register::new(RegisterClass::Driver, 0), ResourceKind::Sampler(Sampler::blank())),
-        [register count coherent twin_of name] and kind;
+        [register count coherent volatile aliased twin_of name] and kind;
     ConstantBuffer = Self::default(), [rows];
     Buffer = Self::default(), [stride];
     Image = Self::new(Dimension::D2, ScalarType::F32), [dimension arrayed multisampled scalar format channels];

@@ -81,7 +81,12 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
     agreement::check(&translation).context("reflection disagrees")?;
     match options.target {
         Target::Wgpu => {
-            naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
+            let (module, info) = naga::accept(&translation.spirv_bytes()).context("naga refuses it")?;
+            if naga::loads_texels(&module) {
+                let restricted = naga::rewrite(&module, &info, ::naga::proc::BoundsCheckPolicy::Restrict)?;
+                tools::spirv_val(&restricted, tools::environment(options.target))
+                    .context("naga's code under the policy `Restrict`")?;
+            }
             match translation.to_wgsl() {
                 Err(WgslError::Inexpressible(why)) => return Ok(Outcome::NoWgsl(why)),
                 text => naga::read_wgsl(&text?).context("naga cannot read the WGSL")?,

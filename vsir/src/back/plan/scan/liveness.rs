@@ -1,87 +1,314 @@
-//! Which lanes of which temporaries must be kept in variables, and for how long.
+//! Which lanes of which temporaries go through variables, and where they are loaded and stored.
 //!
-//! A run is a block, and the blocks after it that only their neighbour reaches. A lane that a run reads
-//! before it writes it is *exposed*: it must come from a variable. True liveness would need a set for each
-//! block. This keeps one position for each lane, and so may store a lane that nobody loads.
+//! A *segment* is a block, or the part of one between calls. Within it, a temporary is only the knowledge
+//! of which values its lanes are. That knowledge lasts throughout the block's [reach](super::graph), unless
+//! another path or an earlier iteration may have written the lane. A segment that reads a lane which is not
+//! known loads it at its start, and a segment stores at its end what it wrote and such a load may read.
+//!
+//! The walk over the code only sums up each segment. The two analyses work on those sums, in linear time:
+//! where that would not do, they load or store more than they must.
 
-use super::refill;
-use crate::ir::{Kind, Mask, TempId};
+use super::{graph::Graph, refill};
+use crate::ir::{BlockProgram, Kind, Mask, Span, TempId};
 
-/// What is known of one temporary.
+/// A loop nested deeper than this forgets all that is known, which spares looking for what it writes.
+const SEARCHED_LOOPS: usize = 4;
+/// The backward analysis gives up after this many passes, or if its sets would have more than this many
+/// words for each block and access.
+const MAX_PASSES: usize = 6;
+const MAX_WORDS_EACH: usize = 8;
+const TEMPS_PER_WORD: u32 = 16;
+
+/// What one segment does with one temporary.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub temp: TempId,
+    /// The lanes that it reads before it writes them, and those of them that it must load.
+    pub read: Mask,
+    pub loaded: Mask,
+    /// The lanes that it writes, and those of them that it must store.
+    pub written: Mask,
+    pub stored: Mask,
+    as_float: Mask,
+    as_integer: Mask,
+}
+
+/// What is known of one temporary in all the code.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TempUsage {
-    /// Blocks before this position must leave the lane in its variable.
-    pub needed_until: [u32; 4],
-    /// The other lanes are zero throughout.
-    pub written: Mask,
-    /// The exposed lanes that are read as floats, and as integers.
+    /// The loaded lanes that are read as floats, and as integers.
     pub wanted_as_float: Mask,
     pub wanted_as_integer: Mask,
-    /// The latest run that wrote it, and the lanes that this run has written.
-    run: u32,
-    written_in_run: Mask,
+    /// The lanes that may be loaded before anything has stored them.
+    pub starts_live: Mask,
+    /// The other lanes are zero throughout.
+    written: Mask,
+    loaded: Mask,
+    /// The lanes that are not known, if `epoch` is the present one. Otherwise none is known.
+    unknown: Mask,
+    epoch: u32,
+    /// One more than the position of its latest [`Access`].
+    latest: u32,
+    /// Its place among the temporaries that are ever loaded.
+    number: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    block: u32,
+    accesses: Span,
+    /// It starts a function other than the entry point, or follows a call, so that nothing is known.
+    is_entered: bool,
+}
+
+/// Lanes that are known until the block at `reach`.
+#[derive(Clone, Copy, Debug)]
+struct Known {
+    reach: u32,
+    temp: TempId,
+    lanes: Mask,
 }
 
 #[derive(Debug, Default)]
 pub struct Liveness {
     temps: Vec<TempUsage>,
-    run: u32,
-    /// The position up to which a value read now must have been kept.
-    pub(super) horizon: u32,
-}
-
-impl std::ops::Index<usize> for Liveness {
-    type Output = TempUsage;
-
-    #[inline]
-    fn index(&self, temp: usize) -> &TempUsage {
-        &self.temps[temp]
-    }
-}
-
-impl TempUsage {
-    #[inline(always)]
-    fn written_in(&self, run: u32) -> Mask {
-        if self.run == run {
-            self.written_in_run
-        } else {
-            Mask::NONE
-        }
-    }
+    accesses: Vec<Access>,
+    segments: Vec<Segment>,
+    /// Where the open segment's accesses start.
+    first_access: u32,
+    known: Vec<Known>,
+    epoch: u32,
+    /// Where the loops around the present block end.
+    loop_ends: Vec<u32>,
+    /// The temporaries that are ever loaded.
+    loaded: Vec<TempId>,
+    /// For each block, and then for the one at hand: four bits for each loaded temporary.
+    live: Vec<u64>,
 }
 
 impl Liveness {
-    pub(super) fn reset(&mut self, temps: u32) {
-        refill(&mut self.temps, temps as usize);
-        self.run = 0;
+    #[inline]
+    pub fn usage(&self, temp: TempId) -> &TempUsage {
+        &self.temps[temp.index()]
     }
 
-    pub(super) fn begin_run(&mut self) {
-        self.run += 1;
+    /// What a segment does. They are numbered in the order of the called functions' code.
+    #[inline]
+    pub fn segment(&self, number: usize) -> &[Access] {
+        self.segments
+            .get(number)
+            .map_or(&[], |segment| segment.accesses.of(&self.accesses))
+    }
+
+    pub(super) fn reset(&mut self, temps: u32) {
+        refill(&mut self.temps, temps as usize);
+        self.accesses.clear();
+        self.segments.clear();
+        self.first_access = 0;
+    }
+
+    /// Sums up the reads and writes since the last call, as a segment of the block at this position.
+    pub(super) fn end_segment(&mut self, block: u32, is_entered: bool) {
+        let accesses = Span::new(self.first_access as usize, self.accesses.len());
+        self.first_access = accesses.end;
+        self.segments.push(Segment {
+            block,
+            accesses,
+            is_entered,
+        });
     }
 
     #[inline(always)]
     pub(super) fn read(&mut self, temp: TempId, lanes: Mask, kind: Kind) {
-        let usage = &mut self.temps[temp.index()];
-        let exposed = lanes & !usage.written_in(self.run);
-        if exposed.is_empty() {
-            return;
-        }
-        for lane in exposed.lanes() {
-            usage.needed_until[usize::from(lane)] = self.horizon;
-        }
+        let access = self.access(temp);
+        let exposed = lanes & !access.written;
+        access.read |= exposed;
         if matches!(kind, Kind::Float | Kind::Floats) {
-            usage.wanted_as_float |= exposed;
+            access.as_float |= exposed;
         } else if !matches!(kind, Kind::Bits | Kind::Words) {
-            usage.wanted_as_integer |= exposed;
+            access.as_integer |= exposed;
         }
     }
 
     #[inline(always)]
     pub(super) fn write(&mut self, temp: TempId, lanes: Mask) {
+        self.temps[temp.index()].written |= lanes;
+        self.access(temp).written |= lanes;
+    }
+
+    #[inline(always)]
+    fn access(&mut self, temp: TempId) -> &mut Access {
         let usage = &mut self.temps[temp.index()];
-        usage.written_in_run = usage.written_in(self.run) | lanes;
-        usage.run = self.run;
-        usage.written |= lanes;
+        if usage.latest <= self.first_access {
+            self.accesses.push(Access {
+                temp,
+                read: Mask::NONE,
+                loaded: Mask::NONE,
+                written: Mask::NONE,
+                stored: Mask::NONE,
+                as_float: Mask::NONE,
+                as_integer: Mask::NONE,
+            });
+            usage.latest = self.accesses.len() as u32;
+        }
+        &mut self.accesses[usage.latest as usize - 1]
+    }
+
+    /// Decides the loads and the stores, once every segment has been summed up.
+    pub(super) fn solve(&mut self, program: &BlockProgram, graph: &Graph, has_calls: bool) {
+        self.find_loads(graph);
+        if self.loaded.is_empty() || !has_calls && self.find_stores(program, graph) {
+            return;
+        }
+
+        // Whatever is loaded anywhere is stored wherever it is written.
+        for access in &mut self.accesses {
+            access.stored = access.written & self.temps[access.temp.index()].loaded;
+        }
+        for temp in &self.loaded {
+            self.temps[temp.index()].starts_live = Mask::ALL;
+        }
+    }
+
+    /// Goes forwards, and keeps a stack of what is known. At the start all is, since all is zero.
+    fn find_loads(&mut self, graph: &Graph) {
+        self.known.clear();
+        self.loop_ends.clear();
+        self.loaded.clear();
+        self.epoch = 0;
+        for number in 0..self.segments.len() {
+            let Segment {
+                block,
+                accesses,
+                is_entered,
+            } = self.segments[number];
+            while let Some(ended) = self.known.pop_if(|known| known.reach <= block) {
+                self.temps[ended.temp.index()].unknown |= ended.lanes;
+            }
+            let node = graph.nodes[block as usize];
+            if is_entered {
+                self.forget_all();
+            } else if node.loop_end != 0 {
+                self.enter_loop(number, block, node.loop_end);
+            }
+
+            for access in &mut self.accesses[accesses.range()] {
+                let usage = &mut self.temps[access.temp.index()];
+                if usage.epoch != self.epoch {
+                    usage.epoch = self.epoch;
+                    usage.unknown = Mask::ALL;
+                }
+                access.loaded = access.read & usage.unknown & usage.written;
+                if !access.loaded.is_empty() && usage.loaded.is_empty() {
+                    usage.number = self.loaded.len() as u32;
+                    self.loaded.push(access.temp);
+                }
+                usage.loaded |= access.loaded;
+                usage.wanted_as_float |= access.as_float & access.loaded;
+                usage.wanted_as_integer |= access.as_integer & access.loaded;
+
+                let lanes = access.loaded | access.written;
+                if !lanes.is_empty() {
+                    usage.unknown = usage.unknown & !lanes;
+                    self.known.push(Known {
+                        reach: node.reach,
+                        temp: access.temp,
+                        lanes,
+                    });
+                }
+            }
+        }
+    }
+
+    fn forget_all(&mut self) {
+        self.epoch += 1;
+        self.known.clear();
+    }
+
+    /// Forgets what the loop writes, since its header is also reached from its end.
+    fn enter_loop(&mut self, first_segment: usize, header: u32, end: u32) {
+        while self.loop_ends.pop_if(|outer| *outer <= header).is_some() {}
+        self.loop_ends.push(end);
+        if self.loop_ends.len() > SEARCHED_LOOPS {
+            return self.forget_all();
+        }
+
+        let mut calls = false;
+        for segment in self.segments[first_segment..]
+            .iter()
+            .take_while(|segment| segment.block < end)
+        {
+            calls |= segment.is_entered;
+            for access in segment.accesses.of(&self.accesses) {
+                self.temps[access.temp.index()].unknown |= access.written;
+            }
+        }
+        if calls {
+            self.forget_all();
+        }
+    }
+
+    /// Goes backwards with the set of lanes that may yet be loaded, and says whether that came to an end.
+    /// With no calls, the segments are the entry point's blocks.
+    fn find_stores(&mut self, program: &BlockProgram, graph: &Graph) -> bool {
+        let blocks = self.segments.len();
+        let words = self.loaded.len().div_ceil(TEMPS_PER_WORD as usize);
+        if blocks * words > MAX_WORDS_EACH * (blocks + self.accesses.len()) {
+            return false;
+        }
+        refill(&mut self.live, (blocks + 1) * words);
+
+        let has_settled = (0..MAX_PASSES).any(|_| !self.backward_pass(program, graph, words));
+        for &temp in &self.loaded {
+            let usage = &mut self.temps[temp.index()];
+            let (word, shift) = usage.bits();
+            usage.starts_live = Mask::from_bits((self.live[word] >> shift) as u8);
+        }
+        has_settled
+    }
+
+    /// Says whether a loop's header changed, so that the loop's end must be looked at again.
+    fn backward_pass(&mut self, program: &BlockProgram, graph: &Graph, words: usize) -> bool {
+        let (at_starts, live) = self.live.split_at_mut(self.segments.len() * words);
+        let mut has_changed = false;
+        for (position, segment) in self.segments.iter().enumerate().rev() {
+            live.fill(0);
+            for successor in program.successors(&program.blocks[position].terminator) {
+                let theirs = &at_starts[graph.position(successor) as usize * words..];
+                live.iter_mut()
+                    .zip(theirs)
+                    .for_each(|(ours, theirs)| *ours |= theirs);
+            }
+
+            for access in &mut self.accesses[segment.accesses.range()] {
+                let usage = &self.temps[access.temp.index()];
+                if usage.loaded.is_empty() {
+                    continue;
+                }
+                let (word, shift) = usage.bits();
+                access.stored = access.written & Mask::from_bits((live[word] >> shift) as u8);
+                live[word] &= !(u64::from(access.written.bits()) << shift);
+                live[word] |= u64::from(access.loaded.bits()) << shift;
+            }
+
+            let at_start = &mut at_starts[position * words..][..words];
+            has_changed |= graph.nodes[position].loop_end != 0 && at_start != live;
+            at_start
+                .iter_mut()
+                .zip(&*live)
+                .for_each(|(kept, new)| *kept = *new);
+        }
+        has_changed
+    }
+}
+
+impl TempUsage {
+    /// The word of a set that has its lanes, and their place in it.
+    #[inline]
+    fn bits(&self) -> (usize, u32) {
+        (
+            (self.number / TEMPS_PER_WORD) as usize,
+            self.number % TEMPS_PER_WORD * 4,
+        )
     }
 }

@@ -2,15 +2,18 @@
 //! temporaries must outlive the block that writes them.
 
 mod calls;
+mod graph;
 mod liveness;
 
 pub use self::liveness::TempUsage;
-use self::{calls::Calls, liveness::Liveness};
+use self::{calls::Calls, graph::Graph, liveness::Liveness};
+use shader_common::Dimension;
+
 use crate::{
     Result,
     ir::{
-        Arithmetic, AtomicOp, Block, BlockId, BlockProgram, CallOp, Class, Flags, FunctionId, ImageOp,
-        Instruction, Kind, Mask, MemoryOp, Merge, Op, Operand, PixelOp, Register, Role, SyncOp,
+        Arithmetic, AtomicOp, Block, BlockProgram, CallOp, Class, Flags, FunctionId, ImageOp, Instruction,
+        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceKind, Role, SyncOp,
     },
 };
 
@@ -45,13 +48,6 @@ pub struct Usage {
     pub rows: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Label {
-    position: u32,
-    predecessors: u32,
-    last_predecessor: u32,
-}
-
 #[derive(Debug, Default)]
 pub struct Scan {
     pub resources: Vec<Usage>,
@@ -64,10 +60,16 @@ pub struct Scan {
     pub needs_helpers: bool,
     /// A barrier orders buffers and images.
     pub orders_resources: bool,
-    labels: Vec<Label>,
+    /// The code guards an index whatever the device does: one into shared memory or into an array.
+    pub has_guarded_index: bool,
+    /// Built only if there is more than one block.
+    pub graph: Graph,
     calls: Calls,
     /// There is more than one block. Otherwise no temporary needs a variable, and none is followed.
     has_joins: bool,
+    /// The position of the block being walked, and whether its open segment follows a call or starts a callee.
+    position: u32,
+    is_entered: bool,
     has_discard: bool,
     has_derivative: bool,
 }
@@ -87,33 +89,22 @@ impl Scan {
         }
 
         self.has_calls = self.calls.follow(program)?;
-        self.count_predecessors(program);
-        let mut has_loop = false;
+        self.graph.build(program);
         for (function, span) in (0..).map(FunctionId).zip(&program.functions) {
             if !self.is_called(function) {
                 continue;
             }
-            let mut loop_end = 0;
+            self.is_entered = function != FunctionId::MAIN;
             for (position, block) in (span.start..).zip(span.of(&program.blocks)) {
-                if let Some(Merge::Loop { merge, .. }) = block.merge {
-                    loop_end = loop_end.max(self.labels[merge.index()].position);
-                    has_loop = true;
-                }
-                // A read in a loop may see a write from anywhere in it, and one in a function any write.
-                self.temps.horizon = if self.has_calls {
-                    u32::MAX
-                } else {
-                    position.max(loop_end)
-                };
-                if !self.continues_run(block, position) {
-                    self.temps.begin_run();
-                }
+                self.position = position;
                 self.block(program, block);
+                self.end_segment();
             }
         }
+        self.temps.solve(program, &self.graph, self.has_calls);
 
         // There a derivative may follow a discard that stands after it.
-        self.needs_helpers |= self.has_derivative && (has_loop || self.has_calls);
+        self.needs_helpers |= self.has_derivative && (self.graph.has_loop || self.has_calls);
         Ok(())
     }
 
@@ -121,15 +112,14 @@ impl Scan {
         !self.has_joins || self.calls.reaches(function)
     }
 
-    /// Whether only the block before this one leads to it, so that all that was known there still holds.
-    pub fn continues_run(&self, block: &Block, position: u32) -> bool {
-        let is_only_way = |label: Label| label.predecessors == 1 && label.last_predecessor + 1 == position;
-        self.has_joins && is_only_way(self.labels[block.label.index()])
-    }
-
-    /// Whether a case of the switch at `header` is also reached from a later block.
-    pub fn is_fallen_into(&self, case: BlockId, header: u32) -> bool {
-        self.labels[case.index()].last_predecessor != header
+    /// The position after the last block that the one at `position` dominates.
+    #[inline]
+    pub fn reach(&self, position: u32) -> u32 {
+        if self.has_joins {
+            self.graph.nodes[position as usize].reach
+        } else {
+            1
+        }
     }
 
     fn reset(&mut self, program: &BlockProgram) {
@@ -137,8 +127,10 @@ impl Scan {
         refill(&mut self.resources, declarations.resources.len());
         refill(&mut self.shared, declarations.shared.len());
         refill(&mut self.arrays, declarations.arrays.len());
-        self.temps.reset(declarations.temps);
         self.has_joins = program.blocks.len() > 1;
+        self.temps
+            .reset(if self.has_joins { declarations.temps } else { 0 });
+        self.has_guarded_index = !declarations.shared.is_empty() || !declarations.arrays.is_empty();
         self.has_calls = false;
         self.needs_helpers = false;
         self.orders_resources = false;
@@ -146,87 +138,91 @@ impl Scan {
         self.has_derivative = false;
     }
 
-    fn count_predecessors(&mut self, program: &BlockProgram) {
-        refill(&mut self.labels, program.blocks.len());
-        for (position, block) in (0..).zip(&program.blocks) {
-            self.labels[block.label.index()].position = position;
-            for target in program.successors(&block.terminator) {
-                let label = &mut self.labels[target.index()];
-                label.predecessors += 1;
-                label.last_predecessor = position;
-            }
-        }
+    fn end_segment(&mut self) {
+        self.temps
+            .end_segment(self.position, std::mem::take(&mut self.is_entered));
     }
 
     #[inline(never)]
     fn block(&mut self, program: &BlockProgram, block: &Block) {
+        let pool = &program.operands[..];
         for instruction in block.instructions.of(&program.instructions) {
-            let operands = instruction.operands.of(&program.operands);
-            if self.has_joins || !instruction.op.is_arithmetic() || instruction.op.is_derivative() {
-                self.instruction(instruction, operands);
-            } else if let [destination, sources @ ..] = operands {
-                // With one block, temporaries are of no interest.
-                for source in sources {
-                    if !matches!(source.register, Register::Temp(_) | Register::Immediate(_)) {
-                        self.other_source(source);
-                    }
-                }
-                self.destination(destination);
+            let operands = instruction.operands.of(pool);
+            let Class::Arithmetic(class) = instruction.op.class() else {
+                self.other_instruction(program, instruction, operands);
+                continue;
+            };
+            if matches!(class, Arithmetic::Derivative(_)) {
+                self.derivative();
+            }
+            if let [destination, sources @ ..] = operands {
+                self.arithmetic(instruction, destination, sources);
             }
         }
         if let Some(operand) = block.terminator.operand() {
-            self.source(&program.operands[operand.index()], Mask::X, Kind::Scalar);
+            self.source(&pool[operand.index()], Mask::X, Kind::Scalar);
         }
     }
 
     #[inline(always)]
-    fn instruction(&mut self, instruction: &Instruction, operands: &[Operand]) {
+    fn arithmetic(&mut self, instruction: &Instruction, destination: &Operand, sources: &[Operand]) {
+        // With one block, temporaries are of no interest.
+        if !self.has_joins {
+            for source in sources {
+                self.other_source(source);
+            }
+            return self.other_destination(destination);
+        }
+
+        let op = instruction.op;
+        let positions = if let Class::Arithmetic(Arithmetic::Dot(dot)) = op.class() {
+            dot.positions()
+        } else if instruction.flags.intersects(Flags::WIDE) {
+            whole_elements(destination.mask)
+        } else {
+            destination.mask
+        };
+        for (source, &kind) in sources.iter().zip(op.info().sources) {
+            self.source(source, positions, kind);
+        }
+        self.destination(destination);
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, program: &BlockProgram, instruction: &Instruction, operands: &[Operand]) {
         let info = instruction.op.info();
         let (destination, sources) = match operands {
             [destination, sources @ ..] if info.result.is_some() => (Some(destination), sources),
             sources => (None, sources),
         };
-        let mut lanes = destination.map_or(Mask::ALL, |destination| destination.mask);
-        if instruction.flags.intersects(Flags::WIDE) {
-            lanes = elements(lanes).fold(Mask::NONE, |all, pair| all | pair);
-        }
 
-        for (source, &kind) in sources.iter().zip(info.sources) {
-            if let Register::Temp(temp) = source.register {
-                let positions = positions_read(instruction.op, kind, sources, lanes);
-                self.temps.read(temp, source.swizzle.lanes_at(positions), kind);
-            } else if !matches!(source.register, Register::Immediate(_)) {
+        let kinds = info.sources.iter().copied().chain(std::iter::repeat(Kind::Words));
+        for (at, (source, kind)) in sources.iter().zip(kinds).enumerate() {
+            if source.role == Role::Status {
+                continue;
+            }
+            if self.has_joins && matches!(source.register, Register::Temp(_)) {
+                let positions = positions_read(program, instruction, destination, sources, at, kind);
+                self.source(source, positions, kind);
+            } else {
                 self.other_source(source);
             }
         }
-        if !instruction.op.is_arithmetic() || instruction.op.is_derivative() {
-            self.effects(instruction, sources);
-        }
-        if let Some(destination) = destination {
+
+        self.effects(instruction, sources);
+        let status = sources.iter().find(|operand| operand.role == Role::Status);
+        for destination in status.into_iter().chain(destination) {
             self.destination(destination);
         }
     }
 
-    /// All that an instruction does apart from reading its fixed sources and writing its result.
-    #[inline(never)]
+    /// All that an instruction does apart from reading its sources and writing its results.
+    #[inline(always)]
     fn effects(&mut self, instruction: &Instruction, sources: &[Operand]) {
-        let optional = &sources[instruction.op.info().sources.len()..];
-        for source in optional.iter().filter(|operand| operand.role != Role::Status) {
-            self.source(source, Mask::ALL, Kind::Words);
-        }
-        for status in optional.iter().filter(|operand| operand.role == Role::Status) {
-            self.destination(status);
-        }
-
         match instruction.op.class() {
             Class::Memory(op) => self.object(&sources[0], memory_use(op, sources)),
             Class::Atomic(op) => self.object(&sources[0], atomic_use(op)),
             Class::Image(op) => self.image(op, sources),
-            Class::Arithmetic(op) => {
-                if matches!(op, Arithmetic::Derivative(_)) {
-                    self.derivative();
-                }
-            }
             Class::Pixel(PixelOp::DiscardIf) => self.has_discard = true,
             // Every pixel must reach the interlock's end, which one that was killed does not.
             Class::Pixel(PixelOp::IsHelper) | Class::Sync(SyncOp::BeginInterlock) => {
@@ -235,8 +231,12 @@ impl Scan {
             Class::Sync(SyncOp::Barrier) => {
                 self.orders_resources |= instruction.flags.intersects(Flags::GROUP | Flags::DEVICE);
             }
-            Class::Call(CallOp::Call) => self.temps.begin_run(),
-            Class::Sync(SyncOp::EndInterlock)
+            Class::Call(CallOp::Call) => {
+                self.end_segment();
+                self.is_entered = true;
+            }
+            Class::Arithmetic(_)
+            | Class::Sync(SyncOp::EndInterlock)
             | Class::Interpolate(_)
             | Class::Geometry(_)
             | Class::Wave(_)
@@ -279,17 +279,23 @@ impl Scan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn source(&mut self, operand: &Operand, positions: Mask, kind: Kind) {
-        if let Register::Temp(temp) = operand.register {
+        if let Register::Temp(temp) = operand.register
+            && self.has_joins
+        {
             self.temps.read(temp, operand.swizzle.lanes_at(positions), kind);
         } else {
             self.other_source(operand);
         }
     }
 
-    /// A source that is not a temporary.
+    /// A source, apart from the lanes of the temporary that it may be.
+    #[inline(always)]
     fn other_source(&mut self, operand: &Operand) {
+        if matches!(operand.register, Register::Temp(_) | Register::Immediate(_)) {
+            return;
+        }
         if let Register::Constant { buffer, row, .. } = operand.register {
             let usage = &mut self.resources[buffer.index()];
             usage.how |= Use::NAMED;
@@ -300,26 +306,34 @@ impl Scan {
         } else if let Register::Resource(id, _) = operand.register {
             self.resources[id.index()].how |= Use::NAMED;
         }
-        self.indices(&operand.register);
+        if self.has_joins {
+            self.indices(&operand.register);
+        }
     }
 
     #[inline(always)]
     fn destination(&mut self, operand: &Operand) {
-        if let Register::Temp(temp) = operand.register {
-            if self.has_joins {
-                self.temps.write(temp, operand.mask);
-            }
-            return;
+        if let Register::Temp(temp) = operand.register
+            && self.has_joins
+        {
+            self.temps.write(temp, operand.mask);
+        } else {
+            self.other_destination(operand);
         }
+    }
+
+    #[inline(always)]
+    fn other_destination(&mut self, operand: &Operand) {
         if let Register::Array(array, index) = operand.register
             && index.relative.is_some()
         {
             self.arrays[array.index()] |= Use::INDEXED;
         }
-        self.indices(&operand.register);
+        if self.has_joins {
+            self.indices(&operand.register);
+        }
     }
 
-    #[inline(always)]
     fn indices(&mut self, register: &Register) {
         for index in register.indices() {
             if let Some(lane) = index.relative {
@@ -336,19 +350,54 @@ pub fn elements(mask: Mask) -> impl Iterator<Item = Mask> {
     [Mask::XY, Mask::ZW].into_iter().filter(is_touched)
 }
 
-/// The positions of a source that an instruction may read, if its result has `lanes`.
-#[inline(always)]
-fn positions_read(op: Op, kind: Kind, sources: &[Operand], lanes: Mask) -> Mask {
-    match kind {
-        Kind::Scalar => Mask::X,
-        Kind::Floats if op == Op::Dot2 => Mask::XY,
-        Kind::Floats if op == Op::Dot3 => Mask::XYZ,
-        Kind::Words if op == Op::Store => sources[0].mask,
-        Kind::Floats | Kind::Words | Kind::Object | Kind::Function => Mask::ALL,
-        Kind::Float | Kind::Int | Kind::Uint | Kind::Integer | Kind::Bits | Kind::Truth | Kind::Count => {
-            lanes
-        }
+fn whole_elements(mask: Mask) -> Mask {
+    elements(mask).fold(Mask::NONE, |all, pair| all | pair)
+}
+
+/// The positions of source `at` that an instruction which is not arithmetic may read.
+///
+/// No other lane is loaded for it, so this may err only towards too many. Debug builds check that.
+fn positions_read(
+    program: &BlockProgram,
+    instruction: &Instruction,
+    destination: Option<&Operand>,
+    sources: &[Operand],
+    at: usize,
+    kind: Kind,
+) -> Mask {
+    let coordinates = || coordinates_of(program, &sources[0]);
+    let has_coordinates = matches!(instruction.op.class(), Class::Image(_) | Class::Atomic(_));
+    let positions = match (sources[at].role, kind) {
+        (Role::Reference | Role::Bias | Role::Level | Role::MinLevel | Role::Sample, _)
+        | (_, Kind::Scalar) => Mask::X,
+        (Role::Offset | Role::GradientX | Role::GradientY, _) => coordinates(),
+        (_, Kind::Words) if instruction.op == Op::Store => sources[0].mask,
+        (_, Kind::Words) if has_coordinates && at == 1 => coordinates(),
+        (_, Kind::Floats) if has_coordinates => coordinates(),
+        (_, Kind::Floats | Kind::Words) => Mask::ALL,
+        // An instruction runs for its effects even if it keeps no lane.
+        _ => destination.map_or(Mask::ALL, |it| if it.mask.is_empty() { Mask::X } else { it.mask }),
+    };
+    if instruction.flags.intersects(Flags::WIDE) {
+        whole_elements(positions)
+    } else {
+        positions
     }
+}
+
+/// The positions of an object's coordinates and its layer.
+fn coordinates_of(program: &BlockProgram, object: &Operand) -> Mask {
+    if let Register::Resource(id, _) = object.register
+        && let ResourceKind::Image(image) = program.declarations.resources[id.index()].kind
+    {
+        let axes = if image.dimension == Dimension::Cube {
+            3
+        } else {
+            image.axes()
+        };
+        return Mask::run(0, axes + u8::from(image.arrayed));
+    }
+    Mask::X
 }
 
 fn memory_use(op: MemoryOp, sources: &[Operand]) -> Use {

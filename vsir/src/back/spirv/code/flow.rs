@@ -9,7 +9,7 @@ use spirv_types::{
     spirv::{LoopControl, Op as Spv},
 };
 
-use super::{NO_RESULT, write_instruction};
+use super::{NO_RESULT, shared, write_instruction};
 use crate::{
     Error, Result,
     back::{
@@ -41,27 +41,25 @@ pub fn write_functions(emitter: &mut Emitter, registers: &mut Registers<'_>) -> 
         emitter.module.begin_function(id, void, &[]);
         for (position, block) in (span.start..).zip(span.of(&program.blocks)) {
             registers.position = position;
-            write_block(emitter, registers, function, block)?;
+            write_block(emitter, registers, block)?;
         }
         emitter.module.end_function();
     }
     Ok(())
 }
 
-fn write_block(
-    emitter: &mut Emitter,
-    registers: &mut Registers<'_>,
-    function: FunctionId,
-    block: &Block,
-) -> Result<()> {
+fn write_block(emitter: &mut Emitter, registers: &mut Registers<'_>, block: &Block) -> Result<()> {
     let plan = registers.plan;
     let label = emitter.label_id(block.label);
     emitter.begin_block(label);
     if let Some(name) = block.name.filter(|_| !plan.options.strip) {
         emitter.module.name(label, &name.to_string());
     }
-    if !plan.scan.continues_run(block, registers.position) {
-        registers.forget(emitter);
+    emitter.enter(registers.position, plan.scan.reach(registers.position));
+    registers.begin_segment(emitter);
+
+    if registers.position == plan.program.functions[0].start {
+        shared::clear_if_guarded(emitter, registers)?;
     }
 
     let pool = &plan.program.operands[..];
@@ -79,7 +77,7 @@ fn write_block(
         }
     }
 
-    end_block(emitter, registers, function, block).map_err(|error| error.at(block.location))?;
+    end_block(emitter, registers, block).map_err(|error| error.at(block.location))?;
     check_size(emitter, plan)
 }
 
@@ -88,18 +86,13 @@ fn check_size(emitter: &Emitter, plan: &Plan<'_>) -> Result<()> {
     Ok(plan.options.limits.check(Limit::OutputBytes, bytes)?)
 }
 
-/// A merge instruction must come right before its branch, so each arm reads and saves before it.
-fn end_block(
-    emitter: &mut Emitter,
-    registers: &mut Registers<'_>,
-    function: FunctionId,
-    block: &Block,
-) -> Result<()> {
+/// A merge instruction must come right before its branch, so each arm reads and stores before it.
+fn end_block(emitter: &mut Emitter, registers: &mut Registers<'_>, block: &Block) -> Result<()> {
     let plan = registers.plan;
     let operand = |id: OperandId| &plan.program.operands[id.index()];
     match block.terminator {
         Terminator::Branch(target) => {
-            registers.save(emitter);
+            registers.end_segment(emitter);
             write_merge(emitter, block.merge);
             emitter.code(Spv::Branch, &[emitter.label_id(target).0]);
         }
@@ -109,7 +102,7 @@ fn end_block(
             if_false,
         } => {
             let condition = registers.read(emitter, operand(condition), Mask::X, Bool);
-            registers.save(emitter);
+            registers.end_segment(emitter);
             write_merge(
                 emitter,
                 block.merge.or_else(|| merge_of_exit(plan, registers.position)),
@@ -126,19 +119,26 @@ fn end_block(
             default,
         } => {
             let selector = registers.read(emitter, operand(selector), Mask::X, U32);
-            registers.save(emitter);
+            registers.end_segment(emitter);
             check_switch(plan, registers.position, block, cases, default)?;
             write_merge(emitter, block.merge);
             write_switch(emitter, plan, selector, cases, default);
         }
         Terminator::Return => {
-            if function != FunctionId::MAIN {
-                registers.save(emitter);
-            }
+            registers.end_segment(emitter);
             emitter.code(Spv::Return, &[]);
         }
-        Terminator::Unreachable if plan.profile.unreachable => emitter.code(Spv::Unreachable, &[]),
-        Terminator::Unreachable => emitter.code(Spv::Return, &[]),
+        Terminator::Unreachable => {
+            registers.end_segment(emitter);
+            emitter.code(
+                if plan.profile.unreachable {
+                    Spv::Unreachable
+                } else {
+                    Spv::Return
+                },
+                &[],
+            );
+        }
     }
     registers.check()
 }
@@ -177,7 +177,7 @@ fn check_switch(plan: &Plan<'_>, position: u32, header: &Block, cases: Span, def
 
     let is_case = |target: &BlockId| header.merge != Some(Merge::Selection(*target));
     let mut cases = targets.chain([default]).filter(is_case);
-    if !plan.profile.fall_through && cases.any(|case| plan.scan.is_fallen_into(case, position)) {
+    if !plan.profile.fall_through && cases.any(|case| plan.scan.graph.is_fallen_into(case, position)) {
         return Err(plan
             .options
             .target
@@ -212,10 +212,10 @@ pub(super) fn call(emitter: &mut Emitter, registers: &mut Registers<'_>, callee:
         return Err(Error::invalid("a function calls itself"));
     }
 
-    registers.save(emitter);
+    registers.end_segment(emitter);
     let void = emitter.module.type_void();
     let id = emitter.function_id(function);
     emitter.module.value(Spv::FunctionCall, void, &[id.0]);
-    registers.forget(emitter);
+    registers.begin_segment(emitter);
     Ok(NO_RESULT)
 }

@@ -80,11 +80,12 @@ pub(super) fn word_offset(emitter: &mut Emitter, registers: &mut Registers<'_>, 
     if let Some(bytes) = bytes.as_immediate() {
         return Lane::immediate(bytes / 4);
     }
+    let highest = emitter.highest(bytes);
     let bytes = emitter.assemble_lane(bytes, U32);
     let two = emitter.uint(2);
-    emitter
-        .cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), two.word()])
-        .lane(0)
+    let words = emitter.cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), two.word()]);
+    emitter.set_highest(words, [highest / 4; 4]);
+    words.lane(0)
 }
 
 /// A buffer, or shared memory.
@@ -148,7 +149,7 @@ impl Memory {
         Err(wrong_resource(registers.plan, op, object))
     }
 
-    fn shared(emitter: &mut Emitter, registers: &mut Registers<'_>, id: SharedId) -> Result<Self> {
+    pub fn shared(emitter: &mut Emitter, registers: &mut Registers<'_>, id: SharedId) -> Result<Self> {
         let plan = registers.plan;
         if plan.stage != Stage::Compute {
             return Err(Error::invalid("only a compute shader has shared memory"));
@@ -168,6 +169,17 @@ impl Memory {
             extent: Extent::Shared { length },
             guards: true,
         })
+    }
+
+    pub fn clear_shared_element(&self, emitter: &mut Emitter, element: Value) {
+        let ty = emitter.shared_element_type(self.layout);
+        let zero = emitter.module.constant_null(ty);
+        let pointer = emitter.pointer(
+            StorageClass::Workgroup,
+            ty,
+            &self.descriptor.path().then(element.id),
+        );
+        emitter.code(Spv::Store, &[pointer.0, zero.0]);
     }
 
     pub fn is_shared(&self) -> bool {
@@ -239,6 +251,29 @@ impl Memory {
         Some(Address { path, is_inside })
     }
 
+    /// The device guards an element's byte offset, which for a huge index has wrapped round into the buffer.
+    /// This element lies within 4 GiB, so it does not wrap, and is past the end of any buffer of Direct3D.
+    fn last_unwrapped_element(&self) -> u32 {
+        const LAST_WORD: u32 = u32::MAX / 4;
+        match self.layout.stride {
+            0 => LAST_WORD,
+            stride => (LAST_WORD / stride).saturating_sub(1),
+        }
+    }
+
+    /// For memory with no stride, a first word from which none of the `wanted` wraps. Clamping it once, and
+    /// not each word, lets a driver see that the words are neighbours.
+    fn unwrapped_first(&self, emitter: &mut Emitter, first: Lane, wanted: Mask) -> Lane {
+        if self.guards || self.layout.stride != 0 || first.as_immediate().is_some() || wanted.is_empty() {
+            return first;
+        }
+        let last = self.last_unwrapped_element() - wanted.bits().ilog2();
+        let highest = emitter.highest(first).min(last);
+        let first = emitter.clamp_index(first, last);
+        emitter.set_highest(first, [highest; 4]);
+        first.lane(0)
+    }
+
     /// The index to use for an element, and whether the element exists, if that is ours to check.
     fn element_index(
         &self,
@@ -246,20 +281,17 @@ impl Memory {
         element: Lane,
         purpose: Purpose,
     ) -> (Value, Option<Value>) {
-        let index = emitter.assemble_lane(element, U32);
         if let Extent::Shared { length } = self.extent {
-            if element.as_immediate().is_some() {
-                return (index, None);
-            }
             // Past the end, shared memory may give any of its own words.
-            if purpose == Purpose::Reading {
+            if purpose == Purpose::Reading || emitter.highest(element) < length {
                 return (emitter.clamp_index(element, length - 1), None);
             }
         }
         if !self.guards {
-            return (index, None);
+            return (emitter.clamp_index(element, self.last_unwrapped_element()), None);
         }
 
+        let index = emitter.assemble_lane(element, U32);
         let count = self.element_count(emitter);
         let is_inside = emitter.is_below(index, count);
         match purpose {
@@ -271,6 +303,7 @@ impl Memory {
     /// The `wanted` ones of the four words from `first` on. Words of one vector share their load.
     pub fn load(&self, emitter: &mut Emitter, element: Lane, first: Lane, wanted: Mask) -> [Lane; 4] {
         let Layout { scalar, vector, .. } = self.layout;
+        let first = self.unwrapped_first(emitter, first, wanted);
         let mut lanes = [Lane::ZERO; 4];
         let mut latest: Option<(u32, Value)> = None;
         for lane in wanted.lanes() {
@@ -298,6 +331,8 @@ impl Memory {
     /// Writes one lane for each of the `mask`ed ones of the four words from `first` on.
     pub fn store(&self, emitter: &mut Emitter, element: Lane, first: Lane, mask: Mask, lanes: &Lanes) {
         let Layout { scalar, vector, .. } = self.layout;
+
+        let first = self.unwrapped_first(emitter, first, mask);
 
         // Addresses and values come first, since nothing may be cached inside a guard.
         let mut stores = ArrayVec::<(Address, Value), 4>::new();

@@ -9,12 +9,13 @@ mod image;
 mod interpolate;
 mod memory;
 mod pixel;
+mod shared;
 mod sync;
 mod wave;
 
 use shader_common::ScalarType::F32;
 
-pub(super) use self::flow::write_functions;
+pub(super) use self::{arithmetic::saturate, flow::write_functions};
 use super::{
     emitter::Emitter,
     registers::Registers,

@@ -33,7 +33,7 @@ pub(super) fn write(
     Ok(NO_RESULT)
 }
 
-fn barrier(emitter: &mut Emitter, plan: &Plan<'_>, flags: Flags) -> Result<()> {
+pub(super) fn barrier(emitter: &mut Emitter, plan: &Plan<'_>, flags: Flags) -> Result<()> {
     let has_workgroup = plan.stage == Stage::Compute;
     let mut semantics = MemorySemantics::empty();
     if flags.contains(Flags::SHARED) && has_workgroup {

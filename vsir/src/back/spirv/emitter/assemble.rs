@@ -48,9 +48,14 @@ impl Emitter {
         if by == 0 {
             return lane;
         }
+        let highest = self.highest(lane).checked_add(by);
         let base = self.assemble_lane(lane, U32);
         let by = self.uint(by);
-        self.cached_op(Op::IAdd, U32, 1, [base.word(), by.word()]).lane(0)
+        let sum = self.cached_op(Op::IAdd, U32, 1, [base.word(), by.word()]);
+        if let Some(highest) = highest {
+            self.set_highest(sum, [highest; 4]);
+        }
+        sum.lane(0)
     }
 
     /// An index as an unsigned value that is at most `last`.
@@ -58,9 +63,16 @@ impl Emitter {
         if let Some(word) = index.as_immediate() {
             return self.uint(word.min(last));
         }
+        let is_within = self.highest(index) <= last;
         let index = self.assemble_lane(index, U32);
+        if is_within {
+            return index;
+        }
+
         let last = self.uint(last);
-        self.glsl(Glsl::UMin, [index, last])
+        let key = Key::new(Op::ExtInst, Glsl::UMin as u16, [index.word(), last.word(), 0, 0]);
+        let id = self.cached(key, |this| this.glsl(Glsl::UMin, [index, last]).id);
+        Value { id, ..index }
     }
 
     /// The same bits as a 32-bit type. A bool becomes all ones or zero.

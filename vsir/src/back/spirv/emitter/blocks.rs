@@ -14,6 +14,10 @@ impl Emitter {
         self.current_label = label;
     }
 
+    pub fn current_label(&self) -> Id {
+        self.current_label
+    }
+
     /// Says where the paths from the branch that follows meet again.
     pub fn selection_merge(&mut self, merge: Id) {
         self.code(Op::SelectionMerge, &[merge.0, SelectionControl::NONE.bits()]);

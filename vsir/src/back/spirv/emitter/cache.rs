@@ -1,5 +1,7 @@
 //! Remembers the results of instructions that would otherwise be written again and again.
 
+use std::ops::Range;
+
 use spirv_types::{builder::Id, spirv::Op};
 
 const ENTRIES: usize = 512;
@@ -27,7 +29,8 @@ impl Key {
 struct Entry {
     operands: [u64; 2],
     head: u32,
-    generation: u32,
+    /// The time at which its block stops dominating the code.
+    expiry: u32,
     id: Id,
 }
 
@@ -35,25 +38,37 @@ struct Entry {
 #[derive(Debug)]
 pub struct Cache {
     entries: Box<[Entry; ENTRIES]>,
-    generation: u32,
+    /// Time counts blocks, through all modules, so that no entry ever has to be cleared.
+    now: u32,
+    /// The expiry of the present block's results.
+    expiry: u32,
+    /// The times of the module's blocks.
+    module: Range<u32>,
 }
 
 impl Default for Cache {
     fn default() -> Self {
         Self {
             entries: Box::new([Entry::default(); ENTRIES]),
-            generation: 1,
+            now: 0,
+            expiry: 0,
+            module: 0..0,
         }
     }
 }
 
 impl Cache {
-    /// Forgets all, without touching an entry.
-    pub fn clear(&mut self) {
-        match self.generation.checked_add(1) {
-            Some(next) => self.generation = next,
-            None => *self = Self::default(),
+    pub fn begin_module(&mut self, blocks: u32) {
+        if self.module.end.checked_add(blocks).is_none() {
+            *self = Self::default();
         }
+        self.module = self.module.end..self.module.end + blocks;
+        self.enter(0, 0);
+    }
+
+    pub fn enter(&mut self, position: u32, reach: u32) {
+        self.now = self.module.start + position;
+        self.expiry = self.module.start + reach;
     }
 
     #[inline(always)]
@@ -61,7 +76,7 @@ impl Cache {
         let entry = &self.entries[key.slot()];
         let Key(head, [first, second]) = *key;
         let is_same = entry.operands[0] == first && entry.operands[1] == second && entry.head == head;
-        (entry.generation == self.generation && is_same).then_some(entry.id)
+        (entry.expiry > self.now && is_same).then_some(entry.id)
     }
 
     #[inline(always)]
@@ -69,7 +84,7 @@ impl Cache {
         self.entries[key.slot()] = Entry {
             operands: key.1,
             head: key.0,
-            generation: self.generation,
+            expiry: self.expiry,
             id,
         };
     }

@@ -67,7 +67,6 @@ fn purpose_of(capability: C) -> Cow<'static, str> {
         C::ShaderLayer => "the render target's layer",
         C::ShaderViewportIndexLayerEXT => "the render target's layer or the viewport index",
         C::DrawParameters => "the draw's index",
-        C::ImageGatherExtended => "a gather offset that is not a constant",
         C::SparseResidency => "feedback from tiled resources",
         C::MinLod => "a lowest level of detail",
         C::StorageImageMultisample | C::ImageMSArray => "multisampled storage images",

@@ -7,6 +7,8 @@ mod blocks;
 mod cache;
 mod constants;
 mod features;
+mod floats;
+mod ranges;
 mod variables;
 
 use shader_common::{
@@ -21,8 +23,8 @@ use spirv_types::{
     },
 };
 
-use self::{cache::Cache, variables::Variables};
-pub use self::{cache::Key, variables::Path};
+use self::{cache::Cache, ranges::Ranges, variables::Variables};
+pub use self::{cache::Key, floats::FloatWidths, variables::Path};
 use super::value::{Lanes, Value};
 use crate::{
     Error, Result, Target,
@@ -42,7 +44,10 @@ pub struct Emitter {
     pub features: FeatureSet,
     /// Room for the operands of a long instruction.
     pub scratch: Vec<u32>,
+    /// The floats that have precise arithmetic so far.
+    pub precise_widths: FloatWidths,
     cache: Cache,
+    ranges: Ranges,
     variables: Variables,
     glsl_set: Option<Id>,
     /// The program's functions and blocks have consecutive ids, from these on.
@@ -61,7 +66,9 @@ impl Default for Emitter {
             profile: target.profile(),
             features: FeatureSet::default(),
             scratch: Vec::new(),
+            precise_widths: FloatWidths::empty(),
             cache: Cache::default(),
+            ranges: Ranges::default(),
             variables: Variables::default(),
             glsl_set: None,
             first_function: Id(0),
@@ -77,6 +84,9 @@ impl Emitter {
         self.target = target;
         self.profile = target.profile();
         self.features = FeatureSet::default();
+        self.precise_widths = FloatWidths::empty();
+        self.ranges.clear();
+        self.cache.begin_module(program.blocks.len() as u32);
         self.variables.clear();
         self.glsl_set = None;
 
@@ -232,7 +242,7 @@ impl Emitter {
         self.module.extended(set, function as u32, ty, operands)
     }
 
-    /// The result that `make` writes, unless this run of blocks has it already.
+    /// The result that `make` writes, unless a block that dominates this one has it already.
     #[inline(always)]
     pub fn cached(&mut self, key: Key, make: impl FnOnce(&mut Self) -> Id) -> Id {
         if let Some(known) = self.cache.get(&key) {
@@ -259,9 +269,9 @@ impl Emitter {
         Value::new(id, scalar, width)
     }
 
-    /// Shares no earlier result from here on, since the code before may not dominate what follows.
-    pub fn forget_results(&mut self) {
-        self.cache.clear();
+    /// Starts the program's block at `position`. Its results can be shared by the blocks before `reach`.
+    pub fn enter(&mut self, position: u32, reach: u32) {
+        self.cache.enter(position, reach);
     }
 }
 

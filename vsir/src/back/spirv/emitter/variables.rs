@@ -120,11 +120,16 @@ impl Emitter {
 
     /// The type of shared memory that has this many elements. Vulkan forbids strides there.
     pub fn shared_type(&mut self, layout: Layout, length: u32) -> Id {
-        let mut element = self.ty(layout.scalar, layout.vector);
-        if layout.vectors_per_element() > 1 {
-            element = self.module.type_array(element, layout.vectors_per_element());
-        }
+        let element = self.shared_element_type(layout);
         self.module.type_array(element, length)
+    }
+
+    pub fn shared_element_type(&mut self, layout: Layout) -> Id {
+        let vector = self.ty(layout.scalar, layout.vector);
+        match layout.vectors_per_element() {
+            0 | 1 => vector,
+            vectors => self.module.type_array(vector, vectors),
+        }
     }
 
     /// The type of a buffer's elements, however many are bound.

@@ -132,6 +132,7 @@ fn variable(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, ty: Id, slot
 
 /// Says how a storage buffer or image is accessed, and who must see its writes.
 fn decorate_storage(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, variable: Id, is_buffer: bool) {
+    let resource = plan.resource(id);
     let how = plan.use_of(id);
     match access_of(how, is_buffer) {
         Access::Read => emitter.decorate(variable, Decoration::NonWritable),
@@ -140,9 +141,17 @@ fn decorate_storage(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, vari
     }
 
     let is_exchanged = plan.scan.orders_resources && how.contains(Use::READ | Use::WRITTEN);
-    let is_declared_coherent = plan.resource(id).coherent && (is_buffer || plan.profile.coherent_images);
+    let is_declared_coherent = resource.coherent && (is_buffer || plan.profile.coherent_images);
     if is_declared_coherent || is_exchanged && plan.profile.barriers_need_coherent {
         emitter.decorate(variable, Decoration::Coherent);
+    }
+
+    if resource.volatile && (is_buffer || plan.profile.coherent_images) {
+        emitter.decorate(variable, Decoration::Volatile);
+    }
+    // SPIR-V takes resources not to overlap unless they say so.
+    if resource.aliased && plan.profile.aliasing {
+        emitter.decorate(variable, Decoration::Aliased);
     }
 
     if how.contains(Use::WRITTEN) && plan.stage != Stage::Compute {

@@ -98,6 +98,7 @@ impl Arrays {
         let row = match row.as_immediate() {
             Some(row) if row >= array.length => return,
             Some(row) => emitter.uint(row),
+            None if emitter.highest(row) < array.length => emitter.assemble_lane(row, U32),
             None => {
                 let row = emitter.assemble_lane(row, U32);
                 let length = emitter.uint(array.length);

@@ -1,7 +1,7 @@
 //! Reads rows of constant buffers.
 
 use shader_common::ScalarType::{F32, U32};
-use spirv_types::spirv::{Op, StorageClass};
+use spirv_types::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 
 use super::Registers;
 use crate::{
@@ -15,6 +15,9 @@ use crate::{
     },
     ir::{Index, Mask, ResourceId, Span},
 };
+
+/// Many times more rows than a buffer has, and many times fewer than wrap.
+const FAR_ROWS: u32 = 1 << 16;
 
 /// One uniform buffer, as an operand names it.
 #[derive(Clone, Copy)]
@@ -34,9 +37,10 @@ impl Registers<'_> {
         id: ResourceId,
         element: Index,
         non_uniform: bool,
-        row: Lane,
+        row: Index,
         wanted: Mask,
     ) -> [Lane; 4] {
+        let row = self.row_number(emitter, row);
         let declared = &self.globals.resources[id.index()];
         let buffer = match self.plan.resources[id.index()].form {
             Form::Rows(rows) => Uniform {
@@ -66,6 +70,37 @@ impl Registers<'_> {
         [value.lane(0), value.lane(1), value.lane(2), value.lane(3)]
     }
 
+    /// A device guards a row's byte offset, which for a huge row has wrapped round into the buffer. So the
+    /// row is first brought near enough not to wrap, and still far outside.
+    #[inline]
+    fn row_number(&mut self, emitter: &mut Emitter, row: Index) -> Lane {
+        if row.relative.is_none() || self.plan.guards {
+            return self.index(emitter, row);
+        }
+
+        // The rows of a matrix have one base, and share its clamp. The base may be negative.
+        let offset = if row.offset < FAR_ROWS / 2 { row.offset } else { 0 };
+        let mut base = self.index(
+            emitter,
+            Index {
+                offset: row.offset - offset,
+                ..row
+            },
+        );
+        if base.as_immediate().is_none() && emitter.highest(base) > FAR_ROWS {
+            let bounds = [FAR_ROWS.wrapping_neg(), FAR_ROWS].map(|bound| emitter.uint(bound).word());
+            let operands = [emitter.assemble_lane(base, U32).word(), bounds[0], bounds[1]];
+            let key = Key::new(
+                Op::ExtInst,
+                Glsl::SClamp as u16,
+                [operands[0], bounds[0], bounds[1], 0],
+            );
+            let clamped = emitter.cached(key, |emitter| emitter.glsl_as(Glsl::SClamp, U32, 1, &operands).id);
+            base = Value::new(clamped, U32, 1).lane(0);
+        }
+        emitter.offset(base, offset)
+    }
+
     #[inline(always)]
     fn load_row(&mut self, emitter: &mut Emitter, buffer: &Uniform, row: Lane) -> Value {
         let descriptor = match self.descriptor(emitter, buffer.id, buffer.element, buffer.non_uniform) {
@@ -88,7 +123,11 @@ impl Registers<'_> {
             }
         } else {
             let index;
-            (index, is_inside) = safe_index(emitter, row, buffer.rows, self.plan.guards);
+            (index, is_inside) = if self.plan.guards {
+                safe_index(emitter, row, buffer.rows)
+            } else {
+                (emitter.assemble_lane(row, U32), None)
+            };
             path.push(emitter.uint(0).id);
             path.push(index.id);
         }
@@ -107,9 +146,9 @@ impl Registers<'_> {
 
 /// An index that is safe to use, and, if it had to be guarded, whether it is the one asked for.
 #[inline]
-fn safe_index(emitter: &mut Emitter, wanted: Lane, count: u32, guards: bool) -> (Value, Option<Value>) {
+fn safe_index(emitter: &mut Emitter, wanted: Lane, count: u32) -> (Value, Option<Value>) {
     let index = emitter.assemble_lane(wanted, U32);
-    if !guards || wanted.as_immediate().is_some() {
+    if wanted.as_immediate().is_some() {
         return (index, None);
     }
     let limit = emitter.uint(count);
@@ -135,7 +174,7 @@ fn pushed_row(emitter: &mut Emitter, declared: &Declared, words: u32, row: Lane,
         if word.as_immediate().is_some_and(|word| word >= words) {
             continue;
         }
-        let (index, is_inside) = safe_index(emitter, word, words, true);
+        let (index, is_inside) = safe_index(emitter, word, words);
         let path = emitter
             .step(Path::new(declared.variable), declared.pushed_member)
             .then(index.id);

@@ -12,7 +12,10 @@ mod driver;
 mod temps;
 mod varyings;
 
-use shader_common::ScalarType::{self, F32, I32, I64, U32};
+use shader_common::{
+    ScalarType::{self, F32, I32, I64, U32},
+    Stage,
+};
 use spirv_types::{builder::Id, spirv::GlslStd450Op as Glsl};
 
 use self::{arrays::Arrays, temps::Temps};
@@ -45,8 +48,8 @@ pub struct Registers<'a> {
     pub files: &'a mut RegisterFiles,
     /// The position of the program's block that is being written.
     pub position: u32,
-    /// The variable for `InvocationId`, in a hull shader that needs it and does not declare it.
-    invocation_id: Option<Id>,
+    /// The variable for the invocation's number in its patch or workgroup, if the program declares none.
+    invocation_number: Option<Id>,
     /// A fault met while reading an operand. Reading cannot fail, which keeps it fast, so this waits for
     /// the instruction's end.
     failure: Option<Error>,
@@ -62,7 +65,7 @@ impl<'a> Registers<'a> {
             globals,
             files,
             position: 0,
-            invocation_id: None,
+            invocation_number: None,
             failure: None,
         }
     }
@@ -98,6 +101,14 @@ impl<'a> Registers<'a> {
         }
     }
 
+    /// A source's lanes, if it is one that a second look costs no new instruction.
+    pub fn peek(&mut self, emitter: &mut Emitter, source: &Operand, positions: Mask) -> Option<Lanes> {
+        if matches!(source.register, Register::Input(..)) && self.plan.stage == Stage::Compute {
+            return Some(self.fetch(emitter, source, positions, U32));
+        }
+        self.at_hand(source, positions)
+    }
+
     /// A source's first position, as an integer.
     #[inline]
     pub fn integer(&mut self, emitter: &mut Emitter, source: &Operand) -> Lane {
@@ -111,10 +122,7 @@ impl<'a> Registers<'a> {
             return Lane::immediate(index.offset);
         };
         let lane = relative.lane();
-        let lanes = self
-            .files
-            .temps
-            .read(emitter, self.plan.scan, relative.temp(), Mask::lane(lane));
+        let lanes = self.files.temps.read(relative.temp(), Mask::lane(lane));
         emitter.offset(lanes[usize::from(lane)], index.offset)
     }
 
@@ -142,15 +150,16 @@ impl<'a> Registers<'a> {
         }
     }
 
-    /// Stores the temporaries that code after this block may read.
-    pub fn save(&mut self, emitter: &mut Emitter) {
-        self.files.temps.save(emitter, self.plan.scan, self.position);
+    /// Starts a block, or the code after a call.
+    #[inline]
+    pub fn begin_segment(&mut self, emitter: &mut Emitter) {
+        self.files.temps.begin_segment(emitter, self.plan.scan);
     }
 
-    /// Starts code that can be reached in other ways than from the code before it.
-    pub fn forget(&mut self, emitter: &mut Emitter) {
-        self.files.temps.forget();
-        emitter.forget_results();
+    /// Ends a block, or the code before a call.
+    #[inline]
+    pub fn end_segment(&mut self, emitter: &mut Emitter) {
+        self.files.temps.end_segment(emitter, self.plan.scan);
     }
 
     /// Ends the translation after this instruction. Until then the lane stands in for what is missing.
@@ -173,7 +182,7 @@ impl<'a> Registers<'a> {
         if source.modifiers.intersects(SIGN) {
             None
         } else if let Register::Temp(temp) = source.register {
-            let all = self.files.temps.known(temp, swizzle.lanes_at(positions))?;
+            let all = self.files.temps.read(temp, swizzle.lanes_at(positions));
             Some(Lanes::pick(all, swizzle, positions))
         } else if let Register::Immediate(words) = &source.register {
             Some(Lanes::pick_with(
@@ -207,11 +216,10 @@ impl<'a> Registers<'a> {
     #[inline(always)]
     fn register_lanes(&mut self, emitter: &mut Emitter, source: &Operand, wanted: Mask) -> [Lane; 4] {
         match source.register {
-            Register::Temp(temp) => *self.files.temps.read(emitter, self.plan.scan, temp, wanted),
+            Register::Temp(temp) => *self.files.temps.read(temp, wanted),
             Register::Immediate(words) => words.map(Lane::immediate),
             Register::Constant { buffer, element, row } => {
                 let non_uniform = source.modifiers.contains(Modifiers::NON_UNIFORM);
-                let row = self.index(emitter, row);
                 self.constant_row(emitter, buffer, element, non_uniform, row, wanted)
             }
             Register::Input(input, vertex) => self.read_input(emitter, input, vertex, wanted),

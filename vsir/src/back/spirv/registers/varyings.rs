@@ -1,7 +1,7 @@
 //! Reads and writes inputs and outputs.
 
 use shader_common::{
-    BuiltIn, DriverValueKind,
+    BuiltIn, DriverValueKind, Feature,
     ScalarType::{F32, U32},
 };
 use spirv_types::{
@@ -14,6 +14,7 @@ use crate::{
     back::{
         plan::{Holder, Plan},
         spirv::{
+            code::saturate,
             emitter::{Emitter, Path},
             value::{Lane, Lanes, Value},
         },
@@ -49,6 +50,9 @@ impl Registers<'_> {
         let variable = self.globals.inputs[input.index()];
         if holder.is_plain() && !(wanted & varying.lanes()).is_empty() {
             let value = emitter.cached_op(Op::Load, holder.scalar, holder.length, [variable.0]);
+            if self.plan.scan.has_guarded_index {
+                note_range(emitter, self.plan, varying, value);
+            }
             return spread(varying, holder, value);
         }
         if holder.exists() {
@@ -145,6 +149,13 @@ impl Registers<'_> {
         let varying = &self.plan.declarations.outputs[output.index()];
         let holder = &self.plan.outputs[output.index()];
         let variable = self.globals.outputs[output.index()];
+        let clamped;
+        let mut written = written;
+        if varying.place == Place::BuiltIn(BuiltIn::FRAG_DEPTH) && !emitter.profile.clamps_depth {
+            clamped = clamp_depth(emitter, written);
+            written = &clamped;
+        }
+
         let is_whole = mask == varying.lanes() && holder.first == 0 && holder.length == varying.components;
         if is_whole && holder.is_plain() && !self.plan.options.flip_y {
             let value = emitter.assemble(written, holder.scalar);
@@ -159,7 +170,8 @@ impl Registers<'_> {
 
         let mut path = Path::new(variable);
         if holder.vertices > 0 {
-            path.push(self.own_vertex(emitter).id);
+            // Vulkan lets a hull shader write no control point but its own.
+            path.push(self.invocation_number(emitter, BuiltIn::INVOCATION_ID).id);
         }
 
         // A variable that is wider than its only varying is still stored at once, with zeros in the other lanes.
@@ -192,26 +204,38 @@ impl Registers<'_> {
         }
     }
 
-    /// The control point that this invocation of a hull shader writes. Vulkan allows it no other.
-    fn own_vertex(&mut self, emitter: &mut Emitter) -> Value {
-        let place = Place::BuiltIn(BuiltIn::INVOCATION_ID);
-        let variable = match self
-            .plan
-            .declarations
-            .inputs
-            .iter()
-            .position(|input| input.place == place)
-        {
+    /// This invocation's number: `InvocationId` in a patch, or `LocalInvocationIndex` in a workgroup.
+    pub fn invocation_number(&mut self, emitter: &mut Emitter, builtin: BuiltIn) -> Value {
+        let mut inputs = self.plan.declarations.inputs.iter();
+        let variable = match inputs.position(|input| input.place == Place::BuiltIn(builtin)) {
             Some(declared) => self.globals.inputs[declared],
-            None => *self.invocation_id.get_or_insert_with(|| {
+            None => *self.invocation_number.get_or_insert_with(|| {
                 let ty = emitter.ty(U32, 1);
                 let variable = emitter.global(StorageClass::Input, ty, None);
-                emitter.decorate_with(variable, Decoration::BuiltIn, BuiltIn::INVOCATION_ID.0);
+                emitter.decorate_with(variable, Decoration::BuiltIn, builtin.0);
                 variable
             }),
         };
         emitter.cached_op(Op::Load, U32, 1, [variable.0])
     }
+}
+
+/// An invocation's place in its workgroup is within the workgroup's size.
+fn note_range(emitter: &mut Emitter, plan: &Plan<'_>, varying: &Varying, value: Value) {
+    let [x, y, z] = plan.declarations.modes.workgroup_size;
+    if varying.place == Place::BuiltIn(BuiltIn::LOCAL_INVOCATION_ID) {
+        emitter.set_highest(value, [x, y, z, 1].map(|side| side.wrapping_sub(1)));
+    } else if varying.place == Place::BuiltIn(BuiltIn::LOCAL_INVOCATION_INDEX) {
+        emitter.set_highest(value, [x.saturating_mul(y).saturating_mul(z).wrapping_sub(1); 4]);
+    }
+}
+
+/// Vulkan leaves a depth outside 0..=1 undefined unless the pipeline clamps it, so the code does. Only the
+/// pipeline knows a narrower range of the viewport.
+#[cold]
+fn clamp_depth(emitter: &mut Emitter, depth: &Lanes) -> Lanes {
+    emitter.features.insert(Feature::DepthClamp);
+    saturate(emitter, depth, F32)
 }
 
 /// Under `flip_y`, the position's variable holds the opposite of the y that the program writes and reads.

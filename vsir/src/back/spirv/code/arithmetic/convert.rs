@@ -37,7 +37,7 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Conver
         }
         ConvertOp::HalfToF => {
             let halves = step.lanes(emitter, 0);
-            unpack_halves(emitter, &halves)
+            halves.iter().map(|&half| unpack_half(emitter, half)).collect()
         }
     }
 }
@@ -84,14 +84,20 @@ pub fn float_to_integer(emitter: &mut Emitter, a: Value, to: ScalarType) -> Valu
 /// Where the device rounded away from zero, the half before its answer is the right one.
 fn halves_towards_zero(emitter: &mut Emitter, floats: &Lanes) -> Lanes {
     let halves = pack_halves(emitter, floats);
-    let rounded = unpack_halves(emitter, &halves);
-    let [rounded, exact] = [&rounded, floats].map(|lanes| {
-        let value = emitter.assemble(lanes, F32);
-        emitter.glsl(Glsl::FAbs, [value])
-    });
+    let halves = emitter.assemble(&halves, U32);
+
+    // The sign is taken off the bits, and not off the unpacked float: NVIDIA's compiler takes unpacking
+    // what was just packed to give the original float, and would never see the rounding.
+    let magnitudes = emitter.apply_constant(Spv::BitwiseAnd, halves, 0x7fff).lanes();
+    let rounded: Lanes = magnitudes
+        .iter()
+        .map(|&half| unpack_half(emitter, half))
+        .collect();
+    let rounded = emitter.assemble(&rounded, F32);
+    let exact = emitter.assemble(floats, F32);
+    let exact = emitter.glsl(Glsl::FAbs, [exact]);
 
     let grew = emitter.compare(Spv::FOrdGreaterThan, rounded, exact);
-    let halves = emitter.assemble(&halves, U32);
     let before = emitter.apply_constant(Spv::ISub, halves, 1);
     emitter.select(grew, before, halves).lanes()
 }
@@ -101,10 +107,6 @@ fn pack_halves(emitter: &mut Emitter, floats: &Lanes) -> Lanes {
         .iter()
         .map(|&float| pack_half(emitter, float).lane(0))
         .collect()
-}
-
-fn unpack_halves(emitter: &mut Emitter, halves: &Lanes) -> Lanes {
-    halves.iter().map(|&half| unpack_half(emitter, half)).collect()
 }
 
 /// A half in the low 16 bits, rounded as the device likes.

@@ -1,15 +1,17 @@
 //! Floating-point arithmetic.
 
+use std::f64::consts::TAU;
+
 use shader_common::ScalarType::{self, Bool, F32, I32, U32};
 use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
 
 use super::Step;
 use crate::{
     back::spirv::{
-        emitter::Emitter,
+        emitter::{Emitter, Key},
         value::{Lanes, Value},
     },
-    ir::{DotOp, FloatOp, Mask},
+    ir::{DotOp, Flags, FloatOp, Modifiers},
 };
 
 #[inline]
@@ -31,7 +33,8 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
         FloatOp::Rcp => {
             let a = step.argument(emitter, 0);
             let one = emitter.float_like(a, 1.0);
-            emitter.apply(Spv::FDiv, [one, a])
+            let quotient = emitter.apply(Spv::FDiv, [one, a]);
+            step.exact(emitter, quotient)
         }
         FloatOp::FMin => extreme(emitter, step, Glsl::NMin, Glsl::FMin),
         FloatOp::FMax => extreme(emitter, step, Glsl::NMax, Glsl::FMax),
@@ -39,9 +42,9 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
         FloatOp::Sqrt => unary(emitter, step, Glsl::Sqrt),
         FloatOp::Exp2 => unary(emitter, step, Glsl::Exp2),
         FloatOp::Log2 => unary(emitter, step, Glsl::Log2),
-        FloatOp::Sin => unary(emitter, step, Glsl::Sin),
-        FloatOp::Cos => unary(emitter, step, Glsl::Cos),
-        FloatOp::Fract => unary(emitter, step, Glsl::Fract),
+        FloatOp::Sin => of_angle(emitter, step, Glsl::Sin),
+        FloatOp::Cos => of_angle(emitter, step, Glsl::Cos),
+        FloatOp::Fract => fraction(emitter, step),
         FloatOp::Floor => unary(emitter, step, Glsl::Floor),
         FloatOp::Ceil => unary(emitter, step, Glsl::Ceil),
         FloatOp::Trunc => unary(emitter, step, Glsl::Trunc),
@@ -68,6 +71,54 @@ fn unary(emitter: &mut Emitter, step: &mut Step<'_, '_>, function: Glsl) -> Valu
     let result = emitter.glsl(function, [a]);
     // Unless told otherwise, a driver may fold these as if there were no NaN.
     step.exact(emitter, result)
+}
+
+/// Just below an integer, `a - floor(a)` rounds to 1, which an index computed from it cannot bear.
+#[inline(never)]
+fn fraction(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
+    let fraction = unary(emitter, step, Glsl::Fract);
+    // The subtraction is exact unless the number is negative.
+    if step.sources[0].modifiers == Modifiers::ABS {
+        return fraction;
+    }
+
+    // A minimum would lose the NaN that an infinity gives.
+    let one = emitter.float_like(fraction, 1.0);
+    let is_one = emitter.compare(Spv::FOrdGreaterThanEqual, fraction, one);
+    let below_one = if fraction.scalar == F32 {
+        1_f32.next_down().into()
+    } else {
+        1_f64.next_down()
+    };
+    let below_one = emitter.float_like(fraction, below_one);
+    emitter.select(is_one, below_one, fraction)
+}
+
+/// Vulkan promises a sine or a cosine only from -π to π, so whole turns are taken off first.
+#[inline(never)]
+fn of_angle(emitter: &mut Emitter, step: &mut Step<'_, '_>, function: Glsl) -> Value {
+    let angle = step.argument(emitter, 0);
+    let is_precise = step.flags.contains(Flags::PRECISE);
+    // The sine and the cosine of one angle mostly come together.
+    let key = Key::new(Spv::FRem, is_precise.into(), [angle.word(), 0, 0, 0]);
+    let id = emitter.cached(key, |emitter| within_half_turn(emitter, angle, is_precise).id);
+    let result = emitter.glsl(function, [Value { id, ..angle }]);
+    step.exact(emitter, result)
+}
+
+fn within_half_turn(emitter: &mut Emitter, angle: Value, keeps_zero: bool) -> Value {
+    let per_radian = emitter.float_like(angle, 1.0 / TAU);
+    let turns = emitter.apply(Spv::FMul, [angle, per_radian]);
+    let turns = emitter.glsl(Glsl::RoundEven, [turns]);
+    let turn_back = emitter.float_like(angle, -TAU);
+    let reduced = emitter.glsl(Glsl::Fma, [turns, turn_back, angle]);
+    if !keeps_zero {
+        return reduced;
+    }
+
+    // Adding no turns would make -0 positive.
+    let is_within = emitter.compare_constant(Spv::FOrdEqual, turns, 0);
+    emitter.select(is_within, angle, reduced)
 }
 
 /// A negated source makes a subtraction, which spares the negation.
@@ -103,11 +154,7 @@ fn multiply(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
 
 pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> Lanes {
     let width = step.positions.count();
-    step.positions = match op {
-        DotOp::Dot2 => Mask::XY,
-        DotOp::Dot3 => Mask::XYZ,
-        DotOp::Dot4 => Mask::ALL,
-    };
+    step.positions = op.positions();
     let [a, b] = step.pair(emitter);
     let product = emitter.op(Spv::Dot, F32, 1, &[a.word(), b.word()]);
     Lanes::splat(step.exact(emitter, product).lane(0), width)

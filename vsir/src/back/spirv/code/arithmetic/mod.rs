@@ -7,11 +7,12 @@ mod derivative;
 mod float;
 mod integer;
 mod moves;
+mod ranges;
 
 use shader_common::ScalarType::{self, Bool, F32, F64, I32, I64, U32, U64};
 use spirv_types::spirv::{Capability, Decoration};
 
-pub(super) use self::{
+pub use self::{
     convert::{float_to_integer, pack_half, unpack_half},
     float::saturate,
 };
@@ -19,7 +20,7 @@ use crate::{
     Result,
     back::plan::scan::elements,
     back::spirv::{
-        emitter::Emitter,
+        emitter::{Emitter, FloatWidths},
         registers::Registers,
         value::{Lanes, Value},
     },
@@ -51,6 +52,10 @@ pub(super) fn write(
         return registers.write(emitter, destination, &lanes);
     }
 
+    if flags.contains(Flags::PRECISE) {
+        note_precise(emitter, instruction);
+    }
+
     let mut step = Step {
         registers,
         info: instruction.op.info(),
@@ -66,6 +71,25 @@ pub(super) fn write(
     registers.write(emitter, destination, &result);
 }
 
+/// Says which floats must keep their special values. A move only copies bits, unless it saturates.
+#[inline]
+fn note_precise(emitter: &mut Emitter, instruction: &Instruction) {
+    let info = instruction.op.info();
+    let width = |wide| {
+        if instruction.flags.contains(wide) {
+            FloatWidths::DOUBLE
+        } else {
+            FloatWidths::SINGLE
+        }
+    };
+    if matches!(info.sources[0], Kind::Float | Kind::Floats) {
+        emitter.precise_widths |= width(Flags::WIDE_SOURCES);
+    }
+    if info.result == Some(Kind::Float) || instruction.flags.contains(Flags::SAT) {
+        emitter.precise_widths |= width(Flags::WIDE_RESULT);
+    }
+}
+
 fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithmetic) -> Lanes {
     match op {
         Arithmetic::Move(op) => moves::compute(emitter, step, op),
@@ -73,8 +97,12 @@ fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithmetic) -> La
         Arithmetic::Dot(op) => float::dot(emitter, step, op),
         Arithmetic::Derivative(op) => derivative::compute(emitter, step, op).lanes(),
         Arithmetic::Compare(op) => compare::compute(emitter, step, op).lanes(),
-        Arithmetic::Integer(op) => integer::compute(emitter, step, op).lanes(),
-        Arithmetic::Bit(op) => bits::compute(emitter, step, op),
+        Arithmetic::Integer(integer) => ranges::bound(emitter, step, op, |emitter, step| {
+            integer::compute(emitter, step, integer).lanes()
+        }),
+        Arithmetic::Bit(bit) => ranges::bound(emitter, step, op, |emitter, step| {
+            bits::compute(emitter, step, bit)
+        }),
         Arithmetic::Convert(op) => convert::compute(emitter, step, op),
     }
 }

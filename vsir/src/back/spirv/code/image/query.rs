@@ -81,6 +81,24 @@ impl BoundImage {
         }
     }
 
+    /// The width and height of level 0 of a 2D texture.
+    pub(super) fn plane_size(&self, emitter: &mut Emitter) -> Result<Value> {
+        emitter.require(Capability::ImageQuery)?;
+        let operands = [self.handle(emitter).0, emitter.uint(0).word()];
+        let size = emitter.cached_op(
+            Spv::ImageQuerySizeLod,
+            U32,
+            2 + u8::from(self.image.arrayed),
+            operands,
+        );
+        if !self.image.arrayed {
+            return Ok(size);
+        }
+        // A shuffle would see that naga's size has no layer count.
+        let sides = [0, 1].map(|axis| emitter.assemble_lane(size.lane(axis), U32).lane(0));
+        Ok(emitter.assemble(&Lanes::from_iter(sides), U32))
+    }
+
     /// The size along each axis and the layers, and, unless that is plain, whether the level exists.
     pub(super) fn size_at(
         &self,

@@ -16,9 +16,9 @@ use crate::{
     back::{
         plan::Form,
         spirv::{
-            emitter::Emitter,
+            emitter::{Emitter, Key},
             registers::Registers,
-            value::{Lane, Value},
+            value::{Lane, Lanes, Value},
         },
     },
     ir::{Mask, Modifiers, Op, Operand, Register, Role},
@@ -43,7 +43,14 @@ pub(super) fn sample(
 
     let mut arguments = sampling.arguments(reference);
     let is_implicit = sampling.add_level(emitter, registers, &mut arguments)?;
-    sampling.add_offset(emitter, registers, &mut arguments)?;
+    if let Some(offset) = sampling.offset(emitter, registers)? {
+        if !is_small(&offset) {
+            return Err(Error::unsupported(
+                "a texel offset that is not a constant from -8 to 7",
+            ));
+        }
+        arguments.add(ImageOperands::CONST_OFFSET, emitter.assemble(&offset, I32));
+    }
     if let Some(lowest) = optional(sources, Role::MinLevel) {
         if !is_implicit && optional(sources, Role::GradientX).is_none() {
             return Err(Error::invalid("a lowest level needs derivatives or gradients"));
@@ -82,8 +89,8 @@ pub(super) fn gather(
     registers: &mut Registers<'_>,
     sources: &[Operand],
 ) -> Result<[Lane; 4]> {
-    let sampling = Sampling::read(emitter, registers, Op::Gather, sources)?;
-    let bound = &sampling.bound;
+    let mut sampling = Sampling::read(emitter, registers, Op::Gather, sources)?;
+    let bound = sampling.bound;
     if bound.is_row || !matches!(bound.image.dimension, Dimension::D2 | Dimension::Cube) {
         return Err(wrong_resource(registers.plan, Op::Gather, &sources[0]));
     }
@@ -95,8 +102,16 @@ pub(super) fn gather(
             ([Spv::ImageGather, Spv::ImageSparseGather], channel)
         }
     };
+
+    // Direct3D's offsets go from -32 to 31 and may be computed, which Vulkan leaves to each device.
+    let offset = sampling.offset(emitter, registers)?;
+    if let Some(offset) = offset.filter(|offset| !is_small(offset)) {
+        sampling.move_by(emitter, &offset)?;
+    }
     let mut arguments = sampling.arguments(Some(third));
-    sampling.add_offset(emitter, registers, &mut arguments)?;
+    if let Some(offset) = offset.filter(is_small) {
+        arguments.add(ImageOperands::CONST_OFFSET, emitter.assemble(&offset, I32));
+    }
 
     let read = TexelRead {
         opcodes,
@@ -228,41 +243,44 @@ impl<'a> Sampling<'a> {
         Ok(false)
     }
 
-    /// Vulkan lets only a gather have an offset that is computed.
-    fn add_offset(
-        &self,
-        emitter: &mut Emitter,
-        registers: &mut Registers<'_>,
-        arguments: &mut Arguments,
-    ) -> Result<()> {
-        let Some(offset) = optional(self.sources, Role::Offset) else {
-            return Ok(());
-        };
-        let lanes = self.bound.along_axes(emitter, registers, offset, I32, 0);
-        if lanes.as_one_immediate() == Some(0) {
-            return Ok(());
-        }
-        if self.bound.image.dimension == Dimension::Cube {
+    /// The texel offset, unless there is none or it is zero.
+    fn offset(&self, emitter: &mut Emitter, registers: &mut Registers<'_>) -> Result<Option<Lanes>> {
+        let offset = optional(self.sources, Role::Offset)
+            .map(|offset| self.bound.along_axes(emitter, registers, offset, I32, 0));
+        let offset = offset.filter(|lanes| lanes.as_one_immediate() != Some(0));
+        if offset.is_some() && self.bound.image.dimension == Dimension::Cube {
             return Err(Error::invalid("a cube has no texel offsets"));
         }
+        Ok(offset)
+    }
 
-        let are_small = |words: [u32; 4]| words.iter().all(|&word| SMALL_OFFSETS.contains(&(word as i32)));
-        let kind = if lanes.as_immediates().is_some_and(are_small) {
-            ImageOperands::CONST_OFFSET
-        } else if self.op == Op::Gather {
-            emitter.require(Capability::ImageGatherExtended)?;
-            ImageOperands::OFFSET
-        } else {
-            return Err(Error::unsupported(
-                "a texel offset that is not a constant from -8 to 7",
-            ));
-        };
-        arguments.add(kind, emitter.assemble(&lanes, I32));
+    /// Moves a gather's coordinates by whole texels of level 0, which is the level that it reads.
+    fn move_by(&mut self, emitter: &mut Emitter, offset: &Lanes) -> Result<()> {
+        let size = self.bound.plane_size(emitter)?;
+        let size = emitter.op(Spv::ConvertUToF, F32, 2, &[size.word()]);
+        let offset = emitter.assemble(offset, I32);
+        let offset = emitter.op(Spv::ConvertSToF, F32, 2, &[offset.word()]);
+        let distance = emitter.apply(Spv::FDiv, [offset, size]);
+
+        let mut lanes = self.coordinates.lanes().padded();
+        let plane = emitter.assemble(&Lanes::from_iter([lanes[0], lanes[1]]), F32);
+        let moved = emitter.apply(Spv::FAdd, [plane, distance]);
+        lanes[..2].copy_from_slice(&moved.lanes());
+        self.coordinates = emitter.assemble(
+            &lanes.into_iter().take(self.coordinates.width.into()).collect(),
+            F32,
+        );
         Ok(())
     }
 }
 
-/// Joins an image and a sampler. The result may be used only in its own block, so it is never shared.
+/// Whether every device takes this offset as an operand.
+fn is_small(offset: &Lanes) -> bool {
+    let are_small = |words: [u32; 4]| words.iter().all(|&word| SMALL_OFFSETS.contains(&(word as i32)));
+    offset.as_immediates().is_some_and(are_small)
+}
+
+/// Joins an image and a sampler. The result may be used only in its own block, so it is shared only there.
 fn with_sampler(
     emitter: &mut Emitter,
     registers: &mut Registers<'_>,
@@ -281,10 +299,17 @@ fn with_sampler(
     let descriptor = registers.descriptor(emitter, id, element, non_uniform)?;
 
     let handles = [bound.handle(emitter).0, descriptor.handle(emitter, declared.ty).0];
-    let ty = emitter.module.intern(Spv::TypeSampledImage, None, &[bound.ty.0]);
-    let pair = emitter.module.value(Spv::SampledImage, ty, &handles);
-    if bound.descriptor.non_uniform || descriptor.non_uniform {
-        emitter.decorate(pair, Decoration::NonUniform);
-    }
-    Ok(pair)
+    let key = Key::new(
+        Spv::SampledImage,
+        0,
+        [handles[0], handles[1], emitter.current_label().0, 0],
+    );
+    Ok(emitter.cached(key, |emitter| {
+        let ty = emitter.module.intern(Spv::TypeSampledImage, None, &[bound.ty.0]);
+        let pair = emitter.module.value(Spv::SampledImage, ty, &handles);
+        if bound.descriptor.non_uniform || descriptor.non_uniform {
+            emitter.decorate(pair, Decoration::NonUniform);
+        }
+        pair
+    }))
 }

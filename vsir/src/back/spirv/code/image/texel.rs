@@ -51,12 +51,16 @@ pub(super) fn fetch(
     let sample = bound.sample_operand(emitter, registers, Op::Fetch, sources)?;
     let is_inside = bound.texel_guard(emitter, registers, coordinates, level, sample)?;
     let image = bound.handle(emitter);
-    let mut arguments = Arguments::new([image.0, emitter.zero_unless(is_inside, coordinates).word()]);
+    let safe = |emitter: &mut Emitter, value| {
+        let value = emitter.zero_unless(is_inside, value);
+        with_target_sign(emitter, value)
+    };
+    let mut arguments = Arguments::new([image.0, safe(emitter, coordinates).word()]);
     if let Some(level) = level {
-        arguments.add(ImageOperands::LOD, emitter.zero_unless(is_inside, level));
+        arguments.add(ImageOperands::LOD, safe(emitter, level));
     }
     if let Some(sample) = sample {
-        arguments.add(ImageOperands::SAMPLE, emitter.zero_unless(is_inside, sample));
+        arguments.add(ImageOperands::SAMPLE, safe(emitter, sample));
     }
 
     let opcodes = if bound.is_storage {
@@ -104,6 +108,15 @@ pub(super) fn write(emitter: &mut Emitter, registers: &mut Registers<'_>, source
         emitter.code(Spv::ImageWrite, &arguments.words)
     });
     Ok(())
+}
+
+/// A load's coordinates, level or sample, with a sign that the target takes.
+fn with_target_sign(emitter: &mut Emitter, value: Value) -> Value {
+    if emitter.profile.unsigned_coordinates {
+        value
+    } else {
+        emitter.cast(value, I32)
+    }
 }
 
 impl BoundImage {
