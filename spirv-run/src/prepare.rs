@@ -61,7 +61,7 @@ pub(crate) fn prepare(shader: &Shader, job: &Job, purpose: Purpose) -> Result<Pr
 
     let is_kernel = kind == StageKind::Kernel;
     let shapes = Shapes::new(reflection.types(), is_kernel);
-    let mut binder = Binder::new(job);
+    let mut binder = Binder::new(job, shader.layouts.as_ref());
     binder.bind_descriptors(
         &reflection,
         entry,
@@ -78,6 +78,7 @@ pub(crate) fn prepare(shader: &Shader, job: &Job, purpose: Purpose) -> Result<Pr
     let setting = Setting {
         purpose,
         is_kernel,
+        is_translated: source.is_some(),
         subgroup_size,
         group_size,
         has_lines: shader.listing.has_lines,

@@ -1,6 +1,11 @@
 //! An entry point that is ready to run: its code, and what ties that to the module and to the job.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use spirv_types::shader_common::Register;
 
 use crate::{
     code::{Code, Purpose, Region, Scalar, SiteId},
@@ -57,6 +62,8 @@ pub(crate) struct Symbols {
     pub frames: Vec<Frame>,
     /// The variable that each region is, where that has a type.
     pub variables: HashMap<u32, Named>,
+    /// The region of each register of a translated shader.
+    pub registers: BTreeMap<Register, u32>,
     /// Only for debugging.
     pub definitions: Vec<Definition>,
 }
@@ -101,6 +108,8 @@ pub(crate) struct Frame {
 #[derive(Clone, Debug)]
 pub(crate) struct Named {
     pub name: String,
+    /// False if the name is only its id.
+    pub is_named: bool,
     pub placed: Placed,
     /// Whether it is a kernel's argument, which points at any number of `placed`.
     pub repeats: bool,

@@ -47,6 +47,10 @@ pub(crate) fn report(
         .map_or(String::new(), |line| format!(" on line {line}"));
     let verb = |writes: bool| if writes { "writes" } else { "reads" };
 
+    let origin = finding
+        .other
+        .and_then(|(site, _)| Op::from_u32(program.symbols[site].opcode.into()));
+
     let message = match finding.cause {
         Cause::Outside { writes, .. } if resource.is_none() => format!(
             "{} through a null pointer, or past an array of descriptors",
@@ -81,10 +85,7 @@ pub(crate) fn report(
                 Sink::Address => "is used as an index or an address".to_owned(),
                 Sink::Branch => "decides a branch".to_owned(),
             };
-            match finding
-                .other
-                .and_then(|(site, _)| Op::from_u32(program.symbols[site].opcode.into()))
-            {
+            match origin {
                 Some(op) if leaves_results_open(op) => format!(
                     "a value {reached} that Op{op:?}{on_other_line} leaves undefined for its operands"
                 ),
@@ -113,10 +114,13 @@ pub(crate) fn report(
         Cause::Nan => "makes a NaN from operands that were none".to_owned(),
     };
 
-    // The formats that are translated all say what an access outside a resource does.
-    let is_defined =
-        matches!(finding.cause, Cause::Outside { .. }) && shader.source.is_some() && object.is_some();
-    let severity = if is_defined || finding.cause == Cause::Nan {
+    let is_harmless = match finding.cause {
+        // The formats that are translated all say what an access outside a resource does.
+        Cause::Outside { .. } => shader.source.is_some() && object.is_some(),
+        Cause::Uninitialized(_) => shader.source.is_none() && origin.is_some_and(crate::lower::is_shift),
+        cause => cause == Cause::Nan,
+    };
+    let severity = if is_harmless {
         Severity::Warning
     } else {
         Severity::Error

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use spirv_types::{
     Module,
-    shader_common::{Interface, Stage as StageKind},
+    shader_common::{Interface, Stage as StageKind, buffers::BufferTypes},
 };
 
 use crate::{
+    bind::Layouts,
     check::Checker,
     code::{Purpose, SiteId},
     debug::{Debugger, TracedLine, Tracer},
@@ -28,6 +29,7 @@ use crate::{
 pub struct Shader {
     pub(crate) module: Module<'static>,
     pub(crate) source: Option<Interface>,
+    pub(crate) layouts: Option<Layouts>,
     pub(crate) listing: Listing,
 }
 
@@ -37,6 +39,7 @@ impl From<Module<'static>> for Shader {
             listing: Listing::new(&module),
             module,
             source: None,
+            layouts: None,
         }
     }
 }
@@ -62,6 +65,13 @@ impl Shader {
             source: Some(interface.clone()),
             ..Self::new(words)?
         })
+    }
+
+    /// Gives the source's names and types for what a translated shader's buffers hold. A job's `members`
+    /// and [`Debugger::constant`] then use them.
+    pub fn set_buffer_types(&mut self, types: &BufferTypes) -> Result<()> {
+        self.layouts = Some(Layouts::new(types)?);
+        Ok(())
     }
 
     /// Gives the text that the module's lines refer to, in place of any that it carries.

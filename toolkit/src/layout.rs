@@ -117,7 +117,7 @@ impl Blocks {
 }
 
 /// The variables of a Direct3D shader's buffers. Other formats have `None`.
-fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
+pub(crate) fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
     Ok(match source.kind() {
         Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
         _ => None,

@@ -5,6 +5,7 @@
 #[warn(clippy::wildcard_enum_match_arm)]
 mod back;
 mod binding;
+mod debugging;
 mod error;
 mod format;
 mod front;
@@ -21,6 +22,7 @@ mod translator;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
+pub use debugging::translate_for_debugging;
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
 pub use options::*;

@@ -38,8 +38,12 @@ pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation> {
 
 /// Runs only the front end, and gives the structured program.
 pub fn lift(bytes: &[u8], options: &Options) -> Result<Program> {
+    lift_with(Builder::new(Stage::Vertex), bytes, options)
+}
+
+pub(crate) fn lift_with(mut builder: Builder, bytes: &[u8], options: &Options) -> Result<Program> {
     options.limits.check(Limit::InputBytes, bytes.len())?;
-    let (mut builder, mut frontends) = (Builder::new(Stage::Vertex), Frontends::default());
+    let mut frontends = Frontends::default();
     frontends.run(Format::of(bytes)?, bytes, options, &mut builder)?;
     let mut program = builder.finish();
     program

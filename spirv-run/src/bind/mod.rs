@@ -2,17 +2,19 @@
 
 mod driver;
 mod keys;
+mod layouts;
 mod object;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub(crate) use keys::Names;
 pub use keys::parse_register;
+pub(crate) use layouts::Layouts;
 pub(crate) use object::{Declared, Object};
 use spirv_types::{
     Reflection,
     reflect::{EntryPoint, Variable},
-    shader_common::{Access, Binding, BindingKind, Interface, RegisterClass},
+    shader_common::{Access, Binding, BindingKind, Interface, Register, RegisterClass},
     spirv::StorageClass,
 };
 
@@ -41,6 +43,9 @@ pub(crate) struct MadeUp {
 /// Everything that pointers and handles can name.
 pub(crate) struct Binder<'j> {
     keys: Keys<'j>,
+    layouts: Option<&'j Layouts>,
+    /// The first region of each register that is bound.
+    pub registers: BTreeMap<Register, u32>,
     pub regions: Vec<Region>,
     pub objects: Vec<Object>,
     pub made_up: Vec<MadeUp>,
@@ -58,8 +63,10 @@ struct Aliases<'r> {
 }
 
 impl<'j> Binder<'j> {
-    pub fn new(job: &'j Job) -> Self {
+    pub fn new(job: &'j Job, layouts: Option<&'j Layouts>) -> Self {
         Self {
+            layouts,
+            registers: BTreeMap::new(),
             keys: Keys::new(&job.resources),
             regions: vec![Region::Null],
             objects: Vec::new(),
@@ -127,27 +134,19 @@ impl<'j> Binder<'j> {
         interface: Option<&Interface>,
         target: [u32; 2],
     ) -> Result<()> {
-        let mut first_objects = HashMap::new();
+        let mut declared = std::collections::HashSet::new();
         for aliases in aliases(reflection, entry, shapes, interface)? {
-            let first = self.objects.len();
             self.bind_aliases(&aliases, shapes)?;
-            first_objects.extend(
-                aliases
-                    .names
-                    .register
-                    .map(|register| (register, (first < self.objects.len()).then_some(first))),
-            );
+            declared.extend(aliases.names.register);
         }
         if let Some(interface) = interface {
-            driver::fill(self, interface, target, |register| {
-                *first_objects.get(&register)?
-            });
+            driver::fill(self, interface, target);
         }
         // A register that the source declares and never uses may have no variable.
         for binding in interface.iter().flat_map(|interface| &interface.bindings) {
             if !binding
                 .register
-                .is_some_and(|register| first_objects.contains_key(&register))
+                .is_some_and(|register| declared.contains(&register))
             {
                 self.keys.claim(
                     &Names {
@@ -175,6 +174,7 @@ impl<'j> Binder<'j> {
                         shapes,
                         placed: shape.into(),
                         repeats: false,
+                        source: None,
                         is_register: aliases.names.register.is_some(),
                     },
                     count,
@@ -200,6 +200,13 @@ impl<'j> Binder<'j> {
         });
         limits::DESCRIPTORS.check(self.regions.len() as u64 + u64::from(count))?;
         let first = self.regions.len() as u32;
+        self.registers
+            .extend(aliases.names.register.map(|register| (register, first)));
+        let source = self
+            .layouts
+            .zip(aliases.names.register)
+            .and_then(|(layouts, register)| Some((&layouts.shapes, layouts.block(register)?.into())));
+        let declared = Declared { source, ..declared };
         let mut stand_in = None;
         for element in 0..count {
             let given = given.get(&element).copied();
@@ -222,6 +229,13 @@ impl<'j> Binder<'j> {
                 .map(|variable| (variable.id().0, (first, count))),
         );
         Ok(())
+    }
+
+    fn object_at(&self, register: Register) -> Option<&Object> {
+        let Region::Bound(number) = self.regions.get(*self.registers.get(&register)? as usize)? else {
+            return None;
+        };
+        self.objects.get(*number as usize)
     }
 
     /// Warnings for the keys of the job that nothing has claimed.

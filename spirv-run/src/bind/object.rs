@@ -40,6 +40,8 @@ pub(crate) struct Declared<'s> {
     pub repeats: bool,
     /// Whether it is a register, whose type in the module says nothing of its contents.
     pub is_register: bool,
+    /// The layout of a register's members, as its source states it.
+    pub source: Option<(&'s Shapes, Placed)>,
 }
 
 impl Declared<'_> {
@@ -60,6 +62,7 @@ impl Declared<'_> {
         let common = if self.is_register && is_bare {
             Some(ScalarType::F32)
         } else {
+            let (shapes, placed) = self.source.unwrap_or((shapes, placed));
             shapes.common_scalar(placed.shape)
         };
         let period = if self.repeats {
@@ -80,7 +83,10 @@ impl Declared<'_> {
         } else {
             data
         };
-        let bytes = data.encode(scalar_at, Some((shapes, placed)))?;
+        let mut bytes = data.encode(scalar_at, self.source.or(Some((shapes, placed))))?;
+        if matches!(data.contents, Contents::Members(_)) {
+            bytes.resize(bytes.len().max(shapes[placed.shape].bytes as usize), 0);
+        }
         let scalar = data.scalar.or(common).unwrap_or(ScalarType::U32);
         let is_whole = bytes.len().is_multiple_of((bits_of(scalar) / 8).into());
         Ok((bytes, if is_whole { scalar } else { ScalarType::U8 }))

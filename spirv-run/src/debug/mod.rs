@@ -12,7 +12,7 @@ use std::{
     ops::ControlFlow::{Break, Continue},
 };
 
-use spirv_types::shader_common::Severity;
+use spirv_types::shader_common::{Register, Severity};
 pub use trace::TracedLine;
 pub(crate) use trace::Tracer;
 pub use view::Observed;
@@ -261,9 +261,33 @@ impl Debugger {
         self.view().names(false)
     }
 
-    /// The names of the running function's variables, and then of the globals.
-    pub fn variables(&self) -> Vec<&str> {
-        self.view().names(true)
+    /// The names of the globals that are no resource, input or output: a translated shader's registers.
+    pub fn registers(&self) -> Vec<&str> {
+        self.view().registers()
+    }
+
+    /// As [`Self::value`], for a buffer or a constant that [`Shader::set_buffer_types`] has named. `None` if
+    /// there is no such name.
+    pub fn constant(&self, path: &str) -> Option<Result<Observed, String>> {
+        self.view().constant(self.shader.layouts.as_ref()?, path)
+    }
+
+    /// A word of what is bound to a translated shader's register, if it has that many.
+    pub fn word(&self, register: Register, index: usize) -> Option<u32> {
+        let program = &self.prepared.program;
+        let Region::Bound(number) = program
+            .regions
+            .get(*program.symbols.registers.get(&register)? as usize)?
+        else {
+            return None;
+        };
+        Some(
+            self.now.objects[*number as usize]
+                .memory
+                .words()
+                .get(index)?
+                .load(std::sync::atomic::Ordering::Relaxed),
+        )
     }
 
     /// Each running function's name and place, from the innermost.

@@ -65,7 +65,13 @@ impl<'a> Tracer<'a> {
             Some((_, line)),
         ) = (event, &mut self.open)
         {
-            line.stores.extend(view.stored(region, offset, placed));
+            match &self.shader.source {
+                Some(_) if !view.is_in_source(region) => {}
+                Some(_) => line
+                    .stores
+                    .extend(view.stored_in_register(region, offset, placed)),
+                None => line.stores.extend(view.stored(region, offset, placed)),
+            }
         }
     }
 

@@ -5,14 +5,14 @@ use std::cell::Cell;
 use spirv_types::shader_common::ScalarType;
 
 use crate::{
-    bind::Object,
-    code::{Region, Scalar, SiteId},
+    bind::{Layouts, Object},
+    code::{Region, Role, Scalar, SiteId},
     error::listed,
     lanes::{self, LANES},
     machine::{Batch, Place, Space, Worker},
     memory::fits,
     program::{Definition, Program},
-    shape::{Form, Placed, ShapeId, advance},
+    shape::{Form, Placed, ShapeId, Shapes, advance},
 };
 
 /// No more parts than this are shown of one value. Its other elements are left out, and can be asked for.
@@ -54,6 +54,8 @@ impl Cursor<'_> {
 
 pub(crate) struct View<'a> {
     space: Space<'a>,
+    /// The module's types, or the source's for its buffers.
+    shapes: &'a Shapes,
     worker: &'a Worker,
     local: u32,
     /// What runs next, or has just run.
@@ -75,6 +77,7 @@ impl<'a> View<'a> {
                 objects,
                 shared: &worker.shared,
             },
+            shapes: &program.shapes,
             worker,
             local,
             site,
@@ -123,7 +126,7 @@ impl<'a> View<'a> {
     fn cursor(&self, definition: &'a Definition) -> Cursor<'a> {
         let value = &definition.value;
         match (
-            &self.program().shapes[value.shape].form,
+            &self.shapes[value.shape].form,
             value.scalars.first().and_then(|&address| self.slots(address)),
         ) {
             (&Form::Pointer { pointee, .. }, Some(address)) => Cursor::Memory {
@@ -139,7 +142,7 @@ impl<'a> View<'a> {
     }
 
     fn part(&self, cursor: Cursor<'a>, index: u32) -> Option<Cursor<'a>> {
-        let shapes = &self.program().shapes;
+        let shapes = self.shapes;
         match cursor {
             Cursor::Slots(shape, scalars) => {
                 let (part, first) = shapes.component(shape, index)?;
@@ -182,7 +185,7 @@ impl<'a> View<'a> {
     }
 
     fn read(&self, cursor: Cursor<'a>) -> Observed {
-        let shape = &self.program().shapes[cursor.shape()];
+        let shape = &self.shapes[cursor.shape()];
         let take_one = || {
             self.parts_left
                 .get()
@@ -220,7 +223,8 @@ impl<'a> View<'a> {
 
     /// What was just stored there, and its name with members and indices.
     pub fn stored(&self, region: u32, offset: u32, placed: Placed) -> Option<(String, Observed)> {
-        let Program { shapes, symbols, .. } = self.program();
+        let shapes = self.shapes;
+        let symbols = &self.program().symbols;
         let variable = symbols.variables.get(&region);
         let mut path = variable
             .map(|variable| variable.name.clone())
@@ -256,6 +260,21 @@ impl<'a> View<'a> {
         ))
     }
 
+    /// As [`Self::stored`], but a translated shader's buffer goes by its register and the word's number.
+    pub fn stored_in_register(&self, region: u32, offset: u32, placed: Placed) -> Option<(String, Observed)> {
+        let (path, value) = self.stored(region, offset, placed)?;
+        let register = self
+            .program()
+            .symbols
+            .registers
+            .iter()
+            .find(|&(_, &own)| own == region);
+        Some((
+            register.map_or(path, |(register, _)| format!("{register}[{}]", offset / 4)),
+            value,
+        ))
+    }
+
     /// The definitions of one frame.
     fn in_frame(&self, frame: u32) -> impl DoubleEndedIterator<Item = &'a Definition> + Clone {
         let symbols = &self.program().symbols;
@@ -284,18 +303,28 @@ impl<'a> View<'a> {
     }
 
     fn find(&self, name: &str) -> Option<Cursor<'a>> {
-        let Program { shapes, symbols, .. } = self.program();
-        if let Some(id) = name.strip_prefix('%').and_then(|id| id.parse::<u32>().ok()) {
+        let shapes = self.shapes;
+        let symbols = &self.program().symbols;
+        let is_name = self
+            .in_frame(0)
+            .any(|definition| definition.name.as_deref() == Some(name));
+        if let Some(id) = name
+            .strip_prefix('%')
+            .and_then(|id| id.parse::<u32>().ok())
+            .filter(|_| !is_name)
+        {
             let mut nearest_first = self.in_frame(self.frame()).chain(&symbols.definitions);
             return nearest_first
                 .find(|definition| definition.id == id)
                 .map(|definition| self.cursor(definition));
         }
         let named = |frame: u32| {
-            let candidates = self
-                .in_frame(frame)
-                .rev()
-                .filter(|definition| definition.name.as_deref() == Some(name.trim_start_matches('%')));
+            let candidates = self.in_frame(frame).rev().filter(|definition| {
+                definition
+                    .name
+                    .as_deref()
+                    .is_some_and(|own| own == name || Some(own) == name.strip_prefix('%'))
+            });
             candidates
                 .max_by_key(|definition| self.rank(definition))
                 .map(|definition| self.cursor(definition))
@@ -318,7 +347,6 @@ impl<'a> View<'a> {
 
     fn member(&self, cursor: Cursor<'a>, name: &str) -> Option<Cursor<'a>> {
         let index = self
-            .program()
             .shapes
             .members_of(cursor.shape())
             .iter()
@@ -335,7 +363,7 @@ impl<'a> View<'a> {
             .chain([path.len()])
             .take(64)
             .collect::<Vec<_>>();
-        let Some((mut cursor, mut rest)) = ends
+        let Some((cursor, rest)) = ends
             .iter()
             .rev()
             .find_map(|&end| Some((self.find(path[..end].trim())?, &path[end..])))
@@ -346,6 +374,36 @@ impl<'a> View<'a> {
                 listed(self.names(true))
             ));
         };
+        self.follow(cursor, path, rest)
+    }
+
+    /// As [`Self::value`], for a buffer or a constant by the source's name for it. `None` if there is none.
+    pub fn constant(mut self, layouts: &'a Layouts, path: &str) -> Option<Result<Observed, String>> {
+        self.shapes = &layouts.shapes;
+        let (name, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+        let cursor = layouts.blocks.iter().find_map(|(register, own_name, shape)| {
+            let region = *self.program().symbols.registers.get(register)?;
+            let block = Cursor::Memory {
+                region,
+                offset: 0,
+                placed: (*shape).into(),
+            };
+            if own_name == name {
+                Some(block)
+            } else {
+                self.member(block, name)
+            }
+        })?;
+        Some(self.follow(cursor, path, rest))
+    }
+
+    /// Goes on from `cursor` through `rest`, which is the end of `path`.
+    fn follow<'p>(
+        &self,
+        mut cursor: Cursor<'a>,
+        path: &'p str,
+        mut rest: &'p str,
+    ) -> Result<Observed, String> {
         while !rest.is_empty() {
             let seen = &path[..path.len() - rest.len()];
             if let Some((index, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
@@ -386,7 +444,8 @@ impl<'a> View<'a> {
 
     /// An element of a composite, or of what a kernel's argument points at.
     fn element(&self, cursor: Cursor<'a>, index: u32) -> Option<Cursor<'a>> {
-        let Program { shapes, symbols, .. } = self.program();
+        let shapes = self.shapes;
+        let symbols = &self.program().symbols;
         match cursor {
             Cursor::Memory {
                 region,
@@ -414,7 +473,7 @@ impl<'a> View<'a> {
     }
 
     fn swizzle(&self, cursor: Cursor<'a>, letters: &str) -> Option<Vec<Cursor<'a>>> {
-        let is_vector = matches!(self.program().shapes[cursor.shape()].form, Form::Vector { .. });
+        let is_vector = matches!(self.shapes[cursor.shape()].form, Form::Vector { .. });
         let component = |letter: char| {
             self.part(
                 cursor,
@@ -424,6 +483,34 @@ impl<'a> View<'a> {
             )
         };
         (is_vector && !letters.is_empty()).then(|| letters.chars().map(component).collect())?
+    }
+
+    /// Whether the source of a translated shader knows this region: it is a resource, or a register with a name.
+    pub fn is_in_source(&self, region: u32) -> bool {
+        let is_named = self
+            .program()
+            .symbols
+            .variables
+            .get(&region)
+            .is_some_and(|variable| variable.is_named);
+        self.space.object(region).is_some() || (is_named && self.is_internal(region))
+    }
+
+    fn is_internal(&self, region: u32) -> bool {
+        match self.space.place(region) {
+            Place::Private(variable) => variable.role == Role::Local,
+            _ => matches!(self.space.region(region), Region::Shared(_)),
+        }
+    }
+
+    /// The names of the globals that are no resource, input or output.
+    pub fn registers(&self) -> Vec<&'a str> {
+        let is_internal = |definition: &&'a Definition| matches!(self.cursor(definition), Cursor::Memory { region, .. } if self.is_internal(region));
+        self.in_frame(0)
+            .filter(|definition| definition.name.is_some())
+            .filter(is_internal)
+            .filter_map(|definition| definition.name.as_deref())
+            .collect()
     }
 
     /// The names of the function's variables, and perhaps the globals after them.

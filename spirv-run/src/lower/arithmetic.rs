@@ -4,7 +4,7 @@ use spirv_types::spirv::{Decoration, FPRoundingMode, Op};
 
 use super::{Inst, Lowered, Lowerer, mismatch};
 use crate::{
-    code::Scalar,
+    code::{Purpose, Scalar},
     error::Result,
     kernel::{Kernel, convert, float, integer},
     lanes::Slot,
@@ -89,6 +89,9 @@ fn opposite(op: Op) -> Option<&'static Kernel> {
 
 pub(super) fn lower(lowerer: &mut Lowerer<'_, '_>, inst: &Inst<'_>) -> Lowered {
     if let Some(kernel) = kernel(inst.op) {
+        if is_shift(inst.op) && !lowerer.setting.is_translated {
+            return shift(lowerer, kernel, inst).map(Some);
+        }
         return lowerer.each(kernel, inst).map(Some);
     }
     if let Some(kernel) = opposite(inst.op) {
@@ -133,6 +136,32 @@ pub(super) fn lower(lowerer: &mut Lowerer<'_, '_>, inst: &Inst<'_>) -> Lowered {
         | Op::UConvert => conversion(lowerer, inst)?,
         _ => return Ok(None),
     }))
+}
+
+pub(crate) fn is_shift(op: Op) -> bool {
+    matches!(
+        op,
+        Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic
+    )
+}
+
+/// All hardware shifts by the count's low bits, and shaders lean on that. So we do too, and only warn.
+fn shift(lowerer: &mut Lowerer<'_, '_>, kernel: &'static Kernel, inst: &Inst<'_>) -> Result<Vec<Scalar>> {
+    let values = lowerer.scalars(inst, 0)?;
+    let counts = lowerer.scalars(inst, 1)?;
+    let checks = lowerer.setting.purpose != Purpose::Speed;
+    let shift = |(value, count): (Scalar, Scalar)| {
+        let code = &mut lowerer.code;
+        let low_bits = code.with(&integer::AND, count, (value.bits - 1).into());
+        let shifted = code.same(kernel, [value, low_bits]);
+        if !checks || low_bits == count {
+            return shifted;
+        }
+        // This changes no bit, but has no value in the lanes where the count is too wide.
+        let strict = code.same(kernel, [value, count]);
+        code.reduce(&integer::XOR, &[strict, strict, shifted])
+    };
+    Ok(values.into_iter().zip(counts).map(shift).collect())
 }
 
 /// A conversion, which decorations may round or saturate.

@@ -253,6 +253,7 @@ fn kernel_argument(lowerer: &mut Lowerer<'_, '_>, shape: ShapeId, names: &Names)
         placed: shape.into(),
         repeats,
         is_register: false,
+        source: None,
     };
     let (class, pointee) = match shapes[shape].form {
         Form::Pointer { class, pointee, .. } => (class, shapes.supported(pointee)?),
@@ -292,6 +293,7 @@ fn kernel_argument(lowerer: &mut Lowerer<'_, '_>, shape: ShapeId, names: &Names)
         Named {
             name: key,
             placed: pointee.into(),
+            is_named: true,
             repeats: true,
             first_store: None,
         },

@@ -20,6 +20,7 @@ mod variables;
 
 use std::collections::{HashMap, HashSet};
 
+pub(crate) use arithmetic::is_shift;
 pub(crate) use outline::Outline;
 use spirv_types::{Instruction, Reflection, grammar::ExtSet, reflect::EntryPoint, spirv::Op};
 
@@ -39,6 +40,8 @@ use crate::{
 pub(crate) struct Setting {
     pub purpose: Purpose,
     pub is_kernel: bool,
+    /// Whether the module comes from a translator, which must not lean on what hardware happens to do.
+    pub is_translated: bool,
     pub subgroup_size: u32,
     pub group_size: [u32; 3],
     /// Whether the module says which lines its instructions come from.
@@ -137,6 +140,7 @@ pub(crate) fn lower(
         mut symbols,
         ..
     } = lowerer;
+    symbols.registers.clone_from(&binder.registers);
     variables.mark_addressed(&mut code, &binder.regions);
     let (code, numbers) = code.finish(setting.purpose, !setting.is_kernel);
     for Definition { value, .. } in &mut symbols.definitions {

@@ -237,9 +237,11 @@ pub(super) fn name_of(lowerer: &Lowerer<'_, '_>, id: u32, pointee: ShapeId) -> S
 }
 
 pub(super) fn name(lowerer: &mut Lowerer<'_, '_>, region: u32, name: String, shape: ShapeId) {
+    let is_named = !name.starts_with('%');
     lowerer.symbols.variables.entry(region).or_insert(Named {
         name,
         placed: shape.into(),
+        is_named,
         repeats: false,
         first_store: None,
     });

@@ -45,6 +45,11 @@ impl Buffers {
         Ok(buffers)
     }
 
+    /// Every type that the blocks are made of.
+    pub fn types(&self) -> &Types {
+        &self.types
+    }
+
     /// A block for each buffer.
     pub fn blocks(&self) -> Vec<Block<'_>> {
         let blocks = self.blocks.iter();

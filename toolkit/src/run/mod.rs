@@ -8,6 +8,7 @@
 //! ```
 
 mod job;
+mod lines;
 mod number;
 mod picture;
 mod result;
@@ -26,8 +27,12 @@ use spirv_run::{Job, Options, Shader, TracedLine};
 use spirv_types::builtins;
 pub use write_job::write_job;
 
-use self::{number::Shown, terms::Terms};
-use crate::{Error, ErrorKind, Kind, Result, Source, translate};
+use self::{
+    lines::Listing,
+    number::Shown,
+    terms::{Family, Terms},
+};
+use crate::{Error, ErrorKind, Kind, Result, Source, layout, translate};
 
 /// Runs a shader on a job's JSON with every check. The job cannot name files.
 pub fn run(shader: &[u8], job: &[u8]) -> Result<Finished> {
@@ -62,11 +67,43 @@ impl Runner {
             ..options.clone()
         };
         options.tgsi.depth_range = vsir::DepthRange::ZeroToOne;
-        let translation = vsir::translate(source.bytes(), &options)
-            .map_err(|error| translate::refusal(error, source.bytes()))?;
+        // The runner's own bounds checks give a report where a guard in the code would give none.
+        if options.bounds == vsir::Bounds::Auto {
+            options.bounds = vsir::Bounds::Device;
+        }
+        let refusal = |error| translate::refusal(error, source.bytes());
+        let listing = match Listing::of(&source) {
+            Ok(listing) => listing,
+            Err(unlisted) => {
+                return Err(vsir::translate(source.bytes(), &options)
+                    .err()
+                    .map_or(unlisted, refusal));
+            }
+        };
+        let translation =
+            vsir::translate_for_debugging(source.bytes(), &options, |location| listing.line_of(location))
+                .map_err(refusal)?;
+
+        let mut shader =
+            Shader::translated(&translation.spirv, &translation.interface)?.with_source_text(listing.text);
+        // Names are a help. A shader whose description of its buffers is damaged still runs.
+        if let Ok(Some(types)) = layout::buffer_types(&source) {
+            _ = shader.set_buffer_types(&types);
+        }
+        let family = match source.kind() {
+            Kind::Tgsi(_) => Family::Tgsi,
+            Kind::Container | Kind::Listing => Family::Direct3d,
+            _ => Family::Direct3d9,
+        };
+        let annotated = listing
+            .annotated
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(str::to_owned)
+            .collect();
         Ok(Self {
-            shader: Shader::translated(&translation.spirv, &translation.interface)?,
-            terms: Terms::default(),
+            shader,
+            terms: Terms { family, annotated },
         })
     }
 
@@ -108,12 +145,12 @@ impl Runner {
             line.place.line,
             &format!("{}{}", "  ".repeat(line.depth as usize), text.trim()),
         ) + "\n";
-        for (name, value) in line.stores {
+        for (name, value) in self.terms.stores(line.stores) {
             traced += &format!(
                 "{:>5} |     {} = {}\n",
                 "",
                 Printable(&name),
-                Shown(&value, number::Cast::None)
+                Shown(&value, self.terms.guessed_cast())
             );
         }
         traced

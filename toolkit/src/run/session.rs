@@ -142,7 +142,7 @@ impl Session {
                 let (value, own_cast) = terms.value(debugger, what)?;
                 Said::Value(value, cast.unwrap_or(own_cast))
             }
-            ("locals", "") => Said::Locals(Observed::Members(terms.locals(debugger)), terms.register_cast()),
+            ("locals", "") => Said::Locals(Observed::Members(terms.locals(debugger)), terms.guessed_cast()),
             ("where" | "bt", "") => Said::Frames(debugger.backtrace()),
             ("list" | "l", _) => {
                 let current = debugger.stop().place.line;

@@ -37,6 +37,8 @@ pub struct Declarations {
     pub driver_values: Vec<DriverValue>,
     /// Where the program departs from its source. The `Interface` takes these over, and text leaves them out.
     pub warnings: Vec<Diagnostic>,
+    /// If it is there, a front end fills it in, and the SPIR-V can be stepped. Text leaves it out.
+    pub register_names: Option<Box<super::RegisterNames>>,
 }
 
 impl Declarations {
@@ -56,6 +58,7 @@ impl Declarations {
             shared: Vec::new(),
             driver_values: Vec::new(),
             warnings: Vec::new(),
+            register_names: None,
         }
     }
 
@@ -73,6 +76,9 @@ impl Declarations {
         self.shared.clear();
         self.driver_values.clear();
         self.warnings.clear();
+        self.register_names
+            .iter_mut()
+            .for_each(|names| **names = Default::default());
     }
 
     /// Adds a warning, unless there is one with the same words.

@@ -30,6 +30,7 @@ mod ids;
 mod op;
 mod operand;
 mod program;
+mod register_names;
 mod row_names;
 mod text;
 mod verify;
@@ -47,6 +48,7 @@ pub use ids::{
 pub use op::*;
 pub use operand::{Index, Modifiers, Operand, Register, TempLane};
 pub use program::{Flags, Instruction, Program};
+pub use register_names::RegisterNames;
 pub use row_names::RowNames;
 pub use shader_common::{Mask, Swizzle};
 pub use text::Dot;

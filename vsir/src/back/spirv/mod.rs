@@ -56,9 +56,14 @@ impl Backend {
         let plan = planner.run(program, options, guards)?;
 
         emitter.reset(options.target, program);
+        let marks = plan
+            .declarations
+            .register_names
+            .as_deref()
+            .map(|names| code::Marks::new(emitter, names));
         let model = entry::declare_stage(emitter, &plan)?;
         globals.declare(emitter, &plan)?;
-        code::write_functions(emitter, &mut Registers::new(&plan, globals, files))?;
+        code::write_functions(emitter, &mut Registers::new(&plan, globals, files), marks)?;
 
         emitter.declare_float_modes(options)?;
 

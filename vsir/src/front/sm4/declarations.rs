@@ -79,7 +79,10 @@ impl Lifter<'_> {
             Opcode::DclOutput | Opcode::DclOutputSiv | Opcode::DclOutputSgv
                 if let Declaration::Output { operand, .. } = &instruction.declaration()? =>
             {
-                self.declare_output(operand)?
+                self.declare_output(operand)?;
+                if self.out.register_names().is_some() {
+                    self.name_output(operand);
+                }
             }
             Opcode::DclInput
             | Opcode::DclInputSiv
@@ -93,7 +96,10 @@ impl Lifter<'_> {
                     ..
                 } = &instruction.declaration()? =>
             {
-                self.declare_input(operand, *interpolation)?
+                self.declare_input(operand, *interpolation)?;
+                if self.out.register_names().is_some() {
+                    self.show_input(operand);
+                }
             }
             Opcode::DclConstantBuffer
                 if let Declaration::ConstantBuffer { range, size, .. } = instruction.declaration()? =>

@@ -12,6 +12,7 @@ mod memory;
 mod names;
 mod operands;
 mod plain;
+mod register_names;
 mod varyings;
 
 use dxcontainer::{
@@ -185,6 +186,7 @@ impl Lifter<'_> {
         self.check_routines()?;
         self.name_resources();
         d3d::resources::warn_of_short_buffers(self.out, self.options);
+        self.name_registers();
         Ok(())
     }
 

@@ -117,6 +117,7 @@ pub(super) fn lift(bytes: &[u8], options: &Options, buffers: &mut Buffers, out: 
     lifter.declare_resources()?;
     lifter.declare_inputs()?;
     lifter.declare_outputs()?;
+    lifter.name_registers();
     lifter.functions()
 }
 

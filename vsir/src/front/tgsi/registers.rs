@@ -140,6 +140,46 @@ impl Registers {
 }
 
 impl Lifter<'_> {
+    /// Names the registers for a debugger, if there is one.
+    pub(super) fn name_registers(&mut self) {
+        let Some(names) = self.out.register_names() else {
+            return;
+        };
+        for (file, bank) in FILES.into_iter().zip(&self.tables.registers.banks) {
+            for (number, cell) in bank.cells.iter().enumerate() {
+                match *cell {
+                    Cell::Undeclared => None,
+                    Cell::Temp(temp) => names.temps.insert(temp, format!("{file}[{number}]")),
+                    Cell::Row(array, row) => names
+                        .arrays
+                        .insert(array, format!("{file}[{}..{number}]", number - usize::from(row))),
+                };
+            }
+        }
+        if matches!(
+            self.processor,
+            Processor::Vertex | Processor::Fragment | Processor::Compute
+        ) {
+            self.out.at(shader_common::Location::Unknown);
+            for (file, inputs) in [
+                (File::IN, &self.tables.inputs),
+                (File::SV, &self.tables.system_values),
+            ] {
+                for (number, input) in inputs
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(number, input)| Some((number, input.as_ref()?)))
+                {
+                    self.out.show(
+                        format_args!("{file}[{number}]"),
+                        input.value,
+                        crate::ir::Mask::ALL,
+                    );
+                }
+            }
+        }
+    }
+
     /// Gives the registers their places. The same look at the code finds the subroutines.
     pub(super) fn declare_registers(&mut self) -> Result<()> {
         let all = &mut self.tables.registers;

@@ -9,7 +9,7 @@ use spirv_types::{
     spirv::{LoopControl, Op as Spv},
 };
 
-use super::{NO_RESULT, shared, write_instruction};
+use super::{Marks, NO_RESULT, shared, write_instruction};
 use crate::{
     Error, Result,
     back::{
@@ -30,7 +30,11 @@ const SIZE_CHECK_INTERVAL: usize = 1024;
 
 /// Writes the entry point, and every function that it may call.
 #[inline(never)]
-pub fn write_functions(emitter: &mut Emitter, registers: &mut Registers<'_>) -> Result<()> {
+pub fn write_functions(
+    emitter: &mut Emitter,
+    registers: &mut Registers<'_>,
+    mut marks: Option<Marks<'_>>,
+) -> Result<()> {
     let Plan { program, scan, .. } = *registers.plan;
     let void = emitter.module.type_void();
     for (function, span) in (0..).map(FunctionId).zip(&program.functions) {
@@ -41,14 +45,22 @@ pub fn write_functions(emitter: &mut Emitter, registers: &mut Registers<'_>) -> 
         emitter.module.begin_function(id, void, &[]);
         for (position, block) in (span.start..).zip(span.of(&program.blocks)) {
             registers.position = position;
-            write_block(emitter, registers, block)?;
+            write_block(emitter, registers, block, marks.as_mut())?;
         }
         emitter.module.end_function();
+    }
+    if let Some(marks) = marks {
+        marks.name_arrays(emitter, registers);
     }
     Ok(())
 }
 
-fn write_block(emitter: &mut Emitter, registers: &mut Registers<'_>, block: &Block) -> Result<()> {
+fn write_block(
+    emitter: &mut Emitter,
+    registers: &mut Registers<'_>,
+    block: &Block,
+    mut marks: Option<&mut Marks<'_>>,
+) -> Result<()> {
     let plan = registers.plan;
     let label = emitter.label_id(block.label);
     emitter.begin_block(label);
@@ -69,14 +81,21 @@ fn write_block(emitter: &mut Emitter, registers: &mut Registers<'_>, block: &Blo
         .chunks(SIZE_CHECK_INTERVAL)
     {
         for instruction in instructions {
-            write_instruction(emitter, registers, instruction, instruction.operands.of(pool))
-                .map_err(|error| error.at(instruction.location))?;
+            let operands = instruction.operands.of(pool);
+            match &mut marks {
+                Some(marks) => marks.write(emitter, registers, instruction, operands),
+                None => write_instruction(emitter, registers, instruction, operands),
+            }
+            .map_err(|error| error.at(instruction.location))?;
         }
         if instructions.len() == SIZE_CHECK_INTERVAL {
             check_size(emitter, plan)?;
         }
     }
 
+    if let Some(marks) = marks {
+        marks.mark_end(emitter, block, block.instructions.of(&plan.program.instructions));
+    }
     end_block(emitter, registers, block).map_err(|error| error.at(block.location))?;
     check_size(emitter, plan)
 }

@@ -7,6 +7,7 @@ mod flow;
 mod geometry;
 mod image;
 mod interpolate;
+mod marks;
 mod memory;
 mod pixel;
 mod shared;
@@ -15,7 +16,7 @@ mod wave;
 
 use shader_common::ScalarType::F32;
 
-pub(super) use self::{arithmetic::saturate, flow::write_functions};
+pub(super) use self::{arithmetic::saturate, flow::write_functions, marks::Marks};
 use super::{
     emitter::Emitter,
     registers::Registers,

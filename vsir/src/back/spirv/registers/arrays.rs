@@ -37,6 +37,11 @@ impl Arrays {
         self.shared.resize(declarations.shared.len(), Id(0));
     }
 
+    /// The variable of each array and of each shared memory, or zero where the code has needed none.
+    pub fn variables(&self) -> (&[Id], &[Id]) {
+        (&self.private, &self.shared)
+    }
+
     /// The variable of shared memory that has this many elements.
     pub fn shared_variable(
         &mut self,
