@@ -1,11 +1,13 @@
 //! The two builds of lavapipe that the suites run on. Each forgives faults that the other shows.
 
-use std::process::Command;
+use std::{path::PathBuf, process::Command};
 
 use anyhow::{Context, Result};
 
-/// Names the ICD file of the recent build.
-const RECENT: &str = "SHADERLITH_LAVAPIPE";
+use crate::workspace;
+
+/// Names a conda environment with `mesa-lavapipe` 26.2 or later, and `vulkan-validation-layers`.
+const ENVIRONMENT: &str = "SHADERLITH_MESA";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lavapipe {
@@ -28,8 +30,14 @@ impl Lavapipe {
     }
 }
 
-pub fn recent_icd() -> Result<std::ffi::OsString> {
-    std::env::var_os(RECENT).with_context(|| {
-        format!("set {RECENT} to the ICD file of lavapipe 26.2 or later (conda-forge's mesa-lavapipe)")
-    })
+/// Where the recent build and its validation layer are installed.
+pub fn recent_prefix() -> Result<PathBuf> {
+    let prefix = std::env::var_os(ENVIRONMENT).map(PathBuf::from);
+    prefix.with_context(|| format!("set {ENVIRONMENT} as docs/conformance.md says"))
+}
+
+pub fn recent_icd() -> Result<PathBuf> {
+    let folder = recent_prefix()?.join("share/vulkan/icd.d");
+    let found = workspace::files(&folder, "json")?.pop();
+    found.with_context(|| format!("{} has no driver", folder.display()))
 }

@@ -1,7 +1,7 @@
 //! Does each shader of the corpus get a pipeline on a device that has just the `features` that it lists?
 //!
 //! The layer checks capabilities when it sees a pipeline, not a module, so empty stages complete each shader.
-//! The driver is told not to compile them: Mesa 22.3's lavapipe corrupts its memory on some valid ones.
+//! The driver is told not to compile them, which would take most of the time.
 
 use std::{collections::BTreeMap, fs, path::Path};
 

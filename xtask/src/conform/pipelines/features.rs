@@ -1,4 +1,4 @@
-//! Where Vulkan keeps each feature. Those that are left out count as missing: Mesa 22.3's lavapipe has none.
+//! Where Vulkan keeps each feature. Those that are left out count as missing.
 
 use anyhow::Result;
 use ash::vk;
@@ -9,6 +9,7 @@ use super::vulkan::Features;
 macro_rules! structures {
     (
         core { $($core:ident $core_member:ident,)* }
+        float_controls { $($control:ident $control_member:ident,)* }
         $($field:ident: $structure:ident { $($feature:ident $member:ident,)* })*
     ) => {
         #[derive(Default)]
@@ -22,9 +23,13 @@ macro_rules! structures {
             pub(super) fn offered(instance: &ash::Instance, device: vk::PhysicalDevice) -> Result<Features> {
                 let mut all = Self::default();
                 let mut head = vk::PhysicalDeviceFeatures2::default()$(.push_next(&mut all.$field))*;
-                // SAFETY: the chain outlives the call.
+                // These are properties: a device has them or not, and nothing enables them.
+                let mut controls = vk::PhysicalDeviceFloatControlsProperties::default();
+                let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut controls);
+                // SAFETY: the chains outlive the calls.
                 let extensions = unsafe {
                     instance.get_physical_device_features2(device, &mut head);
+                    instance.get_physical_device_properties2(device, &mut properties);
                     instance.enumerate_device_extension_properties(device)?
                 };
                 all.core = head.features;
@@ -33,6 +38,7 @@ macro_rules! structures {
                 let is_offered = |feature: &Feature| match feature {
                     $(Feature::$core => all.core.$core_member == vk::TRUE,)*
                     $($(Feature::$feature => all.$field.$member == vk::TRUE,)*)*
+                    $(Feature::$control => controls.$control_member == vk::TRUE,)*
                     _ => names.contains(&feature.name()),
                 };
                 Ok(Feature::ALL.iter().copied().filter(is_offered).collect())
@@ -79,6 +85,22 @@ structures! {
         ShaderCullDistance shader_cull_distance,
         ShaderFloat64 shader_float64,
         ShaderInt64 shader_int64,
+        ShaderInt16 shader_int16,
+        DepthClamp depth_clamp,
+        LargePoints large_points,
+        ShaderStorageImageReadWithoutFormat shader_storage_image_read_without_format,
+        ShaderSampledImageArrayDynamicIndexing shader_sampled_image_array_dynamic_indexing,
+        ShaderStorageImageArrayDynamicIndexing shader_storage_image_array_dynamic_indexing,
+        ShaderResourceResidency shader_resource_residency,
+        ShaderResourceMinLod shader_resource_min_lod,
+    }
+    float_controls {
+        ShaderSignedZeroInfNanPreserveFloat16 shader_signed_zero_inf_nan_preserve_float16,
+        ShaderSignedZeroInfNanPreserveFloat32 shader_signed_zero_inf_nan_preserve_float32,
+        ShaderSignedZeroInfNanPreserveFloat64 shader_signed_zero_inf_nan_preserve_float64,
+        ShaderDenormPreserveFloat32 shader_denorm_preserve_float32,
+        ShaderDenormPreserveFloat64 shader_denorm_preserve_float64,
+        ShaderDenormFlushToZeroFloat32 shader_denorm_flush_to_zero_float32,
     }
     robustness: PhysicalDeviceRobustness2FeaturesEXT {
         RobustBufferAccess2 robust_buffer_access2,
@@ -105,8 +127,52 @@ structures! {
     }
     transform_feedback: PhysicalDeviceTransformFeedbackFeaturesEXT {
         GeometryStreams geometry_streams,
+        TransformFeedback transform_feedback,
     }
     maintenance4: PhysicalDeviceMaintenance4Features {
         Maintenance4 maintenance4,
+    }
+    indexing: PhysicalDeviceDescriptorIndexingFeatures {
+        RuntimeDescriptorArray runtime_descriptor_array,
+        ShaderUniformTexelBufferArrayDynamicIndexing shader_uniform_texel_buffer_array_dynamic_indexing,
+        ShaderStorageTexelBufferArrayDynamicIndexing shader_storage_texel_buffer_array_dynamic_indexing,
+        ShaderUniformBufferArrayNonUniformIndexing shader_uniform_buffer_array_non_uniform_indexing,
+        ShaderSampledImageArrayNonUniformIndexing shader_sampled_image_array_non_uniform_indexing,
+        ShaderStorageBufferArrayNonUniformIndexing shader_storage_buffer_array_non_uniform_indexing,
+        ShaderStorageImageArrayNonUniformIndexing shader_storage_image_array_non_uniform_indexing,
+        ShaderUniformTexelBufferArrayNonUniformIndexing shader_uniform_texel_buffer_array_non_uniform_indexing,
+        ShaderStorageTexelBufferArrayNonUniformIndexing shader_storage_texel_buffer_array_non_uniform_indexing,
+    }
+    interlock: PhysicalDeviceFragmentShaderInterlockFeaturesEXT {
+        FragmentShaderPixelInterlock fragment_shader_pixel_interlock,
+        FragmentShaderSampleInterlock fragment_shader_sample_interlock,
+    }
+    small_types: PhysicalDeviceShaderFloat16Int8Features {
+        ShaderFloat16 shader_float16,
+        ShaderInt8 shader_int8,
+    }
+    storage_16: PhysicalDevice16BitStorageFeatures {
+        StorageBuffer16BitAccess storage_buffer16_bit_access,
+        UniformAndStorageBuffer16BitAccess uniform_and_storage_buffer16_bit_access,
+    }
+    atomics_64: PhysicalDeviceShaderAtomicInt64Features {
+        ShaderBufferInt64Atomics shader_buffer_int64_atomics,
+        ShaderSharedInt64Atomics shader_shared_int64_atomics,
+    }
+    image_atomics_64: PhysicalDeviceShaderImageAtomicInt64FeaturesEXT {
+        ShaderImageInt64Atomics shader_image_int64_atomics,
+    }
+    subgroup_types: PhysicalDeviceShaderSubgroupExtendedTypesFeatures {
+        ShaderSubgroupExtendedTypes shader_subgroup_extended_types,
+    }
+    subgroup_size: PhysicalDeviceSubgroupSizeControlFeatures {
+        SubgroupSizeControl subgroup_size_control,
+        ComputeFullSubgroups compute_full_subgroups,
+    }
+    multiview: PhysicalDeviceMultiviewFeatures {
+        Multiview multiview,
+    }
+    zeroed_memory: PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures {
+        ShaderZeroInitializeWorkgroupMemory shader_zero_initialize_workgroup_memory,
     }
 }

@@ -16,6 +16,7 @@ use shader_common::Feature;
 use vsir::Target;
 
 use super::features::Structures;
+use crate::conform::lavapipe;
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
@@ -69,9 +70,27 @@ unsafe extern "system" fn on_error(
     vk::TRUE
 }
 
+/// Points the loader at the recent lavapipe and its layer.
+fn select_driver() -> Result<()> {
+    let prefix = lavapipe::recent_prefix()?;
+    let layer = prefix.join("lib/libVkLayer_khronos_validation.so").canonicalize();
+    let layer = layer.context("the validation layer is missing (conda-forge's vulkan-validation-layers)")?;
+
+    // SAFETY: suites run one at a time, and no other thread is at work between them.
+    unsafe {
+        // The layer's manifest names it without a folder, so it is found only if it is loaded already.
+        std::mem::forget(libloading::Library::new(layer)?);
+        std::env::set_var("VK_LAYER_PATH", prefix.join("share/vulkan/explicit_layer.d"));
+        std::env::set_var("VK_DRIVER_FILES", lavapipe::recent_icd()?);
+    }
+    Ok(())
+}
+
 impl Vulkan {
     /// The instance has the target's version of Vulkan, so that the layer allows nothing newer.
     pub(super) fn new(target: Target, purpose: Purpose) -> Result<Self> {
+        select_driver()?;
+
         let version = if target == Target::Vulkan13 {
             vk::API_VERSION_1_3
         } else {
@@ -97,9 +116,9 @@ impl Vulkan {
         // SAFETY: each structure outlives the call that reads it.
         unsafe {
             let entry = ash::Entry::load().context("cannot load Vulkan (Debian's libvulkan1)")?;
-            let instance = entry.create_instance(&info, None).context(
-                "cannot start Vulkan with validation (Debian's vulkan-validationlayers and mesa-vulkan-drivers)",
-            )?;
+            let instance = entry
+                .create_instance(&info, None)
+                .context("cannot start Vulkan with validation")?;
             let debug = debug_utils::Instance::new(&entry, &instance);
             let messenger = debug.create_debug_utils_messenger(&listener, None)?;
             let is_lavapipe = |&device: &_| {
@@ -112,7 +131,7 @@ impl Vulkan {
                 .enumerate_physical_devices()?
                 .into_iter()
                 .find(is_lavapipe);
-            let lavapipe = lavapipe.context("lavapipe is missing (Debian's mesa-vulkan-drivers)")?;
+            let lavapipe = lavapipe.context("lavapipe is missing")?;
             Ok(Self {
                 purpose,
                 offered: Structures::offered(&instance, lavapipe)?,
