@@ -257,7 +257,7 @@ fn limits_are_named() {
             output_bytes: 16,
             ..Limits::DEFAULT
         },
-        hex_floats: false,
+        ..PrintOptions::default()
     };
     assert!(
         sm4::disassemble_code(&program, &options)
