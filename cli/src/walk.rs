@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A file with such a name is meant to be a shader, so in a folder it fails where another is skipped.
-const SHADER_EXTENSIONS: [&str; 4] = ["cso", "dxbc", "dxil", "spv"];
+const SHADER_EXTENSIONS: [&str; 6] = ["cso", "d3dbc", "dxbc", "dxil", "fxb", "spv"];
 
 /// Which of the shaders in a folder a verb is for.
 pub type Takes<'a> = &'a (dyn Fn(&Source<'_>) -> bool + Sync);

@@ -16,14 +16,20 @@ shader_common::named_enum! {
     }
 }
 
-/// The form of a file, if it is Direct3D 9 code. A recognised file can still be faulty.
-#[inline]
-pub fn recognize(bytes: &[u8]) -> Option<Form> {
-    match u32::from_le_bytes(*bytes.first_chunk()?) {
-        effect::MAGIC | effect::XNA_MAGIC => Some(Form::Effect),
-        token if Version::from_token(token).is_some() => Some(Form::Shader),
-        _ => text::is_assembly(bytes).then_some(Form::Text),
+impl Form {
+    /// The form that a file's first word tells: a shader or an effect.
+    #[inline]
+    pub fn of_binary(bytes: &[u8]) -> Option<Self> {
+        match u32::from_le_bytes(*bytes.first_chunk()?) {
+            effect::MAGIC | effect::XNA_MAGIC => Some(Self::Effect),
+            token => Version::from_token(token).map(|_| Self::Shader),
+        }
     }
+}
+
+/// The form of a file, if it is Direct3D 9 code. A recognised file can still be faulty.
+pub fn recognize(bytes: &[u8]) -> Option<Form> {
+    Form::of_binary(bytes).or_else(|| text::is_assembly(bytes).then_some(Form::Text))
 }
 
 /// Every finding about a file of any form. What cannot be read is a finding too.

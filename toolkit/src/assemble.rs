@@ -7,7 +7,7 @@ use dxcontainer::{
 use shader_common::{Limits, Severity};
 use tgsi::Form;
 
-use crate::{Error, Kind, Result, Source, Warned, check::relocated};
+use crate::{Error, Kind, Result, Source, Warned, check::relocated, direct3d9};
 
 /// Assembles a text of any format. The warnings are what `check` would find in Direct3D code.
 pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
@@ -18,6 +18,7 @@ pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
 
     match source.kind() {
         Kind::Listing => listing(text),
+        Kind::Direct3d9(d3d9::Form::Text) => direct3d9::assemble(text),
         Kind::Tgsi(Form::Text | Form::LegacyText) => Ok(source.tgsi()?.to_bytes()?.into()),
         Kind::SpirvText => Ok(source.module()?.to_bytes().into()),
         other => Err(other.is_not("assembly text")),
@@ -27,11 +28,10 @@ pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
 /// Replaces the code of `shader` and keeps all else. A fault of `shader` [is about the other
 /// input](Error::is_about_other_input).
 pub fn assemble_into(text: &[u8], shader: &[u8]) -> Result<Warned<Vec<u8>>> {
-    if let Some(other) = Source::evident(text)
-        .map(|it| it.kind())
-        .filter(|&kind| kind != Kind::Listing)
-    {
-        return Err(other.is_not("the shader model 4 or 5 assembly that can replace a container's code"));
+    match Source::evident(text).map(|it| it.kind()) {
+        None | Some(Kind::Listing) => {}
+        Some(Kind::Direct3d9(d3d9::Form::Text)) => return direct3d9::assemble_into(text, shader),
+        Some(other) => return Err(other.is_not("the Direct3D assembly that can replace a shader's code")),
     }
     let assembly = Assembly::parse(text, &Limits::DEFAULT)?;
 

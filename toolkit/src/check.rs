@@ -43,7 +43,7 @@ fn findings(bytes: &[u8], options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>>
         Kind::SpirvText => relocated(source.module()?.check(), |_| Location::Unknown),
         #[cfg(feature = "bincode")]
         Kind::Pack => pack(source.bytes())?,
-        kind @ Kind::Direct3d9 => return Err(kind.is_not("a format that is checked")),
+        Kind::Direct3d9(_) => d3d9::check(source.bytes(), &options.limits),
     })
 }
 

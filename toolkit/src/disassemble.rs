@@ -8,7 +8,7 @@ use vsir::{
     pass::{flatten, flatten::Names},
 };
 
-use crate::{Error, ErrorKind, Kind, Result, Source, Warned, members, translate};
+use crate::{Error, ErrorKind, Kind, Member, Result, Source, Warned, direct3d9, members, translate};
 
 /// Which text to print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -59,8 +59,11 @@ pub struct DisassembleOptions {
 /// The text of a file. The warnings tell of what the file has and the text cannot say.
 pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Warned<String>> {
     let source = Source::new(bytes)?;
-    if source.kind() == Kind::CHeader {
-        return header(source.bytes(), options);
+    // An effect has a listing of its own, but only its shaders are translated.
+    if (source.kind() == Kind::CHeader || options.view != View::Source)
+        && let Some(shaders) = members(bytes)?
+    {
+        return each_member(shaders, options);
     }
 
     let structured = || {
@@ -85,6 +88,22 @@ fn own_text(source: &Source<'_>, options: &DisassembleOptions) -> Result<Warned<
             container(&Container::parse(&source.to_container()?)?, options)?.into()
         }
         Kind::Spirv | Kind::SpirvText => source.module()?.disassemble()?.into(),
+        Kind::Direct3d9(form) => {
+            let floats = if options.hex_floats {
+                d3d9::FloatStyle::Hex
+            } else {
+                d3d9::FloatStyle::Exact
+            };
+            direct3d9::disassemble(
+                source.bytes(),
+                form,
+                d3d9::ListingOptions {
+                    floats,
+                    names: options.names,
+                },
+            )?
+            .into()
+        }
         Kind::Tgsi(_) => {
             let shader = source.tgsi()?;
             let floats = if options.hex_floats {
@@ -122,12 +141,12 @@ fn container(container: &Container<'_>, options: &DisassembleOptions) -> Result<
     }
 }
 
-/// Each array's text, under its name.
-fn header(bytes: &[u8], options: &DisassembleOptions) -> Result<Warned<String>> {
+/// Each shader's text, under its name or its number.
+fn each_member(shaders: Vec<Member<'_>>, options: &DisassembleOptions) -> Result<Warned<String>> {
     let mut all = Warned::from(String::new());
-    for member in members::arrays(bytes) {
+    for (number, member) in shaders.into_iter().enumerate() {
         let listing = disassemble(&member.bytes, options)?;
-        let name = member.name.unwrap_or_default();
+        let name = member.name.unwrap_or_else(|| format!("shader {number}"));
         all.value += &format!("// {}\n{}\n", Printable(&name), listing.value);
         all.warnings.extend(listing.warnings);
     }

@@ -20,6 +20,8 @@ struct Head {
 enum Model {
     Dxbc,
     Dxil,
+    D3d9,
+    D3d9Effect,
     RootSignature,
     Rts0,
     Spirv,
@@ -65,6 +67,7 @@ pub fn dump(bytes: &[u8]) -> Result<Warned<String>> {
             format: Model::Spirv,
             dump: source.module()?.dump()?,
         }),
+        Kind::Direct3d9(_) => json::pretty(&d3d9::Dump::read(source.bytes(), &Limits::DEFAULT)?),
         Kind::Tgsi(_) => json::pretty(&tgsi::Dump::new(source.tgsi()?)),
         other => Err(other.is_not("one shader or root signature")),
     };
@@ -80,10 +83,13 @@ pub fn build(dump: &[u8]) -> Result<Vec<u8>> {
         Model::Dxbc | Model::Dxil | Model::RootSignature => {
             json::read::<dxcontainer::dump::Dump>(dump)?.build(&Limits::DEFAULT)?
         }
+        Model::D3d9 | Model::D3d9Effect => json::read::<d3d9::Dump>(dump)?
+            .to_bytes(&Limits::DEFAULT)
+            .map_err(|error| in_list("code", error.into()))?,
         Model::Rts0 => build_rts0(&json::read(dump)?)?,
         Model::Spirv => json::read::<spirv_types::Dump>(dump)?
             .build()
-            .map_err(in_instructions)?
+            .map_err(|error| in_list("instructions", error.into()))?
             .to_bytes(),
         Model::Tgsi => json::read::<tgsi::Dump>(dump)?.shader.to_bytes()?,
     })
@@ -100,12 +106,12 @@ fn build_rts0(dump: &Rts0Dump) -> Result<Vec<u8>> {
 }
 
 /// The library's line is a place in the list of instructions, not in the JSON text.
-fn in_instructions(error: spirv_types::Error) -> Error {
+fn in_list(key: &str, error: Error) -> Error {
     let Location::Text { line, column } = error.location() else {
-        return error.into();
+        return error;
     };
     Error::unreadable(format_args!(
-        "line {line} of `instructions`, column {column}: {}",
-        error.kind()
+        "line {line} of `{key}`, column {column}: {}",
+        error.message()
     ))
 }

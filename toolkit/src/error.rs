@@ -220,6 +220,13 @@ impl From<builtins::Error> for Error {
     }
 }
 
+impl From<d3d9::Error> for Error {
+    fn from(error: d3d9::Error) -> Self {
+        let is_limit = matches!(error.kind(), d3d9::ErrorKind::Limit(_));
+        Self::of_reader(error.kind(), is_limit).at(error.location())
+    }
+}
+
 impl From<tgsi::Error> for Error {
     fn from(error: tgsi::Error) -> Self {
         let is_limit = matches!(error.kind(), tgsi::ErrorKind::Limit(_));

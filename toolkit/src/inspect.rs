@@ -8,7 +8,8 @@ use spirv_types::{
     layout::{BlockReport, Report},
 };
 
-use crate::{Format, Kind, Result, Source, members};
+pub use crate::direct3d9::{D3d9Facts, EffectFacts, EffectShader};
+use crate::{Format, Kind, Result, Source, direct3d9, members};
 
 /// All that can be said of a file. Each variant has the keys `format` and `interfaces`.
 #[derive(Clone, Debug, Serialize)]
@@ -19,6 +20,10 @@ pub enum Inspection {
     Container(Box<Summary>),
     /// Assembly text. The parts and the checksum are those that assembling it gives.
     Listing(Box<Summary>),
+    /// A Direct3D 9 shader or its assembly.
+    D3d9(Box<D3d9Facts>),
+    /// A Direct3D 9 effect.
+    Effect(Box<EffectFacts>),
     /// A root signature outside a container.
     RootSignature(RootSignatureFacts),
     /// A module or its assembly.
@@ -102,6 +107,8 @@ impl Inspection {
     pub fn interfaces(&self) -> &[Interface] {
         match self {
             Self::Container(summary) | Self::Listing(summary) => &summary.interfaces,
+            Self::D3d9(facts) => &facts.interfaces,
+            Self::Effect(facts) => &facts.interfaces,
             Self::RootSignature(facts) => &facts.interfaces,
             Self::Spirv(facts) => &facts.interfaces,
             Self::Tgsi(facts) => &facts.interfaces,
@@ -130,7 +137,7 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
         #[cfg(feature = "bincode")]
         Kind::Pack => Inspection::Collection(pack(source.bytes())?),
         Kind::CHeader => Inspection::Collection(header(source.bytes())?),
-        kind @ Kind::Direct3d9 => return Err(kind.is_not("a format that is inspected")),
+        Kind::Direct3d9(form) => direct3d9::inspect(source.bytes(), form)?,
     })
 }
 

@@ -27,8 +27,8 @@ pub enum Kind {
     /// A shader pack.
     #[cfg(feature = "bincode")]
     Pack,
-    /// Shader model 1 to 3 bytecode.
-    Direct3d9,
+    /// A shader of model 1 to 3, its assembly, or an effect that holds such shaders.
+    Direct3d9(d3d9::Form),
     /// C source with shaders in arrays. A [`Source`](crate::Source) has this kind only if there are several.
     CHeader,
 }
@@ -53,7 +53,7 @@ impl Kind {
             Err(error) if error.kind() != ErrorKind::Unrecognised => error,
             _ => Error::new(
                 ErrorKind::Unrecognised,
-                "this is not DXBC, DXIL, a root signature, SPIR-V or TGSI",
+                "this is not Direct3D bytecode, a root signature, SPIR-V or TGSI",
             ),
         })
     }
@@ -73,7 +73,7 @@ impl Kind {
         if rootsig::starts_as_data(bytes) {
             return rootsig::recognize(bytes).map(Self::RootSignature);
         }
-        is_direct3d9(bytes).then_some(Self::Direct3d9)
+        d3d9::Form::of_binary(bytes).map(Self::Direct3d9)
     }
 
     /// The kinds that take some reading. TGSI's tokens are among them, since they have no magic number.
@@ -83,6 +83,9 @@ impl Kind {
         }
         if !c_array::starts_as_text(bytes) {
             return None;
+        }
+        if let Some(form) = d3d9::recognize(bytes) {
+            return Some(Self::Direct3d9(form));
         }
         if sm4::is_listing(bytes) {
             return Some(Self::Listing);
@@ -106,6 +109,7 @@ impl Kind {
         matches!(
             self,
             Self::Listing
+                | Self::Direct3d9(d3d9::Form::Text)
                 | Self::SpirvText
                 | Self::Tgsi(tgsi::Form::Text | tgsi::Form::LegacyText)
                 | Self::RootSignature(rootsig::Form::Text)
@@ -121,12 +125,6 @@ impl Kind {
     }
 }
 
-fn is_direct3d9(bytes: &[u8]) -> bool {
-    let first_word = bytes.get(..4).unwrap_or_default();
-    vsir::Format::of(first_word)
-        .is_err_and(|error| matches!(error.kind(), vsir::ErrorKind::Foreign(vsir::Foreign::Direct3d9)))
-}
-
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -138,7 +136,9 @@ impl fmt::Display for Kind {
             Self::RootSignature(_) => "a root signature",
             #[cfg(feature = "bincode")]
             Self::Pack => "a shader pack",
-            Self::Direct3d9 => "Direct3D 9 bytecode",
+            Self::Direct3d9(d3d9::Form::Shader) => "a Direct3D 9 shader",
+            Self::Direct3d9(d3d9::Form::Text) => "Direct3D 9 assembly",
+            Self::Direct3d9(d3d9::Form::Effect) => "a Direct3D 9 effect",
             Self::CHeader => "a C header with several shaders",
         })
     }
@@ -152,6 +152,10 @@ pub enum Format {
     Dxbc,
     /// Shader model 6 code.
     Dxil,
+    /// Shader model 1 to 3 code.
+    D3d9,
+    /// A compiled effect that holds such code.
+    D3d9Effect,
     /// A root signature and no code.
     RootSignature,
     /// A SPIR-V module.
@@ -179,6 +183,8 @@ impl Format {
         match self {
             Self::Dxbc => ("dxbc", "dxbc"),
             Self::Dxil => ("dxil", "dxil"),
+            Self::D3d9 => ("d3d9", "d3dbc"),
+            Self::D3d9Effect => ("d3d9_effect", "fxb"),
             Self::RootSignature => ("root_signature", "rootsig"),
             Self::Spirv => ("spirv", "spv"),
             Self::Tgsi => ("tgsi", "tgsi"),

@@ -120,6 +120,7 @@ impl Blocks {
 pub(crate) fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
     Ok(match source.kind() {
         Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
+        Kind::Direct3d9(form) => Some(crate::direct3d9::buffer_types(source.bytes(), form)?),
         _ => None,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Kind, Result, Source, c_array};
+use crate::{Kind, Result, Source, c_array, direct3d9};
 
 /// One of the shaders in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,8 +16,12 @@ pub struct Member<'a> {
 
 /// The shaders of a file that holds several, in its order. `None` for any other file.
 pub fn members(bytes: &[u8]) -> Result<Option<Vec<Member<'_>>>> {
-    Ok(match Source::evident(bytes).map(|source| source.kind()) {
-        Some(Kind::CHeader) => Some(arrays(bytes).collect()),
+    let Some(source) = Source::evident(bytes) else {
+        return Ok(None);
+    };
+    Ok(match source.kind() {
+        Kind::CHeader => Some(arrays(bytes).collect()),
+        Kind::Direct3d9(d3d9::Form::Effect) => Some(direct3d9::members(source.bytes())?),
         _ => None,
     })
 }

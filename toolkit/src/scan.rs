@@ -23,7 +23,7 @@ pub struct Find<'a> {
     pub size: usize,
     /// What it is.
     pub format: Format,
-    /// A container's profile, or the stages of a module.
+    /// A Direct3D shader's profile, or the stages of a module.
     pub stage: Option<String>,
     /// How a container's checksum stands.
     pub checksum: Option<ChecksumState>,
@@ -44,10 +44,26 @@ impl<'a> Find<'a> {
             format: found.format.into(),
             stage: container.map_or_else(|| stages_of_module(bytes), |it| it.profile()),
             checksum: container.map(|it| it.checksum_state()),
-            hash: format!("{:032x}", u128::from_be_bytes(Md5::digest(bytes).into())),
+            hash: hash(bytes),
             bytes,
         }
     }
+
+    fn of_direct3d9(offset: u64, found: d3d9::Find<'a>) -> Self {
+        Self {
+            offset,
+            size: found.bytes.len(),
+            format: Format::D3d9,
+            stage: Some(found.version.to_string()),
+            checksum: None,
+            hash: hash(found.bytes),
+            bytes: found.bytes,
+        }
+    }
+}
+
+fn hash(bytes: &[u8]) -> String {
+    format!("{:032x}", u128::from_be_bytes(Md5::digest(bytes).into()))
 }
 
 fn stages_of_module(bytes: &[u8]) -> Option<String> {
@@ -89,8 +105,27 @@ fn scan_in_windows<E>(
         let mut settled = if is_last { window.len() } else { largest };
         let mut finds = dxcontainer::scan::scan(&window);
         let mut broken_so_far = 0;
-        while let Some(found) = finds.next().filter(|it| it.offset < settled) {
-            settled = settled.max(found.offset + found.bytes.len());
+        let mut gap_start = 0;
+        loop {
+            // Direct3D 9 code is looked for between the other finds, so not in a container's `Aon9` part.
+            let next = finds.next();
+            let gap = &window[gap_start..next.as_ref().map_or(window.len(), |it| it.offset)];
+            for found in d3d9::scan(gap) {
+                let offset = gap_start + found.offset;
+                if offset >= settled {
+                    break;
+                }
+                settled = settled.max(offset + found.bytes.len());
+                if let Err(error) = visit(Find::of_direct3d9(start + offset as u64, found)) {
+                    return Ok(Err(error));
+                }
+            }
+
+            let Some(found) = next.filter(|it| it.offset < settled) else {
+                break;
+            };
+            gap_start = found.offset + found.bytes.len();
+            settled = settled.max(gap_start);
             broken_so_far = finds.broken_headers();
             if let Err(error) = visit(Find::new(start + found.offset as u64, found)) {
                 return Ok(Err(error));
@@ -109,8 +144,11 @@ fn scan_in_windows<E>(
 
 fn arrays<E>(text: &[u8], visit: &mut impl FnMut(Find<'_>) -> Result<(), E>) -> Result<(), E> {
     for array in c_array::shaders(text) {
-        for found in dxcontainer::scan::scan(&array.bytes) {
-            visit(Find::new(array.offset as u64, found))?;
+        let offset = array.offset as u64;
+        if d3d9::Form::of_binary(&array.bytes).is_some() {
+            d3d9::scan(&array.bytes).try_for_each(|found| visit(Find::of_direct3d9(offset, found)))?;
+        } else {
+            dxcontainer::scan::scan(&array.bytes).try_for_each(|found| visit(Find::new(offset, found)))?;
         }
     }
     Ok(())

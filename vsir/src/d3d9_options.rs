@@ -55,7 +55,11 @@ impl Default for D3d9Options {
 
 /// The texture that the caller will bind to one Direct3D 9 sampler.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct SamplerChoice {
     /// The sampler's number.
     pub index: u32,

@@ -23,7 +23,7 @@ pub enum ErrorKind {
     #[error("the input is empty")]
     Empty,
     /// The bytes are in no format that is known.
-    #[error("this is not Direct3D 10-12 bytecode, its assembly text, or TGSI")]
+    #[error("this is not Direct3D 9-12 bytecode, its assembly text, or TGSI")]
     Unrecognised,
     /// The bytes are in a format that is known but not translated.
     #[error(transparent)]

@@ -12,6 +12,8 @@ pub enum Format {
     Container,
     /// Shader model 4 or 5 assembly text.
     Assembly,
+    /// A shader of model 1 to 3, as tokens or as assembly text.
+    Direct3d9,
     /// TGSI, as text or as tokens, of today or of 2009.
     Tgsi,
 }
@@ -23,9 +25,9 @@ pub enum Foreign {
     /// Shader model 6 code.
     #[error("this is DXIL (shader model 6), which can be inspected but not translated; dxil-spirv does that")]
     Dxil,
-    /// Shader model 1 to 3 code.
-    #[error("this is Direct3D 9 bytecode, which is not translated; vkd3d-shader and MojoShader do that")]
-    Direct3d9,
+    /// A compiled Direct3D 9 effect.
+    #[error("this is a Direct3D 9 effect, whose shaders are translated one at a time")]
+    Effect,
     /// HLSL.
     #[error("this looks like HLSL source, which must be compiled first, with fxc or vkd3d-compiler")]
     Hlsl,
@@ -49,13 +51,20 @@ impl Format {
         if spirv_types::Module::has_magic(bytes) {
             return Err(Foreign::Spirv.into());
         }
-        if matches!(bytes, [0..=4 | 0xff, 1..=3, 0xfe | 0xff, 0xff, ..]) {
-            return Err(Foreign::Direct3d9.into());
+        #[cfg(feature = "d3d9")]
+        match d3d9::Form::of_binary(bytes) {
+            Some(d3d9::Form::Effect) => return Err(Foreign::Effect.into()),
+            Some(_) => return Ok(Self::Direct3d9),
+            None => {}
         }
 
         #[cfg(feature = "tgsi")]
         if tgsi::recognize(bytes).is_some() {
             return Ok(Self::Tgsi);
+        }
+        #[cfg(feature = "d3d9")]
+        if d3d9::recognize(bytes).is_some() {
+            return Ok(Self::Direct3d9);
         }
         #[cfg(feature = "sm4")]
         if dxcontainer::sm4::is_listing(bytes) {

@@ -5,6 +5,7 @@
 #[warn(clippy::wildcard_enum_match_arm)]
 mod back;
 mod binding;
+mod d3d9_options;
 mod debugging;
 mod error;
 mod format;
@@ -22,6 +23,7 @@ mod translator;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
+pub use d3d9_options::{D3d9Options, SamplerChoice};
 pub use debugging::translate_for_debugging;
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};

@@ -2,7 +2,7 @@
 
 use shader_common::{ImageFormat, Interface, Limits, Register, ScalarType, Stage};
 
-use crate::{StreamOutput, Target};
+use crate::{D3d9Options, StreamOutput, Target};
 
 /// How to translate. In JSON, what is left out takes its default, and an unknown key is an error.
 ///
@@ -60,6 +60,8 @@ pub struct Options {
     pub next_stage: Option<Interface>,
     /// Pack the Locations of the inputs from 0. The stage before must then have this one as its `next_stage`.
     pub linked: bool,
+    /// The device state that a Direct3D 9 shader depends on.
+    pub d3d9: D3d9Options,
     /// The draw state that a TGSI shader depends on.
     pub tgsi: TgsiOptions,
     /// The bounds on what the input may ask for.
@@ -98,6 +100,7 @@ impl Options {
             push_constant_bytes: 128,
             next_stage: None,
             linked: false,
+            d3d9: D3d9Options::default(),
             tgsi: TgsiOptions::default(),
             limits: Limits::DEFAULT,
         }
@@ -229,7 +232,7 @@ shader_common::named_enum! {
     /// Indexable registers, tables and shared memory are always guarded in the code.
     #[derive(Default)]
     pub enum Bounds {
-        /// The device for Direct3D shaders on Vulkan; the code for TGSI, and on wgpu.
+        /// The device for Direct3D 10 to 12 shaders on Vulkan; the code for Direct3D 9 and TGSI, and on wgpu.
         #[default]
         Auto = "auto",
         /// The device. The `Interface` lists the robustness features that this needs.

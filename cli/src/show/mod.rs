@@ -2,6 +2,7 @@
 
 mod collection;
 pub mod container;
+mod direct3d9;
 mod interface;
 mod spirv;
 pub mod table;
@@ -20,6 +21,8 @@ pub fn inspection(inspection: &Inspection) -> impl Display {
             write!(f, "{}", facts("", [("format", it.format.to_string())]))?;
             write!(f, "{}", container::root_signature(&it.root_signature))
         }
+        Inspection::D3d9(it) => direct3d9::write_shader(f, it),
+        Inspection::Effect(it) => direct3d9::write_effect(f, it),
         Inspection::Spirv(it) => spirv::write(f, it),
         Inspection::Tgsi(it) => {
             let overview = [("format", it.format.to_string()), ("form", it.form.to_string())];

@@ -48,8 +48,12 @@ impl Args {
             return Err(Stop::Usage("`--rust` and `--read` take one shader"));
         }
 
-        let takes =
-            |source: &Source| matches!(source.kind(), Kind::Container | Kind::Spirv | Kind::SpirvText);
+        let takes = |source: &Source| {
+            matches!(
+                source.kind(),
+                Kind::Container | Kind::Direct3d9(_) | Kind::Spirv | Kind::SpirvText
+            )
+        };
         self.batch.each("laid out", &takes, |input| self.lay_out(input))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! It is a header, then entries, types and names that are found by their offsets from the header.
 
+mod buffers;
 mod print;
 mod read;
 mod write;

@@ -52,6 +52,20 @@ fn owned_name(table: Region<'_>, offset: u32) -> Result<String> {
 }
 
 impl<'a> Entry<'a> {
+    #[inline]
+    fn new(table: Region<'a>, record: &[u8; ENTRY_BYTES]) -> Self {
+        let word = |at: usize| u32::from_le_bytes(record.as_chunks().0[at]);
+        Self {
+            set: RegisterSet(word(1) as u16),
+            index: (word(1) >> 16) as u16,
+            count: word(2) as u16,
+            table,
+            name: word(0),
+            type_offset: word(3),
+            default_offset: word(4),
+        }
+    }
+
     /// Its name's bytes.
     #[inline]
     pub fn name(&self) -> Result<&'a [u8]> {
@@ -103,18 +117,13 @@ impl<'a> TableView<'a> {
     #[inline]
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'a>> + use<'a> {
         let table = self.table;
-        self.entries.iter().map(move |record| {
-            let word = |at: usize| u32::from_le_bytes(record.as_chunks().0[at]);
-            Entry {
-                set: RegisterSet(word(1) as u16),
-                index: (word(1) >> 16) as u16,
-                count: word(2) as u16,
-                table,
-                name: word(0),
-                type_offset: word(3),
-                default_offset: word(4),
-            }
-        })
+        self.entries.iter().map(move |record| Entry::new(table, record))
+    }
+
+    /// The entry at a position.
+    #[inline]
+    pub fn entry(&self, position: usize) -> Option<Entry<'a>> {
+        Some(Entry::new(self.table, self.entries.get(position)?))
     }
 
     /// The whole table, with types and default values.

@@ -8,7 +8,7 @@ mod print;
 mod resolve;
 mod state;
 
-use shader_common::{Code, Diagnostic, Limits, Location, text::Printable};
+use shader_common::{Code, Diagnostic, Limits, Location, buffers::BufferTypes, text::Printable};
 
 pub(crate) use self::file::{MAGIC, XNA_MAGIC};
 pub use self::state::StateKind;
@@ -156,6 +156,16 @@ impl Effect<'_> {
         self.parameters
             .iter()
             .find(|parameter| parameter.name.as_deref() == Some(name))
+    }
+
+    /// Each shader's [buffers](crate::ConstantTable::buffer_types), with names such as `shader3_float_constants`.
+    pub fn buffer_types(&self, limits: &Limits) -> crate::Result<BufferTypes> {
+        let mut types = BufferTypes::default();
+        for (number, shader) in self.shaders.iter().enumerate() {
+            let table = shader.constant_table(limits)?.unwrap_or_default();
+            table.add_buffer_types(&mut types, &format!("shader{number}_"));
+        }
+        Ok(types)
     }
 
     /// Every finding about its shaders, and each state that names no parameter.

@@ -2,20 +2,17 @@
 
 use std::fmt::{self, Write};
 
-use shader_common::{Limit, Limits, text::Printable};
+use shader_common::{Limit, Limits};
 
-use super::write_words_line;
-use crate::{
-    ConstantTable, ErrorKind, FloatStyle, Instruction, Opcode, Result, Shader, Source, Token,
-    constants::{Constant, RegisterSet},
-};
+use super::{names::Names, write_words_line};
+use crate::{ConstantTable, ErrorKind, FloatStyle, Opcode, Result, Shader, Token};
 
 /// How a listing looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ListingOptions {
     /// How floats are printed.
     pub floats: FloatStyle,
-    /// Whether a comment after each instruction names the constants and samplers that it reads.
+    /// Whether a comment after each instruction names its constants, samplers and semantics.
     pub names: bool,
 }
 
@@ -43,7 +40,9 @@ impl Shader<'_> {
         let unwritable = |fmt::Error| ErrorKind::Malformed("the listing could not be formatted");
         self.write_header(text, &table, limits).map_err(unwritable)?;
 
-        let names = table.ok().flatten().filter(|_| options.names).map(Names::new);
+        let names = options
+            .names
+            .then(|| Names::new(self, table.ok().flatten(), limits));
         let mut code = Code {
             text,
             options,
@@ -91,37 +90,6 @@ fn write_commented(text: &mut String, lines: &str) -> fmt::Result {
     text.write_str(if lines.lines().count() > 1 { "//\n\n" } else { "" })
 }
 
-/// The table's entries, by set and first register.
-struct Names(Vec<Constant>);
-
-impl Names {
-    fn new(table: ConstantTable) -> Self {
-        let mut constants = table.constants;
-        constants.sort_by_key(|constant| (constant.set, constant.index));
-        Self(constants)
-    }
-
-    fn of(&self, source: &Source) -> Option<String> {
-        let set = RegisterSet::of(source.register.file)?;
-        let number = source.register.number;
-        let after = self
-            .0
-            .partition_point(|constant| (constant.set, constant.index) <= (set, number));
-        let constant = self.0[..after]
-            .last()
-            .filter(|it| it.set == set && number - it.index < it.count)?;
-        Some(match constant.count {
-            1 => format!("{}: {}", source.register, Printable(&constant.name)),
-            _ => format!(
-                "{}: {}+{}",
-                source.register,
-                Printable(&constant.name),
-                number - constant.index
-            ),
-        })
-    }
-}
-
 struct Code<'a> {
     text: &'a mut String,
     shader: &'a Shader<'a>,
@@ -145,7 +113,13 @@ impl Code<'_> {
 
         if let Some(instruction) = exact {
             write!(self.text, "{}", instruction.styled(version, self.options.floats))?;
-            self.write_names(&instruction)?;
+            let names = self
+                .names
+                .as_ref()
+                .map_or(Vec::new(), |names| names.of(&instruction));
+            if !names.is_empty() {
+                write!(self.text, "  // {}", names.join(", "))?;
+            }
         } else {
             write_words_line(self.text, token.words())?;
             match token.decode() {
@@ -154,22 +128,5 @@ impl Code<'_> {
             }
         }
         self.text.write_char('\n')
-    }
-
-    fn write_names(&mut self, instruction: &Instruction) -> fmt::Result {
-        let Some(names) = &self.names else {
-            return Ok(());
-        };
-        let mut found: Vec<String> = instruction
-            .sources
-            .iter()
-            .filter_map(|source| names.of(source))
-            .collect();
-        found.dedup();
-        if found.is_empty() {
-            Ok(())
-        } else {
-            write!(self.text, "  // {}", found.join(", "))
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod lex;
 mod listing;
+mod names;
 mod operand;
 mod print;
 mod statement;

@@ -82,7 +82,7 @@ fn may_draw_points(all: &Declarations) -> bool {
 }
 
 /// Discards the pixel unless the driver value `alpha_function` holds between two floats, each in lane x.
-#[cfg(feature = "tgsi")]
+#[cfg(any(feature = "d3d9", feature = "tgsi"))]
 pub(crate) fn alpha_test(out: &mut Builder, alpha: Operand, reference: Operand) {
     // Less 1, a function is the set of outcomes that pass. A NaN passes where both sides of it would.
     const LESS: Operand = Operand::u32(1);

@@ -6,7 +6,9 @@
 mod capture;
 #[cfg(feature = "sm4")]
 mod d3d;
-#[cfg(any(feature = "sm4", feature = "tgsi"))]
+#[cfg(feature = "d3d9")]
+mod d3d9;
+#[cfg(any(feature = "d3d9", feature = "sm4", feature = "tgsi"))]
 mod fixed_function;
 #[cfg(feature = "sm4")]
 mod sm4;
@@ -25,6 +27,8 @@ pub(crate) struct Frontends {
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,
+    #[cfg(feature = "d3d9")]
+    d3d9: d3d9::Buffers,
     #[cfg(feature = "tgsi")]
     tgsi: tgsi::Buffers,
 }
@@ -40,6 +44,8 @@ impl Frontends {
     ) -> Result<()> {
         #[cfg(feature = "sm4")]
         self.assembly.take();
+        #[cfg(feature = "d3d9")]
+        self.d3d9.assembly.take();
         match format {
             #[cfg(feature = "sm4")]
             Format::Container => sm4::lift(bytes, options, &mut self.sm4, out),
@@ -51,6 +57,8 @@ impl Frontends {
                 let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
                 lifted.map_err(|error| error.relocated(|at| assembly.locate(at)))
             }
+            #[cfg(feature = "d3d9")]
+            Format::Direct3d9 => d3d9::lift(bytes, options, &mut self.d3d9, out),
             #[cfg(feature = "tgsi")]
             Format::Tgsi => tgsi::lift(bytes, options, &mut self.tgsi, out),
             _ => Err(ErrorKind::Unrecognised.into()),
@@ -61,6 +69,10 @@ impl Frontends {
     pub(crate) fn locate(&self, location: Location) -> Location {
         #[cfg(feature = "sm4")]
         if let Some(assembly) = &self.assembly {
+            return assembly.locate(location);
+        }
+        #[cfg(feature = "d3d9")]
+        if let Some(assembly) = &self.d3d9.assembly {
             return assembly.locate(location);
         }
         location

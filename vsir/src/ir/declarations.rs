@@ -344,7 +344,7 @@ pub struct ConstantBuffer {
 }
 
 impl ConstantBuffer {
-    /// The most rows that one can have.
+    /// The most rows that one can have, unless it declares more, as Direct3D 9's software shaders do.
     pub const MAX_ROWS: u32 = 4096;
 }
 

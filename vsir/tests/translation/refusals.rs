@@ -11,10 +11,10 @@ fn refusal(bytes: impl AsRef<[u8]>, options: &Options) -> String {
 fn other_inputs_are_named() {
     let cases: [(&[u8], &str); 6] = [
         (b" \r\n", "the input is empty"),
-        (b"\x00\x03\xff\xff\xff\xff\x00\x00", "Direct3D 9 bytecode"),
+        (b"\x01\x09\xff\xfe\x00\x00\x00\x00", "Direct3D 9 effect"),
         (b"float4 main() : SV_Target { return 1; }", "HLSL source"),
         (b"\x03\x02\x23\x07", "SPIR-V already"),
-        (b"\x89PNG", "not Direct3D 10-12 bytecode"),
+        (b"\x89PNG", "not Direct3D 9-12 bytecode"),
         (b"DXBC", "at byte"),
     ];
     for (bytes, expected) in cases {

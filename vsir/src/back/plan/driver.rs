@@ -38,14 +38,15 @@ impl DriverLayout {
         plan.binder.driver_slot(plan.declarations, plan.options).map(Some)
     }
 
-    /// The offset of a value's first slot. A value that has slots takes a row for each.
+    /// The offset of a value's first slot. A vector takes a row, and so does each slot.
     pub fn place(&mut self, name: DriverValueKind, register: Option<Register>, slots: Option<u32>) -> u32 {
         let is_same = |value: &&DriverValue| value.name == name && value.register == register;
         if let Some(known) = self.values.iter().find(is_same) {
             return known.offset;
         }
 
-        let offset = if slots.is_some() { self.size() } else { self.bytes };
+        let rows = slots.or((name.lanes() > 1).then_some(1));
+        let offset = if rows.is_some() { self.size() } else { self.bytes };
         let value = |slot| DriverValue {
             name,
             offset: offset + slot * Self::ROW_BYTES,
@@ -53,7 +54,7 @@ impl DriverLayout {
             slot: slots.map(|_| slot),
         };
         self.values.extend((0..slots.unwrap_or(1)).map(value));
-        self.bytes = offset + slots.map_or(4, |slots| slots * Self::ROW_BYTES);
+        self.bytes = offset + rows.map_or(4, |rows| rows * Self::ROW_BYTES);
         offset
     }
 }

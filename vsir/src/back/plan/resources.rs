@@ -90,5 +90,5 @@ fn declared_rows(plan: &Plan<'_>, id: ResourceId, buffer: ConstantBuffer) -> u32
     } else {
         buffer.rows
     };
-    rows.clamp(1, ConstantBuffer::MAX_ROWS)
+    rows.clamp(1, ConstantBuffer::MAX_ROWS.max(buffer.rows))
 }

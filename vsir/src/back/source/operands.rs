@@ -310,8 +310,8 @@ impl Sources<'_> {
     /// A source whose kind leaves its count, or its meaning, to the operation.
     fn counted(&self, at: usize, stated: Meaning) -> Usage {
         match (self.op.class(), at) {
-            (Class::Arithmetic(Arithmetic::Dot(DotOp::Dot2)), _) => Usage::first(stated, 2),
-            (Class::Arithmetic(Arithmetic::Dot(DotOp::Dot3)), _) => Usage::first(stated, 3),
+            (Class::Arithmetic(Arithmetic::Dot(DotOp::Dot2 | DotOp::Dot2Zero)), _) => Usage::first(stated, 2),
+            (Class::Arithmetic(Arithmetic::Dot(DotOp::Dot3 | DotOp::Dot3Zero)), _) => Usage::first(stated, 3),
             (Class::Arithmetic(_), _) => Usage::first(stated, 4),
             (Class::Memory(MemoryOp::Store), 3) => {
                 Usage::word(Meaning::Bits, Positions::Fixed(self.operands[0].mask))

@@ -11,7 +11,10 @@ use crate::{
 /// The operation and the order of sources that give an instruction's comparison.
 pub(super) fn comparison(instruction: &Instruction, a: Operand, b: Operand) -> Result<(Op, [Operand; 2])> {
     let Data::Comparison(comparison) = instruction.data else {
-        return Err(Error::invalid(format!("`{}` has no comparison", instruction.opcode)));
+        return Err(Error::invalid(format!(
+            "`{}` has no comparison",
+            instruction.opcode
+        )));
     };
     Ok(match comparison {
         Comparison::Greater => (Op::FLt, [b, a]),
@@ -26,7 +29,12 @@ pub(super) fn comparison(instruction: &Instruction, a: Operand, b: Operand) -> R
 impl Lifter<'_> {
     /// The decoder has checked how many sources each opcode has.
     #[inline]
-    pub(super) fn arithmetic(&mut self, instruction: &Instruction, written: &Destination, sink: Sink) -> Result<()> {
+    pub(super) fn arithmetic(
+        &mut self,
+        instruction: &Instruction,
+        written: &Destination,
+        sink: Sink,
+    ) -> Result<()> {
         let opcode = instruction.opcode;
         match (opcode.matrix(), &instruction.sources[..]) {
             (Some((lanes, _)), [vector, first_row]) => self.transform(sink, lanes, vector, first_row),
@@ -94,7 +102,13 @@ impl Lifter<'_> {
     }
 
     #[inline]
-    fn binary(&mut self, instruction: &Instruction, written: &Destination, sink: Sink, [a, b]: [Operand; 2]) -> Result<()> {
+    fn binary(
+        &mut self,
+        instruction: &Instruction,
+        written: &Destination,
+        sink: Sink,
+        [a, b]: [Operand; 2],
+    ) -> Result<()> {
         match instruction.opcode {
             Opcode::Add => sink.write(self.out, Op::FAdd, [a, b]),
             Opcode::Sub => sink.write(self.out, Op::FAdd, [a, b.negated()]),
@@ -143,7 +157,9 @@ impl Lifter<'_> {
             }
             Opcode::Cmp => self.choose(sink, Op::FGe, [a, ZERO], [b, c]),
             // What Windows does up to 1.3, and games count on.
-            Opcode::Cnd if instruction.coissue && mask != Mask::W && self.context.version.has_texture_stages() => {
+            Opcode::Cnd
+                if instruction.coissue && mask != Mask::W && self.context.version.has_texture_stages() =>
+            {
                 sink.write(self.out, Op::Mov, [b]);
             }
             Opcode::Cnd => self.choose(sink, Op::FLt, [Operand::f32(0.5), a], [b, c]),
@@ -165,7 +181,10 @@ impl Lifter<'_> {
             let mut row = *first_row;
             row.register.number += u16::from(lane);
             let row = self.source(&row)?;
-            let one_lane = Sink { destination: products.masked(Mask::lane(lane)), ..whole };
+            let one_lane = Sink {
+                destination: products.masked(Mask::lane(lane)),
+                ..whole
+            };
             self.formulas().dot(one_lane, lanes, vector, row);
         }
         sink.write(self.out, Op::Mov, [products]);

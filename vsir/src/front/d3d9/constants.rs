@@ -9,7 +9,10 @@ use d3d9::{
 use super::Context;
 use crate::{
     Error, Result,
-    ir::{ArrayId, Builder, ConstantBuffer, Index, Mask, Op, Operand, Register, Resource, ResourceId, ResourceKind, Span},
+    ir::{
+        ArrayId, Builder, ConstantBuffer, Index, Mask, Op, Operand, Register, Resource, ResourceId,
+        ResourceKind, Span,
+    },
 };
 
 /// Up to this many neighbouring `def`s are compared one by one in a relative read. More become a table.
@@ -37,13 +40,25 @@ fn file_size(context: Context<'_>) -> Result<u16> {
 #[cold]
 fn past_the_file(context: Context<'_>, size: u16) -> Error {
     let floats = &context.survey.floats;
-    let why = format!("`c{}` is past the {size} constants that the caller sets", floats.end - 1);
-    let error = if context.version.is_pixel() { Error::invalid(why) } else { Error::needs_option(why, "d3d9.vertex_constants") };
+    let why = format!(
+        "`c{}` is past the {size} constants that the caller sets",
+        floats.end - 1
+    );
+    let error = if context.version.is_pixel() {
+        Error::invalid(why)
+    } else {
+        Error::needs_option(why, "d3d9.vertex_constants")
+    };
     error.at(floats.end_location)
 }
 
 impl Constants {
-    pub fn declare(&mut self, out: &mut Builder, context: Context<'_>, table: Option<&TableView<'_>>) -> Result<()> {
+    pub fn declare(
+        &mut self,
+        out: &mut Builder,
+        context: Context<'_>,
+        table: Option<&TableView<'_>>,
+    ) -> Result<()> {
         let size = file_size(context)?;
         if context.survey.floats.end > size {
             return Err(past_the_file(context, size));
@@ -63,14 +78,29 @@ impl Constants {
 
     /// The table is sorted by name, and rows are named in their own order.
     fn name_rows(&mut self, out: &mut Builder, buffer: Buffer, id: ResourceId, table: &TableView<'_>) {
-        let entries = table.entries().zip(0..).filter(|(entry, _)| entry.set == buffer.set() && entry.count != 0);
+        let entries = table
+            .entries()
+            .zip(0..)
+            .filter(|(entry, _)| entry.set == buffer.set() && entry.count != 0);
         self.order.clear();
-        self.order.extend(entries.map(|(entry, position)| (entry.index, position)));
+        self.order
+            .extend(entries.map(|(entry, position)| (entry.index, position)));
         self.order.sort_unstable();
-        for entry in self.order.iter().filter_map(|&(_, position)| table.entry(position as usize)) {
+        for entry in self
+            .order
+            .iter()
+            .filter_map(|&(_, position)| table.entry(position as usize))
+        {
             let rows = buffer.rows(entry.index.into(), entry.count.into());
             if let Ok(Ok(name)) = entry.name().map(str::from_utf8) {
-                out.declarations_mut().row_names.add(id, Span { start: rows.start, end: rows.end }, name);
+                out.declarations_mut().row_names.add(
+                    id,
+                    Span {
+                        start: rows.start,
+                        end: rows.end,
+                    },
+                    name,
+                );
             }
         }
     }
@@ -78,8 +108,14 @@ impl Constants {
     /// The survey has seen every read, so the buffer is there.
     #[inline]
     fn row(&self, buffer: Buffer, row: Index) -> Operand {
-        let row = |buffer| Register::Constant { buffer, element: Index::ZERO, row };
-        self.buffers[buffer as usize].map_or(Register::Immediate([0; 4]), row).into()
+        let row = |buffer| Register::Constant {
+            buffer,
+            element: Index::ZERO,
+            row,
+        };
+        self.buffers[buffer as usize]
+            .map_or(Register::Immediate([0; 4]), row)
+            .into()
     }
 
     /// A register at a fixed number. A `b` is in every lane.
@@ -87,7 +123,9 @@ impl Constants {
     pub fn read(&self, survey: &Survey, buffer: Buffer, number: u16) -> Operand {
         match (survey.constants(buffer).defined(number), buffer) {
             (Some(value), _) => Operand::words(value),
-            (None, Buffer::Booleans) => self.row(buffer, Index::at((number / 4).into())).splat(number as u8 % 4),
+            (None, Buffer::Booleans) => self
+                .row(buffer, Index::at((number / 4).into()))
+                .splat(number as u8 % 4),
             (None, _) => self.row(buffer, Index::at(number.into())),
         }
     }
@@ -107,14 +145,24 @@ impl Constants {
         for run in definitions.chunk_by(|a, b| a.number + 1 == b.number) {
             if run.len() <= MOST_COMPARED {
                 for definition in run {
-                    out.emit(Op::IEq, &[is_picked, number, Operand::u32(definition.number.into())]);
-                    out.emit(Op::Select, &[value, is_picked.splat(0), Operand::words(definition.value), value]);
+                    out.emit(
+                        Op::IEq,
+                        &[is_picked, number, Operand::u32(definition.number.into())],
+                    );
+                    out.emit(
+                        Op::Select,
+                        &[value, is_picked.splat(0), Operand::words(definition.value), value],
+                    );
                 }
                 continue;
             }
             let table = self.table(out, long_runs, run);
             long_runs += 1;
-            let within = out.compute(Op::IAdd, Mask::X, &[number, Operand::u32(u32::from(run[0].number).wrapping_neg())]);
+            let within = out.compute(
+                Op::IAdd,
+                Mask::X,
+                &[number, Operand::u32(u32::from(run[0].number).wrapping_neg())],
+            );
             let defined = Register::Array(table, out.index(within, 0));
             out.emit(Op::ULt, &[is_picked, within, Operand::u32(run.len() as u32)]);
             out.emit(Op::Select, &[value, is_picked.splat(0), defined.into(), value]);
@@ -124,7 +172,8 @@ impl Constants {
 
     fn table(&mut self, out: &mut Builder, number: usize, run: &[Definition]) -> ArrayId {
         if number == self.tables.len() {
-            self.tables.push(out.table(run.iter().map(|definition| definition.value)));
+            self.tables
+                .push(out.table(run.iter().map(|definition| definition.value)));
         }
         self.tables[number]
     }

@@ -21,7 +21,10 @@ enum Block {
     /// It has the iterations that are left in lane x of a temporary.
     Rep(Operand),
     /// As `Rep`, and lane y has the `aL` from before it. `step` is added to `aL`.
-    Loop { state: Operand, step: Operand },
+    Loop {
+        state: Operand,
+        step: Operand,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +55,11 @@ impl Flow {
 }
 
 fn number_in(file: File, source: &Source) -> Result<u16> {
-    if source.register.file == file { Ok(source.register.number) } else { Err(misplaced(source.register)) }
+    if source.register.file == file {
+        Ok(source.register.number)
+    } else {
+        Err(misplaced(source.register))
+    }
 }
 
 impl Lifter<'_> {
@@ -100,7 +107,11 @@ impl Lifter<'_> {
             [.., source] => (self.truth(source)?, source.modifier == SourceModifier::Not),
             [] => return Err(Error::invalid("a branch has no condition")),
         };
-        self.out.emit_with(op, if is_inverted { Flags::ZERO } else { Flags::empty() }, &[condition]);
+        self.out.emit_with(
+            op,
+            if is_inverted { Flags::ZERO } else { Flags::empty() },
+            &[condition],
+        );
         Ok(())
     }
 
@@ -108,19 +119,34 @@ impl Lifter<'_> {
         if source.register.file == File::Predicate {
             return Ok(self.registers.predicate(self.out, source));
         }
-        Ok(self.constants.read(self.context.survey, ConstantBuffer::Booleans, number_in(File::Boolean, source)?))
+        Ok(self.constants.read(
+            self.context.survey,
+            ConstantBuffer::Booleans,
+            number_in(File::Boolean, source)?,
+        ))
     }
 
     fn open(&mut self, block: Block) -> Result<()> {
         self.flow.open.push(block);
-        Ok(self.context.options.limits.check(Limit::Nesting, self.flow.open.len())?)
+        Ok(self
+            .context
+            .options
+            .limits
+            .check(Limit::Nesting, self.flow.open.len())?)
     }
 
     /// An `i` register holds the count, then the start and the step of `aL`.
     fn begin_loop(&mut self, opcode: Opcode, source: &Source) -> Result<()> {
-        let counts = self.constants.read(self.context.survey, ConstantBuffer::Integers, number_in(File::Integer, source)?);
+        let counts = self.constants.read(
+            self.context.survey,
+            ConstantBuffer::Integers,
+            number_in(File::Integer, source)?,
+        );
         let state = Operand::temp(self.out.temps(1));
-        self.context.options.limits.check(Limit::Registers, self.out.declarations().temps as usize)?;
+        self.context
+            .options
+            .limits
+            .check(Limit::Registers, self.out.declarations().temps as usize)?;
 
         let left = state.masked(Mask::X);
         if let Some(count) = counts.as_u32() {
@@ -128,7 +154,10 @@ impl Lifter<'_> {
             self.out.emit(Op::Mov, &[left, Operand::u32(count)]);
         } else {
             let count = self.out.compute(Op::IMax, Mask::X, &[counts, Operand::u32(0)]);
-            self.out.emit(Op::IMin, &[left, count, Operand::u32(MOST_ITERATIONS.cast_unsigned())]);
+            self.out.emit(
+                Op::IMin,
+                &[left, count, Operand::u32(MOST_ITERATIONS.cast_unsigned())],
+            );
         }
 
         if opcode == Opcode::Loop {
@@ -136,8 +165,12 @@ impl Lifter<'_> {
             if self.may_be_in_loop() {
                 self.out.emit(Op::Mov, &[state.masked(Mask::Y), counter.splat(0)]);
             }
-            self.out.emit(Op::Mov, &[counter.masked(Mask::X), counts.splat(1)]);
-            self.open(Block::Loop { state, step: counts.splat(2) })?;
+            self.out
+                .emit(Op::Mov, &[counter.masked(Mask::X), counts.splat(1)]);
+            self.open(Block::Loop {
+                state,
+                step: counts.splat(2),
+            })?;
         } else {
             self.open(Block::Rep(state))?;
         }
@@ -169,7 +202,8 @@ impl Lifter<'_> {
     }
 
     fn end_iteration(&mut self, state: Operand) {
-        self.out.emit(Op::IAdd, &[state.masked(Mask::X), state, Operand::u32(u32::MAX)]);
+        self.out
+            .emit(Op::IAdd, &[state.masked(Mask::X), state, Operand::u32(u32::MAX)]);
         self.out.emit(Op::EndLoop, &[]);
     }
 
@@ -179,8 +213,16 @@ impl Lifter<'_> {
     }
 
     fn call(&mut self, label: &Source) -> Result<()> {
-        let awaited = || Subroutine { awaited_at: Some(self.out.location()), function: self.out.function() };
-        let function = self.flow.subroutines.entry(number_in(File::Label, label)?).or_insert_with(awaited).function;
+        let awaited = || Subroutine {
+            awaited_at: Some(self.out.location()),
+            function: self.out.function(),
+        };
+        let function = self
+            .flow
+            .subroutines
+            .entry(number_in(File::Label, label)?)
+            .or_insert_with(awaited)
+            .function;
         self.out.emit(Op::Call, &[Register::Function(function).into()]);
         Ok(())
     }
@@ -188,11 +230,19 @@ impl Lifter<'_> {
     fn begin_subroutine(&mut self, number: u16) -> Result<()> {
         self.end_function()?;
         let function = match self.flow.subroutines.get(&number) {
-            Some(Subroutine { awaited_at: None, .. }) => return Err(Error::invalid(format!("`l{number}` is defined twice"))),
+            Some(Subroutine { awaited_at: None, .. }) => {
+                return Err(Error::invalid(format!("`l{number}` is defined twice")));
+            }
             Some(awaited) => awaited.function,
             None => self.out.function(),
         };
-        self.flow.subroutines.insert(number, Subroutine { function, awaited_at: None });
+        self.flow.subroutines.insert(
+            number,
+            Subroutine {
+                function,
+                awaited_at: None,
+            },
+        );
         self.out.begin_function(function);
         Ok(())
     }
@@ -215,10 +265,22 @@ impl Lifter<'_> {
     }
 
     pub(super) fn end_code(&mut self) -> Result<()> {
-        let last = self.context.survey.code.last().map_or(Location::Unknown, |&(_, location)| location);
+        let last = self
+            .context
+            .survey
+            .code
+            .last()
+            .map_or(Location::Unknown, |&(_, location)| location);
         self.end_function().map_err(|error| error.at(last))?;
-        match self.flow.subroutines.iter().find_map(|(number, it)| Some((number, it.awaited_at?))) {
-            Some((number, call)) => Err(Error::invalid(format!("`l{number}` is called but not defined")).at(call)),
+        match self
+            .flow
+            .subroutines
+            .iter()
+            .find_map(|(number, it)| Some((number, it.awaited_at?)))
+        {
+            Some((number, call)) => {
+                Err(Error::invalid(format!("`l{number}` is called but not defined")).at(call))
+            }
             None => Ok(()),
         }
     }

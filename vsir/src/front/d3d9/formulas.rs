@@ -17,7 +17,11 @@ fn is_fixed_and(operand: &Operand, positions: Mask, test: impl Fn(f32) -> bool) 
     let Register::Immediate(words) = &operand.register else {
         return false;
     };
-    operand.swizzle.lanes_at(positions).lanes().all(|lane| test(f32::from_bits(words[usize::from(lane)])))
+    operand
+        .swizzle
+        .lanes_at(positions)
+        .lanes()
+        .all(|lane| test(f32::from_bits(words[usize::from(lane)])))
 }
 
 impl<'a> Formulas<'a> {
@@ -30,18 +34,31 @@ impl<'a> Formulas<'a> {
     #[inline]
     fn needs_guard(&self, positions: Mask, a: &Operand, b: &Operand) -> bool {
         let is_square = a.register == b.register && a.swizzle == b.swizzle;
-        self.zero_wins && !is_square && !is_fixed_and(a, positions, f32::is_normal) && !is_fixed_and(b, positions, f32::is_normal)
+        self.zero_wins
+            && !is_square
+            && !is_fixed_and(a, positions, f32::is_normal)
+            && !is_fixed_and(b, positions, f32::is_normal)
     }
 
     #[inline]
     fn multiplication(&self, positions: Mask, a: &Operand, b: &Operand) -> Op {
-        if self.needs_guard(positions, a, b) { Op::FMulZero } else { Op::FMul }
+        if self.needs_guard(positions, a, b) {
+            Op::FMulZero
+        } else {
+            Op::FMul
+        }
     }
 
     /// A sink for a step on the way, and the source that reads it.
     pub fn step(&mut self, mask: Mask) -> (Sink, Operand) {
         let value = Operand::temp(self.out.scratch());
-        (Sink { destination: value.masked(mask), flags: Flags::empty() }, value)
+        (
+            Sink {
+                destination: value.masked(mask),
+                flags: Flags::empty(),
+            },
+            value,
+        )
     }
 
     pub fn product(&mut self, mask: Mask, a: Operand, b: Operand) -> Operand {
@@ -50,7 +67,11 @@ impl<'a> Formulas<'a> {
 
     #[inline]
     pub fn multiply(&mut self, sink: Sink, a: Operand, b: Operand) {
-        sink.write(self.out, self.multiplication(sink.destination.mask, &a, &b), [a, b]);
+        sink.write(
+            self.out,
+            self.multiplication(sink.destination.mask, &a, &b),
+            [a, b],
+        );
     }
 
     #[inline]
@@ -73,7 +94,15 @@ impl<'a> Formulas<'a> {
             3 => (Op::Dot3, Op::Dot3Zero),
             _ => (Op::Dot4, Op::Dot4Zero),
         };
-        sink.write(self.out, if self.needs_guard(positions, &a, &b) { guarded } else { plain }, [a, b]);
+        sink.write(
+            self.out,
+            if self.needs_guard(positions, &a, &b) {
+                guarded
+            } else {
+                plain
+            },
+            [a, b],
+        );
     }
 
     /// As [`Formulas::dot`], as a source that has it in every lane.
@@ -134,7 +163,12 @@ impl<'a> Formulas<'a> {
     /// `expp` in model 1, of a scalar: 2 to its floor, its fraction, 2 to itself, and 1.
     pub fn exponential_parts(&mut self, a: Operand) -> Operand {
         let floor = self.scalar(Op::Floor, &[a]);
-        let parts = [self.scalar(Op::Exp2, &[floor]), self.scalar(Op::Fract, &[a]), self.scalar(Op::Exp2, &[a]), ONE];
+        let parts = [
+            self.scalar(Op::Exp2, &[floor]),
+            self.scalar(Op::Fract, &[a]),
+            self.scalar(Op::Exp2, &[a]),
+            ONE,
+        ];
         self.vector(parts)
     }
 

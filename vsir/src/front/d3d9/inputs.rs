@@ -46,12 +46,24 @@ pub(super) fn varying(semantic: Semantic, place: Place) -> Varying {
 
 #[cold]
 pub(super) fn needs_link(semantic: Semantic, option: &'static str) -> Error {
-    Error::needs_option(format!("{semantic} has no Location of its own, so the stages must be linked"), option)
+    Error::needs_option(
+        format!("{semantic} has no Location of its own, so the stages must be linked"),
+        option,
+    )
 }
 
-fn builtin(out: &mut Builder, name: Option<&str>, builtin: BuiltIn, scalar: ScalarType, lanes: u8) -> Operand {
+fn builtin(
+    out: &mut Builder,
+    name: Option<&str>,
+    builtin: BuiltIn,
+    scalar: ScalarType,
+    lanes: u8,
+) -> Operand {
     let varying = Varying::new(Place::BuiltIn(builtin), scalar, lanes);
-    Operand::input(out.input(Varying { semantic: name.map(str::to_owned), ..varying }))
+    Operand::input(out.input(Varying {
+        semantic: name.map(str::to_owned),
+        ..varying
+    }))
 }
 
 #[inline]
@@ -83,20 +95,33 @@ impl Held {
 
 impl Inputs {
     pub fn declare(out: &mut Builder, context: Context<'_>) -> Result<Self> {
-        let mut inputs = Self { registers: [None; _], array: None, fog: None };
+        let mut inputs = Self {
+            registers: [None; _],
+            array: None,
+            fog: None,
+        };
         if context.version.is_pixel() {
             inputs.declare_varyings(out, context)?;
             inputs.declare_system_values(out, context)?;
         } else {
-            context.survey.inputs.iter().try_for_each(|port| inputs.declare_attribute(out, context, port))?;
+            context
+                .survey
+                .inputs
+                .iter()
+                .try_for_each(|port| inputs.declare_attribute(out, context, port))?;
         }
 
         // An index counts registers, whatever their semantics.
         if context.survey.indexes_inputs {
-            let array = *inputs.array.insert(out.array(File::Input.size(context.version).into(), 4));
+            let array = *inputs
+                .array
+                .insert(out.array(File::Input.size(context.version).into(), 4));
             for (number, held) in (0..).zip(&inputs.registers[..INPUTS]) {
                 if let Some(held) = held {
-                    out.emit(Op::Mov, &[Register::Array(array, Index::at(number)).into(), held.operand()]);
+                    out.emit(
+                        Op::Mov,
+                        &[Register::Array(array, Index::at(number)).into(), held.operand()],
+                    );
                 }
             }
         }
@@ -105,14 +130,27 @@ impl Inputs {
 
     fn declare_attribute(&mut self, out: &mut Builder, context: Context<'_>, port: &Port) -> Result<()> {
         let number = port.register.number;
-        let scalar = context.options.d3d9.attribute_types.get(usize::from(number)).copied().unwrap_or(ScalarType::F32);
+        let scalar = context
+            .options
+            .d3d9
+            .attribute_types
+            .get(usize::from(number))
+            .copied()
+            .unwrap_or(ScalarType::F32);
         let conversion = match scalar {
             ScalarType::F32 => None,
             ScalarType::I32 => Some(Op::IToF),
             ScalarType::U32 => Some(Op::UToF),
-            _ => return Err(Error::invalid("the option `d3d9.attribute_types` takes `f32`, `i32` and `u32`")),
+            _ => {
+                return Err(Error::invalid(
+                    "the option `d3d9.attribute_types` takes `f32`, `i32` and `u32`",
+                ));
+            }
         };
-        let input = out.input(Varying { scalar, ..varying(port.semantic, Place::Location(number.into())) });
+        let input = out.input(Varying {
+            scalar,
+            ..varying(port.semantic, Place::Location(number.into()))
+        });
         let converted = |op| Held::computed(out, op, Mask::ALL, &[Operand::input(input)]);
         self.registers[slot(port.register)] = Some(conversion.map_or(Held::Varying(input), converted));
         Ok(())
@@ -132,7 +170,12 @@ impl Inputs {
                 _ => Held::Varying(interpolated(out, context, port.semantic, port.centroid)?),
             };
             let register = &mut self.registers[slot(port.register)];
-            if ports.iter().filter(|other| other.register == port.register).count() == 1 {
+            if ports
+                .iter()
+                .filter(|other| other.register == port.register)
+                .count()
+                == 1
+            {
                 *register = Some(held);
             } else {
                 let joined = register.get_or_insert_with(|| Held::Temp(out.temps(1))).operand();
@@ -145,16 +188,29 @@ impl Inputs {
     fn declare_system_values(&mut self, out: &mut Builder, context: Context<'_>) -> Result<()> {
         if context.has_fog_stage() {
             let factor = Operand::input(interpolated(out, context, Semantic::FOG, false)?);
-            self.fog = Some([factor, builtin(out, None, BuiltIn::FRAG_COORD, ScalarType::F32, 4)]);
+            self.fog = Some([
+                factor,
+                builtin(out, None, BuiltIn::FRAG_COORD, ScalarType::F32, 4),
+            ]);
         }
         // Direct3D 9 has pixel centres on whole numbers.
         if context.survey.has_pixel_position {
             let centre = builtin(out, Some("VPOS"), BuiltIn::FRAG_COORD, ScalarType::F32, 4);
-            self.registers[PIXEL_POSITION] = Some(Held::computed(out, Op::FAdd, Mask::XY, &[centre, Operand::f32(-0.5)]));
+            self.registers[PIXEL_POSITION] = Some(Held::computed(
+                out,
+                Op::FAdd,
+                Mask::XY,
+                &[centre, Operand::f32(-0.5)],
+            ));
         }
         if context.survey.has_face {
             let is_front = builtin(out, Some("VFACE"), BuiltIn::FRONT_FACING, ScalarType::U32, 1).splat(0);
-            self.registers[FACE] = Some(Held::computed(out, Op::Select, Mask::ALL, &[is_front, ONE, Operand::f32(-1.0)]));
+            self.registers[FACE] = Some(Held::computed(
+                out,
+                Op::Select,
+                Mask::ALL,
+                &[is_front, ONE, Operand::f32(-1.0)],
+            ));
         }
         Ok(())
     }
@@ -166,23 +222,42 @@ impl Inputs {
     }
 
     pub fn read_indexed(&self, index: Index) -> Operand {
-        self.array.map_or(ZERO, |array| Register::Array(array, index).into())
+        self.array
+            .map_or(ZERO, |array| Register::Array(array, index).into())
     }
 }
 
 /// The pixel shader's input with a semantic, which is declared once.
-fn interpolated(out: &mut Builder, context: Context<'_>, semantic: Semantic, centroid: bool) -> Result<InputId> {
+fn interpolated(
+    out: &mut Builder,
+    context: Context<'_>,
+    semantic: Semantic,
+    centroid: bool,
+) -> Result<InputId> {
     let inputs = &out.declarations().inputs;
-    let is_it = |it: &Varying| it.semantic_index == semantic.index.into() && it.semantic.as_deref() == Some(semantic.usage.name());
+    let is_it = |it: &Varying| {
+        it.semantic_index == u32::from(semantic.index)
+            && it.semantic.as_deref() == Some(semantic.usage.name())
+    };
     if let Some(known) = inputs.iter().position(is_it) {
         return Ok(InputId(known as u32));
     }
 
-    let spare = context.options.linked.then_some(FIRST_SPARE_LOCATION + inputs.len() as u32);
-    let location = semantic.location().or(spare).ok_or_else(|| needs_link(semantic, "linked"))?;
+    let spare = context
+        .options
+        .linked
+        .then_some(FIRST_SPARE_LOCATION + inputs.len() as u32);
+    let location = semantic
+        .location()
+        .or(spare)
+        .ok_or_else(|| needs_link(semantic, "linked"))?;
     let is_flat = context.options.d3d9.flat_shading && semantic.usage == Usage::Color && semantic.index < 2;
     Ok(out.input(Varying {
-        interpolation: Some(if is_flat { Interpolation::Flat } else { Interpolation::Perspective }),
+        interpolation: Some(if is_flat {
+            Interpolation::Flat
+        } else {
+            Interpolation::Perspective
+        }),
         sampling: (centroid && !is_flat).then_some(Sampling::Centroid),
         ..varying(semantic, Place::Location(location))
     }))

@@ -17,12 +17,15 @@ mod samplers;
 mod stages;
 mod vertex;
 
-use d3d9::{Assembly, Destination, File, Form, Instruction, Opcode, Shader, Shift, SourceModifier, Version, reflect::Survey};
+use d3d9::{
+    Assembly, Destination, File, Form, Instruction, Opcode, Shader, Shift, SourceModifier, Version,
+    reflect::Survey,
+};
 use shader_common::{Limit, Location};
 
 use self::{
-    constants::Constants, flow::Flow, formulas::Formulas, inputs::Inputs, outputs::Outputs, registers::Registers,
-    samplers::Samplers, stages::MatrixRows,
+    constants::Constants, flow::Flow, formulas::Formulas, inputs::Inputs, outputs::Outputs,
+    registers::Registers, samplers::Samplers, stages::MatrixRows,
 };
 use crate::{
     Error, ErrorKind, Options, Result,
@@ -55,21 +58,32 @@ pub(super) struct Buffers {
 }
 
 pub(super) fn lift(bytes: &[u8], options: &Options, buffers: &mut Buffers, out: &mut Builder) -> Result<()> {
-    if d3d9::recognize(bytes) != Some(Form::Text) {
+    if Form::of_binary(bytes).is_some() {
         return lift_tokens(bytes, options, buffers, out);
     }
     let assembly = Assembly::parse(bytes, &options.limits)?;
-    lift_tokens(assembly.bytes(), options, buffers, out).map_err(|error| error.relocated(|at| assembly.locate(at)))?;
+    lift_tokens(assembly.bytes(), options, buffers, out)
+        .map_err(|error| error.relocated(|at| assembly.locate(at)))?;
     buffers.assembly = Some(assembly);
     Ok(())
 }
 
 fn lift_tokens(bytes: &[u8], options: &Options, buffers: &mut Buffers, out: &mut Builder) -> Result<()> {
-    let Buffers { survey, constants, outputs, flow, .. } = buffers;
+    let Buffers {
+        survey,
+        constants,
+        outputs,
+        flow,
+        ..
+    } = buffers;
     let shader = Shader::new(bytes)?;
     let version = shader.version();
     survey.run(&shader, &options.limits)?;
-    let context = Context { survey, version, options };
+    let context = Context {
+        survey,
+        version,
+        options,
+    };
 
     // The table only gives names, so a damaged one is as good as none.
     let table = shader.constant_table_view().ok().flatten();
@@ -164,8 +178,11 @@ impl Lifter<'_> {
         for (at, (instruction, location)) in survey.code.iter().enumerate() {
             self.out.at(*location);
             let next = survey.code.get(at + 1).map(|(next, _)| next);
-            self.instruction(instruction, next).map_err(|error| error.at(*location))?;
-            let counted = options.limits.check(Limit::Instructions, self.out.instruction_count());
+            self.instruction(instruction, next)
+                .map_err(|error| error.at(*location))?;
+            let counted = options
+                .limits
+                .check(Limit::Instructions, self.out.instruction_count());
             counted.map_err(|limit| Error::new(limit, *location))?;
         }
         self.out.at(Location::Unknown);
@@ -198,7 +215,11 @@ impl Lifter<'_> {
     #[inline]
     fn compute(&mut self, instruction: &Instruction, written: &Destination, is_paired: bool) -> Result<()> {
         let destination = self.destination(instruction.opcode, written)?;
-        let flags = if written.saturate { Flags::SAT } else { Flags::empty() };
+        let flags = if written.saturate {
+            Flags::SAT
+        } else {
+            Flags::empty()
+        };
         let is_address = written.register.file == File::Address;
         if !(is_paired || is_address || written.shift != Shift::NONE || instruction.predicate.is_some()) {
             return self.operation(instruction, written, Sink { destination, flags });
@@ -208,12 +229,28 @@ impl Lifter<'_> {
         let mut value = Operand::temp(self.out.scratch());
         let is_shifted = written.shift != Shift::NONE;
         let first_flags = if is_shifted { Flags::empty() } else { flags };
-        self.operation(instruction, written, Sink { destination: value.masked(mask), flags: first_flags })?;
+        self.operation(
+            instruction,
+            written,
+            Sink {
+                destination: value.masked(mask),
+                flags: first_flags,
+            },
+        )?;
         if is_shifted {
-            value = self.out.compute_with(Op::FMul, flags, mask, &[value, Operand::f32(written.shift.factor())]);
+            value = self.out.compute_with(
+                Op::FMul,
+                flags,
+                mask,
+                &[value, Operand::f32(written.shift.factor())],
+            );
         }
         if is_address {
-            let rounding = if self.context.version.model.major() == 1 { Op::Floor } else { Op::RoundEven };
+            let rounding = if self.context.version.model.major() == 1 {
+                Op::Floor
+            } else {
+                Op::RoundEven
+            };
             let whole = self.out.compute(rounding, mask, &[value]);
             value = self.out.compute(Op::FToI, mask, &[whole]);
         }
@@ -222,8 +259,14 @@ impl Lifter<'_> {
         if let Some(predicate) = &instruction.predicate {
             let holds = self.registers.predicate(self.out, predicate);
             let old = Operand::new(destination.register);
-            let choices = if predicate.modifier == SourceModifier::Not { [old, value] } else { [value, old] };
-            value = self.out.compute(Op::Select, mask, &[holds, choices[0], choices[1]]);
+            let choices = if predicate.modifier == SourceModifier::Not {
+                [old, value]
+            } else {
+                [value, old]
+            };
+            value = self
+                .out
+                .compute(Op::Select, mask, &[holds, choices[0], choices[1]]);
         }
 
         if is_paired {

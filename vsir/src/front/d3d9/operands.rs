@@ -19,9 +19,11 @@ impl Lifter<'_> {
     pub(super) fn source(&mut self, source: &Source) -> Result<Operand> {
         let mut value = match (source.register.file, source.address) {
             (File::Temp, _) => Operand::temp(self.registers.temp(self.out, source.register)),
-            (File::Constant, None) if !self.context.is_model_1_pixel() => {
-                self.constants.read(self.context.survey, ConstantBuffer::Floats, source.register.number)
-            }
+            (File::Constant, None) if !self.context.is_model_1_pixel() => self.constants.read(
+                self.context.survey,
+                ConstantBuffer::Floats,
+                source.register.number,
+            ),
             _ => self.rarer_register(source)?,
         };
         value.swizzle = source.swizzle;
@@ -33,7 +35,9 @@ impl Lifter<'_> {
     }
 
     fn rarer_register(&mut self, source: &Source) -> Result<Operand> {
-        let Source { register, address, .. } = *source;
+        let Source {
+            register, address, ..
+        } = *source;
         Ok(match register.file {
             File::Constant if address.is_some() => {
                 let index = self.registers.index(self.out, register.number, address);
@@ -41,13 +45,18 @@ impl Lifter<'_> {
             }
             // A model 1 pixel shader's constants have the range of its colours, `def`s too.
             File::Constant => {
-                let value = self.constants.read(self.context.survey, ConstantBuffer::Floats, register.number);
+                let value = self
+                    .constants
+                    .read(self.context.survey, ConstantBuffer::Floats, register.number);
                 self.formulas().clamp_magnitude(Mask::ALL, value, 1.0)
             }
             File::Input if address.is_some() => {
-                self.inputs.read_indexed(self.registers.index(self.out, register.number, address))
+                self.inputs
+                    .read_indexed(self.registers.index(self.out, register.number, address))
             }
-            File::Texture if self.context.version.has_texture_stages() => Operand::temp(self.registers.temp(self.out, register)),
+            File::Texture if self.context.version.has_texture_stages() => {
+                Operand::temp(self.registers.temp(self.out, register))
+            }
             File::Input | File::Texture | File::PixelPosition | File::Face => self.inputs.read(register),
             _ => return Err(misplaced(register)),
         })
@@ -68,13 +77,21 @@ impl Lifter<'_> {
                 let divided = step(Op::Mov, &[value]);
                 let quotient = self.out.compute(Op::FDiv, Mask::XY, &[value, divisor]);
                 let is_zero = self.out.compute(Op::FEq, Mask::X, &[divisor, ZERO]).splat(0);
-                self.out.emit(Op::Select, &[divided.masked(Mask::XY), is_zero, ONE, quotient]);
+                self.out
+                    .emit(Op::Select, &[divided.masked(Mask::XY), is_zero, ONE, quotient]);
                 divided
             }
             Not => return Err(Error::invalid(format!("`{source}` is no boolean"))),
         };
-        let is_negated = matches!(source.modifier, Negate | AbsNegate | BiasNegate | SignNegate | DoubleNegate);
-        Ok(if is_negated { magnitude.negated() } else { magnitude })
+        let is_negated = matches!(
+            source.modifier,
+            Negate | AbsNegate | BiasNegate | SignNegate | DoubleNegate
+        );
+        Ok(if is_negated {
+            magnitude.negated()
+        } else {
+            magnitude
+        })
     }
 
     /// The lanes of a destination that its instruction gives a value.
@@ -88,6 +105,9 @@ impl Lifter<'_> {
             Opcode::Crs => Mask::XYZ,
             _ => opcode.matrix().map_or(Mask::ALL, |(_, rows)| Mask::run(0, rows)),
         };
-        Ok(self.registers.written(self.out, written.register, written.address).masked(written.mask & computed))
+        Ok(self
+            .registers
+            .written(self.out, written.register, written.address)
+            .masked(written.mask & computed))
     }
 }

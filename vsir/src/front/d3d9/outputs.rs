@@ -31,15 +31,25 @@ fn unwritten(semantic: Semantic) -> Operand {
 
 /// The semantics that the next stage reads.
 fn wanted(next: &shader_common::Interface) -> impl Iterator<Item = Semantic> {
-    next.inputs.iter().filter(|input| input.location.is_some()).filter_map(|input| {
-        let name = input.semantic.as_deref()?;
-        let usage = Usage::ALL.iter().find(|usage| usage.name().eq_ignore_ascii_case(name))?;
-        Some(Semantic::new(*usage, input.semantic_index?.try_into().ok()?))
-    })
+    next.inputs
+        .iter()
+        .filter(|input| input.location.is_some())
+        .filter_map(|input| {
+            let name = input.semantic.as_deref()?;
+            let usage = Usage::ALL
+                .iter()
+                .find(|usage| usage.name().eq_ignore_ascii_case(name))?;
+            Some(Semantic::new(*usage, input.semantic_index?.try_into().ok()?))
+        })
 }
 
 impl Outputs {
-    pub fn declare(&mut self, out: &mut Builder, context: Context<'_>, registers: &mut Registers) -> Result<()> {
+    pub fn declare(
+        &mut self,
+        out: &mut Builder,
+        context: Context<'_>,
+        registers: &mut Registers,
+    ) -> Result<()> {
         self.exports.clear();
         self.rasterising = None;
         if context.version.is_pixel() {
@@ -50,7 +60,12 @@ impl Outputs {
         }
 
         self.rasterising = Some(Rasterising::declare(out, context)?);
-        for port in context.survey.outputs.iter().filter(|port| port.builtin().is_none()) {
+        for port in context
+            .survey
+            .outputs
+            .iter()
+            .filter(|port| port.builtin().is_none())
+        {
             self.declare_varying(out, context, port.semantic)?;
             if port.semantic == DIFFUSE {
                 let register = registers.written(out, port.register, None);
@@ -70,7 +85,10 @@ impl Outputs {
 
     fn declare_pixel_output(&mut self, out: &mut Builder, port: &Port) {
         let output = match port.builtin() {
-            Some(builtin) => Varying { components: 1, ..varying(port.semantic, Place::BuiltIn(builtin)) },
+            Some(builtin) => Varying {
+                components: 1,
+                ..varying(port.semantic, Place::BuiltIn(builtin))
+            },
             None => varying(port.semantic, Place::Location(port.register.number.into())),
         };
         self.exports.push((port.semantic, out.output(output)));
@@ -80,9 +98,17 @@ impl Outputs {
         if self.exports.iter().any(|&(known, _)| known == semantic) {
             return Ok(());
         }
-        let spare = context.options.next_stage.as_ref().map(|_| FIRST_SPARE_LOCATION + self.exports.len() as u32);
-        let location = semantic.location().or(spare).ok_or_else(|| needs_link(semantic, "next_stage"))?;
-        self.exports.push((semantic, out.output(varying(semantic, Place::Location(location)))));
+        let spare = context
+            .options
+            .next_stage
+            .as_ref()
+            .map(|_| FIRST_SPARE_LOCATION + self.exports.len() as u32);
+        let location = semantic
+            .location()
+            .or(spare)
+            .ok_or_else(|| needs_link(semantic, "next_stage"))?;
+        self.exports
+            .push((semantic, out.output(varying(semantic, Place::Location(location)))));
         Ok(())
     }
 }
@@ -90,7 +116,13 @@ impl Outputs {
 impl Lifter<'_> {
     /// What the registers hold for a semantic, if any is for it. Each lane keeps its place.
     pub(super) fn output_value(&mut self, semantic: Semantic) -> Option<Operand> {
-        let mut ports = self.context.survey.outputs.iter().filter(|port| port.semantic == semantic).peekable();
+        let mut ports = self
+            .context
+            .survey
+            .outputs
+            .iter()
+            .filter(|port| port.semantic == semantic)
+            .peekable();
         let first = ports.peek()?;
         if first.mask == Mask::ALL {
             return Some(self.registers.written(self.out, first.register, None));
@@ -122,9 +154,18 @@ impl Lifter<'_> {
                 }
                 written => written,
             };
-            let is_clamped = is_depth || clamps_varyings && matches!(semantic.usage, Usage::Color | Usage::Fog);
-            let flags = if is_clamped && written.is_some() { Flags::SAT } else { Flags::empty() };
-            self.out.emit_with(Op::Mov, flags, &[destination, written.unwrap_or(unwritten(semantic))]);
+            let is_clamped =
+                is_depth || clamps_varyings && matches!(semantic.usage, Usage::Color | Usage::Fog);
+            let flags = if is_clamped && written.is_some() {
+                Flags::SAT
+            } else {
+                Flags::empty()
+            };
+            self.out.emit_with(
+                Op::Mov,
+                flags,
+                &[destination, written.unwrap_or(unwritten(semantic))],
+            );
         }
     }
 }

@@ -22,9 +22,16 @@ impl Lifter<'_> {
         // Up to 1.3 it tests the coordinate, and not what the register holds.
         let value = match tested.register.file {
             File::Texture => self.inputs.read(tested.register),
-            _ => self.source(&Source { address: tested.address, ..Source::new(tested.register) })?,
+            _ => self.source(&Source {
+                address: tested.address,
+                ..Source::new(tested.register)
+            })?,
         };
-        let mask = if self.context.is_model_1_pixel() { Mask::XYZ } else { tested.mask };
+        let mask = if self.context.is_model_1_pixel() {
+            Mask::XYZ
+        } else {
+            tested.mask
+        };
 
         let mut below = self.out.compute(Op::FLt, mask, &[value, ZERO]);
         if let Some(predicate) = &instruction.predicate {
@@ -50,12 +57,17 @@ impl Lifter<'_> {
         if let Some([interpolated, position]) = self.inputs.fog {
             let color = self.registers.single(self.out, File::PixelColor);
             let visibility = fog_visibility(self.out, interpolated, position);
-            let fog = Register::Driver(self.out.driver_value(DriverValueKind::FogColor, 1), Index::ZERO).into();
+            let fog =
+                Register::Driver(self.out.driver_value(DriverValueKind::FogColor, 1), Index::ZERO).into();
 
             // In this form, a visibility of 1 leaves the colour exactly as it is.
-            let hidden = self.out.compute(Op::FAdd, Mask::X, &[ONE, visibility.negated()]).splat(0);
+            let hidden = self
+                .out
+                .compute(Op::FAdd, Mask::X, &[ONE, visibility.negated()])
+                .splat(0);
             let tint = self.out.compute(Op::FMul, Mask::XYZ, &[fog, hidden]);
-            self.out.emit(Op::FMad, &[color.masked(Mask::XYZ), color, visibility, tint]);
+            self.out
+                .emit(Op::FMad, &[color.masked(Mask::XYZ), color, visibility, tint]);
         }
     }
 }
@@ -73,7 +85,8 @@ fn test_alpha(out: &mut Builder, alpha: Operand) {
 /// How much of the colour shows through the fog, from 0 to 1, in every lane.
 fn fog_visibility(out: &mut Builder, interpolated: Operand, position: Operand) -> Operand {
     use DriverValueKind::{FogDensity, FogEnd, FogMode, FogStart, FogUsesW};
-    let [mode, uses_w, start, end, density] = [FogMode, FogUsesW, FogStart, FogEnd, FogDensity].map(|kind| driver_word(out, kind));
+    let [mode, uses_w, start, end, density] =
+        [FogMode, FogUsesW, FogStart, FogEnd, FogDensity].map(|kind| driver_word(out, kind));
     let mut step = |op, sources: &[Operand]| out.compute(op, Mask::X, sources);
 
     let eye_distance = step(Op::Rcp, &[position.splat(3)]);
@@ -91,9 +104,15 @@ fn fog_visibility(out: &mut Builder, interpolated: Operand, position: Operand) -
     let linear = step(Op::FDiv, &[remaining, range]);
 
     let mut visibility = ONE;
-    for (number, value) in [(FOG_FROM_VERTEX, interpolated), (FOG_EXP, exponential), (FOG_EXP2, gaussian), (FOG_LINEAR, linear)] {
+    for (number, value) in [
+        (FOG_FROM_VERTEX, interpolated),
+        (FOG_EXP, exponential),
+        (FOG_EXP2, gaussian),
+        (FOG_LINEAR, linear),
+    ] {
         let is_chosen = step(Op::IEq, &[mode, Operand::u32(number)]);
         visibility = step(Op::Select, &[is_chosen, value, visibility]);
     }
-    out.compute_with(Op::Mov, Flags::SAT, Mask::X, &[visibility]).splat(0)
+    out.compute_with(Op::Mov, Flags::SAT, Mask::X, &[visibility])
+        .splat(0)
 }

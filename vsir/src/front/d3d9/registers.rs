@@ -29,7 +29,10 @@ impl Registers {
     pub fn new(out: &mut Builder, context: Context<'_>) -> Self {
         Self {
             slots: [None; _],
-            output_array: context.survey.indexes_outputs.then(|| out.array(OUTPUTS as u32, 4)),
+            output_array: context
+                .survey
+                .indexes_outputs
+                .then(|| out.array(OUTPUTS as u32, 4)),
             color_is_temp: context.is_model_1_pixel(),
         }
     }
@@ -92,15 +95,25 @@ impl Registers {
 
     /// Where a register that is written lies.
     #[inline]
-    pub fn written(&mut self, out: &mut Builder, register: d3d9::Register, address: Option<Address>) -> Operand {
+    pub fn written(
+        &mut self,
+        out: &mut Builder,
+        register: d3d9::Register,
+        address: Option<Address>,
+    ) -> Operand {
         match (register.file, self.output_array) {
-            (File::Output, Some(array)) => Register::Array(array, self.index(out, register.number, address)).into(),
+            (File::Output, Some(array)) => {
+                Register::Array(array, self.index(out, register.number, address)).into()
+            }
             _ => Operand::temp(self.temp(out, register)),
         }
     }
 
     /// The lanes of `p0` that a source picks, before any `!`.
     pub fn predicate(&mut self, out: &mut Builder, source: &Source) -> Operand {
-        Operand { swizzle: source.swizzle, ..self.single(out, File::Predicate) }
+        Operand {
+            swizzle: source.swizzle,
+            ..self.single(out, File::Predicate)
+        }
     }
 }

@@ -32,9 +32,19 @@ impl Samplers {
         let mut has_any = false;
         for ((number, declared), unit) in (0..).zip(&context.survey.samplers).zip(&mut units) {
             let Some(declared) = declared else { continue };
-            let chosen = context.options.d3d9.samplers.iter().find(|choice| choice.index == number);
+            let chosen = context
+                .options
+                .d3d9
+                .samplers
+                .iter()
+                .find(|choice| choice.index == number);
             let choice = chosen.copied().unwrap_or_default();
-            *unit = Some(Unit::declare(out, number, choice.dimension.unwrap_or(declared.likely_dimension()), choice)?);
+            *unit = Some(Unit::declare(
+                out,
+                number,
+                choice.dimension.unwrap_or(declared.likely_dimension()),
+                choice,
+            )?);
             has_any = true;
         }
 
@@ -60,15 +70,30 @@ impl Unit {
     fn declare(out: &mut Builder, number: u32, dimension: Dimension, choice: SamplerChoice) -> Result<Self> {
         match (dimension, choice.comparison) {
             (Dimension::D2 | Dimension::Cube, _) | (Dimension::D3, false) => {}
-            (Dimension::D3, true) => return Err(Error::invalid(format!("`s{number}` is a volume, which cannot compare"))),
+            (Dimension::D3, true) => {
+                return Err(Error::invalid(format!(
+                    "`s{number}` is a volume, which cannot compare"
+                )));
+            }
             (Dimension::D1 | Dimension::Buffer, _) => {
-                return Err(Error::invalid(format!("`s{number}` must be `2d`, `3d` or `cube`")));
+                return Err(Error::invalid(format!(
+                    "`s{number}` must be `2d`, `3d` or `cube`"
+                )));
             }
         }
-        let mut declare = |class, kind| out.resource(Resource::new(shader_common::Register::new(class, number), kind));
+        let mut declare =
+            |class, kind| out.resource(Resource::new(shader_common::Register::new(class, number), kind));
         Ok(Self {
-            sampler: declare(RegisterClass::Sampler, ResourceKind::Sampler(Sampler { comparison: choice.comparison })),
-            image: declare(RegisterClass::ShaderResource, ResourceKind::Image(Image::new(dimension, ScalarType::F32))),
+            sampler: declare(
+                RegisterClass::Sampler,
+                ResourceKind::Sampler(Sampler {
+                    comparison: choice.comparison,
+                }),
+            ),
+            image: declare(
+                RegisterClass::ShaderResource,
+                ResourceKind::Image(Image::new(dimension, ScalarType::F32)),
+            ),
             dimension,
             compares: choice.comparison,
             is_projected: choice.projected,
@@ -77,17 +102,39 @@ impl Unit {
 
     /// The coordinate divided by its w, in the lanes that sampling reads.
     pub fn project(self, out: &mut Builder, coordinate: Operand) -> Operand {
-        let lanes = if self.dimension == Dimension::D2 && !self.compares { Mask::XY } else { Mask::XYZ };
+        let lanes = if self.dimension == Dimension::D2 && !self.compares {
+            Mask::XY
+        } else {
+            Mask::XYZ
+        };
         out.compute(Op::FDiv, lanes, &[coordinate, coordinate.splat(3)])
     }
 
     /// `swizzle` applies to the result, and `detail` has the level of detail's optional operands.
-    pub fn sample(self, out: &mut Builder, sink: Sink, swizzle: Swizzle, coordinate: Operand, detail: &[Operand]) {
+    pub fn sample(
+        self,
+        out: &mut Builder,
+        sink: Sink,
+        swizzle: Swizzle,
+        coordinate: Operand,
+        detail: &[Operand],
+    ) {
         let has_flags = !sink.flags.is_empty();
-        let result = if has_flags { Operand::temp(out.scratch()).masked(sink.destination.mask) } else { sink.destination };
-        let image = Operand { swizzle, ..Operand::resource(self.image) };
-        let mut operands = ArrayVec::<Operand, 7>::from_iter([result, image, Operand::resource(self.sampler), coordinate]);
-        operands.extend(self.compares.then(|| coordinate.splat(2).with_role(Role::Reference)));
+        let result = if has_flags {
+            Operand::temp(out.scratch()).masked(sink.destination.mask)
+        } else {
+            sink.destination
+        };
+        let image = Operand {
+            swizzle,
+            ..Operand::resource(self.image)
+        };
+        let mut operands =
+            ArrayVec::<Operand, 7>::from_iter([result, image, Operand::resource(self.sampler), coordinate]);
+        operands.extend(
+            self.compares
+                .then(|| coordinate.splat(2).with_role(Role::Reference)),
+        );
         operands.extend(detail.iter().copied());
         out.emit(Op::Sample, &operands);
         if has_flags {

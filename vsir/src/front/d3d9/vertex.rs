@@ -26,30 +26,55 @@ impl Rasterising {
     pub fn declare(out: &mut Builder, context: Context<'_>) -> Result<Self> {
         let options = context.options;
         if options.d3d9.clip_planes >> CLIP_PLANES != 0 {
-            return Err(Error::invalid("the option `d3d9.clip_planes` has a bit for each of 6 planes"));
+            return Err(Error::invalid(
+                "the option `d3d9.clip_planes` has a bit for each of 6 planes",
+            ));
         }
         if options.stream_output.is_some() {
             return Err(Error::unsupported("stream output from a Direct3D 9 shader"));
         }
 
         // Passes that draw the same triangles with different shaders must get the same depths.
-        let position = Varying { invariant: true, ..varying(Semantic::POSITION, Place::BuiltIn(BuiltIn::POSITION)) };
+        let position = Varying {
+            invariant: true,
+            ..varying(Semantic::POSITION, Place::BuiltIn(BuiltIn::POSITION))
+        };
         let position = out.output(position);
 
-        let has_own_size = context.survey.outputs.iter().any(|port| port.semantic == Semantic::POINT_SIZE);
+        let has_own_size = context
+            .survey
+            .outputs
+            .iter()
+            .any(|port| port.semantic == Semantic::POINT_SIZE);
         let point_size = if options.target == Target::Wgpu {
             None
         } else if has_own_size {
             let size = varying(Semantic::POINT_SIZE, Place::BuiltIn(BuiltIn::POINT_SIZE));
-            Some(out.output(Varying { components: 1, ..size }))
+            Some(out.output(Varying {
+                components: 1,
+                ..size
+            }))
         } else {
-            options.is_rasterized(Stage::Vertex).then(|| Rasteriser::new(options).point_size(out)).flatten()
+            options
+                .is_rasterized(Stage::Vertex)
+                .then(|| Rasteriser::new(options).point_size(out))
+                .flatten()
         };
 
         let enabled = (0..CLIP_PLANES as u32).filter(|plane| options.d3d9.clip_planes >> plane & 1 != 0);
-        let distance = |element| Varying { element, ..Varying::new(Place::BuiltIn(BuiltIn::CLIP_DISTANCE), ScalarType::F32, 1) };
-        let planes = enabled.zip(0..).map(|(plane, element)| (plane, out.output(distance(element)))).collect();
-        Ok(Self { position, point_size, planes })
+        let distance = |element| Varying {
+            element,
+            ..Varying::new(Place::BuiltIn(BuiltIn::CLIP_DISTANCE), ScalarType::F32, 1)
+        };
+        let planes = enabled
+            .zip(0..)
+            .map(|(plane, element)| (plane, out.output(distance(element))))
+            .collect();
+        Ok(Self {
+            position,
+            point_size,
+            planes,
+        })
     }
 }
 
@@ -60,16 +85,21 @@ impl Lifter<'_> {
         for &(number, distance) in &outputs.planes {
             let planes = self.out.driver_value(DriverValueKind::ClipPlane, number + 1);
             let plane = Register::Driver(planes, Index::at(number)).into();
-            self.out.emit(Op::Dot4, &[Operand::output(distance).masked(Mask::X), position, plane]);
+            self.out.emit(
+                Op::Dot4,
+                &[Operand::output(distance).masked(Mask::X), position, plane],
+            );
         }
         if options.d3d9.half_pixel && options.is_rasterized(Stage::Vertex) {
             position = self.moved_half_a_pixel(position);
         }
-        self.out.emit(Op::Mov, &[Operand::output(outputs.position), position]);
+        self.out
+            .emit(Op::Mov, &[Operand::output(outputs.position), position]);
 
         if let Some(output) = outputs.point_size {
             let size = self.point_size();
-            self.out.emit(Op::Mov, &[Operand::output(output).masked(Mask::X), size]);
+            self.out
+                .emit(Op::Mov, &[Operand::output(output).masked(Mask::X), size]);
         }
     }
 
@@ -78,14 +108,25 @@ impl Lifter<'_> {
         let width = driver_word(self.out, DriverValueKind::ViewportWidth);
         let height = driver_word(self.out, DriverValueKind::ViewportHeight);
         let size = self.formulas().vector([width, height.negated(), ZERO, ZERO]);
-        let offset = self.out.compute_with(Op::FDiv, Flags::PRECISE, Mask::XY, &[position.splat(3), size]);
+        let offset = self
+            .out
+            .compute_with(Op::FDiv, Flags::PRECISE, Mask::XY, &[position.splat(3), size]);
         let moved = self.out.compute(Op::Mov, Mask::ALL, &[position]);
-        self.out.emit_with(Op::FAdd, Flags::PRECISE, &[moved.masked(Mask::XY), position, offset]);
+        self.out.emit_with(
+            Op::FAdd,
+            Flags::PRECISE,
+            &[moved.masked(Mask::XY), position, offset],
+        );
         moved
     }
 
     fn point_size(&mut self) -> Operand {
-        let port = self.context.survey.outputs.iter().find(|port| port.semantic == Semantic::POINT_SIZE);
+        let port = self
+            .context
+            .survey
+            .outputs
+            .iter()
+            .find(|port| port.semantic == Semantic::POINT_SIZE);
         let own = port.map(|port| {
             let lane = port.mask.lanes().next().unwrap_or(0);
             self.registers.written(self.out, port.register, None).splat(lane)

@@ -80,6 +80,8 @@ operations! {
         FAdd "fadd" Same [Float] <- [Float Float];
         /// a × b.
         FMul "fmul" Same [Float] <- [Float Float];
+        /// a × b, but 0 if either is 0, although the other is infinite or NaN.
+        FMulZero "fmul_zero" Narrow [Float] <- [Float Float];
         /// a / b.
         FDiv "fdiv" Same [Float] <- [Float Float];
         /// a × b + c, fused or not; if `precise`, the same way everywhere.
@@ -132,6 +134,12 @@ operations! {
         Dot3 "dot3" Narrow [Float] <- [Floats Floats];
         /// The dot product of all four positions, in every lane.
         Dot4 "dot4" Narrow [Float] <- [Floats Floats];
+        /// As `dot2`, with the products of `fmul_zero`.
+        Dot2Zero "dot2_zero" Narrow [Float] <- [Floats Floats];
+        /// As `dot3`, with the products of `fmul_zero`.
+        Dot3Zero "dot3_zero" Narrow [Float] <- [Floats Floats];
+        /// As `dot4`, with the products of `fmul_zero`.
+        Dot4Zero "dot4_zero" Narrow [Float] <- [Floats Floats];
     }
 
     /// A difference between neighbouring pixels.

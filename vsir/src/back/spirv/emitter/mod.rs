@@ -10,6 +10,7 @@ mod features;
 mod floats;
 mod ranges;
 mod variables;
+mod zero_products;
 
 use shader_common::{
     FeatureSet,
@@ -23,8 +24,8 @@ use spirv_types::{
     },
 };
 
-use self::{cache::Cache, ranges::Ranges, variables::Variables};
-pub use self::{cache::Key, floats::FloatWidths, variables::Path};
+use self::{cache::Cache, ranges::Ranges, variables::Variables, zero_products::ZeroProducts};
+pub use self::{cache::Key, floats::FloatWidths, variables::Path, zero_products::Product};
 use super::value::{Lanes, Value};
 use crate::{
     Error, Result, Target,
@@ -50,6 +51,7 @@ pub struct Emitter {
     ranges: Ranges,
     variables: Variables,
     glsl_set: Option<Id>,
+    zero_products: ZeroProducts,
     /// The program's functions and blocks have consecutive ids, from these on.
     first_function: Id,
     first_label: Id,
@@ -71,6 +73,7 @@ impl Default for Emitter {
             ranges: Ranges::default(),
             variables: Variables::default(),
             glsl_set: None,
+            zero_products: ZeroProducts::default(),
             first_function: Id(0),
             first_label: Id(0),
             current_label: Id(0),
@@ -89,6 +92,7 @@ impl Emitter {
         self.cache.begin_module(program.blocks.len() as u32);
         self.variables.clear();
         self.glsl_set = None;
+        self.zero_products = ZeroProducts::default();
 
         self.module.reset(self.profile.version);
         self.module.set_generator(self.profile.generator);
@@ -107,6 +111,7 @@ impl Emitter {
                 "a shader that needs more than {MAX_GLOBALS} global variables"
             )));
         }
+        self.define_zero_products();
         let main = self.function_id(FunctionId::MAIN);
         self.module.entry_point(model, main, name, &self.variables.listed);
         Ok(self.module.finish()?)

@@ -28,11 +28,16 @@ impl Emitter {
     pub fn zero_product(&mut self, product: Product, [a, b]: [Value; 2]) -> Value {
         let known = &mut self.zero_products.0[product as usize][usize::from(a.width - 1)];
         let function = *known.get_or_insert_with(|| self.module.id());
-        self.op(Op::FunctionCall, F32, product.result_width(a.width), &[function.0, a.word(), b.word()])
+        self.op(
+            Op::FunctionCall,
+            F32,
+            product.result_width(a.width),
+            &[function.0, a.word(), b.word()],
+        )
     }
 
     pub(super) fn define_zero_products(&mut self) {
-        let ZeroProducts(functions) = std::mem::take(&mut self.zero_products);
+        let ZeroProducts(functions) = self.zero_products;
         for (product, by_width) in [Product::ByLane, Product::Dot].into_iter().zip(functions) {
             for (width, function) in (1..).zip(by_width) {
                 if let Some(function) = function {
@@ -58,7 +63,11 @@ impl Emitter {
             let is_lost = self.compare(Op::FOrdEqual, other, zero);
             self.select(is_lost, zero, kept).word()
         });
-        let op = if product == Product::Dot { Op::Dot } else { Op::FMul };
+        let op = if product == Product::Dot {
+            Op::Dot
+        } else {
+            Op::FMul
+        };
         let result = self.op(op, F32, result_width, &factors);
         self.code(Op::ReturnValue, &[result.word()]);
         self.module.end_function();

@@ -41,13 +41,13 @@ impl DriverBuffer {
 
     /// A value that the program declares. A slot past the last reads the last.
     pub fn read(&mut self, emitter: &mut Emitter, value: ir::DriverValue, slot: Lane) -> [Lane; 4] {
-        use DriverValueKind::{ClassInstance, ClipPlane, FunctionTable};
-        if !matches!(value.kind, ClassInstance | FunctionTable | ClipPlane) {
+        let slots = value.kind.has_slots().then_some(value.slots);
+        if slots.is_none() && value.kind.lanes() == 1 {
             let word = self.word(emitter, value.kind, None);
             return [word, Lane::ZERO, Lane::ZERO, Lane::ZERO];
         }
 
-        let first_row = self.layout.place(value.kind, None, Some(value.slots)) / ROW_BYTES;
+        let first_row = self.layout.place(value.kind, None, slots) / ROW_BYTES;
         let slot = match slot.as_immediate() {
             Some(slot) => Lane::immediate(slot.min(value.slots - 1)),
             None => emitter.clamp_index(slot, value.slots - 1).lane(0),

@@ -8,7 +8,7 @@ use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
 use super::Step;
 use crate::{
     back::spirv::{
-        emitter::{Emitter, Key},
+        emitter::{Emitter, Key, Product},
         value::{Lanes, Value},
     },
     ir::{DotOp, Flags, FloatOp, Modifiers},
@@ -19,6 +19,10 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
     match op {
         FloatOp::FAdd => add(emitter, step),
         FloatOp::FMul => multiply(emitter, step),
+        FloatOp::FMulZero => {
+            let factors = step.pair(emitter);
+            emitter.zero_product(Product::ByLane, factors)
+        }
         FloatOp::FMad => {
             let [a, b] = step.pair(emitter);
             let c = step.argument(emitter, 2);
@@ -156,6 +160,9 @@ pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> 
     let width = step.positions.count();
     step.positions = op.positions();
     let [a, b] = step.pair(emitter);
+    if matches!(op, DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) {
+        return Lanes::splat(emitter.zero_product(Product::Dot, [a, b]).lane(0), width);
+    }
     let product = emitter.op(Spv::Dot, F32, 1, &[a.word(), b.word()]);
     Lanes::splat(step.exact(emitter, product).lane(0), width)
 }
