@@ -159,9 +159,9 @@ impl DotOp {
     /// The positions of its sources that it reads.
     pub const fn positions(self) -> super::Mask {
         match self {
-            Self::Dot2 => super::Mask::XY,
-            Self::Dot3 => super::Mask::XYZ,
-            Self::Dot4 => super::Mask::ALL,
+            Self::Dot2 | Self::Dot2Zero => super::Mask::XY,
+            Self::Dot3 | Self::Dot3Zero => super::Mask::XYZ,
+            Self::Dot4 | Self::Dot4Zero => super::Mask::ALL,
         }
     }
 }
