@@ -8,6 +8,22 @@ use shader_common::{Diagnostic, Location, text::Printable};
 
 use crate::{Kind, Result, Source, members};
 
+/// Findings, as a line of `shaderlith check --json` has them.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Verdict<'a> {
+    /// Whether none is an error.
+    pub valid: bool,
+    /// Errors and warnings.
+    pub diagnostics: &'a [Diagnostic],
+}
+
+impl<'a> Verdict<'a> {
+    /// The verdict that these findings give.
+    pub fn new(diagnostics: &'a [Diagnostic]) -> Self {
+        Self { valid: !diagnostics.iter().any(Diagnostic::is_error), diagnostics }
+    }
+}
+
 /// Every error and warning, each once. A file that cannot be read at all gives one error.
 pub fn check(bytes: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
     let mut found = findings(bytes, options).unwrap_or_else(|error| vec![error.into()]);

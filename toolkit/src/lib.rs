@@ -24,7 +24,7 @@ mod translate;
 mod warned;
 
 pub use assemble::{assemble, assemble_into};
-pub use check::{CheckOptions, check};
+pub use check::{CheckOptions, Verdict, check};
 pub use disassemble::{DisassembleOptions, View, disassemble};
 pub use dump::{build, dump};
 pub use edit::{edit, part_data};

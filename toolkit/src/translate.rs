@@ -99,11 +99,9 @@ impl Translator {
         }
     }
 
-    /// Takes other options and another language, and keeps the buffers.
-    pub fn reconfigure(&mut self, mut options: Options, language: Language) {
-        options.target = language.target().unwrap_or(options.target);
-        *self.inner.options_mut() = options;
-        self.language = language;
+    /// Its options, to be changed between shaders.
+    pub fn options_mut(&mut self) -> &mut Options {
+        self.inner.options_mut()
     }
 
     /// Translates one shader, whose format is recognised from its bytes.

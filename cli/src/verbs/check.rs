@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use dxcontainer::rootsig;
-use serde::Serialize;
 use shader_common::{Diagnostic, text::Printable};
-use toolkit::{CheckOptions, Kind, Source};
+use toolkit::{CheckOptions, Kind, Source, Verdict};
 
 use crate::{
     batch::{Batch, Said},
@@ -27,12 +26,6 @@ pub struct Args {
     /// Also check that this root signature covers each shader: text, a container, or RTS0 data
     #[arg(long, value_name = "FILE")]
     root_signature: Option<PathBuf>,
-}
-
-#[derive(Serialize)]
-struct Verdict<'a> {
-    valid: bool,
-    diagnostics: &'a [Diagnostic],
 }
 
 impl Args {
@@ -92,11 +85,7 @@ impl Args {
         };
 
         if self.batch.json {
-            let verdict = Verdict {
-                valid: first_error.is_none(),
-                diagnostics,
-            };
-            said.stdout = output::json_line(&input.path, &verdict)?;
+            said.stdout = output::json_line(&input.path, &Verdict::new(diagnostics))?;
         } else {
             said.stdout = format!("{}: {}\n", Printable(&input.name()), in_words(diagnostics));
             said.stderr = input.render(diagnostics);
