@@ -2,6 +2,7 @@
 
 mod bench;
 mod conform;
+mod dist;
 mod fuzz;
 mod naga;
 mod package;
@@ -28,6 +29,11 @@ enum Task {
     Bench(bench::Arguments),
     /// Checks each feature alone, and builds each crate from its own archive.
     Package,
+    /// Builds the C library or the npm package.
+    #[command(subcommand)]
+    Dist(dist::Task),
+    /// Builds the playground, and serves it on localhost.
+    Playground(dist::Playground),
     /// Rewrites a SPIR-V module as wgpu does, so that the result can be run.
     Naga(naga::Arguments),
 }
@@ -50,6 +56,8 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Fuzz(task) => fuzz::run(&task),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Package => package::run(),
+        Task::Dist(task) => dist::run(&task),
+        Task::Playground(playground) => playground.run(),
         Task::Naga(arguments) => naga::run(&arguments),
     }
 }

@@ -1,8 +1,23 @@
 import { ShaderlithError } from "./error.js";
 import { type Fallible, Instance, isInput, type Pointer } from "./instance.js";
 import type {
-  BinaryOutput, DisassembleOptions, Find, Input, Inspection, Interface, Job, LayoutOptions, Layouts, Options,
-  RootSignatureOptions, RunOptions, RunResult, SpirvTranslation, TextOutput, TextTranslation, Verdict,
+  BinaryOutput,
+  DisassembleOptions,
+  Find,
+  Input,
+  Inspection,
+  Interface,
+  Job,
+  LayoutOptions,
+  Layouts,
+  Options,
+  RootSignatureOptions,
+  RunOptions,
+  RunResult,
+  SpirvTranslation,
+  TextOutput,
+  TextTranslation,
+  Verdict,
 } from "./types.js";
 
 /** The values of `shaderlith_language`. */
@@ -43,7 +58,10 @@ export class Shaderlith {
       const words = wasm.copy((length) => c.shaderlith_translation_spirv(translation, length), 4);
       const result = words
         ? { spirv: new Uint32Array(words.buffer), interface: described }
-        : { text: wasm.text((length) => c.shaderlith_translation_text(translation, length)), interface: described };
+        : {
+            text: wasm.text((length) => c.shaderlith_translation_text(translation, length)),
+            interface: described,
+          };
       c.shaderlith_translation_free(translation);
       return result;
     });
@@ -124,7 +142,8 @@ export class Shaderlith {
     const pointer = wasm.attempt("translator_new_for", LANGUAGES[to], wasm.lendString(json));
     wasm.c.shaderlith_translator_free(this.#translator.pointer);
     this.#translator = { key, pointer };
-    for (const name of files) wasm.attempt(`translator_set_${name}`, pointer, ...wasm.lend(options[name] as Input));
+    for (const name of files)
+      wasm.attempt(`translator_set_${name}`, pointer, ...wasm.lend(options[name] as Input));
     return pointer;
   }
 
@@ -149,7 +168,9 @@ export class Shaderlith {
       if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) throw cause;
       this.#instance = new Instance(new WebAssembly.Instance(this.#module));
       this.#translator = { key: null, pointer: 0 };
-      throw new ShaderlithError("internal", "out of memory, or a fault in Shaderlith itself", "unknown", { cause });
+      throw new ShaderlithError("internal", "out of memory, or a fault in Shaderlith itself", "unknown", {
+        cause,
+      });
     }
   }
 }

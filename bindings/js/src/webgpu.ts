@@ -58,7 +58,8 @@ export function webGpuLayouts(stages: Interface[]): WebGpuLayouts {
 
     for (const [position, binding] of stage.bindings.entries()) {
       if (!binding.used) continue;
-      if (binding.set === null || binding.binding === null) refuse("the Interface is not that of a translation");
+      if (binding.set === null || binding.binding === null)
+        refuse("the Interface is not that of a translation");
 
       while (groups.length <= binding.set) groups.push([]);
       const entry = { binding: binding.binding, visibility, ...resource(binding, sampled.has(position)) };
@@ -119,7 +120,9 @@ function resource(binding: Binding, isSampled: boolean): Omit<LayoutEntry, "bind
     }
     case "storage_image": {
       const access = ACCESS[binding.access ?? "read_write"];
-      return { storageTexture: { access, format: storageFormat(binding), viewDimension: viewDimension(binding) } };
+      return {
+        storageTexture: { access, format: storageFormat(binding), viewDimension: viewDimension(binding) },
+      };
     }
     default:
       return refuse(`WebGPU has no ${binding.kind}: translate for the target wgpu`);

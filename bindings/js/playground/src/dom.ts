@@ -28,7 +28,9 @@ export type Cell = string | number | false | null | undefined;
 
 /** A heading over rows, without the columns that are empty. Nothing if there are no rows. */
 export function table(heading: string, labels: string[], rows: Cell[][]): Node[] {
-  const shown = rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => (cell === 0 ? "0" : String(cell || ""))));
+  const shown = rows
+    .slice(0, MOST_ROWS)
+    .map((row) => row.map((cell) => (cell === 0 ? "0" : String(cell || ""))));
   const columns = labels.map((_, column) => column).filter((column) => shown.some((row) => row[column]));
   if (columns.length === 0) return [];
 
@@ -36,7 +38,11 @@ export function table(heading: string, labels: string[], rows: Cell[][]): Node[]
     element("tr", {}, ...columns.map((column) => element(tag, {}, cells[column] ?? "")));
   const head = labels.some(Boolean) ? [line("th", labels)] : [];
   const rest = rows.length > shown.length ? [element("p", {}, `and ${rows.length - shown.length} more`)] : [];
-  return [element("h3", {}, heading), element("table", {}, ...head, ...shown.map((row) => line("td", row))), ...rest];
+  return [
+    element("h3", {}, heading),
+    element("table", {}, ...head, ...shown.map((row) => line("td", row))),
+    ...rest,
+  ];
 }
 
 export function download(name: string, contents: BlobPart): void {

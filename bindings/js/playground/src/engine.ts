@@ -31,14 +31,19 @@ export class Engine {
   /** What waits for the worker. */
   #next: (() => void) | undefined;
 
-  async call<Name extends keyof Tasks>(name: Name, ...parameters: Rest<Tasks[Name]>): Promise<ReturnType<Tasks[Name]>> {
+  async call<Name extends keyof Tasks>(
+    name: Name,
+    ...parameters: Rest<Tasks[Name]>
+  ): Promise<ReturnType<Tasks[Name]>> {
     const id = ++this.#latest;
     const module = await compiled;
 
     return new Promise((resolve, reject) => {
       if (id !== this.#latest) return;
       this.#settle = (reply) =>
-        "failure" in reply ? reject(new Error(reply.failure)) : resolve(reply.value as ReturnType<Tasks[Name]>);
+        "failure" in reply
+          ? reject(new Error(reply.failure))
+          : resolve(reply.value as ReturnType<Tasks[Name]>);
 
       const send = (): void => {
         this.#worker ??= this.#start(module);

@@ -11,7 +11,11 @@ export function registerName(register: Register): string {
 }
 
 function pairs(heading: string, facts: Record<string, Cell>): Node[] {
-  return table(heading, ["", ""], Object.entries(facts).filter(([, value]) => value));
+  return table(
+    heading,
+    ["", ""],
+    Object.entries(facts).filter(([, value]) => value),
+  );
 }
 
 function words(...notes: Cell[]): string {
@@ -20,7 +24,10 @@ function words(...notes: Cell[]): string {
 
 function tablesOf<T>(items: T[], tables: (item: T) => Node[]): Node[] {
   const rest = items.length - MOST_TABLES;
-  return [...items.slice(0, MOST_TABLES).flatMap(tables), ...(rest > 0 ? pairs("Not shown", { others: rest }) : [])];
+  return [
+    ...items.slice(0, MOST_TABLES).flatMap(tables),
+    ...(rest > 0 ? pairs("Not shown", { others: rest }) : []),
+  ];
 }
 
 function varyings(heading: string, list: Varying[]): Node[] {
@@ -51,9 +58,16 @@ export function summary(file: Inspection): Node[] {
       model: file.profile ?? file.spirv_version,
       checksum: file.checksum,
       compiler: file.compiler,
-      parts: file.parts?.slice(0, MOST_TABLES).map((part) => part.tag).join(" "),
+      parts: file.parts
+        ?.slice(0, MOST_TABLES)
+        .map((part) => part.tag)
+        .join(" "),
     }),
-    ...table("Entries", ["name", "size"], (file.entries ?? []).map((it) => [it.name, it.size])),
+    ...table(
+      "Entries",
+      ["name", "size"],
+      (file.entries ?? []).map((it) => [it.name, it.size]),
+    ),
     ...tablesOf(file.interfaces, entryPoint),
   ];
 }
@@ -83,7 +97,11 @@ export function bindings(interfaces: Interface[]): Node[] {
   const labels = ["name", "register", "set", "binding", "kind", "size", "notes"];
   return tablesOf(interfaces, (it) => [
     ...table(`Bindings of ${it.entry_point}`, labels, it.bindings.map(binding)),
-    ...table("Driver values", ["name", "offset"], it.driver_values.map((value) => [value.name, value.offset])),
+    ...table(
+      "Driver values",
+      ["name", "offset"],
+      it.driver_values.map((value) => [value.name, value.offset]),
+    ),
   ]);
 }
 
@@ -102,7 +120,12 @@ export function layouts({ buffers = [], blocks = [], constants = [] }: Inspectio
       return table(`${kind} ${name}, ${size} bytes`, labels, rows);
     }),
     ...tablesOf(blocks, ({ name, kind, size, rows }) => {
-      const cells = rows.map((it) => [it.offset, it.size, indented(it.depth, it.name ?? "(padding)"), it.type]);
+      const cells = rows.map((it) => [
+        it.offset,
+        it.size,
+        indented(it.depth, it.name ?? "(padding)"),
+        it.type,
+      ]);
       return table(`${kind} ${name}, ${size ?? "?"} bytes`, labels, cells);
     }),
     ...table(

@@ -27,7 +27,10 @@ const SOURCE: Rule[] = [
   STRING,
   [/^[@#]\w+/, "meta"],
   [new RegExp(`^(${KEYWORDS.replaceAll(" ", "|")})\\b`), "keyword"],
-  [/^((bool|int|uint|half|float|double)(\d(x\d)?)?|void|[fiu](16|32)|(vec\d|mat\dx\d)[fiuh]?|array|atomic)\b/, "typeName"],
+  [
+    /^((bool|int|uint|half|float|double)(\d(x\d)?)?|void|[fiu](16|32)|(vec\d|mat\dx\d)[fiuh]?|array|atomic)\b/,
+    "typeName",
+  ],
   [/^((RW)?(Texture|\w*Buffer)\w*|Sampler\w*State|texture_\w+|sampler(_comparison)?)\b/, "typeName"],
   NUMBER,
   [/^\w+/, null],

@@ -34,6 +34,14 @@ export const SAMPLES: Sample[] = [
     url: new URL("../samples/vignette.tgsi", import.meta.url),
     constants: { "b0[0]": [1, 0.6, 0.2, 2] },
   },
-  { label: "SPIR-V: a fragment shader", name: "gradient", url: new URL("../samples/gradient.spvasm", import.meta.url) },
-  { label: "A root signature", name: "signature", url: new URL("../samples/signature.hlsl", import.meta.url) },
+  {
+    label: "SPIR-V: a fragment shader",
+    name: "gradient",
+    url: new URL("../samples/gradient.spvasm", import.meta.url),
+  },
+  {
+    label: "A root signature",
+    name: "signature",
+    url: new URL("../samples/signature.hlsl", import.meta.url),
+  },
 ];

@@ -13,7 +13,9 @@ type Tab = (typeof TABS)[number];
 export class Tabs {
   readonly #engine = new Engine();
   readonly #code = new CodePane(byId("output"), "Translation");
-  readonly #buttons = TABS.map((tab) => element("button", { type: "button", role: "tab", id: `tab-${tab}` }, tab));
+  readonly #buttons = TABS.map((tab) =>
+    element("button", { type: "button", role: "tab", id: `tab-${tab}` }, tab),
+  );
   #current: Tab = "Summary";
   #shown: { name: string; shader: Shader } | undefined;
 
@@ -24,7 +26,12 @@ export class Tabs {
     for (const [index, button] of this.#buttons.entries()) {
       button.onclick = () => this.#select(index);
       button.onkeydown = (event) => {
-        const moves: Record<string, number> = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 };
+        const moves: Record<string, number> = {
+          ArrowLeft: index - 1,
+          ArrowRight: index + 1,
+          Home: 0,
+          End: -1,
+        };
         const next = moves[event.key];
         if (next === undefined) return;
         event.preventDefault();

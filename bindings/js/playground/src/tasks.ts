@@ -1,6 +1,13 @@
 /** What the page asks of the library. These run in a worker. */
 
-import { type Diagnostic, type Find, type Inspection, type Job, type Shaderlith, ShaderlithError } from "shaderlith";
+import {
+  type Diagnostic,
+  type Find,
+  type Inspection,
+  type Job,
+  type Shaderlith,
+  ShaderlithError,
+} from "shaderlith";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -52,7 +59,9 @@ function diagnose(library: Shaderlith, source: Bytes | string): Diagnostic[] {
   } catch (error) {
     if (!(error instanceof ShaderlithError)) throw error;
     const { code, location, reason } = error;
-    return code === "wrong-format" ? diagnostics : [...diagnostics, { code, severity: "error", location, message: reason }];
+    return code === "wrong-format"
+      ? diagnostics
+      : [...diagnostics, { code, severity: "error", location, message: reason }];
   }
 }
 
@@ -66,7 +75,8 @@ export const tasks = {
   /** The shaders inside a file. None if it is one shader itself, or holds none. */
   members(library: Shaderlith, file: Bytes): Find[] {
     const finds = library.scan(file);
-    const isItself = finds.length === 1 && finds[0]?.offset === 0 && orNull(() => library.inspect(file)) !== null;
+    const isItself =
+      finds.length === 1 && finds[0]?.offset === 0 && orNull(() => library.inspect(file)) !== null;
     return isItself ? [] : finds;
   },
 
@@ -104,7 +114,8 @@ export const tasks = {
       const { text } = library.translate(shader, { ...LENIENT, to });
       return { text, file: text };
     }
-    const file = library.inspect(shader).format === "spirv" ? shader : library.translate(shader, LENIENT).spirv;
+    const file =
+      library.inspect(shader).format === "spirv" ? shader : library.translate(shader, LENIENT).spirv;
     return { text: library.disassemble(file).text, file };
   },
 
@@ -118,15 +129,26 @@ export const tasks = {
   },
 
   /** The first colour output as RGBA bytes, or the report that ended the run. */
-  draw(library: Shaderlith, shader: Bytes, job: Job): { pixels: Uint8ClampedArray<ArrayBuffer>; endless?: string } {
-    const { outputs, reports } = library.run(shader, job, { ...LENIENT, checks: false, max_steps: MOST_STEPS });
+  draw(
+    library: Shaderlith,
+    shader: Bytes,
+    job: Job,
+  ): { pixels: Uint8ClampedArray<ArrayBuffer>; endless?: string } {
+    const { outputs, reports } = library.run(shader, job, {
+      ...LENIENT,
+      checks: false,
+      max_steps: MOST_STEPS,
+    });
     const colour = Object.entries(outputs).find(([name]) => /^((SV_Target|COLOR)\d*|\d+)$/i.test(name));
     const [type, texels] = Object.entries(colour?.[1] ?? {})[0] ?? ["f32", []];
 
     const scale = type.startsWith("f") ? 255 : 1;
     const pixels = new Uint8ClampedArray(4 * texels.length);
     for (const [index, texel] of texels.entries()) {
-      pixels.set((texel ?? []).map((lane) => (typeof lane === "number" ? lane * scale : 0)), 4 * index);
+      pixels.set(
+        (texel ?? []).map((lane) => (typeof lane === "number" ? lane * scale : 0)),
+        4 * index,
+      );
     }
     return { pixels, endless: reports.find((report) => report.kind === "step_limit")?.message };
   },

@@ -38,7 +38,8 @@ export class Workbench {
     byId("name").textContent = printable(name);
 
     return this.#busy(async () => {
-      if (file.size > LARGEST_FILE) throw new Error("the file has more than 128 MiB: `shaderlith scan` takes any size");
+      if (file.size > LARGEST_FILE)
+        throw new Error("the file has more than 128 MiB: `shaderlith scan` takes any size");
       const bytes = new Uint8Array(await file.arrayBuffer());
       const members = await this.#engine.call("members", bytes);
       if (members.length === 0) return this.#open(name, bytes, constants);
@@ -113,7 +114,9 @@ export class Workbench {
     const item = element("li", { className: severity }, `${severity}: ${message}`);
     const place = placeOf(diagnostic);
     if (place) {
-      item.prepend(element("button", { type: "button", onclick: () => this.#editor.goTo(place) }, `line ${place.line}`));
+      item.prepend(
+        element("button", { type: "button", onclick: () => this.#editor.goTo(place) }, `line ${place.line}`),
+      );
     } else if (location !== "unknown") {
       item.append(` (at ${describeLocation(location)})`);
     }
@@ -127,7 +130,9 @@ export class Workbench {
     try {
       await work();
     } catch (error) {
-      this.#report([{ code: "unreadable", severity: "error", location: "unknown", message: messageOf(error) }]);
+      this.#report([
+        { code: "unreadable", severity: "error", location: "unknown", message: messageOf(error) },
+      ]);
       byId("results").classList.add("stale");
     }
     byId("source").ariaBusy = "false";

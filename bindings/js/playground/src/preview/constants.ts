@@ -53,12 +53,16 @@ function namedFields(binding: Binding, { buffers, blocks, constants }: Inspectio
   const block = blocks?.find((it) => it.set === binding.set && it.binding === binding.binding);
   if (block) {
     const members = leaves(block.rows.filter((it) => it.path !== null));
-    return members.flatMap((it) => rows(it.path ?? "", it.offset, it.size, it.type ?? "", /m\d|x\d/.test(it.type ?? "")));
+    return members.flatMap((it) =>
+      rows(it.path ?? "", it.offset, it.size, it.type ?? "", /m\d|x\d/.test(it.type ?? "")),
+    );
   }
 
   // Direct3D 9's float registers are the first buffer.
   const floats = keyOf(binding) === "b0" ? constants?.filter((it) => it.set.startsWith("float")) : [];
-  return (floats ?? []).flatMap((it) => rows(it.name, it.index * ROW_BYTES, it.count * ROW_BYTES, "float", it.rows > 1));
+  return (floats ?? []).flatMap((it) =>
+    rows(it.name, it.index * ROW_BYTES, it.count * ROW_BYTES, "float", it.rows > 1),
+  );
 }
 
 /** Without names, the rows up to the last that the listing reads. */
@@ -84,7 +88,10 @@ export class Constants {
     const uniform = bindings.filter((it) => it.used && it.kind === "uniform_buffer" && it.count === 1);
     this.#buffers = uniform.slice(0, 16).map((binding) => {
       const named = namedFields(binding, inspection);
-      return { binding, fields: (named.length > 0 ? named : plainFields(binding, listing)).slice(0, MOST_FIELDS) };
+      return {
+        binding,
+        fields: (named.length > 0 ? named : plainFields(binding, listing)).slice(0, MOST_FIELDS),
+      };
     });
   }
 
@@ -102,19 +109,21 @@ export class Constants {
   }
 
   controls(onChange: () => void): HTMLElement[] {
-    return this.#buffers.flatMap(({ fields }) => fields).map((field) => {
-      const inputs = this.#lanes(field).map((value, lane) => {
-        const ariaLabel = field.first.length === 1 ? field.label : `${field.label}.${"xyzw"[lane]}`;
-        const step = field.type === "float" ? "0.01" : "1";
-        const input = element("input", { type: "number", step, value: String(value), ariaLabel });
-        input.oninput = () => {
-          this.values.set(field.label, this.#lanes(field).with(lane, input.valueAsNumber || 0));
-          onChange();
-        };
-        return input;
+    return this.#buffers
+      .flatMap(({ fields }) => fields)
+      .map((field) => {
+        const inputs = this.#lanes(field).map((value, lane) => {
+          const ariaLabel = field.first.length === 1 ? field.label : `${field.label}.${"xyzw"[lane]}`;
+          const step = field.type === "float" ? "0.01" : "1";
+          const input = element("input", { type: "number", step, value: String(value), ariaLabel });
+          input.oninput = () => {
+            this.values.set(field.label, this.#lanes(field).with(lane, input.valueAsNumber || 0));
+            onChange();
+          };
+          return input;
+        });
+        return element("div", {}, element("span", { title: field.label }, field.label), ...inputs);
       });
-      return element("div", {}, element("span", { title: field.label }, field.label), ...inputs);
-    });
   }
 
   #lanes(field: Field): number[] {

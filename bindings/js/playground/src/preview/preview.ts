@@ -30,10 +30,21 @@ function job({ bindings }: Interface, buffers: Buffers, size: number): Job {
   const resources: Record<string, object> = {};
   for (const [key, words] of buffers) resources[key] = { u32: [...words] };
 
-  const isPlain = ({ dimension, arrayed, multisampled, sample_type, count, access }: Interface["bindings"][0]): boolean =>
+  const isPlain = ({
+    dimension,
+    arrayed,
+    multisampled,
+    sample_type,
+    count,
+    access,
+  }: Interface["bindings"][0]): boolean =>
     dimension === "2d" && sample_type === "float" && count === 1 && !(arrayed || multisampled || access);
   for (const texture of bindings.filter((it) => it.used && isPlain(it))) {
-    resources[keyOf(texture)] = { u8: [...CHECKERBOARD], size: [TEXTURE_SIZE, TEXTURE_SIZE], format: "rgba8" };
+    resources[keyOf(texture)] = {
+      u8: [...CHECKERBOARD],
+      size: [TEXTURE_SIZE, TEXTURE_SIZE],
+      format: "rgba8",
+    };
   }
   return { target: [size, size], resources };
 }
@@ -59,7 +70,9 @@ export class Preview {
     if (isDrawable) {
       const constants = new Constants(inspection, listing, this.#values);
       const controls = constants.controls(() => this.#redraw());
-      byId("constants").replaceChildren(...(controls.length > 0 ? controls : [element("p", {}, "It has no constants.")]));
+      byId("constants").replaceChildren(
+        ...(controls.length > 0 ? controls : [element("p", {}, "It has no constants.")]),
+      );
       this.#subject = { bytes, entryPoint, constants };
     }
     void this.#redraw();
@@ -72,7 +85,11 @@ export class Preview {
 
     byId("preview").ariaBusy = "true";
     const picture = await this.#draw(this.#subject, () => turn === this.#turn).catch(
-      (error): Picture => ({ pixels: new Uint8ClampedArray(), size: 1, caption: `Not drawn: ${messageOf(error)}` }),
+      (error): Picture => ({
+        pixels: new Uint8ClampedArray(),
+        size: 1,
+        caption: `Not drawn: ${messageOf(error)}`,
+      }),
     );
     if (turn !== this.#turn) return;
     paint(picture);
@@ -81,7 +98,8 @@ export class Preview {
 
   /** `isWanted` keeps a request that was overtaken while it waited for the GPU from taking the worker back. */
   async #draw(subject: Subject, isWanted: () => boolean): Promise<Picture> {
-    const call: Engine["call"] = (...request) => (isWanted() ? this.#engine.call(...request) : new Promise(() => {}));
+    const call: Engine["call"] = (...request) =>
+      isWanted() ? this.#engine.call(...request) : new Promise(() => {});
     const buffers = subject.constants.contents();
     const onCpu = async (size: number): Promise<Picture["pixels"]> => {
       const { pixels, endless } = await call("draw", subject.bytes, job(subject.entryPoint, buffers, size));
@@ -110,7 +128,10 @@ async function prepare({ bytes }: Subject, call: Engine["call"]): Promise<NonNul
   if (!device) return { refusal: "this browser has no WebGPU" };
   try {
     const translation = await call("wgsl", bytes);
-    return { painter: await GpuPainter.create(device, translation), loops: /\b(loop|for|while)\b/.test(translation.text) };
+    return {
+      painter: await GpuPainter.create(device, translation),
+      loops: /\b(loop|for|while)\b/.test(translation.text),
+    };
   } catch (error) {
     return { refusal: messageOf(error) };
   }

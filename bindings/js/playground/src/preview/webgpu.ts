@@ -1,6 +1,12 @@
 /** Draws a pixel shader with WebGPU, around its Interface alone. */
 
-import { type Binding, type Interface, type LayoutEntry, type TextTranslation, webGpuLayouts } from "shaderlith";
+import {
+  type Binding,
+  type Interface,
+  type LayoutEntry,
+  type TextTranslation,
+  webGpuLayouts,
+} from "shaderlith";
 import { keyOf } from "./constants.js";
 import { type Buffers, CHECKERBOARD, SIZE, TEXTURE_SIZE } from "./scene.js";
 
@@ -34,7 +40,10 @@ function vertexShader({ inputs }: Interface): string {
   const values: string[] = [];
   for (const { location, type, components, interpolation, sampling } of byLocation.values()) {
     const vector = components === 1 ? type : `vec${components}<${type}>`;
-    const mode = type !== "f32" || interpolation === "flat" ? "flat" : `${interpolation ?? "perspective"}, ${sampling ?? "center"}`;
+    const mode =
+      type !== "f32" || interpolation === "flat"
+        ? "flat"
+        : `${interpolation ?? "perspective"}, ${sampling ?? "center"}`;
     members.push(`@location(${location}) @interpolate(${mode}) v${location}: ${vector},`);
     values.push(`${vector}(uv.${"xyzw".slice(0, components)}),`);
   }
@@ -72,7 +81,9 @@ export class GpuPainter {
     const format = TEXEL_FORMATS[colour.type as keyof typeof TEXEL_FORMATS];
 
     device.pushErrorScope("validation");
-    const bindGroupLayouts = webGpuLayouts([shader]).bindGroupLayouts.map((it) => device.createBindGroupLayout(it));
+    const bindGroupLayouts = webGpuLayouts([shader]).bindGroupLayouts.map((it) =>
+      device.createBindGroupLayout(it),
+    );
     const pending = device.createRenderPipelineAsync({
       layout: device.createPipelineLayout({ bindGroupLayouts }),
       vertex: { module: device.createShaderModule({ code: vertexShader(shader) }) },
@@ -115,7 +126,10 @@ export class GpuPainter {
         binding: entry.binding,
         resource: this.#resource(set, entry, buffers),
       }));
-      pass.setBindGroup(set, this.device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(set), entries }));
+      pass.setBindGroup(
+        set,
+        this.device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(set), entries }),
+      );
     }
     pass.draw(3);
     pass.end();
@@ -143,7 +157,8 @@ export class GpuPainter {
     const usage = (isUniform ? BUFFER.UNIFORM : BUFFER.STORAGE) | BUFFER.COPY_DST;
     const buffer = this.#keep(this.device.createBuffer({ size, usage }));
 
-    const words = binding.register?.class === "driver" ? driverValues(this.shader, size) : buffers.get(keyOf(binding));
+    const words =
+      binding.register?.class === "driver" ? driverValues(this.shader, size) : buffers.get(keyOf(binding));
     if (words) this.device.queue.writeBuffer(buffer, 0, words.subarray(0, size / 4));
     return buffer;
   }
@@ -158,7 +173,12 @@ export class GpuPainter {
     });
     for (let z = 0; z < layers; z++) {
       const size = [TEXTURE_SIZE, TEXTURE_SIZE];
-      this.device.queue.writeTexture({ texture, origin: { z } }, CHECKERBOARD, { bytesPerRow: 4 * TEXTURE_SIZE }, size);
+      this.device.queue.writeTexture(
+        { texture, origin: { z } },
+        CHECKERBOARD,
+        { bytesPerRow: 4 * TEXTURE_SIZE },
+        size,
+      );
     }
     return this.#keep(texture).createView({ dimension: viewDimension });
   }
