@@ -20,7 +20,10 @@ pub struct Verdict<'a> {
 impl<'a> Verdict<'a> {
     /// The verdict that these findings give.
     pub fn new(diagnostics: &'a [Diagnostic]) -> Self {
-        Self { valid: !diagnostics.iter().any(Diagnostic::is_error), diagnostics }
+        Self {
+            valid: !diagnostics.iter().any(Diagnostic::is_error),
+            diagnostics,
+        }
     }
 }
 

@@ -13,7 +13,10 @@ use crate::error::shaderlith_error;
 pub(crate) type Result<T> = std::result::Result<T, shaderlith_error>;
 
 /// Runs the body of a call that can fail. A panic becomes an error, since it must not unwind into C.
-pub(crate) unsafe fn attempt<T>(error: *mut *mut shaderlith_error, body: impl FnOnce() -> Result<T>) -> Option<T> {
+pub(crate) unsafe fn attempt<T>(
+    error: *mut *mut shaderlith_error,
+    body: impl FnOnce() -> Result<T>,
+) -> Option<T> {
     let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| Err(shaderlith_error::panicked()));
 
     // SAFETY: the caller's pointer is null or can be written to.
@@ -28,7 +31,10 @@ pub(crate) unsafe fn attempt<T>(error: *mut *mut shaderlith_error, body: impl Fn
 }
 
 /// The same for a call that makes an object, which the caller then owns.
-pub(crate) unsafe fn create<T>(error: *mut *mut shaderlith_error, body: impl FnOnce() -> Result<T>) -> *mut T {
+pub(crate) unsafe fn create<T>(
+    error: *mut *mut shaderlith_error,
+    body: impl FnOnce() -> Result<T>,
+) -> *mut T {
     // SAFETY: the contract is the same.
     let made = unsafe { attempt(error, body) };
     made.map_or(ptr::null_mut(), |object| Box::into_raw(Box::new(object)))
@@ -50,7 +56,9 @@ pub(crate) unsafe fn input<'a>(bytes: *const c_void, size: usize) -> Result<&'a 
         return Err(shaderlith_error::misuse("the input is a null pointer"));
     }
     if isize::try_from(size).is_err() {
-        return Err(shaderlith_error::misuse("the input's size is larger than any object"));
+        return Err(shaderlith_error::misuse(
+            "the input's size is larger than any object",
+        ));
     }
     // SAFETY: the caller has `size` bytes there for the length of the call.
     Ok(unsafe { slice::from_raw_parts(bytes.cast(), size) })

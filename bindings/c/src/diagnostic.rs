@@ -33,8 +33,16 @@ impl From<Location> for shaderlith_location {
         };
         match location {
             Location::Byte { offset } => Self { offset, ..nowhere },
-            Location::Instruction { offset, index } => Self { offset, instruction: index, ..nowhere },
-            Location::Text { line, column } => Self { line, column, ..nowhere },
+            Location::Instruction { offset, index } => Self {
+                offset,
+                instruction: index,
+                ..nowhere
+            },
+            Location::Text { line, column } => Self {
+                line,
+                column,
+                ..nowhere
+            },
             _ => nowhere,
         }
     }
@@ -54,7 +62,10 @@ pub struct shaderlith_diagnostic {
     pub is_error: bool,
 }
 
-pub(crate) fn plain_diagnostics(diagnostics: &[Diagnostic], strings: &mut Strings) -> Vec<shaderlith_diagnostic> {
+pub(crate) fn plain_diagnostics(
+    diagnostics: &[Diagnostic],
+    strings: &mut Strings,
+) -> Vec<shaderlith_diagnostic> {
     let plain = |it: &Diagnostic| shaderlith_diagnostic {
         code: strings.keep(it.code.as_str()),
         message: strings.keep(&it.message),

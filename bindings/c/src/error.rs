@@ -39,14 +39,27 @@ impl shaderlith_error {
     }
 
     pub(crate) fn panicked() -> Self {
-        Self::new("internal", "a fault in Shaderlith itself: please report it", Location::Unknown)
+        Self::new(
+            "internal",
+            "a fault in Shaderlith itself: please report it",
+            Location::Unknown,
+        )
     }
 }
 
 impl<E: Into<toolkit::Error>> From<E> for shaderlith_error {
     fn from(error: E) -> Self {
         let error = error.into();
-        Self::new(error.kind().name(), error.message(), error.location())
+        let subject = if error.is_about_other_input() {
+            "in the second input: "
+        } else {
+            ""
+        };
+        Self::new(
+            error.kind().name(),
+            &format!("{subject}{}", error.message()),
+            error.location(),
+        )
     }
 }
 
@@ -69,7 +82,9 @@ pub unsafe extern "C" fn shaderlith_error_code(error: *const shaderlith_error) -
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderlith_error_location(error: *const shaderlith_error) -> shaderlith_location {
     // SAFETY: it is null or a live error.
-    unsafe { error.as_ref() }.map_or(Location::Unknown, |error| error.location).into()
+    unsafe { error.as_ref() }
+        .map_or(Location::Unknown, |error| error.location)
+        .into()
 }
 
 /// An object with `code`, `location`, and a `message` that leaves out the place.

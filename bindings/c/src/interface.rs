@@ -110,6 +110,8 @@ pub struct shaderlith_varying {
     pub semantic: *const c_char,
     /// The semantic's index.
     pub semantic_index: u32,
+    /// The source's register, or `SHADERLITH_NONE`.
+    pub source_register: u32,
     /// The Location; `SHADERLITH_NONE` for a built-in.
     pub location: u32,
     /// The variable's first lane within its Location.
@@ -262,8 +264,17 @@ impl Arrays {
             inputs: it.inputs.iter().map(|it| varying(it, strings)).collect(),
             outputs: it.outputs.iter().map(|it| varying(it, strings)).collect(),
             driver_values: it.driver_values.iter().map(driver_value).collect(),
-            constants: it.specialization_constants.iter().map(|it| constant(it, strings)).collect(),
-            sampled_pairs: pairs.map(|it| shaderlith_sampled_pair { image: it.image, sampler: it.sampler }).collect(),
+            constants: it
+                .specialization_constants
+                .iter()
+                .map(|it| constant(it, strings))
+                .collect(),
+            sampled_pairs: pairs
+                .map(|it| shaderlith_sampled_pair {
+                    image: it.image,
+                    sampler: it.sampler,
+                })
+                .collect(),
             features: it.features.iter().map(|it| strings.keep(it.name())).collect(),
             warnings: plain_diagnostics(&it.warnings, strings),
         }
@@ -305,7 +316,11 @@ impl PlainInterface {
             warnings: arrays.warnings.as_ptr(),
             warning_count: arrays.warnings.len(),
         };
-        Self { root, _arrays: arrays, _strings: strings }
+        Self {
+            root,
+            _arrays: arrays,
+            _strings: strings,
+        }
     }
 }
 
@@ -343,6 +358,7 @@ fn varying(it: &Varying, strings: &mut Strings) -> shaderlith_varying {
         name: strings.keep_optional(it.name.as_deref()),
         semantic: strings.keep_optional(it.semantic.as_deref()),
         semantic_index: it.semantic_index.unwrap_or(0),
+        source_register: it.register.unwrap_or(SHADERLITH_NONE),
         location: it.location.unwrap_or(SHADERLITH_NONE),
         component: it.component.unwrap_or(0),
         components: it.components,
@@ -412,6 +428,10 @@ mod tests {
 
     #[test]
     fn every_kind_of_binding_has_a_descriptor_type() {
-        assert!(BindingKind::ALL.iter().all(|&kind| vk_descriptor_type(kind) != SHADERLITH_NONE));
+        assert!(
+            BindingKind::ALL
+                .iter()
+                .all(|&kind| vk_descriptor_type(kind) != SHADERLITH_NONE)
+        );
     }
 }

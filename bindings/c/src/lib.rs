@@ -4,13 +4,17 @@
 //! The npm package is this same library, built for WebAssembly.
 
 #![allow(non_camel_case_types, reason = "the types have their C names")]
-#![allow(clippy::missing_safety_doc, reason = "the contract is stated once, in the header")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "the contract is stated once, in the header"
+)]
 
 mod boundary;
 mod diagnostic;
 mod error;
 mod interface;
 mod output;
+mod run;
 mod translate;
 mod verbs;
 /// cbindgen:ignore
@@ -21,6 +25,7 @@ pub use diagnostic::*;
 pub use error::*;
 pub use interface::*;
 pub use output::*;
+pub use run::*;
 pub use translate::*;
 pub use verbs::*;
 

@@ -47,7 +47,10 @@ impl shaderlith_output {
 
 /// The contents, and their `size`. A NUL follows them, which is not counted.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderlith_output_bytes(output: *const shaderlith_output, size: *mut usize) -> *const u8 {
+pub unsafe extern "C" fn shaderlith_output_bytes(
+    output: *const shaderlith_output,
+    size: *mut usize,
+) -> *const u8 {
     // SAFETY: each pointer is null or live.
     unsafe { array(output.as_ref().map(|it| it.contents.bytes()), size) }
 }
@@ -71,7 +74,9 @@ pub unsafe extern "C" fn shaderlith_output_diagnostics(
 
 /// The same as a JSON list.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderlith_output_diagnostics_json(output: *const shaderlith_output) -> *const c_char {
+pub unsafe extern "C" fn shaderlith_output_diagnostics_json(
+    output: *const shaderlith_output,
+) -> *const c_char {
     // SAFETY: it is null or a live output.
     unsafe { output.as_ref() }.map_or(ptr::null(), |it| it.diagnostics_json.as_ptr())
 }
@@ -84,7 +89,15 @@ pub unsafe extern "C" fn shaderlith_output_shader(
     size: *mut usize,
 ) -> *const u8 {
     // SAFETY: each pointer is null or live.
-    unsafe { array(output.as_ref().and_then(|it| it.shaders.get(index)).map(Vec::as_slice), size) }
+    unsafe {
+        array(
+            output
+                .as_ref()
+                .and_then(|it| it.shaders.get(index))
+                .map(Vec::as_slice),
+            size,
+        )
+    }
 }
 
 /// Frees an output and all that was taken from it.

@@ -52,7 +52,10 @@ pub unsafe extern "C" fn shaderlith_translator_new_for(
         create(error, || {
             let language = Language::ALL.get((language as usize).wrapping_sub(1));
             let language = language.ok_or_else(|| shaderlith_error::misuse("there is no such language"))?;
-            Ok(shaderlith_translator(Translator::new(options(options_json)?, *language)))
+            Ok(shaderlith_translator(Translator::new(
+                options(options_json)?,
+                *language,
+            )))
         })
     }
 }
@@ -131,7 +134,11 @@ pub unsafe extern "C" fn shaderlith_translate(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_translation {
     // SAFETY: each pointer is null or live.
-    unsafe { create(error, || Ok(live(translator)?.translate(input(bytes, size)?)?.into())) }
+    unsafe {
+        create(error, || {
+            Ok(live(translator)?.translate(input(bytes, size)?)?.into())
+        })
+    }
 }
 
 impl From<toolkit::Translation> for shaderlith_translation {
@@ -140,7 +147,13 @@ impl From<toolkit::Translation> for shaderlith_translation {
             Code::Spirv(words) => (Some(words), None),
             Code::Text(text) => (None, Some(Terminated::new(text))),
         };
-        Self { spirv, text, interface: translation.interface, plain: OnceLock::new(), json: OnceLock::new() }
+        Self {
+            spirv,
+            text,
+            interface: translation.interface,
+            plain: OnceLock::new(),
+            json: OnceLock::new(),
+        }
     }
 }
 
@@ -161,7 +174,16 @@ pub unsafe extern "C" fn shaderlith_translation_text(
     length: *mut usize,
 ) -> *const c_char {
     // SAFETY: each pointer is null or live.
-    unsafe { array(translation.as_ref().and_then(|it| it.text.as_ref()).map(Terminated::bytes), length).cast() }
+    unsafe {
+        array(
+            translation
+                .as_ref()
+                .and_then(|it| it.text.as_ref())
+                .map(Terminated::bytes),
+            length,
+        )
+        .cast()
+    }
 }
 
 /// The Interface as plain structs.
@@ -170,8 +192,13 @@ pub unsafe extern "C" fn shaderlith_translation_interface(
     translation: *const shaderlith_translation,
 ) -> *const shaderlith_interface {
     // SAFETY: it is null or a live translation.
-    let Some(it) = (unsafe { translation.as_ref() }) else { return ptr::null() };
-    &raw const it.plain.get_or_init(|| Box::new(PlainInterface::new(&it.interface))).root
+    let Some(it) = (unsafe { translation.as_ref() }) else {
+        return ptr::null();
+    };
+    &raw const it
+        .plain
+        .get_or_init(|| Box::new(PlainInterface::new(&it.interface)))
+        .root
 }
 
 /// The Interface as the JSON that the command's `--interface` writes, on one line.
@@ -180,7 +207,9 @@ pub unsafe extern "C" fn shaderlith_translation_interface_json(
     translation: *const shaderlith_translation,
 ) -> *const c_char {
     // SAFETY: it is null or a live translation.
-    let Some(it) = (unsafe { translation.as_ref() }) else { return ptr::null() };
+    let Some(it) = (unsafe { translation.as_ref() }) else {
+        return ptr::null();
+    };
     it.json.get_or_init(|| Terminated::json(&it.interface)).as_ptr()
 }
 

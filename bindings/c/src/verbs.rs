@@ -1,14 +1,17 @@
 //! The calls that take a file and give a `shaderlith_output`.
 
 use std::{
+    collections::BTreeMap,
     convert::Infallible,
     ffi::{c_char, c_void},
+    io,
+    path::{Path, PathBuf},
 };
 
 use serde::Deserialize;
 use toolkit::{
     CheckOptions, Packaging, Verdict, Warned,
-    dxcontainer::rootsig::{self, RootSignature, Version},
+    dxcontainer::rootsig::{self, Define, Includes, RootSignature, Version},
     spirv_types::Rule,
 };
 
@@ -18,7 +21,7 @@ use crate::{
 };
 
 /// Runs a verb on the caller's bytes.
-unsafe fn verb(
+pub(crate) unsafe fn verb(
     bytes: *const c_void,
     size: usize,
     error: *mut *mut shaderlith_error,
@@ -40,7 +43,11 @@ pub unsafe extern "C" fn shaderlith_inspect(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_output {
     // SAFETY: each pointer is null or live.
-    unsafe { verb(bytes, size, error, |file| Ok(shaderlith_output::json(&toolkit::inspect(file)?))) }
+    unsafe {
+        verb(bytes, size, error, |file| {
+            Ok(shaderlith_output::json(&toolkit::inspect(file)?))
+        })
+    }
 }
 
 /// Everything that is wrong with a file: as the output's diagnostics, and as the JSON of `shaderlith check --json`.
@@ -56,12 +63,19 @@ pub unsafe extern "C" fn shaderlith_check(
     // SAFETY: each pointer is null or live.
     unsafe {
         verb(bytes, size, error, |file| {
-            let given = Some(input(root_signature, root_signature_size)?).filter(|_| !root_signature.is_null());
+            let given =
+                Some(input(root_signature, root_signature_size)?).filter(|_| !root_signature.is_null());
             let signature = given.map(valid_root_signature).transpose()?;
 
-            let options = CheckOptions { root_signature: signature.as_ref(), ..Default::default() };
+            let options = CheckOptions {
+                root_signature: signature.as_ref(),
+                ..Default::default()
+            };
             let findings = toolkit::check(file, &options);
-            Ok(shaderlith_output::new(Terminated::json(&Verdict::new(&findings)), &findings))
+            Ok(shaderlith_output::new(
+                Terminated::json(&Verdict::new(&findings)),
+                &findings,
+            ))
         })
     }
 }
@@ -78,7 +92,10 @@ pub unsafe extern "C" fn shaderlith_disassemble(
     // SAFETY: each pointer is null or live.
     unsafe {
         verb(bytes, size, error, |file| {
-            Ok(shaderlith_output::of(toolkit::disassemble(file, &options(options_json)?)?))
+            Ok(shaderlith_output::of(toolkit::disassemble(
+                file,
+                &options(options_json)?,
+            )?))
         })
     }
 }
@@ -91,7 +108,11 @@ pub unsafe extern "C" fn shaderlith_assemble(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_output {
     // SAFETY: each pointer is null or live.
-    unsafe { verb(text.cast(), size, error, |text| Ok(shaderlith_output::of(toolkit::assemble(text)?))) }
+    unsafe {
+        verb(text.cast(), size, error, |text| {
+            Ok(shaderlith_output::of(toolkit::assemble(text)?))
+        })
+    }
 }
 
 /// A copy of `shader` whose code is that of the text.
@@ -106,7 +127,10 @@ pub unsafe extern "C" fn shaderlith_assemble_into(
     // SAFETY: each pointer is null or live.
     unsafe {
         verb(text.cast(), size, error, |text| {
-            Ok(shaderlith_output::of(toolkit::assemble_into(text, input(shader, shader_size)?)?))
+            Ok(shaderlith_output::of(toolkit::assemble_into(
+                text,
+                input(shader, shader_size)?,
+            )?))
         })
     }
 }
@@ -117,10 +141,13 @@ struct RootSignatureOptions {
     version: Option<Version>,
     define: Option<String>,
     raw: bool,
+    macros: BTreeMap<String, String>,
+    includes: BTreeMap<PathBuf, String>,
 }
 
 /// A root signature as a container, from text or from another binary form. `options_json` is null, or has any of
-/// `version` ("1.0", "1.1" or "1.2"), `define` (the macro that holds it) and `raw` (the `RTS0` data alone).
+/// `version` ("1.0", "1.1" or "1.2"), `define` (the macro that holds it), `raw` (the `RTS0` data alone), `macros`
+/// (values by name, as `-D` gives them) and `includes` (texts by path: the library opens no file).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderlith_compile_root_signature(
     bytes: *const c_void,
@@ -129,15 +156,42 @@ pub unsafe extern "C" fn shaderlith_compile_root_signature(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_output {
     // SAFETY: each pointer is null or live.
-    unsafe { verb(bytes, size, error, |file| compile_root_signature(file, &options(options_json)?)) }
+    unsafe {
+        verb(bytes, size, error, |file| {
+            compile_root_signature(file, &options(options_json)?)
+        })
+    }
 }
 
 fn compile_root_signature(file: &[u8], given: &RootSignatureOptions) -> Result<shaderlith_output> {
-    let options = rootsig::Options { version: given.version, define: given.define.as_deref(), ..Default::default() };
+    let define = |(name, value): (&String, &String)| Define {
+        name: name.clone(),
+        value: value.clone(),
+    };
+    let predefined: Vec<_> = given.macros.iter().map(define).collect();
+    let read = |path: &Path| match given.includes.get(path) {
+        Some(text) => Ok(text.clone().into_bytes()),
+        None => Err(io::ErrorKind::NotFound.into()),
+    };
+    let options = rootsig::Options {
+        version: given.version,
+        define: given.define.as_deref(),
+        predefined: &predefined,
+        includes: Includes {
+            read: Some(&read),
+            ..Includes::default()
+        },
+        ..Default::default()
+    };
+
     let loaded = toolkit::root_signature(file, &options)?;
     let warnings = loaded.diagnostics.clone();
 
-    let packaging = if given.raw { Packaging::Raw } else { Packaging::Container };
+    let packaging = if given.raw {
+        Packaging::Raw
+    } else {
+        Packaging::Container
+    };
     let value = toolkit::write_root_signature(&loaded.into_valid()?, given.version, packaging)?;
     Ok(shaderlith_output::of(Warned { value, warnings }))
 }
@@ -162,7 +216,11 @@ pub unsafe extern "C" fn shaderlith_layout(
     unsafe {
         verb(bytes, size, error, |file| {
             let given: LayoutOptions = options(options_json)?;
-            let options = toolkit::LayoutOptions { rule: given.rule, block: given.block.as_deref() };
+            let options = toolkit::LayoutOptions {
+                rule: given.rule,
+                block: given.block.as_deref(),
+                ..Default::default()
+            };
             Ok(shaderlith_output::json(&toolkit::layout(file, &options)?))
         })
     }
@@ -201,7 +259,11 @@ pub unsafe extern "C" fn shaderlith_dump(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_output {
     // SAFETY: each pointer is null or live.
-    unsafe { verb(bytes, size, error, |file| Ok(shaderlith_output::of(toolkit::dump(file)?))) }
+    unsafe {
+        verb(bytes, size, error, |file| {
+            Ok(shaderlith_output::of(toolkit::dump(file)?))
+        })
+    }
 }
 
 /// The file that a dump describes.
@@ -212,5 +274,29 @@ pub unsafe extern "C" fn shaderlith_build(
     error: *mut *mut shaderlith_error,
 ) -> *mut shaderlith_output {
     // SAFETY: each pointer is null or live.
-    unsafe { verb(json.cast(), size, error, |dump| Ok(shaderlith_output::of(Warned::from(toolkit::build(dump)?)))) }
+    unsafe {
+        verb(json.cast(), size, error, |dump| {
+            Ok(shaderlith_output::of(Warned::from(toolkit::build(dump)?)))
+        })
+    }
+}
+
+/// What changed between two shaders, as the JSON of `shaderlith diff --json`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderlith_diff(
+    before: *const c_void,
+    before_size: usize,
+    after: *const c_void,
+    after_size: usize,
+    error: *mut *mut shaderlith_error,
+) -> *mut shaderlith_output {
+    // SAFETY: each pointer is null or live.
+    unsafe {
+        verb(before, before_size, error, |before| {
+            Ok(shaderlith_output::json(&toolkit::diff::diff(
+                before,
+                input(after, after_size)?,
+            )?))
+        })
+    }
 }

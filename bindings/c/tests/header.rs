@@ -16,11 +16,15 @@ fn enum_declaration(name: &str, values: &[&str]) -> String {
 fn the_header_is_current() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
-    let enums = shaderlith_c::enums().into_iter().map(|(name, values)| enum_declaration(name, &values));
+    let enums = shaderlith_c::enums()
+        .into_iter()
+        .map(|(name, values)| enum_declaration(name, &values));
     config.after_includes = Some(enums.collect::<String>().trim_end().to_owned());
 
     let mut generated = Vec::new();
-    let builder = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs"));
+    let builder = cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"));
     builder.generate().unwrap().write(&mut generated);
 
     let path = folder.join("include/shaderlith.h");
@@ -28,5 +32,8 @@ fn the_header_is_current() {
         fs::write(&path, &generated).unwrap();
     }
     let committed = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    assert!(committed.as_bytes() == generated, "the header is stale: run this test with UPDATE_HEADER=1");
+    assert!(
+        committed.as_bytes() == generated,
+        "the header is stale: run this test with UPDATE_HEADER=1"
+    );
 }

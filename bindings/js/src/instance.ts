@@ -23,6 +23,7 @@ export type Fallible =
   | "build"
   | "check"
   | "compile_root_signature"
+  | "diff"
   | "disassemble"
   | "dump"
   | "inspect"

@@ -2,6 +2,7 @@ import { ShaderlithError } from "./error.js";
 import { type Fallible, Instance, isInput, type Pointer } from "./instance.js";
 import type {
   BinaryOutput,
+  Difference,
   DisassembleOptions,
   Find,
   Input,
@@ -110,6 +111,11 @@ export class Shaderlith {
         bytes: wasm.copy((size) => wasm.c.shaderlith_output_shader(output, index, size)) ?? new Uint8Array(),
       }));
     return this.#output("scan", (wasm) => wasm.lend(file), readFinds);
+  }
+
+  /** What changed between two shaders. */
+  diff(before: Input, after: Input): Difference {
+    return this.#json("diff", (wasm) => [...wasm.lend(before), ...wasm.lend(after)]);
   }
 
   /** A file's whole model as JSON text. */

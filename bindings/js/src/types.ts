@@ -73,6 +73,8 @@ export interface Varying {
   name: string | null;
   semantic: string | null;
   semantic_index: number | null;
+  /** The source's register. */
+  register: number | null;
   /** Null for a built-in. */
   location: number | null;
   component: number | null;
@@ -229,6 +231,10 @@ export interface RootSignatureOptions {
   define?: string;
   /** Give the `RTS0` data alone, without a container. */
   raw?: boolean;
+  /** Values by name, as a compiler's `-D` gives them. */
+  macros?: Record<string, string>;
+  /** What `#include` finds: texts by path. */
+  includes?: Record<string, string>;
 }
 
 export interface LayoutOptions {
@@ -244,6 +250,20 @@ export interface TextOutput {
 export interface BinaryOutput {
   bytes: Uint8Array<ArrayBuffer>;
   warnings: Diagnostic[];
+}
+
+/** Some neighbouring lines, of which at least one changed. */
+export interface Hunk {
+  /** In code, the line of each shader's listing at which it starts. */
+  start: [number, number] | null;
+  lines: ({ same: string } | { removed: string } | { added: string })[];
+}
+
+/** Each list is empty if that side of two shaders is the same. */
+export interface Difference {
+  interface: Hunk[];
+  layouts: Hunk[];
+  code: Hunk[];
 }
 
 /** A shader inside another file. */
@@ -266,7 +286,8 @@ export interface RunOptions {
   max_steps?: number;
   /** False turns off the reports of races, stray accesses, unwritten values and NaNs. */
   checks?: boolean;
-  ignore_checksum?: boolean;
+  /** For a shader that is not SPIR-V. */
+  translation?: Options;
 }
 
 /** A number that is not finite is given as its bits, such as `0x7fc00000`. */

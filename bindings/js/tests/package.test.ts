@@ -112,6 +112,18 @@ test("the other verbs agree with one another", () => {
   assert.deepEqual([find?.offset, find?.stage, find?.bytes], [3, "ps_5_0", bytes]);
 });
 
+test("a root signature takes macros and includes", () => {
+  const text = '#include "table.hlsli"\n#define RS "DescriptorTable(" TABLE ")"';
+  const includes = { "table.hlsli": '#if COUNT > 4\n#define TABLE "SRV(t8)"\n#endif' };
+  const compiled = shaderlith.compileRootSignature(text, { macros: { COUNT: "8" }, includes });
+  assert.deepEqual(compiled, shaderlith.compileRootSignature("DescriptorTable(SRV(t8))"));
+});
+
+test("a difference names the changed line", () => {
+  const { code } = shaderlith.diff(TEXTURED, TEXTURED.replace("mul", "add"));
+  assert.match(JSON.stringify(code), /"removed":"mul .*"added":"add /);
+});
+
 test("HLSL has the shader's names", () => {
   const { bytes } = shaderlith.build(sample("julia.json"));
   assert.match(shaderlith.translate(bytes, { to: "hlsl" }).text, /cbuffer Julia.*iterations/s);

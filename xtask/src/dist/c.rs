@@ -1,10 +1,6 @@
 //! The C library, laid out as build systems expect it. The folder can be moved afterwards.
 
-use std::{
-    env::consts::DLL_EXTENSION,
-    fs,
-    path::Path,
-};
+use std::{env::consts::DLL_EXTENSION, fs, path::Path};
 
 use anyhow::{Context, Result};
 
@@ -12,7 +8,11 @@ use super::Built;
 use crate::workspace;
 
 /// Structs and enums may grow in any minor release, so both numbers are in the shared library's name.
-const ABI: &str = concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
+const ABI: &str = concat!(
+    env!("CARGO_PKG_VERSION_MAJOR"),
+    ".",
+    env!("CARGO_PKG_VERSION_MINOR")
+);
 
 pub fn install(prefix: &Path) -> Result<()> {
     anyhow::ensure!(
@@ -25,14 +25,26 @@ pub fn install(prefix: &Path) -> Result<()> {
     } else {
         format!("libshaderlith.so.{ABI}")
     };
-    let naming = if cfg!(target_os = "macos") { "-install_name,@rpath/" } else { "-soname," };
+    let naming = if cfg!(target_os = "macos") {
+        "-install_name,@rpath/"
+    } else {
+        "-soname,"
+    };
     let link_argument = format!("-Clink-arg=-Wl,{naming}{shared}");
-    let arguments = ["--crate-type=staticlib,cdylib", "--", "--print=native-static-libs", &link_argument];
+    let arguments = [
+        "--crate-type=staticlib,cdylib",
+        "--",
+        "--print=native-static-libs",
+        &link_argument,
+    ];
     let built = Built::with(workspace::cargo(), &arguments)?;
 
     let source = workspace::root().join("bindings/c");
     let lib = prefix.join("lib");
-    put(&prefix.join("include/shaderlith.h"), fs::read(source.join("include/shaderlith.h"))?)?;
+    put(
+        &prefix.join("include/shaderlith.h"),
+        fs::read(source.join("include/shaderlith.h"))?,
+    )?;
     put(&lib.join("libshaderlith.a"), fs::read(built.file("a")?)?)?;
     put(&lib.join(&shared), fs::read(built.file(DLL_EXTENSION)?)?)?;
 
@@ -43,7 +55,10 @@ pub fn install(prefix: &Path) -> Result<()> {
         std::os::unix::fs::symlink(&shared, link)?;
     }
 
-    let system_libraries = built.notes.iter().find_map(|note| note.strip_prefix("native-static-libs: "));
+    let system_libraries = built
+        .notes
+        .iter()
+        .find_map(|note| note.strip_prefix("native-static-libs: "));
     let system_libraries = system_libraries.context("rustc did not name the system's libraries")?;
     for (folder, name, separator) in [
         ("pkgconfig", "shaderlith.pc", " "),
@@ -54,7 +69,10 @@ pub fn install(prefix: &Path) -> Result<()> {
             .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
             .replace("@ABI@", ABI)
             .replace("@SHARED@", &shared)
-            .replace("@SYSTEM_LIBRARIES@", &system_libraries.replace(" -", &format!("{separator}-")));
+            .replace(
+                "@SYSTEM_LIBRARIES@",
+                &system_libraries.replace(" -", &format!("{separator}-")),
+            );
         put(&lib.join(folder).join(name), text)?;
     }
     println!("the C library is installed in {}", prefix.display());

@@ -44,11 +44,22 @@ struct Built {
 impl Built {
     /// Builds it with this `cargo`. `arguments` choose the target and the kinds of library.
     fn with(mut cargo: Command, arguments: &[&str]) -> Result<Self> {
-        cargo.args(["rustc", "--package", "shaderlith-c", "--lib", "--profile", "dist", "--message-format=json"]);
+        cargo.args([
+            "rustc",
+            "--package",
+            "shaderlith-c",
+            "--lib",
+            "--profile",
+            "dist",
+            "--message-format=json",
+        ]);
         let output = cargo.args(arguments).stderr(Stdio::inherit()).output();
         let output = output.with_context(|| format!("cannot start {cargo:?}"))?;
 
-        let mut built = Self { files: Vec::new(), notes: Vec::new() };
+        let mut built = Self {
+            files: Vec::new(),
+            notes: Vec::new(),
+        };
         for message in serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>() {
             let message = message?;
             let said = &message["message"];
@@ -65,7 +76,10 @@ impl Built {
     }
 
     fn file(&self, extension: &str) -> Result<&PathBuf> {
-        let found = self.files.iter().find(|file| file.extension().is_some_and(|it| it == extension));
+        let found = self
+            .files
+            .iter()
+            .find(|file| file.extension().is_some_and(|it| it == extension));
         found.with_context(|| format!("the build gave no .{extension} file"))
     }
 }

@@ -36,7 +36,9 @@ fn cargo_for_wasm() -> Result<Command> {
         cargo.env("RUSTC", &rustc);
     }
 
-    let asked = Command::new(&rustc).args(["--print=target-libdir", "--target", TARGET]).output();
+    let asked = Command::new(&rustc)
+        .args(["--print=target-libdir", "--target", TARGET])
+        .output();
     if !asked.is_ok_and(|it| Path::new(String::from_utf8_lossy(&it.stdout).trim()).is_dir()) {
         bail!(
             "{} has no target {TARGET}. Run `rustup target add {TARGET}`; or run \
@@ -54,10 +56,17 @@ pub fn build_package() -> Result<PathBuf> {
         "npm is missing. It comes with Node.js 20.19 or later: see nodejs.org, or conda-forge's `nodejs`"
     );
     let stack = format!("-Clink-arg=-zstack-size={STACK_BYTES}");
-    let built = Built::with(cargo_for_wasm()?, &["--target", TARGET, "--crate-type=cdylib", "--", &stack])?;
+    let built = Built::with(
+        cargo_for_wasm()?,
+        &["--target", TARGET, "--crate-type=cdylib", "--", &stack],
+    )?;
 
     // npm writes this copy of the lock file when it has installed all.
-    let modified = |name: &str| fs::metadata(package().join(name)).and_then(|it| it.modified()).ok();
+    let modified = |name: &str| {
+        fs::metadata(package().join(name))
+            .and_then(|it| it.modified())
+            .ok()
+    };
     if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
         workspace::run(&mut npm(&["ci"]))?;
     }
@@ -94,13 +103,25 @@ impl Playground {
         let mut build = npm(&["run", "page", "--", "--logLevel", "error"]);
         if let Some(out) = &self.out {
             // The folder is the user's, so what else is in it stays.
-            workspace::run(build.args(["--no-emptyOutDir", "--outDir"]).arg(path::absolute(out)?))?;
+            workspace::run(
+                build
+                    .args(["--no-emptyOutDir", "--outDir"])
+                    .arg(path::absolute(out)?),
+            )?;
             println!("the site is in {}", out.display());
             return Ok(());
         }
 
         workspace::run(&mut build)?;
         let port = self.port.to_string();
-        workspace::run(&mut npm(&["run", "serve", "--", "--host", "127.0.0.1", "--port", &port]))
+        workspace::run(&mut npm(&[
+            "run",
+            "serve",
+            "--",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            &port,
+        ]))
     }
 }

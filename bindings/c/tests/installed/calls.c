@@ -102,6 +102,8 @@ static void test_verbs(void) {
   expect_text(shaderlith_layout(shader, size, NULL, &error), "\"buffers\"");
   expect_text(shaderlith_assemble_into(TEXT(PIXEL), shader, size, &error), "DXBC");
   expect_text(shaderlith_compile_root_signature(TEXT(SIGNATURE), "{\"version\": \"1.0\"}", &error), "DXBC");
+  expect_text(shaderlith_diff(shader, size, TEXT(PIXEL), &error), "\"code\":[]");
+  expect_text(shaderlith_run(shader, size, "{\"target\": [1, 1]}", NULL, &error), "[[0.0,0.0,0.0,0.0]]");
 
   size_t other_size;
   shaderlith_output *dump = shaderlith_dump(shader, size, &error);

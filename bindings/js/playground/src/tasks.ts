@@ -135,7 +135,7 @@ export const tasks = {
     job: Job,
   ): { pixels: Uint8ClampedArray<ArrayBuffer>; endless?: string } {
     const { outputs, reports } = library.run(shader, job, {
-      ...LENIENT,
+      translation: LENIENT,
       checks: false,
       max_steps: MOST_STEPS,
     });

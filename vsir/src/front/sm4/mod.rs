@@ -136,6 +136,11 @@ fn attempt(
 ) -> Result<()> {
     let version = program.version();
     let stage = program.stage().ok_or(Foreign::NoCode)?;
+    if stage == Stage::Library {
+        return Err(Error::unsupported(
+            "a library function that is not linked into a shader",
+        ));
+    }
     tables.reset(stage);
     out.reset(stage);
     if version.has_ranges() {
