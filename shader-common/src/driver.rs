@@ -54,6 +54,8 @@ driver_values! {
     SampleCount "sample_count" [U32; 1],
     /// The layers of the image at `register`; a cube array counts cubes.
     LayerCount "layer_count" [U32; 1],
+    /// The format of the typed buffer at `register`: the number of an [`ImageFormat`](crate::ImageFormat).
+    Format "format" [U32; 1],
     /// The render target's height in pixels.
     TargetHeight "target_height" [F32; 1],
     /// Of the class instance in `slot`: its constant buffer, its first row there, its first texture and its

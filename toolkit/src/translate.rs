@@ -112,19 +112,30 @@ impl Translator {
             return Err(kind.is_not("one shader"));
         }
 
-        let translation = self
-            .inner
-            .translate(bytes)
-            .map_err(|error| refusal(error, bytes))?;
-        let code = match self.language {
-            Language::Spirv => Code::Spirv(translation.spirv),
-            Language::Wgsl => Code::Text(translation.to_wgsl()?),
+        let is_spirv = source.as_ref().is_some_and(|source| source.kind() == Kind::Spirv);
+        let refused = |error| refusal(error, bytes);
+        let (code, interface) = match self.language {
+            Language::Spirv => {
+                let translation = self.inner.translate(bytes).map_err(refused)?;
+                (Code::Spirv(translation.spirv), translation.interface)
+            }
+            Language::Wgsl if is_spirv => return through_naga(bytes, self.inner.options()),
+            Language::Wgsl => {
+                let source = self.inner.translate_to_wgsl(bytes).map_err(refused)?;
+                (Code::Text(source.text), source.interface)
+            }
         };
-        Ok(Translation {
-            code,
-            interface: translation.interface,
-        })
+        Ok(Translation { code, interface })
     }
+}
+
+/// A SPIR-V module as WGSL, with the `Interface` of its first entry point.
+fn through_naga(bytes: &[u8], options: &Options) -> Result<Translation> {
+    let module = spirv_types::Module::parse_with_limits(bytes, &options.limits)?;
+    let interface = module.reflect()?.interfaces()?.into_iter().next();
+    let interface = interface.ok_or_else(|| Kind::Spirv.is_not("a module that has an entry point"))?;
+    let code = Code::Text(vsir::spirv_to_wgsl(module.words())?);
+    Ok(Translation { code, interface })
 }
 
 /// The translator knows fewer formats than this crate, which can often say what the input is instead.
@@ -157,9 +168,13 @@ pub fn stage_interface(bytes: &[u8], options: &Options) -> Result<Interface> {
 
     let options = Options {
         next_stage: None,
+        runtime_formats: true,
+        native_wgsl: true,
         ..options.clone()
     };
-    Ok(Translator::new(options, Language::Spirv)
+    // On wgpu both languages give a stage the same inputs, and WGSL can say more.
+    let language = if options.target == Target::Wgpu { Language::Wgsl } else { Language::Spirv };
+    Ok(Translator::new(options, language)
         .translate(bytes)?
         .interface)
 }

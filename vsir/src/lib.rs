@@ -17,11 +17,12 @@ mod options;
 pub mod pack;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod pass;
+mod source;
+#[cfg(feature = "wgsl")]
+mod spirv_to_wgsl;
 mod stream_output;
 mod target;
 mod translator;
-#[cfg(feature = "wgsl")]
-mod wgsl;
 
 pub use d3d9_options::{D3d9Options, SamplerChoice};
 pub use debugging::translate_for_debugging;
@@ -29,8 +30,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
 pub use options::*;
 pub use shader_common;
+pub use source::{Source, WgslNeeds};
+#[cfg(feature = "wgsl")]
+pub use spirv_to_wgsl::{WgslError, spirv_to_wgsl};
 pub use stream_output::{StreamOutput, StreamOutputEntry};
 pub use target::Target;
-pub use translator::{Translation, Translator, compile, lift, translate};
-#[cfg(feature = "wgsl")]
-pub use wgsl::WgslError;
+pub use translator::{Translation, Translator, compile, compile_to_wgsl, lift, translate, translate_to_wgsl};

@@ -51,6 +51,11 @@ pub struct Options {
     pub bindings: Vec<BindingChoice>,
     /// The formats of writable images and of typed buffers.
     pub formats: Vec<FormatChoice>,
+    /// In WGSL, take the format of each other typed buffer from the driver value `format`. That costs a branch
+    /// at each access.
+    pub runtime_formats: bool,
+    /// Write WGSL for native wgpu and not for a browser. It has early depth tests, and no `enable subgroups`.
+    pub native_wgsl: bool,
     /// Number the bindings through this root signature, and make its root constants push constants.
     #[cfg(feature = "sm4")]
     pub root_signature: Option<dxcontainer::rootsig::RootSignature>,
@@ -95,6 +100,8 @@ impl Options {
             dual_source_blending: false,
             bindings: Vec::new(),
             formats: Vec::new(),
+            runtime_formats: false,
+            native_wgsl: false,
             #[cfg(feature = "sm4")]
             root_signature: None,
             push_constant_bytes: 128,

@@ -64,6 +64,8 @@ profiles! {
     perspective_sampling: bool = true, false;
     /// Several variables may share a Location.
     components: bool = true, false;
+    /// A colour output may have fewer lanes than its target has channels.
+    narrow_targets: bool = true, true;
     /// An output need not say how the next stage interpolates it.
     free_interpolation: bool = true, false;
     /// The Locations between stages are below this.
@@ -117,6 +119,8 @@ profiles! {
     // Images.
     /// Texel buffers exist.
     texel_buffers: bool = true, false;
+    /// Without those, the code can decode a buffer whose format is a driver value.
+    runtime_formats: bool = false, false;
     /// 1D images have levels and layers, as 2D images do.
     full_1d_images: bool = true, false;
     /// A storage image need not state its format.
@@ -160,7 +164,11 @@ const NAGA_CAPABILITIES: &[Capability] = &[
     Capability::StorageImageExtendedFormats,
 ];
 
-const NAGA_BUILTINS: &[BuiltIn] = &[
+/// WGSL's built-ins. naga reads all but the first three from SPIR-V too.
+const WGSL_BUILTINS: &[BuiltIn] = &[
+    BuiltIn::SAMPLE_MASK,
+    BuiltIn::SUBGROUP_SIZE,
+    BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID,
     BuiltIn::POSITION,
     BuiltIn::CLIP_DISTANCE,
     BuiltIn::VERTEX_INDEX,
@@ -178,6 +186,17 @@ const NAGA_BUILTINS: &[BuiltIn] = &[
     BuiltIn::GLOBAL_INVOCATION_ID,
     BuiltIn::LOCAL_INVOCATION_INDEX,
 ];
+
+const NAGA_BUILTINS: &[BuiltIn] = WGSL_BUILTINS.split_at(3).1;
+
+/// What differs where the wgpu target is written as WGSL, and so naga's reader of SPIR-V has no part.
+pub(crate) const WGSL: Profile = Profile {
+    builtins: Some(WGSL_BUILTINS),
+    untyped_atomics: true,
+    narrow_targets: false,
+    runtime_formats: true,
+    ..WGPU
+};
 
 const VULKAN_1_3: Profile = Profile {
     version: Version::new(1, 6),

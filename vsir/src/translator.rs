@@ -1,10 +1,12 @@
-//! The way from bytes to SPIR-V: a front end, the passes, the back end.
+//! The way from bytes to code: a front end, the passes, a back end.
+
+use std::borrow::Cow;
 
 use shader_common::{Interface, Limit, Stage};
 
 use crate::{
-    Bounds, Format, Options, Result, Target,
-    back::spirv::Backend,
+    Bounds, Format, Options, Result, Source, Target,
+    back::{source::Planter, spirv::Backend, wgsl},
     front::Frontends,
     ir::{self, BlockProgram, Builder, Program},
     pass::{
@@ -36,6 +38,28 @@ pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation> {
     Buffers::default().translate(bytes, options)
 }
 
+/// Translates one shader to WGSL, for WebGPU and wgpu. The options' target is taken to be [`Target::Wgpu`].
+///
+/// ```
+/// # #[cfg(feature = "sm4")] {
+/// let wgsl = vsir::translate_to_wgsl(b"cs_5_0\ndcl_thread_group 8, 8, 1\nret\n", &vsir::Options::default())?;
+/// assert!(wgsl.text.contains("@workgroup_size(8, 8, 1)"));
+/// assert_eq!(wgsl.interface.workgroup_size, Some([8, 8, 1]));
+/// # }
+/// # Ok::<(), vsir::Error>(())
+/// ```
+pub fn translate_to_wgsl(bytes: &[u8], options: &Options) -> Result<Source> {
+    Buffers::default().translate(bytes, &for_wgpu(options))
+}
+
+fn for_wgpu(options: &Options) -> Cow<'_, Options> {
+    let mut options = Cow::Borrowed(options);
+    if options.target != Target::Wgpu {
+        options.to_mut().target = Target::Wgpu;
+    }
+    options
+}
+
 /// Runs only the front end, and gives the structured program.
 pub fn lift(bytes: &[u8], options: &Options) -> Result<Program> {
     lift_with(Builder::new(Stage::Vertex), bytes, options)
@@ -54,7 +78,16 @@ pub(crate) fn lift_with(mut builder: Builder, bytes: &[u8], options: &Options) -
 }
 
 /// Verifies a program that was built or parsed, and translates it. [`Bounds::Auto`] guards in the code.
-pub fn compile(mut program: Program, options: &Options) -> Result<Translation> {
+pub fn compile(program: Program, options: &Options) -> Result<Translation> {
+    compile_to(program, options)
+}
+
+/// As [`compile`], to WGSL. The program must have been lifted for [`Target::Wgpu`].
+pub fn compile_to_wgsl(program: Program, options: &Options) -> Result<Source> {
+    compile_to(program, &for_wgpu(options))
+}
+
+fn compile_to<T: Output>(mut program: Program, options: &Options) -> Result<T> {
     ir::verify(&program)?;
     let has_captures = program
         .declarations
@@ -66,7 +99,7 @@ pub fn compile(mut program: Program, options: &Options) -> Result<Translation> {
             "`stream_output` is for a front end: give it to `lift`, or set each output's `capture`",
         ));
     }
-    Compiler::default().run(&mut program, options, false)
+    T::compile(&mut Compiler::default(), &mut program, options, false)
 }
 
 /// Translates many shaders. It keeps its buffers, so that a warm one allocates only what it returns.
@@ -100,6 +133,11 @@ impl Translator {
     pub fn translate(&mut self, bytes: &[u8]) -> Result<Translation> {
         self.buffers.translate(bytes, &self.options)
     }
+
+    /// As [`translate`](Self::translate), to WGSL. The options' target is taken to be [`Target::Wgpu`].
+    pub fn translate_to_wgsl(&mut self, bytes: &[u8]) -> Result<Source> {
+        self.buffers.translate(bytes, &for_wgpu(&self.options))
+    }
 }
 
 #[derive(Debug)]
@@ -120,7 +158,7 @@ impl Default for Buffers {
 }
 
 impl Buffers {
-    fn translate(&mut self, bytes: &[u8], options: &Options) -> Result<Translation> {
+    fn translate<T: Output>(&mut self, bytes: &[u8], options: &Options) -> Result<T> {
         options.limits.check(Limit::InputBytes, bytes.len())?;
         let format = Format::of(bytes)?;
         self.frontends.run(format, bytes, options, &mut self.builder)?;
@@ -128,11 +166,9 @@ impl Buffers {
         debug_assert_eq!(ir::verify(program).map_err(|error| error.to_string()), Ok(()));
         let is_trusted = matches!(format, Format::Container | Format::Assembly);
         let locate = |at| self.frontends.locate(at);
-        let mut translation = self
-            .compiler
-            .run(program, options, is_trusted)
+        let mut translation = T::compile(&mut self.compiler, program, options, is_trusted)
             .map_err(|error| error.relocated(locate))?;
-        for warning in &mut translation.interface.warnings {
+        for warning in &mut translation.interface_mut().warnings {
             warning.location = locate(warning.location);
         }
         Ok(translation)
@@ -146,6 +182,8 @@ struct Compiler {
     flattener: Flattener,
     blocks: BlockProgram,
     backend: Backend,
+    /// Made when it is first needed.
+    wgsl: Option<Box<(Planter, wgsl::Backend)>>,
 }
 
 impl Default for Compiler {
@@ -155,13 +193,15 @@ impl Default for Compiler {
             flattener: Flattener::default(),
             blocks: BlockProgram::empty(Stage::Vertex),
             backend: Backend::default(),
+            wgsl: None,
         }
     }
 }
 
 impl Compiler {
+    /// Runs the passes, which leave the program in `blocks`. Gives whether the code must guard its accesses.
     #[inline(always)]
-    fn run(&mut self, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Translation> {
+    fn prepare(&mut self, program: &mut Program, options: &Options, is_trusted: bool) -> Result<bool> {
         if options.target == Target::Wgpu {
             wgpu::adapt(program);
         }
@@ -174,12 +214,51 @@ impl Compiler {
         };
         self.flattener
             .run(program, &mut self.blocks, names, &options.limits)?;
-        let guards = match options.bounds {
+        Ok(match options.bounds {
             Bounds::Auto => !(is_trusted && options.target.profile().robust_access),
             bounds => bounds == Bounds::Code,
-        };
-        let translation = self.backend.run(&mut self.blocks, options, guards);
-        self.blocks.trade_pools(program);
+        })
+    }
+}
+
+/// What a back end gives.
+trait Output: Sized {
+    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self>;
+
+    fn interface_mut(&mut self) -> &mut Interface;
+}
+
+impl Output for Translation {
+    #[inline(always)]
+    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self> {
+        let guards = compiler.prepare(program, options, is_trusted)?;
+        let translation = compiler.backend.run(&mut compiler.blocks, options, guards);
+        compiler.blocks.trade_pools(program);
         translation
+    }
+
+    fn interface_mut(&mut self) -> &mut Interface {
+        &mut self.interface
+    }
+}
+
+impl Output for Source {
+    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self> {
+        options.limits.check(Limit::Registers, program.declarations.temps as usize)?;
+        wgpu::drop_point_size(&mut program.declarations);
+        let guards = compiler.prepare(program, options, is_trusted)?;
+
+        // The tree is made from the structured form, and the plan from the blocks. They share one set of pools.
+        let (planter, backend) = &mut **compiler.wgsl.get_or_insert_default();
+        compiler.blocks.trade_pools(program);
+        let tree = planter.grow(program, wgsl::STYLE)?;
+        compiler.blocks.trade_pools(program);
+        let source = backend.run(&mut compiler.blocks, tree, options, guards);
+        compiler.blocks.trade_pools(program);
+        source
+    }
+
+    fn interface_mut(&mut self) -> &mut Interface {
+        &mut self.interface
     }
 }

@@ -55,6 +55,27 @@ impl RowNames {
         }
     }
 
+    /// Whether any of a buffer's first rows has a name.
+    pub(crate) fn has_any(&self, buffer: ResourceId, rows: u32) -> bool {
+        self.of(buffer).any(|(span, _)| span.start < span.end.min(rows))
+    }
+
+    /// Divides a buffer's first rows into runs that each have one name. That of a gap is `unused`.
+    pub(crate) fn cover(&self, buffer: ResourceId, rows: u32) -> impl Iterator<Item = (Span, &str)> {
+        let within = self.of(buffer).filter(move |(span, _)| span.start < span.end.min(rows));
+        let mut names = within.peekable();
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let start = Some(next).filter(|&start| start < rows)?;
+            let (end, name) = match names.next_if(|(span, _)| span.start <= start) {
+                Some((span, name)) => (span.end.clamp(start + 1, rows), name),
+                None => (names.peek().map_or(rows, |(span, _)| span.start), "unused"),
+            };
+            next = end;
+            Some((Span { start, end }, name))
+        })
+    }
+
     /// The named rows of one buffer, in order.
     pub fn of(&self, buffer: ResourceId) -> impl Iterator<Item = (Span, &str)> {
         let from = &self.entries[self.entries.partition_point(|entry| entry.buffer < buffer)..];

@@ -2,14 +2,24 @@
 
 use std::ops::Range;
 
-use shader_common::{BuiltIn, Stage};
+use shader_common::{Code, Location, BuiltIn, Stage};
 
-use crate::ir::{Class, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role};
+use crate::ir::{Declarations, Varying, Class, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role};
 
 /// Rewrites a verified program.
 pub fn adapt(program: &mut Program) {
     fix_layer_and_viewport(program);
     split_comparisons(program);
+}
+
+/// WGSL has no point size: every point is one pixel.
+pub(crate) fn drop_point_size(all: &mut Declarations) {
+    let is_size = |output: &&mut Varying| output.place == Place::BuiltIn(BuiltIn::POINT_SIZE);
+    if let Some(size) = all.outputs.iter_mut().find(is_size) {
+        size.place = Place::Nowhere;
+        let message = "WGSL has no point size, so points are drawn one pixel wide";
+        all.warn(Code::new("point-size-dropped"), Location::Unknown, message);
+    }
 }
 
 /// No stage of wgpu can choose a layer or a viewport, and then Direct3D and OpenGL give the pixel 0.

@@ -95,13 +95,14 @@ const FORMATS: &[Family] = &[
 ];
 
 impl Channels {
+    /// Every format, with its channels.
+    pub fn all() -> impl Iterator<Item = (F, Self)> {
+        let family = |&(bits, formats): &Family| formats.iter().map(move |&(encoding, format)| (format, Self { encoding, bits }));
+        FORMATS.iter().flat_map(family)
+    }
+
     pub fn of(format: F) -> Option<Self> {
-        FORMATS.iter().find_map(|&(bits, formats)| {
-            formats
-                .iter()
-                .find(|(_, other)| *other == format)
-                .map(|&(encoding, _)| Self { encoding, bits })
-        })
+        Self::all().find(|&(other, _)| other == format).map(|(_, channels)| channels)
     }
 
     /// What a shader reads the channels as.

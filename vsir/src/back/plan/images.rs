@@ -47,7 +47,7 @@ pub(super) fn on_target(
     if !is_packed {
         return Ok((image, None));
     }
-    let layout = Layout::new(plan.options.target, channels.whole_word_bytes(), plan.use_of(id))?;
+    let layout = Layout::new(plan, channels.whole_word_bytes(), plan.use_of(id))?;
     Ok((image, Some(layout)))
 }
 
@@ -78,7 +78,8 @@ fn choose_format(
         return Ok(Some(formats::of_words(image.scalar, 1)));
     }
     // The code decodes a packed buffer itself, so a wrong guess would give wrong values and no error.
-    if is_packed && how.contains(Use::NAMED) {
+    let is_told_later = plan.profile.runtime_formats && plan.options.runtime_formats;
+    if is_packed && how.contains(Use::NAMED) && !is_told_later {
         return Err(Error::needs_option(
             format!("wgpu has no typed buffers, so the format of {register} must be known"),
             "formats",

@@ -1,7 +1,7 @@
 //! Describes what a back end wrote, for the caller who builds a pipeline around it.
 
 use shader_common::{
-    Access, Binding, BindingKind, Dimension, Feature, Interface, Interpolation, PushConstants, SampleType,
+    Access, Binding, BindingKind, Dimension, Feature, Interface, PushConstants, SampleType, SampledPair,
     ScalarType, Stage,
 };
 
@@ -51,7 +51,25 @@ pub fn describe(
     interface.outputs = entries(&Side::outputs(plan), plan.outputs);
     interface.driver_values = driver.values().to_vec();
     interface.features = features;
+    interface.sampled_pairs = sampled_pairs(plan);
     interface
+}
+
+fn sampled_pairs(plan: &Plan<'_>) -> Vec<SampledPair> {
+    if plan.scan.sampled_pairs.is_empty() {
+        return Vec::new();
+    }
+    // Root constants are no bindings, so they move those after them.
+    let placements = plan.binder.placements().iter().enumerate();
+    let is_pushed = |(at, placement)| matches!(placement, &Placement::Pushed { .. }).then_some(at);
+    let pushed: Vec<usize> = placements.filter_map(is_pushed).collect();
+    let position = |id: ResourceId| id.index() - pushed.partition_point(|&at| at < id.index());
+
+    let pair = |&(image, sampler)| SampledPair { image: position(image), sampler: position(sampler) };
+    let mut pairs: Vec<_> = plan.scan.sampled_pairs.iter().map(pair).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
 }
 
 /// Moves the names and the warnings into an interface that was made without them, so that none is copied.
@@ -110,10 +128,8 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
             buffer.rows
         };
         binding.size = Some(u64::from(rows) * 16);
-    } else if let ResourceKind::Sampler(sampler) = resource.kind {
-        // What the code does with a sampler counts for more than how it is declared.
-        binding.comparison =
-            Some(how.contains(Use::COMPARED) || sampler.comparison && !how.contains(Use::FILTERED));
+    } else if let ResourceKind::Sampler(_) = resource.kind {
+        binding.comparison = Some(compares(resource, how));
     } else if let Form::Image(image, _) = &planned.form {
         describe_image(binding, image, how, resource.is_writable());
     }
@@ -130,6 +146,12 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
     {
         binding.access = Some(access_of(how, is_buffer));
     }
+}
+
+/// Whether a sampler compares. What the code does with it counts for more than how it is declared.
+pub fn compares(resource: &ir::Resource, how: Use) -> bool {
+    let is_declared_so = matches!(resource.kind, ResourceKind::Sampler(sampler) if sampler.comparison);
+    how.contains(Use::COMPARED) || is_declared_so && !how.contains(Use::FILTERED)
 }
 
 /// What the code does to a storage buffer or image. WGSL has no buffer that is only written.
@@ -205,16 +227,8 @@ fn describe_location(
     entry.location = Some(if side.is_dual_source() { 0 } else { location });
     entry.component = Some((varying.component - holder.first).into());
     entry.components = holder.length.into();
-    if !side.states_interpolation() {
-        return;
+    if let Some((interpolation, sampling)) = side.interpolation(varying, holder) {
+        entry.interpolation = Some(interpolation);
+        entry.sampling = sampling;
     }
-
-    let stated = varying.interpolation.unwrap_or(Interpolation::Perspective);
-    let interpolation = if holder.scalar.is_float() {
-        stated
-    } else {
-        Interpolation::Flat
-    };
-    entry.interpolation = Some(interpolation);
-    entry.sampling = varying.sampling.filter(|_| interpolation != Interpolation::Flat);
 }

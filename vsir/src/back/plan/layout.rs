@@ -2,8 +2,8 @@
 
 use shader_common::ScalarType::{self, F32, I32, U32};
 
-use super::scan::Use;
-use crate::{Error, Result, Target};
+use super::{Plan, scan::Use};
+use crate::{Error, Result};
 
 /// Memory as an array of elements, each an array of vectors. A level that has one item is left out.
 ///
@@ -21,15 +21,15 @@ impl Layout {
     /// The layout for memory that is used like this.
     ///
     /// A pointer cannot be cast, so the words have the one type that all the atomics on them accept.
-    pub fn new(target: Target, stride_bytes: u32, how: Use) -> Result<Self> {
+    pub fn new(plan: &Plan<'_>, stride_bytes: u32, how: Use) -> Result<Self> {
         if how.contains(Use::ATOMIC) {
             return Err(Error::unsupported("memory with both float and integer atomics"));
         }
-        Self::check_bytes(target, stride_bytes)?;
+        Self::check_bytes(plan, stride_bytes)?;
 
-        let is_signed = how.contains(Use::SIGNED_ATOMIC) && !target.profile().untyped_atomics;
+        let is_signed = how.contains(Use::SIGNED_ATOMIC) && !plan.profile.untyped_atomics;
         if is_signed && how.contains(Use::UNSIGNED_ATOMIC) {
-            return Err(target.lacks("signed and unsigned atomic extremes on the same memory"));
+            return Err(plan.options.target.lacks("signed and unsigned atomic extremes on the same memory"));
         }
         let scalar = if how.contains(Use::FLOAT_ATOMIC) {
             F32
@@ -51,9 +51,9 @@ impl Layout {
     }
 
     /// Refuses a type that is larger than the target can describe.
-    pub fn check_bytes(target: Target, bytes: u32) -> Result<()> {
-        let fits = bytes <= target.profile().type_bytes;
-        target.demand(fits, "a structure or shared memory of more than 16 MiB")
+    pub fn check_bytes(plan: &Plan<'_>, bytes: u32) -> Result<()> {
+        let fits = bytes <= plan.profile.type_bytes;
+        plan.options.target.demand(fits, "a structure or shared memory of more than 16 MiB")
     }
 
     pub fn vectors_per_element(self) -> u32 {

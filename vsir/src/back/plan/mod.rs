@@ -98,6 +98,7 @@ impl Planner {
         &'a mut self,
         program: &'a BlockProgram,
         options: &'a Options,
+        profile: &'static Profile,
         guards: bool,
     ) -> Result<Plan<'a>> {
         let declarations = &program.declarations;
@@ -110,7 +111,7 @@ impl Planner {
             program,
             declarations,
             options,
-            profile: options.target.profile(),
+            profile,
             scan: &self.scan,
             binder: &self.binder,
             inputs: &[],

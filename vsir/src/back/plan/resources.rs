@@ -55,7 +55,7 @@ fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
             (BindingKind::UniformBuffer, form)
         }
         ResourceKind::Buffer(buffer) => {
-            let layout = Layout::new(plan.options.target, buffer.stride, how)?;
+            let layout = Layout::new(plan, buffer.stride, how)?;
             (BindingKind::StorageBuffer, Form::Words(layout))
         }
         ResourceKind::Sampler(_) => (BindingKind::Sampler, Form::Sampler),

@@ -1,6 +1,6 @@
 //! Chooses the variable that holds each input and output, and checks that the stage may have it.
 
-use shader_common::{BuiltIn, ScalarType, Stage};
+use shader_common::{BuiltIn, Interpolation, Sampling, ScalarType, Stage};
 
 use super::{
     Plan,
@@ -118,6 +118,14 @@ impl<'a> Side<'a> {
     /// Whether the variables at Locations say how they are interpolated.
     pub fn states_interpolation(&self) -> bool {
         self.is_link() && (self.plan.stage == Stage::Pixel || !self.plan.profile.free_interpolation)
+    }
+
+    /// How the variable at a Location is interpolated, and where, if it says so.
+    pub fn interpolation(&self, varying: &Varying, holder: &Holder) -> Option<(Interpolation, Option<Sampling>)> {
+        let stated = varying.interpolation.unwrap_or(Interpolation::Perspective);
+        let interpolation = if holder.scalar.is_float() { stated } else { Interpolation::Flat };
+        let sampling = varying.sampling.filter(|_| interpolation != Interpolation::Flat);
+        self.states_interpolation().then_some((interpolation, sampling))
     }
 
     pub(super) fn choose_holders(&self, holders: &mut Vec<Holder>) -> Result<()> {
@@ -273,7 +281,8 @@ impl<'a> Side<'a> {
         if self.is_link() {
             return varying.whole.is_some() || !self.plan.profile.components;
         }
-        varying.component != 0 || self.sharing(varying.place).count() > 1 || self.is_dual_source()
+        let is_too_narrow = !self.is_input && !self.plan.profile.narrow_targets;
+        is_too_narrow || varying.component != 0 || self.sharing(varying.place).count() > 1 || self.is_dual_source()
     }
 
     fn check_blend_source(&self, location: u32) -> Result<()> {

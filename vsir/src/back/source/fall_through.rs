@@ -28,11 +28,13 @@ struct Rewriter<'a> {
 }
 
 /// Rewrites the switches at these positions among the instructions.
+///
+/// The functions move to the end of the pool, so that the block form can go on pointing into it.
 #[cold]
 pub(super) fn rewrite(program: &mut Program, switches: &mut [usize]) {
     switches.sort_unstable();
     let mut rewriter = Rewriter {
-        instructions: Vec::new(),
+        instructions: program.instructions.clone(),
         operands: &mut program.operands,
         location: Location::Unknown,
     };

@@ -63,7 +63,7 @@ pub(crate) struct Planter {
 impl Planter {
     /// Gives the tree of a program that has been verified, and whose markers nest.
     ///
-    /// The program may gain temporaries and instructions. Its other declarations stay as they are.
+    /// The program may gain temporaries and instructions. Its pools only grow, and its other declarations stay as they are.
     pub(crate) fn grow(&mut self, program: &mut Program, style: Style) -> Result<&mut Tree> {
         self.steps.collect(program)?;
         if !self.steps.falling_switches.is_empty() {

@@ -53,7 +53,7 @@ impl Backend {
             globals,
             files,
         } = self;
-        let plan = planner.run(program, options, guards)?;
+        let plan = planner.run(program, options, options.target.profile(), guards)?;
 
         emitter.reset(options.target, program);
         let marks = plan

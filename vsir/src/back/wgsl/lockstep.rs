@@ -30,7 +30,9 @@ const VOTE: &str = "var<workgroup> _claim: atomic<u32>;
 var<workgroup> _flag: u32;
 
 fn _is_anyone_busy() -> bool {
-    if _skip == 0u && atomicExchange(&_claim, 1u) == 0u { _flag = 1u; }
+    if _skip == 0u {
+        if atomicExchange(&_claim, 1u) == 0u { _flag = 1u; }
+    }
     let result = workgroupUniformLoad(&_flag);
     if atomicExchange(&_claim, 0u) == 1u { _flag = 0u; }
     workgroupBarrier();

@@ -13,7 +13,7 @@ use crate::{
     Result,
     ir::{
         Arithmetic, AtomicOp, Block, BlockProgram, CallOp, Class, Flags, FunctionId, ImageOp, Instruction,
-        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceKind, Role, SyncOp,
+        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceKind, ResourceId, Role, SyncOp,
     },
 };
 
@@ -53,6 +53,8 @@ pub struct Scan {
     pub resources: Vec<Usage>,
     pub shared: Vec<Use>,
     pub arrays: Vec<Use>,
+    /// Each image and sampler that an instruction names together. A pair may come several times.
+    pub sampled_pairs: Vec<(ResourceId, ResourceId)>,
     pub temps: Liveness,
     /// There are functions besides the entry point, so temporaries are global.
     pub has_calls: bool,
@@ -131,6 +133,7 @@ impl Scan {
         self.temps
             .reset(if self.has_joins { declarations.temps } else { 0 });
         self.has_guarded_index = !declarations.shared.is_empty() || !declarations.arrays.is_empty();
+        self.sampled_pairs.clear();
         self.has_calls = false;
         self.needs_helpers = false;
         self.orders_resources = false;
@@ -246,6 +249,12 @@ impl Scan {
 
     fn image(&mut self, op: ImageOp, sources: &[Operand]) {
         let has = |role| sources.iter().any(|operand| operand.role == role);
+        if let [image, sampler, ..] = sources
+            && let (Register::Resource(image, _), Register::Resource(sampler, _)) = (image.register, sampler.register)
+            && self.sampled_pairs.last() != Some(&(image, sampler))
+        {
+            self.sampled_pairs.push((image, sampler));
+        }
         match op {
             ImageOp::Fetch => self.object(&sources[0], Use::READ),
             ImageOp::WriteTexel => self.object(&sources[0], Use::WRITTEN),

@@ -155,9 +155,9 @@ impl Memory {
             return Err(Error::invalid("only a compute shader has shared memory"));
         }
         let declared = plan.declarations.shared[id.index()];
-        Layout::check_bytes(emitter.target, declared.bytes)?;
+        Layout::check_bytes(plan, declared.bytes)?;
 
-        let layout = Layout::new(emitter.target, declared.stride, plan.scan.shared[id.index()])?;
+        let layout = Layout::new(plan, declared.stride, plan.scan.shared[id.index()])?;
         let length = declared.bytes / declared.stride.max(4);
         let variable = registers
             .files

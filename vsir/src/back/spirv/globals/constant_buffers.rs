@@ -29,11 +29,8 @@ pub(super) fn block(
     members: &mut Vec<Span>,
 ) -> Id {
     let row = emitter.ty(F32, 4);
-    let names = plan.declarations.row_names.of(id);
-    let mut names = names
-        .filter(|(span, _)| span.start < span.end.min(rows))
-        .peekable();
-    if plan.options.strip || plan.use_of(id).contains(Use::INDEXED) || names.peek().is_none() {
+    let names = &plan.declarations.row_names;
+    if plan.options.strip || plan.use_of(id).contains(Use::INDEXED) || !names.has_any(id, rows) {
         let array = emitter.laid_out_array(row, Some(rows), ROW_BYTES);
         return emitter.block_of(array, name);
     }
@@ -44,13 +41,7 @@ pub(super) fn block(
     emitter.scratch.clear();
     emitter.scratch.push(block.0);
 
-    let mut start = 0;
-    let mut member = 0;
-    while start < rows {
-        let (end, name) = match names.next_if(|(span, _)| span.start <= start) {
-            Some((span, name)) => (span.end.clamp(start + 1, rows), name),
-            None => (names.peek().map_or(rows, |(next, _)| next.start), "unused"),
-        };
+    for (member, (Span { start, end }, name)) in (0..).zip(names.cover(id, rows)) {
         let ty = if end - start > 1 {
             emitter.laid_out_array(row, Some(end - start), ROW_BYTES)
         } else {
@@ -62,8 +53,6 @@ pub(super) fn block(
             .decorate_member(block, member, Decoration::Offset, &[ROW_BYTES * start]);
         emitter.module.member_name(block, member, name);
         members.push(Span { start, end });
-        start = end;
-        member += 1;
     }
 
     emitter

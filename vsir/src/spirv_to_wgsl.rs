@@ -1,4 +1,4 @@
-//! WGSL for the web, written by naga.
+//! WGSL from SPIR-V, written by naga. From any other format, [`translate_to_wgsl`](crate::translate_to_wgsl) does better.
 
 use std::{iter, thread};
 
@@ -6,7 +6,7 @@ use naga::{
     Expression, Handle,
     valid::{Capabilities, ValidationFlags, Validator},
 };
-use shader_common::{Interface, Sampling, Stage, Varying};
+use shader_common::{Interface, Sampling, Varying};
 
 use crate::{Target, Translation};
 
@@ -41,6 +41,9 @@ impl Translation {
     /// The module as WGSL, with the same entry point and [`interface`](Self::interface).
     /// The translation must have been made for [`Target::Wgpu`].
     ///
+    /// This is for SPIR-V whose source is gone, as in a pack. A browser may refuse what naga writes, so prefer
+    /// [`translate_to_wgsl`](crate::translate_to_wgsl).
+    ///
     /// ```
     /// # #[cfg(feature = "sm4")] {
     /// let options = vsir::Options::new(vsir::Target::Wgpu);
@@ -54,50 +57,54 @@ impl Translation {
         if generator != Some(&for_wgpu) {
             return Err(WgslError::WrongTarget);
         }
-        thread::scope(|scope| {
-            match thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || self.through_naga())
-            {
-                Ok(worker) => worker
-                    .join()
-                    .unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
-                // WebAssembly has no threads.
-                Err(_) => self.through_naga(),
-            }
-        })
+        on_large_stack(|| through_naga(&self.spirv, Some(&self.interface)))
     }
+}
 
-    fn through_naga(&self) -> Result<String, WgslError> {
-        let as_in_wgpu = naga::front::spv::Options {
-            adjust_coordinate_space: false,
-            strict_capabilities: true,
-            block_ctx_dump_prefix: None,
-        };
-        let mut module = naga::front::spv::Frontend::new(self.spirv.iter().copied(), &as_in_wgpu)
-            .parse()
-            .map_err(|error| WgslError::Refused(with_causes(&error)))?;
-        restore_sampling(&mut module, &self.interface);
-        free_name(&mut module.types, &self.interface.entry_point);
-        module
-            .functions
-            .iter_mut()
-            .for_each(|(_, function)| break_up_expressions(function));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::all())
-            .validate(&module)
-            .map_err(|error| WgslError::Refused(with_causes(error.as_inner())))?;
-        let mut text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
-            .map_err(|error| WgslError::Inexpressible(with_causes(&error)))?;
-        if nests_too_deep(&text) {
-            return Err(WgslError::Inexpressible(format!(
-                "its blocks nest more than {BRACE_DEPTH} deep"
-            )));
-        }
-        if self.interface.stage == Stage::Pixel {
-            text.insert_str(0, ALLOW_ANY_DERIVATIVES);
-        }
-        Ok(text)
+/// Any SPIR-V module that naga takes, as WGSL.
+pub fn spirv_to_wgsl(words: &[u32]) -> Result<String, WgslError> {
+    let reflection = spirv_types::Module::from_words(words).ok().and_then(|module| module.reflect().ok());
+    let interfaces = reflection.and_then(|reflection| reflection.interfaces().ok()).unwrap_or_default();
+    let only = if let [only] = &interfaces[..] { Some(only) } else { None };
+    on_large_stack(|| through_naga(words, only))
+}
+
+fn on_large_stack(work: impl Fn() -> Result<String, WgslError> + Sync) -> Result<String, WgslError> {
+    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
+        Ok(worker) => worker.join().unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
+        // WebAssembly has no threads.
+        Err(_) => work(),
+    })
+}
+
+/// `interface` is that of the module's entry point, if it has only one.
+fn through_naga(words: &[u32], interface: Option<&Interface>) -> Result<String, WgslError> {
+    let as_in_wgpu = naga::front::spv::Options {
+        adjust_coordinate_space: false,
+        strict_capabilities: true,
+        block_ctx_dump_prefix: None,
+    };
+    let mut module = naga::front::spv::Frontend::new(words.iter().copied(), &as_in_wgpu)
+        .parse()
+        .map_err(|error| WgslError::Refused(with_causes(&error)))?;
+    if let Some(interface) = interface {
+        restore_sampling(&mut module, interface);
+        free_name(&mut module.types, &interface.entry_point);
     }
+    module.functions.iter_mut().for_each(|(_, function)| break_up_expressions(function));
+
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .map_err(|error| WgslError::Refused(with_causes(error.as_inner())))?;
+    let mut text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
+        .map_err(|error| WgslError::Inexpressible(with_causes(&error)))?;
+    if nests_too_deep(&text) {
+        return Err(WgslError::Inexpressible(format!("its blocks nest more than {BRACE_DEPTH} deep")));
+    }
+    if module.entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Fragment) {
+        text.insert_str(0, ALLOW_ANY_DERIVATIVES);
+    }
+    Ok(text)
 }
 
 /// On reading SPIR-V, naga forgets `Centroid` and `Sample` where the interpolation is the default one.
