@@ -164,6 +164,7 @@ impl From<vsir::pack::Error> for Error {
     }
 }
 
+#[cfg(feature = "naga")]
 impl From<vsir::WgslError> for Error {
     fn from(error: vsir::WgslError) -> Self {
         Self::new(ErrorKind::Untranslatable, error)

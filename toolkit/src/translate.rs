@@ -112,14 +112,16 @@ impl Translator {
             return Err(kind.is_not("one shader"));
         }
 
-        let is_spirv = source.as_ref().is_some_and(|source| source.kind() == Kind::Spirv);
         let refused = |error| refusal(error, bytes);
         let (code, interface) = match self.language {
             Language::Spirv => {
                 let translation = self.inner.translate(bytes).map_err(refused)?;
                 (Code::Spirv(translation.spirv), translation.interface)
             }
-            Language::Wgsl if is_spirv => return through_naga(bytes, self.inner.options()),
+            #[cfg(feature = "naga")]
+            Language::Wgsl if Kind::evident(bytes) == Some(Kind::Spirv) => {
+                return through_naga(bytes, self.inner.options());
+            }
             Language::Wgsl => {
                 let source = self.inner.translate_to_wgsl(bytes).map_err(refused)?;
                 (Code::Text(source.text), source.interface)
@@ -130,6 +132,7 @@ impl Translator {
 }
 
 /// A SPIR-V module as WGSL, with the `Interface` of its first entry point.
+#[cfg(feature = "naga")]
 fn through_naga(bytes: &[u8], options: &Options) -> Result<Translation> {
     let module = spirv_types::Module::parse_with_limits(bytes, &options.limits)?;
     let interface = module.reflect()?.interfaces()?.into_iter().next();
@@ -173,8 +176,10 @@ pub fn stage_interface(bytes: &[u8], options: &Options) -> Result<Interface> {
         ..options.clone()
     };
     // On wgpu both languages give a stage the same inputs, and WGSL can say more.
-    let language = if options.target == Target::Wgpu { Language::Wgsl } else { Language::Spirv };
-    Ok(Translator::new(options, language)
-        .translate(bytes)?
-        .interface)
+    let language = if options.target == Target::Wgpu {
+        Language::Wgsl
+    } else {
+        Language::Spirv
+    };
+    Ok(Translator::new(options, language).translate(bytes)?.interface)
 }

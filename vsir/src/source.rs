@@ -31,6 +31,8 @@ pub struct WgslNeeds {
 impl WgslNeeds {
     /// WebGPU counts each variable as a multiple of 16 bytes.
     pub(crate) fn add_shared_memory(&mut self, bytes: u32) {
-        self.shared_memory_bytes = self.shared_memory_bytes.saturating_add(bytes.next_multiple_of(16));
+        self.shared_memory_bytes = self
+            .shared_memory_bytes
+            .saturating_add(bytes.next_multiple_of(16));
     }
 }

@@ -63,17 +63,32 @@ impl Translation {
 
 /// Any SPIR-V module that naga takes, as WGSL.
 pub fn spirv_to_wgsl(words: &[u32]) -> Result<String, WgslError> {
-    let reflection = spirv_types::Module::from_words(words).ok().and_then(|module| module.reflect().ok());
-    let interfaces = reflection.and_then(|reflection| reflection.interfaces().ok()).unwrap_or_default();
-    let only = if let [only] = &interfaces[..] { Some(only) } else { None };
+    let reflection = spirv_types::Module::from_words(words)
+        .ok()
+        .and_then(|module| module.reflect().ok());
+    let interfaces = reflection
+        .and_then(|reflection| reflection.interfaces().ok())
+        .unwrap_or_default();
+    let only = if let [only] = &interfaces[..] {
+        Some(only)
+    } else {
+        None
+    };
     on_large_stack(|| through_naga(words, only))
 }
 
 fn on_large_stack(work: impl Fn() -> Result<String, WgslError> + Sync) -> Result<String, WgslError> {
-    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
-        Ok(worker) => worker.join().unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
-        // WebAssembly has no threads.
-        Err(_) => work(),
+    thread::scope(|scope| {
+        match thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, &work)
+        {
+            Ok(worker) => worker
+                .join()
+                .unwrap_or_else(|_| Err(WgslError::Refused("it panicked".into()))),
+            // WebAssembly has no threads.
+            Err(_) => work(),
+        }
     })
 }
 
@@ -91,7 +106,10 @@ fn through_naga(words: &[u32], interface: Option<&Interface>) -> Result<String, 
         restore_sampling(&mut module, interface);
         free_name(&mut module.types, &interface.entry_point);
     }
-    module.functions.iter_mut().for_each(|(_, function)| break_up_expressions(function));
+    module
+        .functions
+        .iter_mut()
+        .for_each(|(_, function)| break_up_expressions(function));
 
     let info = Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
@@ -99,9 +117,15 @@ fn through_naga(words: &[u32], interface: Option<&Interface>) -> Result<String, 
     let mut text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
         .map_err(|error| WgslError::Inexpressible(with_causes(&error)))?;
     if nests_too_deep(&text) {
-        return Err(WgslError::Inexpressible(format!("its blocks nest more than {BRACE_DEPTH} deep")));
+        return Err(WgslError::Inexpressible(format!(
+            "its blocks nest more than {BRACE_DEPTH} deep"
+        )));
     }
-    if module.entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Fragment) {
+    if module
+        .entry_points
+        .iter()
+        .any(|entry| entry.stage == naga::ShaderStage::Fragment)
+    {
         text.insert_str(0, ALLOW_ANY_DERIVATIVES);
     }
     Ok(text)

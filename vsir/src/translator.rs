@@ -223,14 +223,24 @@ impl Compiler {
 
 /// What a back end gives.
 trait Output: Sized {
-    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self>;
+    fn compile(
+        compiler: &mut Compiler,
+        program: &mut Program,
+        options: &Options,
+        is_trusted: bool,
+    ) -> Result<Self>;
 
     fn interface_mut(&mut self) -> &mut Interface;
 }
 
 impl Output for Translation {
     #[inline(always)]
-    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self> {
+    fn compile(
+        compiler: &mut Compiler,
+        program: &mut Program,
+        options: &Options,
+        is_trusted: bool,
+    ) -> Result<Self> {
         let guards = compiler.prepare(program, options, is_trusted)?;
         let translation = compiler.backend.run(&mut compiler.blocks, options, guards);
         compiler.blocks.trade_pools(program);
@@ -243,8 +253,15 @@ impl Output for Translation {
 }
 
 impl Output for Source {
-    fn compile(compiler: &mut Compiler, program: &mut Program, options: &Options, is_trusted: bool) -> Result<Self> {
-        options.limits.check(Limit::Registers, program.declarations.temps as usize)?;
+    fn compile(
+        compiler: &mut Compiler,
+        program: &mut Program,
+        options: &Options,
+        is_trusted: bool,
+    ) -> Result<Self> {
+        options
+            .limits
+            .check(Limit::Registers, program.declarations.temps as usize)?;
         wgpu::drop_point_size(&mut program.declarations);
         let guards = compiler.prepare(program, options, is_trusted)?;
 

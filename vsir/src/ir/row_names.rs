@@ -62,7 +62,9 @@ impl RowNames {
 
     /// Divides a buffer's first rows into runs that each have one name. That of a gap is `unused`.
     pub(crate) fn cover(&self, buffer: ResourceId, rows: u32) -> impl Iterator<Item = (Span, &str)> {
-        let within = self.of(buffer).filter(move |(span, _)| span.start < span.end.min(rows));
+        let within = self
+            .of(buffer)
+            .filter(move |(span, _)| span.start < span.end.min(rows));
         let mut names = within.peekable();
         let mut next = 0;
         std::iter::from_fn(move || {

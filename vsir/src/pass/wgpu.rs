@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use shader_common::{Code, Location, BuiltIn, Stage};
+use shader_common::{BuiltIn, Code, Location, Stage};
 
-use crate::ir::{Declarations, Varying, Class, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role};
+use crate::ir::{
+    Class, Declarations, ImageOp, Instruction, Operand, Place, Program, Register, Resource, ResourceId, Role,
+    Varying,
+};
 
 /// Rewrites a verified program.
 pub fn adapt(program: &mut Program) {

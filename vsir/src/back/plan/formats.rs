@@ -97,12 +97,18 @@ const FORMATS: &[Family] = &[
 impl Channels {
     /// Every format, with its channels.
     pub fn all() -> impl Iterator<Item = (F, Self)> {
-        let family = |&(bits, formats): &Family| formats.iter().map(move |&(encoding, format)| (format, Self { encoding, bits }));
+        let family = |&(bits, formats): &Family| {
+            formats
+                .iter()
+                .map(move |&(encoding, format)| (format, Self { encoding, bits }))
+        };
         FORMATS.iter().flat_map(family)
     }
 
     pub fn of(format: F) -> Option<Self> {
-        Self::all().find(|&(other, _)| other == format).map(|(_, channels)| channels)
+        Self::all()
+            .find(|&(other, _)| other == format)
+            .map(|(_, channels)| channels)
     }
 
     /// What a shader reads the channels as.

@@ -65,7 +65,10 @@ fn sampled_pairs(plan: &Plan<'_>) -> Vec<SampledPair> {
     let pushed: Vec<usize> = placements.filter_map(is_pushed).collect();
     let position = |id: ResourceId| id.index() - pushed.partition_point(|&at| at < id.index());
 
-    let pair = |&(image, sampler)| SampledPair { image: position(image), sampler: position(sampler) };
+    let pair = |&(image, sampler)| SampledPair {
+        image: position(image),
+        sampler: position(sampler),
+    };
     let mut pairs: Vec<_> = plan.scan.sampled_pairs.iter().map(pair).collect();
     pairs.sort_unstable();
     pairs.dedup();

@@ -29,7 +29,10 @@ impl Layout {
 
         let is_signed = how.contains(Use::SIGNED_ATOMIC) && !plan.profile.untyped_atomics;
         if is_signed && how.contains(Use::UNSIGNED_ATOMIC) {
-            return Err(plan.options.target.lacks("signed and unsigned atomic extremes on the same memory"));
+            return Err(plan
+                .options
+                .target
+                .lacks("signed and unsigned atomic extremes on the same memory"));
         }
         let scalar = if how.contains(Use::FLOAT_ATOMIC) {
             F32
@@ -53,7 +56,9 @@ impl Layout {
     /// Refuses a type that is larger than the target can describe.
     pub fn check_bytes(plan: &Plan<'_>, bytes: u32) -> Result<()> {
         let fits = bytes <= plan.profile.type_bytes;
-        plan.options.target.demand(fits, "a structure or shared memory of more than 16 MiB")
+        plan.options
+            .target
+            .demand(fits, "a structure or shared memory of more than 16 MiB")
     }
 
     pub fn vectors_per_element(self) -> u32 {

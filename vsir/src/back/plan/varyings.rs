@@ -121,9 +121,17 @@ impl<'a> Side<'a> {
     }
 
     /// How the variable at a Location is interpolated, and where, if it says so.
-    pub fn interpolation(&self, varying: &Varying, holder: &Holder) -> Option<(Interpolation, Option<Sampling>)> {
+    pub fn interpolation(
+        &self,
+        varying: &Varying,
+        holder: &Holder,
+    ) -> Option<(Interpolation, Option<Sampling>)> {
         let stated = varying.interpolation.unwrap_or(Interpolation::Perspective);
-        let interpolation = if holder.scalar.is_float() { stated } else { Interpolation::Flat };
+        let interpolation = if holder.scalar.is_float() {
+            stated
+        } else {
+            Interpolation::Flat
+        };
         let sampling = varying.sampling.filter(|_| interpolation != Interpolation::Flat);
         self.states_interpolation().then_some((interpolation, sampling))
     }
@@ -282,7 +290,10 @@ impl<'a> Side<'a> {
             return varying.whole.is_some() || !self.plan.profile.components;
         }
         let is_too_narrow = !self.is_input && !self.plan.profile.narrow_targets;
-        is_too_narrow || varying.component != 0 || self.sharing(varying.place).count() > 1 || self.is_dual_source()
+        is_too_narrow
+            || varying.component != 0
+            || self.sharing(varying.place).count() > 1
+            || self.is_dual_source()
     }
 
     fn check_blend_source(&self, location: u32) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result,
     back::source::tree::{Argument, ExpressionId, Type, Value},
-    ir::{Arithmetic, BitOp, CompareOp, ConvertOp, DerivativeOp, FloatOp, IntegerOp, MoveOp},
+    ir::{Arithmetic, BitOp, CompareOp, ConvertOp, DerivativeOp, DotOp, FloatOp, IntegerOp, MoveOp},
 };
 
 /// How WGSL says an operation.
@@ -46,6 +46,7 @@ fn of_float(op: FloatOp) -> Spelling {
     match op {
         FloatOp::FAdd => Spelling::Infix(" + ", Bond::Sum),
         FloatOp::FMul => Spelling::Infix(" * ", Bond::Product),
+        FloatOp::FMulZero => Spelling::Helper(Helper::ProductOrZero),
         FloatOp::FDiv => Spelling::Infix(" / ", Bond::Product),
         FloatOp::FMad => function("fma"),
         FloatOp::FMin => Spelling::Helper(Helper::Min),
@@ -140,12 +141,22 @@ fn of_conversion(op: ConvertOp) -> Spelling {
 }
 
 impl Writer<'_> {
-    pub(super) fn arithmetic(&mut self, op: Arithmetic, arguments: &[Argument], ty: Type, allowed: Bond) -> Result<()> {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: Arithmetic,
+        arguments: &[Argument],
+        ty: Type,
+        allowed: Bond,
+    ) -> Result<()> {
         let spelling = match op {
             Arithmetic::Move(MoveOp::Mov) => Spelling::Conversion,
             Arithmetic::Move(MoveOp::Select) => Spelling::Select,
             Arithmetic::Float(op) => of_float(op),
-            Arithmetic::Dot(_) => function("dot"),
+            Arithmetic::Dot(DotOp::Dot2 | DotOp::Dot3 | DotOp::Dot4) => function("dot"),
+            Arithmetic::Dot(DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) => {
+                let sources = [arguments[0].value, arguments[1].value];
+                return self.helper(Helper::DotOrZero, &sources, self.type_of(sources[0]));
+            }
             Arithmetic::Derivative(op) => {
                 self.plan.only_in(&[Stage::Pixel], op)?;
                 self.demands.derivatives = true;
@@ -157,7 +168,9 @@ impl Writer<'_> {
             Arithmetic::Convert(op) => of_conversion(op),
         };
         let mut all = [ExpressionId(0); 4];
-        all.iter_mut().zip(arguments).for_each(|(id, argument)| *id = argument.value);
+        all.iter_mut()
+            .zip(arguments)
+            .for_each(|(id, argument)| *id = argument.value);
         self.spell(spelling, &all[..arguments.len().min(4)], ty, allowed)
     }
 
@@ -210,7 +223,9 @@ impl Writer<'_> {
                 put!(self.out, "ldexp(");
                 self.argument(a)?;
                 let own = self.type_of(sources[1]).scalar;
-                self.wanted_as(ty.of(ScalarType::I32), own, |this| this.operand(sources[1], &[], Bond::Last))?;
+                self.wanted_as(ty.of(ScalarType::I32), own, |this| {
+                    this.operand(sources[1], &[], Bond::Last)
+                })?;
                 put!(self.out, ')');
                 Ok(())
             }
@@ -222,10 +237,25 @@ impl Writer<'_> {
     /// Writes the arguments of a built-in function, and the bracket after them.
     fn operands(&mut self, sources: &[ExpressionId]) -> Result<()> {
         let others = &sources[1..];
-        self.operand(sources[0], others, if others.is_empty() { Bond::Last } else { Bond::Loose })?;
+        self.operand(
+            sources[0],
+            others,
+            if others.is_empty() {
+                Bond::Last
+            } else {
+                Bond::Loose
+            },
+        )?;
         for (at, &other) in others.iter().enumerate() {
             put!(self.out, ", ");
-            self.expression(other, if at + 1 == others.len() { Bond::Last } else { Bond::Loose })?;
+            self.expression(
+                other,
+                if at + 1 == others.len() {
+                    Bond::Last
+                } else {
+                    Bond::Loose
+                },
+            )?;
         }
         put!(self.out, ')');
         Ok(())
@@ -239,19 +269,27 @@ impl Writer<'_> {
     }
 
     fn without_splat(&self, id: ExpressionId) -> ExpressionId {
-        if let Value::Splat(scalar) = self.tree[id].value { scalar } else { id }
+        if let Value::Splat(scalar) = self.tree[id].value {
+            scalar
+        } else {
+            id
+        }
     }
 
     /// The word in every component of a literal.
     #[inline]
     fn only_word(&self, id: ExpressionId) -> Option<u32> {
         let words = self.words_of(id)?;
-        words[..self.type_of(id).width.into()].iter().all(|&word| word == words[0]).then_some(words[0])
+        words[..self.type_of(id).width.into()]
+            .iter()
+            .all(|&word| word == words[0])
+            .then_some(words[0])
     }
 
     fn is_positive(&self, id: ExpressionId) -> bool {
         let width = usize::from(self.type_of(id).width);
-        self.words_of(id).is_some_and(|words| words[..width].iter().all(|word| word.cast_signed() > 0))
+        self.words_of(id)
+            .is_some_and(|words| words[..width].iter().all(|word| word.cast_signed() > 0))
     }
 
     /// Writes an operand of arithmetic whose other operand is a vector, so that one scalar can stand for it.
@@ -264,7 +302,14 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(super) fn infix(&mut self, a: ExpressionId, sign: &str, b: ExpressionId, own: Bond, allowed: Bond) -> Result<()> {
+    pub(super) fn infix(
+        &mut self,
+        a: ExpressionId,
+        sign: &str,
+        b: ExpressionId,
+        own: Bond,
+        allowed: Bond,
+    ) -> Result<()> {
         let is_logic = matches!(sign, " & " | " | " | " ^ ");
         let (left, right) = match own {
             Bond::Product => (Bond::Product, Bond::Unary),
@@ -278,9 +323,17 @@ impl Writer<'_> {
         let shortens_a = mixes && !shortens_b && is_repeated(a) && !self.is_constant(b);
 
         self.bracketed(own, allowed, |this| {
-            if shortens_a { this.beside_vector(a, left)? } else { this.operand(a, &[b], left)? }
+            if shortens_a {
+                this.beside_vector(a, left)?
+            } else {
+                this.operand(a, &[b], left)?
+            }
             put!(this.out, sign);
-            if shortens_b { this.beside_vector(b, right) } else { this.expression(b, right) }
+            if shortens_b {
+                this.beside_vector(b, right)
+            } else {
+                this.expression(b, right)
+            }
         })
     }
 
@@ -294,14 +347,17 @@ impl Writer<'_> {
                 this.literal(counts, words.map(|word| word & 31), Bond::Unary);
                 return Ok(());
             }
-            this.wanted_as(counts, this.type_of(count).scalar, |this| this.operand(count, &[], Bond::Unary))
+            this.wanted_as(counts, this.type_of(count).scalar, |this| {
+                this.operand(count, &[], Bond::Unary)
+            })
         })
     }
 
     /// Writes an operation whose last two sources are a field's offset and width.
     fn field(&mut self, (builtin, helper): (&str, Helper), sources: &[ExpressionId], ty: Type) -> Result<()> {
         let (values, bounds) = sources.split_at(sources.len() - 2);
-        if let [Some(offset), Some(width)] = [0, 1].map(|at| self.only_word(bounds[at]).map(|word| word & 31)) {
+        if let [Some(offset), Some(width)] = [0, 1].map(|at| self.only_word(bounds[at]).map(|word| word & 31))
+        {
             put!(self.out, builtin);
             self.operand(values[0], &values[1..], Bond::Loose)?;
             put!(self.out, ", ");

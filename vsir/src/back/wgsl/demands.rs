@@ -90,7 +90,8 @@ impl Demands {
         self.accessors.clear();
         self.first_shared = plan.resources.len();
         self.accessor_sets.clear();
-        self.accessor_sets.resize(self.first_shared + plan.declarations.shared.len(), 0);
+        self.accessor_sets
+            .resize(self.first_shared + plan.declarations.shared.len(), 0);
         self.arrays.clear();
         self.arrays.resize(plan.declarations.arrays.len(), false);
         self.driver.clear();

@@ -68,7 +68,9 @@ impl Field<'_> {
     }
 
     fn component(&self, lane: u8) -> Option<u8> {
-        let component = lane.checked_sub(self.varying.component)?.saturating_add(self.holder.first);
+        let component = lane
+            .checked_sub(self.varying.component)?
+            .saturating_add(self.holder.first);
         (component < self.holder.length).then_some(component)
     }
 }
@@ -79,7 +81,11 @@ impl<'a> Writer<'a> {
             varying: &self.plan.declarations.inputs[at],
             holder: &self.plan.inputs[at],
             name: self.symbols.inputs[at],
-            owner: if self.plan.stage == Stage::Compute { "" } else { "input." },
+            owner: if self.plan.stage == Stage::Compute {
+                ""
+            } else {
+                "input."
+            },
         }
     }
 
@@ -101,7 +107,11 @@ impl<'a> Writer<'a> {
     }
 
     fn has_output(&self, builtin: BuiltIn) -> bool {
-        self.plan.declarations.outputs.iter().any(|output| output.place == Place::BuiltIn(builtin))
+        self.plan
+            .declarations
+            .outputs
+            .iter()
+            .any(|output| output.place == Place::BuiltIn(builtin))
     }
 
     /// Refuses what the stage asks for and WGSL lacks, and notes the features of its varyings.
@@ -111,7 +121,9 @@ impl<'a> Writer<'a> {
         if self.plan.stage == Stage::Compute && size.contains(&0) {
             return Err(Error::invalid("the workgroup's size is missing, or zero"));
         }
-        if self.plan.stage == Stage::Compute && size.iter().any(|&side| side > self.plan.profile.workgroup_side) {
+        if self.plan.stage == Stage::Compute
+            && size.iter().any(|&side| side > self.plan.profile.workgroup_side)
+        {
             return Err(lacks("a workgroup this large"));
         }
         if self.is_pixel() && all.modes.post_depth_coverage {
@@ -128,18 +140,27 @@ impl<'a> Writer<'a> {
         for varying in all.inputs.iter().chain(&all.outputs) {
             let is_per_sample = varying.sampling == Some(Sampling::Sample) && varying.place != Place::Nowhere;
             let feature = match varying.place {
-                Place::BuiltIn(BuiltIn::FRAG_COORD) if is_per_sample => return Err(lacks("the position at each sample")),
+                Place::BuiltIn(BuiltIn::FRAG_COORD) if is_per_sample => {
+                    return Err(lacks("the position at each sample"));
+                }
                 Place::BuiltIn(BuiltIn::CLIP_DISTANCE) => Some(Feature::ShaderClipDistance),
                 Place::BuiltIn(BuiltIn::PRIMITIVE_ID) => Some(Feature::GeometryShader),
                 Place::BuiltIn(BuiltIn::SAMPLE_ID) => Some(Feature::SampleRateShading),
                 Place::BuiltIn(BuiltIn::SUBGROUP_SIZE | BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID) => {
                     self.need_subgroups().map(|()| None)?
                 }
-                Place::Nowhere | Place::BuiltIn(_) | Place::Location(_) => is_per_sample.then_some(Feature::SampleRateShading),
+                Place::Nowhere | Place::BuiltIn(_) | Place::Location(_) => {
+                    is_per_sample.then_some(Feature::SampleRateShading)
+                }
             };
             self.demands.features.extend(feature);
         }
-        if Side::outputs(self.plan).is_dual_source() && all.outputs.iter().any(|it| matches!(it.place, Place::Location(_))) {
+        if Side::outputs(self.plan).is_dual_source()
+            && all
+                .outputs
+                .iter()
+                .any(|it| matches!(it.place, Place::Location(_)))
+        {
             self.demands.features.insert(Feature::DualSrcBlend);
         }
         Ok(())
@@ -147,10 +168,18 @@ impl<'a> Writer<'a> {
 
     /// Whether it can be told if depth is tested before the shader runs, or after.
     fn minds_early_tests(&self) -> bool {
-        self.plan.scan.resources.iter().any(|usage| usage.how.contains(Use::WRITTEN))
+        self.plan
+            .scan
+            .resources
+            .iter()
+            .any(|usage| usage.how.contains(Use::WRITTEN))
             || self.has_output(BuiltIn::FRAG_DEPTH)
             || self.has_output(BuiltIn::SAMPLE_MASK)
-            || self.tree.statements.iter().any(|statement| statement.action == Action::Discard)
+            || self
+                .tree
+                .statements
+                .iter()
+                .any(|statement| statement.action == Action::Discard)
     }
 
     /// Declares `Input` and `Output`.
@@ -166,7 +195,12 @@ impl<'a> Writer<'a> {
             put!(self.out, "struct Output {\n");
             self.members(&Side::outputs(self.plan));
             if let Some(name) = self.symbols.spare_position {
-                put!(self.out, "    @builtin(position) ", &self.symbols.names[name], ": vec4f,\n");
+                put!(
+                    self.out,
+                    "    @builtin(position) ",
+                    &self.symbols.names[name],
+                    ": vec4f,\n"
+                );
             }
             put!(self.out, "}\n");
             if self.tree.functions.len() > 1 {
@@ -178,7 +212,11 @@ impl<'a> Writer<'a> {
 
     fn members(&mut self, side: &Side<'_>) {
         for at in 0..side.varyings.len() {
-            let field = if side.is_input { self.input(at) } else { self.output(at) };
+            let field = if side.is_input {
+                self.input(at)
+            } else {
+                self.output(at)
+            };
             if field.is_own() {
                 put!(self.out, "    ");
                 self.attributes(side, &field);
@@ -193,15 +231,30 @@ impl<'a> Writer<'a> {
             Place::Nowhere => {}
             Place::BuiltIn(builtin) => {
                 let is_invariant = builtin == BuiltIn::POSITION && field.varying.invariant;
-                put!(self.out, "@builtin(", builtin_name(builtin), ") ", is_invariant.then_some("@invariant "));
+                put!(
+                    self.out,
+                    "@builtin(",
+                    builtin_name(builtin),
+                    ") ",
+                    is_invariant.then_some("@invariant ")
+                );
             }
-            Place::Location(source) if side.is_dual_source() => put!(self.out, "@location(0) @blend_src(", source, ") "),
+            Place::Location(source) if side.is_dual_source() => {
+                put!(self.out, "@location(0) @blend_src(", source, ") ")
+            }
             Place::Location(location) => {
                 put!(self.out, "@location(", location, ") ");
                 let stated = side.interpolation(field.varying, field.holder);
-                if let Some((interpolation, sampling)) = stated.filter(|&it| it != (Interpolation::Perspective, None)) {
+                if let Some((interpolation, sampling)) =
+                    stated.filter(|&it| it != (Interpolation::Perspective, None))
+                {
                     put!(self.out, "@interpolate(", interpolation.name());
-                    put!(self.out, sampling.map(|_| ", "), sampling.map(Sampling::name), ") ");
+                    put!(
+                        self.out,
+                        sampling.map(|_| ", "),
+                        sampling.map(Sampling::name),
+                        ") "
+                    );
                 }
             }
         }
@@ -240,7 +293,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn pass_inputs(&mut self) {
-        self.input_list("input", |this, field| put!(this.out, &this.symbols.names[field.name]));
+        self.input_list("input", |this, field| {
+            put!(this.out, &this.symbols.names[field.name])
+        });
     }
 
     /// Writes the entry point up to its first statement.
@@ -249,7 +304,14 @@ impl<'a> Writer<'a> {
             let [x, y, z] = self.plan.declarations.modes.workgroup_size;
             put!(self.out, "@compute @workgroup_size(", x, ", ", y, ", ", z, ')');
         } else if self.is_pixel() {
-            put!(self.out, "@fragment", self.demands.needs.early_depth_test.then_some(" @early_depth_test(force)"));
+            put!(
+                self.out,
+                "@fragment",
+                self.demands
+                    .needs
+                    .early_depth_test
+                    .then_some(" @early_depth_test(force)")
+            );
         } else {
             put!(self.out, "@vertex");
         }
@@ -270,7 +332,9 @@ impl<'a> Writer<'a> {
         let options = self.plan.options;
         if options.flip_y
             && options.is_rasterized(self.plan.stage)
-            && let Some(at) = outputs.iter().position(|it| it.place == Place::BuiltIn(BuiltIn::POSITION))
+            && let Some(at) = outputs
+                .iter()
+                .position(|it| it.place == Place::BuiltIn(BuiltIn::POSITION))
         {
             let name = &self.symbols.names[self.symbols.outputs[at]];
             put!(self.out, Indent, "output.", name, ".y = -output.", name, ".y;\n");
@@ -288,7 +352,9 @@ impl<'a> Writer<'a> {
         let base = match field.varying.place {
             Place::BuiltIn(BuiltIn::BASE_VERTEX) => DriverValueKind::BaseVertex,
             Place::BuiltIn(BuiltIn::BASE_INSTANCE) => DriverValueKind::BaseInstance,
-            Place::Nowhere | Place::BuiltIn(_) | Place::Location(_) => return self.read_field(&field, lanes, ty),
+            Place::Nowhere | Place::BuiltIn(_) | Place::Location(_) => {
+                return self.read_field(&field, lanes, ty);
+            }
         };
         let picked = [0, 1, 2, 3].map(|at| (lanes.at(at) == field.varying.component).then_some(0));
         self.gathered(ty, picked, UINT.width, |this| {
@@ -326,7 +392,9 @@ impl<'a> Writer<'a> {
         let Holder { scalar, length, .. } = *field.holder;
         let name = &self.symbols.names[field.name];
         let components = || mask.lanes().map(|lane| field.component(lane));
-        let written = components().flatten().fold(Mask::NONE, |all, at| all | Mask::lane(at));
+        let written = components()
+            .flatten()
+            .fold(Mask::NONE, |all, at| all | Mask::lane(at));
         let first = written.lanes().next().unwrap_or(0);
 
         if field.is_array() || written != Mask::run(first, mask.count()) {
@@ -339,7 +407,12 @@ impl<'a> Writer<'a> {
                     } else {
                         put!(this.out, Lanes::of(Mask::lane(component)).within(length));
                     }
-                    put!(this.out, " = value", Lanes::of(Mask::lane(at)).within(mask.count()), ";\n");
+                    put!(
+                        this.out,
+                        " = value",
+                        Lanes::of(Mask::lane(at)).within(mask.count()),
+                        ";\n"
+                    );
                 }
                 Ok(())
             });
@@ -367,7 +440,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a block in which something is called `value`.
-    pub(super) fn with_value(&mut self, value: ExpressionId, scalar: ScalarType, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn with_value(
+        &mut self,
+        value: ExpressionId,
+        scalar: ScalarType,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         put!(self.out, Indent, "{\n");
         self.out.depth += 1;
         put!(self.out, Indent, "let value = ");

@@ -42,12 +42,21 @@ impl Writer<'_> {
     /// The words of a literal.
     #[inline]
     pub(super) fn words_of(&self, id: ExpressionId) -> Option<[u32; 4]> {
-        if let Value::Literal(words) = self.tree[id].value { Some(words) } else { None }
+        if let Value::Literal(words) = self.tree[id].value {
+            Some(words)
+        } else {
+            None
+        }
     }
 
     /// Writes something that binds like this, in brackets if it must be.
     #[inline]
-    pub(super) fn bracketed(&mut self, own: Bond, allowed: Bond, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn bracketed(
+        &mut self,
+        own: Bond,
+        allowed: Bond,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let needs_brackets = own > allowed;
         put!(self.out, needs_brackets.then_some('('));
         write(self)?;
@@ -58,7 +67,11 @@ impl Writer<'_> {
     pub(super) fn expression(&mut self, id: ExpressionId, allowed: Bond) -> Result<()> {
         let Expression { ty, value } = self.tree[id];
         if ty.scalar.bits() == Some(64) {
-            return Err(lacks(if ty.scalar.is_float() { "doubles" } else { "64-bit integers" }));
+            return Err(lacks(if ty.scalar.is_float() {
+                "doubles"
+            } else {
+                "64-bit integers"
+            }));
         }
         match value {
             Value::Literal(words) => self.literal(ty, words, allowed),
@@ -98,7 +111,10 @@ impl Writer<'_> {
     fn operation(&mut self, op: Op, flags: Flags, arguments: Span, ty: Type, allowed: Bond) -> Result<()> {
         let arguments = arguments.of(&self.tree.arguments);
         if flags.contains(Flags::PRECISE) {
-            self.demands.warn("precise-lost", "WGSL has no `precise`, so a driver may fuse or reorder this arithmetic");
+            self.demands.warn(
+                "precise-lost",
+                "WGSL has no `precise`, so a driver may fuse or reorder this arithmetic",
+            );
         }
         match op.class() {
             Class::Arithmetic(op) => self.arithmetic(op, arguments, ty, allowed),
@@ -148,7 +164,10 @@ impl Writer<'_> {
         if let Value::Splat(only) | Value::Swizzle(only, _) = *value {
             self.is_constant(only)
         } else if let Value::Compose(parts) = *value {
-            parts.of(&self.tree.arguments).iter().all(|part| self.is_constant(part.value))
+            parts
+                .of(&self.tree.arguments)
+                .iter()
+                .all(|part| self.is_constant(part.value))
         } else {
             matches!(value, Value::Literal(_))
         }
@@ -182,11 +201,18 @@ impl Writer<'_> {
         } else if ty.width == 1 {
             let has_sign = matches!(ty.scalar, ScalarType::F32 | ScalarType::I32) && words[0] >> 31 != 0;
             let needs_brackets = has_sign && allowed < Bond::Unary;
-            put!(self.out, needs_brackets.then_some('('), Number(ty.scalar, words[0]), needs_brackets.then_some(')'));
+            put!(
+                self.out,
+                needs_brackets.then_some('('),
+                Number(ty.scalar, words[0]),
+                needs_brackets.then_some(')')
+            );
         } else {
             put!(self.out, ty, '(', Number(ty.scalar, words[0]));
             if own.iter().any(|&bits| bits != words[0]) {
-                own[1..].iter().for_each(|&bits| put!(self.out, ", ", Number(ty.scalar, bits)));
+                own[1..]
+                    .iter()
+                    .for_each(|&bits| put!(self.out, ", ", Number(ty.scalar, bits)));
             }
             put!(self.out, ')');
         }
@@ -230,7 +256,12 @@ impl Writer<'_> {
 
     /// Writes the same bits as another type of the same width.
     #[inline]
-    pub(super) fn reinterpreted(&mut self, id: ExpressionId, scalar: ScalarType, allowed: Bond) -> Result<()> {
+    pub(super) fn reinterpreted(
+        &mut self,
+        id: ExpressionId,
+        scalar: ScalarType,
+        allowed: Bond,
+    ) -> Result<()> {
         let ty = self.type_of(id);
         if ty.scalar == scalar {
             self.expression(id, allowed)
@@ -248,7 +279,12 @@ impl Writer<'_> {
 
     /// Writes what has the type `own`, cast to the one that is wanted.
     #[inline]
-    pub(super) fn wanted_as(&mut self, wanted: Type, own: ScalarType, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn wanted_as(
+        &mut self,
+        wanted: Type,
+        own: ScalarType,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         if wanted.scalar == own {
             return write(self);
         }
@@ -304,7 +340,9 @@ impl Writer<'_> {
             return Ok(());
         };
         if self.is_constant(relative) {
-            self.wanted_as(UINT, self.type_of(relative).scalar, |this| this.operand(relative, &[], Bond::Sum))?;
+            self.wanted_as(UINT, self.type_of(relative).scalar, |this| {
+                this.operand(relative, &[], Bond::Sum)
+            })?;
         } else {
             self.reinterpreted(relative, ScalarType::U32, Bond::Sum)?;
         }
@@ -374,22 +412,33 @@ impl Writer<'_> {
         let value = self.plan.declarations.driver_values[id.index()];
         let slots = value.kind.has_slots().then_some(value.slots);
         let offset = self.demands.driver.place(value.kind, None, slots);
-        let (row, first) = (offset / DriverLayout::ROW_BYTES, (offset % DriverLayout::ROW_BYTES / 4) as u8);
+        let (row, first) = (
+            offset / DriverLayout::ROW_BYTES,
+            (offset % DriverLayout::ROW_BYTES / 4) as u8,
+        );
 
         self.wanted_as(ty, ScalarType::U32, |this| {
             let picked = [0, 1, 2, 3].map(|at| Some(lanes.at(at)).filter(|&lane| lane < value.kind.lanes()));
-            this.gathered(ty.of(ScalarType::U32), picked.map(|lane| lane.map(|lane| first + lane)), 4, |this| {
-                put!(this.out, "driver[");
-                if slots.is_some() && slot.relative.is_some() {
-                    put!(this.out, Uint(row), " + min(");
-                    this.subscript(slot)?;
-                    put!(this.out, ", ", Uint(value.slots - 1), ')');
-                } else {
-                    put!(this.out, row + slots.map_or(0, |slots| slot.offset.min(slots - 1)));
-                }
-                put!(this.out, ']');
-                Ok(())
-            })
+            this.gathered(
+                ty.of(ScalarType::U32),
+                picked.map(|lane| lane.map(|lane| first + lane)),
+                4,
+                |this| {
+                    put!(this.out, "driver[");
+                    if slots.is_some() && slot.relative.is_some() {
+                        put!(this.out, Uint(row), " + min(");
+                        this.subscript(slot)?;
+                        put!(this.out, ", ", Uint(value.slots - 1), ')');
+                    } else {
+                        put!(
+                            this.out,
+                            row + slots.map_or(0, |slots| slot.offset.min(slots - 1))
+                        );
+                    }
+                    put!(this.out, ']');
+                    Ok(())
+                },
+            )
         })
     }
 
@@ -397,7 +446,13 @@ impl Writer<'_> {
     pub(super) fn driver_word(&mut self, kind: DriverValueKind, register: Option<Register>) {
         let offset = self.demands.driver.place(kind, register, None);
         let lane = Swizzle::splat((offset % DriverLayout::ROW_BYTES / 4) as u8);
-        put!(self.out, "driver[", offset / DriverLayout::ROW_BYTES, ']', Lanes(lane, 1));
+        put!(
+            self.out,
+            "driver[",
+            offset / DriverLayout::ROW_BYTES,
+            ']',
+            Lanes(lane, 1)
+        );
     }
 
     /// Writes these components of a value that has `width` of them. `None` is zero.
@@ -412,7 +467,10 @@ impl Writer<'_> {
         let own = &picked[..ty.width.into()];
         if own.iter().all(Option::is_some) && (width > 1 || ty.width == 1) {
             whole(self)?;
-            put!(self.out, Lanes(Swizzle::new(picked.map(|at| at.unwrap_or(0))), ty.width).within(width));
+            put!(
+                self.out,
+                Lanes(Swizzle::new(picked.map(|at| at.unwrap_or(0))), ty.width).within(width)
+            );
             return Ok(());
         }
         self.one_by_one(ty, picked, |this, component| {

@@ -2,13 +2,7 @@
 
 use shader_common::{Dimension, Feature, ScalarType, Stage};
 
-use super::{
-    Writer,
-    demands::Subject,
-    expression::Bond,
-    lacks,
-    text::put,
-};
+use super::{Writer, demands::Subject, expression::Bond, lacks, text::put};
 use crate::{
     Result,
     back::{
@@ -33,13 +27,28 @@ impl Writer<'_> {
         let needs = self.demands.needs;
         let features = &self.demands.features;
         let directives = [
-            (features.contains(Feature::ShaderClipDistance), "enable clip_distances;\n"),
-            (features.contains(Feature::DualSrcBlend), "enable dual_source_blending;\n"),
-            (features.contains(Feature::GeometryShader), "enable primitive_index;\n"),
+            (
+                features.contains(Feature::ShaderClipDistance),
+                "enable clip_distances;\n",
+            ),
+            (
+                features.contains(Feature::DualSrcBlend),
+                "enable dual_source_blending;\n",
+            ),
+            (
+                features.contains(Feature::GeometryShader),
+                "enable primitive_index;\n",
+            ),
             // naga has the functions, but refuses the directive.
-            (needs.subgroups && !self.plan.options.native_wgsl, "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n"),
+            (
+                needs.subgroups && !self.plan.options.native_wgsl,
+                "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n",
+            ),
             // Direct3D and OpenGL let a pixel shader sample inside any branch.
-            (self.demands.derivatives, "diagnostic(off, derivative_uniformity);\n"),
+            (
+                self.demands.derivatives,
+                "diagnostic(off, derivative_uniformity);\n",
+            ),
         ];
         for (is_needed, directive) in directives {
             put!(self.out, is_needed.then_some(directive));
@@ -72,9 +81,18 @@ impl Writer<'_> {
         (0..self.plan.declarations.shared.len() as u32).try_for_each(|id| self.shared(SharedId(id)))?;
         (0..self.plan.declarations.arrays.len() as u32).try_for_each(|id| self.array(ArrayId(id)))?;
         // The variables that change come first.
-        let changing = (0..).zip(&self.tree.variables).take_while(|(_, variable)| variable.storage != Storage::Fixed);
+        let changing = (0..)
+            .zip(&self.tree.variables)
+            .take_while(|(_, variable)| variable.storage != Storage::Fixed);
         for (id, variable) in changing.filter(|(_, variable)| variable.storage == Storage::Global) {
-            put!(self.out, "var<private> ", VariableId(id), ": ", variable.ty, ";\n");
+            put!(
+                self.out,
+                "var<private> ",
+                VariableId(id),
+                ": ",
+                variable.ty,
+                ";\n"
+            );
         }
         if self.outline.notes_discards {
             put!(self.out, "var<private> _is_discarded: bool;\n");
@@ -96,7 +114,12 @@ impl Writer<'_> {
         }
         let names = &self.symbols.names;
         self.paragraph();
-        put!(self.out, "struct ", &names[self.symbols.resources[id.index()].structure], " {\n");
+        put!(
+            self.out,
+            "struct ",
+            &names[self.symbols.resources[id.index()].structure],
+            " {\n"
+        );
         for member in members {
             let row = Type::new(member.scalar, 4);
             put!(self.out, "    ", member.name.map(|name| &names[name]), ": ");
@@ -117,7 +140,9 @@ impl Writer<'_> {
         let name = self.symbols.resource(id);
         if how.contains(Use::WRITTEN) && self.plan.stage != Stage::Compute {
             let in_pixels = self.is_pixel().then_some(Feature::FragmentStoresAndAtomics);
-            self.demands.features.insert(in_pixels.unwrap_or(Feature::VertexPipelineStoresAndAtomics));
+            self.demands
+                .features
+                .insert(in_pixels.unwrap_or(Feature::VertexPipelineStoresAndAtomics));
         }
 
         self.slot(slot);
@@ -125,8 +150,13 @@ impl Writer<'_> {
             Form::Rows(rows) | Form::Pushed(rows) => {
                 put!(self.out, "var<uniform> ", name, ": ");
                 match self.symbols.members(id) {
-                    [only] if only.name.is_none() => put!(self.out, "array<", Type::new(only.scalar, 4), ", ", rows, '>'),
-                    _ => put!(self.out, &self.symbols.names[self.symbols.resources[id.index()].structure]),
+                    [only] if only.name.is_none() => {
+                        put!(self.out, "array<", Type::new(only.scalar, 4), ", ", rows, '>')
+                    }
+                    _ => put!(
+                        self.out,
+                        &self.symbols.names[self.symbols.resources[id.index()].structure]
+                    ),
                 }
             }
             Form::Image(image, _) if image.dimension != Dimension::Buffer => {
@@ -140,7 +170,13 @@ impl Writer<'_> {
                 put!(self.out, '>');
             }
             Form::Sampler => {
-                put!(self.out, "var ", name, ": sampler", compares(resource, how).then_some("_comparison"))
+                put!(
+                    self.out,
+                    "var ",
+                    name,
+                    ": sampler",
+                    compares(resource, how).then_some("_comparison")
+                )
             }
         }
         put!(self.out, ";\n");
@@ -149,14 +185,22 @@ impl Writer<'_> {
 
     fn word_type(&mut self, subject: Subject) {
         let words = self.words(subject);
-        put!(self.out, words.is_atomic.then_some("atomic<"), words.scalar, words.is_atomic.then_some('>'));
+        put!(
+            self.out,
+            words.is_atomic.then_some("atomic<"),
+            words.scalar,
+            words.is_atomic.then_some('>')
+        );
     }
 
     fn texture_type(&mut self, image: &Image, how: Use, is_storage: bool) -> Result<()> {
         let is_cube = image.dimension == Dimension::Cube;
         let refusals = [
             (image.multisampled && is_storage, "multisampled storage images"),
-            (image.multisampled && image.arrayed, "arrays of multisampled images"),
+            (
+                image.multisampled && image.arrayed,
+                "arrays of multisampled images",
+            ),
             (is_cube && is_storage, "writable cube images"),
         ];
         if let Some((_, what)) = refusals.into_iter().find(|&(applies, _)| applies) {
@@ -173,13 +217,23 @@ impl Writer<'_> {
             (_, _, true) => "depth_",
             (false, false, false) => "",
         };
-        put!(self.out, "texture_", family, image.dimension.name(), image.arrayed.then_some("_array"));
+        put!(
+            self.out,
+            "texture_",
+            family,
+            image.dimension.name(),
+            image.arrayed.then_some("_array")
+        );
         if let Some(format) = image.format.filter(|_| is_storage) {
             if formats::is_extended(format) {
-                self.demands.features.insert(Feature::ShaderStorageImageExtendedFormats);
+                self.demands
+                    .features
+                    .insert(Feature::ShaderStorageImageExtendedFormats);
             }
             put!(self.out, '<');
-            Channels::of(format).into_iter().for_each(|channels| self.texel_format(channels));
+            Channels::of(format)
+                .into_iter()
+                .for_each(|channels| self.texel_format(channels));
             let access = access_of(how, false);
             put!(self.out, ", ", access.name(), '>');
         } else if !is_depth {
@@ -222,7 +276,11 @@ impl Writer<'_> {
     /// A table is of floats only if each has a literal.
     pub(super) fn scalar_of_array(&self, id: ArrayId) -> ScalarType {
         let wanted = self.tree.arrays[id.index()];
-        if wanted == ScalarType::F32 && self.symbols.has_odd_floats[id.index()] { ScalarType::U32 } else { wanted }
+        if wanted == ScalarType::F32 && self.symbols.has_odd_floats[id.index()] {
+            ScalarType::U32
+        } else {
+            wanted
+        }
     }
 
     /// After its last row, an array has one of zeros for stray reads and, unless it is a table, one for stray writes.
@@ -234,13 +292,31 @@ impl Writer<'_> {
         let array = &all.arrays[id.index()];
         let row = Type::new(self.scalar_of_array(id), array.components);
         let Some(table) = array.table else {
-            put!(self.out, "var<private> x", id.0, ": array<", row, ", ", array.length + 2, ">;\n");
+            put!(
+                self.out,
+                "var<private> x",
+                id.0,
+                ": array<",
+                row,
+                ", ",
+                array.length + 2,
+                ">;\n"
+            );
             return Ok(());
         };
         if array.length >= LONGEST_TABLE {
             return Err(lacks(format!("a table of {LONGEST_TABLE} rows or more")));
         }
-        put!(self.out, "var<private> x", id.0, " = array<", row, ", ", array.length + 1, ">(\n");
+        put!(
+            self.out,
+            "var<private> x",
+            id.0,
+            " = array<",
+            row,
+            ", ",
+            array.length + 1,
+            ">(\n"
+        );
         for &words in table.of(&all.table_rows).iter().chain(&[[0; 4]]) {
             put!(self.out, "    ");
             self.literal(row, words, Bond::Loose);

@@ -47,6 +47,12 @@ helpers! {
     Levels "_levels" "(a: f32, b: u32) -> $T {
     return $T(clamp(a, 0.0f, f32(b - 1u)), a);
 }";
+    ProductOrZero "_mul" "(a: $T, b: $T) -> $T {
+    return select(a, $T(), b == $T()) * select(b, $T(), a == $T());
+}";
+    DotOrZero "_dot" "(a: $T, b: $T) -> f32 {
+    return dot(select(a, $T(), b == $T()), select(b, $T(), a == $T()));
+}";
     Min "_min" "(a: $T, b: $T) -> $T {
     return select(select(min(a, b), a, $M), b, $N);
 }";
@@ -174,7 +180,16 @@ impl Writer<'_> {
                 b'U' => put!(out, words),
                 b'N' | b'M' => {
                     let name = if key == b'N' { 'a' } else { 'b' };
-                    put!(out, "bitcast<", words, ">(", name, ") * 2u > ", words, "(0xff000000u)");
+                    put!(
+                        out,
+                        "bitcast<",
+                        words,
+                        ">(",
+                        name,
+                        ") * 2u > ",
+                        words,
+                        "(0xff000000u)"
+                    );
                 }
                 _ => put!(out, ty),
             });

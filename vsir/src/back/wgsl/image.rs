@@ -126,7 +126,9 @@ impl Writer<'_> {
             }
             ImageOp::ImageLevels if texture.has_levels() => put!(self.out, "textureNumLevels(", name, ')'),
             ImageOp::ImageSamples if image.multisampled => put!(self.out, "textureNumSamples(", name, ')'),
-            ImageOp::ImageLevels | ImageOp::ImageSamples | ImageOp::Resident => self.runtime(ScalarType::U32, 1),
+            ImageOp::ImageLevels | ImageOp::ImageSamples | ImageOp::Resident => {
+                self.runtime(ScalarType::U32, 1)
+            }
         }
         Ok(())
     }
@@ -193,7 +195,9 @@ impl Writer<'_> {
         let is_small = |word: &u32| SMALL_OFFSETS.contains(&word.cast_signed());
         match self.words_of(offset) {
             Some([0, 0, 0, 0]) => Ok((None, None)),
-            _ if texture.image.dimension == Dimension::Cube => Err(Error::invalid("a cube has no texel offsets")),
+            _ if texture.image.dimension == Dimension::Cube => {
+                Err(Error::invalid("a cube has no texel offsets"))
+            }
             Some(words) if words.iter().all(is_small) => Ok((Some(words), None)),
             Some(_) | None => Ok((None, Some(offset))),
         }
@@ -215,12 +219,15 @@ impl Writer<'_> {
             return Err(lacks("a sample's offset that is not a constant from -8 to 7"));
         };
         let is_set = |&value: &ExpressionId| self.words_of(value) != Some([0; 4]);
-        let [bias, level, dx, dy] = [Role::Bias, Role::Level, Role::GradientX, Role::GradientY].map(|role| texture.optional(role));
+        let [bias, level, dx, dy] =
+            [Role::Bias, Role::Level, Role::GradientX, Role::GradientY].map(|role| texture.optional(role));
         let bias = bias.filter(is_set);
         let lowest = texture.optional(Role::MinLevel).filter(is_set);
         let gradients = dx.zip(dy);
         if [bias, level, dx].iter().flatten().count() > 1 || dx.is_some() != dy.is_some() {
-            return Err(Error::invalid("a sample takes one of a bias, a level, or two gradients"));
+            return Err(Error::invalid(
+                "a sample takes one of a bias, a level, or two gradients",
+            ));
         }
         let is_implicit = self.is_pixel() && level.is_none() && gradients.is_none();
         let compares = texture.optional(Role::Reference).is_some();
@@ -250,7 +257,11 @@ impl Writer<'_> {
         } else if let Some(number) = bias.or(level).filter(|_| !compares) {
             // A constant bias past its range is refused.
             put!(self.out, ", ");
-            if is_implicit { self.operand(number, &[], Bond::Loose)? } else { self.expression(number, Bond::Loose)? }
+            if is_implicit {
+                self.operand(number, &[], Bond::Loose)?
+            } else {
+                self.expression(number, Bond::Loose)?
+            }
         } else if !compares && !is_implicit {
             put!(self.out, ", 0.0f");
         }
@@ -259,9 +270,16 @@ impl Writer<'_> {
     }
 
     /// Writes the level of a sample that has a lowest level.
-    fn clamped_level(&mut self, texture: &Texture<'_>, added: Option<ExpressionId>, lowest: ExpressionId) -> Result<()> {
+    fn clamped_level(
+        &mut self,
+        texture: &Texture<'_>,
+        added: Option<ExpressionId>,
+        lowest: ExpressionId,
+    ) -> Result<()> {
         put!(self.out, ", max(");
-        if texture.optional(Role::GradientX).is_some() || self.is_pixel() && texture.optional(Role::Level).is_none() {
+        if texture.optional(Role::GradientX).is_some()
+            || self.is_pixel() && texture.optional(Role::Level).is_none()
+        {
             self.level_of_detail(texture)?;
         } else {
             self.runtime(ScalarType::F32, 0);
@@ -319,8 +337,18 @@ impl Writer<'_> {
         let is_read = op == ImageOp::Fetch;
         let coordinates = texture.arguments[1].value;
         let ty = self.type_of(coordinates).of(ScalarType::U32);
-        self.call_accessor(texture.subject(), if is_read { Accessor::Texel } else { Accessor::SetTexel });
-        match texture.optional(Role::Offset).filter(|&offset| self.words_of(offset) != Some([0; 4])) {
+        self.call_accessor(
+            texture.subject(),
+            if is_read {
+                Accessor::Texel
+            } else {
+                Accessor::SetTexel
+            },
+        );
+        match texture
+            .optional(Role::Offset)
+            .filter(|&offset| self.words_of(offset) != Some([0; 4]))
+        {
             None => self.reinterpreted(coordinates, ScalarType::U32, Bond::Loose)?,
             Some(offset) => {
                 let own = self.type_of(coordinates).scalar;
@@ -336,7 +364,11 @@ impl Writer<'_> {
         }
         if texture.has_levels() || texture.image.multisampled {
             put!(self.out, ", ");
-            self.uint_or_zero(if texture.has_levels() { texture.optional(Role::Level) } else { sample })?;
+            self.uint_or_zero(if texture.has_levels() {
+                texture.optional(Role::Level)
+            } else {
+                sample
+            })?;
         }
         put!(self.out, ')');
         Ok(())
@@ -350,9 +382,33 @@ impl Writer<'_> {
         } else if accessor == Accessor::Level {
             let vector = Type::new(ScalarType::F32, texture.axes());
             let size = Type::new(ScalarType::F32, image.axes());
-            put!(self.out, "(at: ", vector, ", b: ", vector, ", c: ", vector, ") -> f32 {\n");
-            put!(self.out, "    let size = ", size, "(textureDimensions(", self.symbols.resource(id), "));\n");
-            put!(self.out, if image.dimension == Dimension::Cube { CUBE_LEVEL } else { FLAT_LEVEL }, "    return 0.5f * ");
+            put!(
+                self.out,
+                "(at: ",
+                vector,
+                ", b: ",
+                vector,
+                ", c: ",
+                vector,
+                ") -> f32 {\n"
+            );
+            put!(
+                self.out,
+                "    let size = ",
+                size,
+                "(textureDimensions(",
+                self.symbols.resource(id),
+                "));\n"
+            );
+            put!(
+                self.out,
+                if image.dimension == Dimension::Cube {
+                    CUBE_LEVEL
+                } else {
+                    FLAT_LEVEL
+                },
+                "    return 0.5f * "
+            );
             self.call_helper(Helper::Log2, Type::new(ScalarType::F32, 1));
             put!(self.out, "max(dot(dx, dx), dot(dy, dy)));\n}");
         } else {
@@ -364,11 +420,33 @@ impl Writer<'_> {
         let name = self.symbols.resource(texture.id);
         let axes = texture.image.axes() - u8::from(texture.is_row);
         let ty = Type::new(ScalarType::U32, axes + u8::from(texture.image.arrayed));
-        put!(self.out, '(', texture.has_levels().then_some("level: u32"), ") -> ", ty, " {\n");
+        put!(
+            self.out,
+            '(',
+            texture.has_levels().then_some("level: u32"),
+            ") -> ",
+            ty,
+            " {\n"
+        );
         if texture.has_levels() {
-            put!(self.out, "    if level >= textureNumLevels(", name, ") { return ", ty, "(); }\n");
+            put!(
+                self.out,
+                "    if level >= textureNumLevels(",
+                name,
+                ") { return ",
+                ty,
+                "(); }\n"
+            );
         }
-        put!(self.out, "    return ", ty, "(textureDimensions(", name, texture.has_levels().then_some(", level"), ')');
+        put!(
+            self.out,
+            "    return ",
+            ty,
+            "(textureDimensions(",
+            name,
+            texture.has_levels().then_some(", level"),
+            ')'
+        );
         put!(self.out, texture.is_row.then_some(".x"));
         if texture.image.arrayed {
             put!(self.out, ", textureNumLayers(", name, ')');
@@ -377,7 +455,12 @@ impl Writer<'_> {
     }
 
     fn define_texel(&mut self, texture: &Texture<'_>, is_read: bool) {
-        let Image { scalar, arrayed, multisampled, .. } = texture.image;
+        let Image {
+            scalar,
+            arrayed,
+            multisampled,
+            ..
+        } = texture.image;
         let name = self.symbols.resource(texture.id);
         let axes = texture.source_axes();
         let ty = Type::new(ScalarType::U32, axes + u8::from(arrayed));
@@ -397,8 +480,22 @@ impl Writer<'_> {
             put!(self.out, " && level < textureNumSamples(", name, ')');
         }
 
-        put!(self.out, if is_read { " { return textureLoad(" } else { " { textureStore(" }, name, ", ");
-        put!(self.out, texture.is_row.then_some("vec2u("), "at", Lanes::of(Mask::run(0, axes)).within(ty.width));
+        put!(
+            self.out,
+            if is_read {
+                " { return textureLoad("
+            } else {
+                " { textureStore("
+            },
+            name,
+            ", "
+        );
+        put!(
+            self.out,
+            texture.is_row.then_some("vec2u("),
+            "at",
+            Lanes::of(Mask::run(0, axes)).within(ty.width)
+        );
         put!(self.out, texture.is_row.then_some(", 0u)"));
         if arrayed {
             put!(self.out, ", at", Lanes::of(Mask::lane(axes)));
@@ -407,7 +504,16 @@ impl Writer<'_> {
             return put!(self.out, ", value); }\n}");
         }
         // A stray read has the alpha of a format that has none.
-        let lacks_alpha = self.channels_of(texture.subject()).is_some_and(|channels| channels.bits.len() < 4);
-        put!(self.out, level, "); }\n    return ", texel, if lacks_alpha { "(0, 0, 0, 1)" } else { "()" }, ";\n}");
+        let lacks_alpha = self
+            .channels_of(texture.subject())
+            .is_some_and(|channels| channels.bits.len() < 4);
+        put!(
+            self.out,
+            level,
+            "); }\n    return ",
+            texel,
+            if lacks_alpha { "(0, 0, 0, 1)" } else { "()" },
+            ";\n}"
+        );
     }
 }

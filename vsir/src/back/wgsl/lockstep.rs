@@ -52,7 +52,11 @@ fn next_in(at: usize) -> Uint {
 
 impl Writer<'_> {
     pub(super) fn lockstep_globals(&mut self) {
-        put!(self.out, "var<private> _skip: u32;\n", self.demands.vote.then_some(VOTE));
+        put!(
+            self.out,
+            "var<private> _skip: u32;\n",
+            self.demands.vote.then_some(VOTE)
+        );
         if self.demands.vote {
             self.demands.needs.add_shared_memory(4);
             self.demands.needs.add_shared_memory(4);
@@ -73,7 +77,8 @@ impl Writer<'_> {
                 continue;
             }
             let location = self.tree.statements[at].location;
-            self.divided(function, at, returned).map_err(|error| error.at(location))?;
+            self.divided(function, at, returned)
+                .map_err(|error| error.at(location))?;
             at += 1;
         }
         self.wake(end_of(returned));
@@ -82,15 +87,28 @@ impl Writer<'_> {
 
     /// The position after a statement or a construct, if that can be written as it is.
     fn after_whole(&self, at: usize) -> Option<usize> {
-        let extent = self.outline.extents.get(at).filter(|extent| !extent.has_barrier)?;
+        let extent = self
+            .outline
+            .extents
+            .get(at)
+            .filter(|extent| !extent.has_barrier)?;
         match self.tree.statements[at].action {
-            Action::Define(_) | Action::Declare(_) | Action::Assign(_) | Action::Write(..) | Action::Run(_) | Action::Discard => {
-                Some(at + 1)
-            }
+            Action::Define(_)
+            | Action::Declare(_)
+            | Action::Assign(_)
+            | Action::Write(..)
+            | Action::Run(_)
+            | Action::Discard => Some(at + 1),
             Action::If(_) | Action::Loop | Action::While(_) | Action::For { .. } | Action::Switch(_) => {
                 (!extent.leaks && extent.levels <= DEEPEST_WHOLE).then_some(extent.partner as usize + 1)
             }
-            Action::Case(_) | Action::ElseIf(_) | Action::Else | Action::End | Action::Break | Action::Continue | Action::Return => None,
+            Action::Case(_)
+            | Action::ElseIf(_)
+            | Action::Else
+            | Action::End
+            | Action::Break
+            | Action::Continue
+            | Action::Return => None,
         }
     }
 
@@ -98,8 +116,18 @@ impl Writer<'_> {
     fn while_busy(&mut self, function: &Function, start: usize, end: usize) -> Result<()> {
         let mut at = start;
         while at < end {
-            if let Action::Define(Assignment { variable, .. }) | Action::Declare(variable) = self.tree.statements[at].action {
-                put!(self.out, Indent, "var ", variable, ": ", self.tree[variable].ty, ";\n");
+            if let Action::Define(Assignment { variable, .. }) | Action::Declare(variable) =
+                self.tree.statements[at].action
+            {
+                put!(
+                    self.out,
+                    Indent,
+                    "var ",
+                    variable,
+                    ": ",
+                    self.tree[variable].ty,
+                    ";\n"
+                );
             }
             at = self.after_whole(at).unwrap_or(end);
         }
@@ -112,7 +140,8 @@ impl Writer<'_> {
             let statement = self.tree.statements[at];
             if let Action::Define(assignment) = statement.action {
                 put!(self.out, Indent);
-                self.assignment(assignment, ";\n").map_err(|error| error.at(statement.location))?;
+                self.assignment(assignment, ";\n")
+                    .map_err(|error| error.at(statement.location))?;
             } else if !matches!(statement.action, Action::Declare(_)) {
                 self.statements(function, at..next)?;
             }
@@ -147,9 +176,12 @@ impl Writer<'_> {
             Action::Break => self.skip(end_of(partner)),
             Action::Continue => self.skip(next_in(partner)),
             Action::Return => self.skip(end_of(returned)),
-            Action::Run(_) | Action::Define(_) | Action::Declare(_) | Action::Assign(_) | Action::Write(..) | Action::Discard => {
-                self.statements(function, at..at + 1)?
-            }
+            Action::Run(_)
+            | Action::Define(_)
+            | Action::Declare(_)
+            | Action::Assign(_)
+            | Action::Write(..)
+            | Action::Discard => self.statements(function, at..at + 1)?,
         }
         Ok(())
     }
@@ -185,7 +217,10 @@ impl Writer<'_> {
         }
         let extent = &self.outline.extents[at];
         self.demands.vote |= extent.has_barrier;
-        let is_over = match (extent.has_barrier, self.outline.notes_discards && !extent.is_left && condition.is_none()) {
+        let is_over = match (
+            extent.has_barrier,
+            self.outline.notes_discards && !extent.is_left && condition.is_none(),
+        ) {
             (true, _) => "!_is_anyone_busy()",
             (false, true) => "_skip != 0u || _is_discarded",
             (false, false) => "_skip != 0u",

@@ -83,7 +83,10 @@ impl Writer<'_> {
         let op = op.into();
         Error::invalid(match subject {
             Subject::Resource(id) => {
-                format!("`{op}` does not suit what {} is declared as", self.plan.resource(id).register)
+                format!(
+                    "`{op}` does not suit what {} is declared as",
+                    self.plan.resource(id).register
+                )
             }
             Subject::Shared(_) => format!("`{op}` does not suit shared memory"),
         })
@@ -93,11 +96,20 @@ impl Writer<'_> {
         let (how, stride, plain, is_shared_widely) = match subject {
             Subject::Shared(id) => {
                 let stride = self.plan.declarations.shared[id.index()].stride;
-                (self.plan.scan.shared[id.index()], stride, self.tree.shared[id.index()], false)
+                (
+                    self.plan.scan.shared[id.index()],
+                    stride,
+                    self.tree.shared[id.index()],
+                    false,
+                )
             }
             Subject::Resource(id) => {
                 let resource = self.plan.resource(id);
-                let stride = if let ResourceKind::Buffer(buffer) = resource.kind { buffer.stride } else { 0 };
+                let stride = if let ResourceKind::Buffer(buffer) = resource.kind {
+                    buffer.stride
+                } else {
+                    0
+                };
                 // Only atomics are sure to see other workgroups' writes, or to leave the rest of a word alone.
                 let is_shared = resource.coherent || self.has_small_texels(id);
                 (self.plan.use_of(id), stride, ScalarType::U32, is_shared)
@@ -110,7 +122,11 @@ impl Writer<'_> {
             (true, true) => ScalarType::I32,
             (true, false) => ScalarType::U32,
         };
-        Words { scalar, is_atomic, stride: stride / 4 }
+        Words {
+            scalar,
+            is_atomic,
+            stride: stride / 4,
+        }
     }
 
     pub(super) fn put_subject(&mut self, subject: Subject) {
@@ -123,7 +139,10 @@ impl Writer<'_> {
     /// Writes how many words there are, or rows in a constant buffer.
     pub(super) fn put_length(&mut self, subject: Subject) {
         match subject {
-            Subject::Shared(id) => put!(self.out, Uint(self.plan.declarations.shared[id.index()].bytes / 4)),
+            Subject::Shared(id) => put!(
+                self.out,
+                Uint(self.plan.declarations.shared[id.index()].bytes / 4)
+            ),
             Subject::Resource(id) if let Form::Rows(rows) = self.plan.resources[id.index()].form => {
                 put!(self.out, Uint(rows))
             }
@@ -201,16 +220,35 @@ impl Writer<'_> {
             MemoryOp::Load => self.wanted_as(ty, words.scalar, |this| {
                 let (skipped, mask) = touched(ty.width);
                 let rank = |at| Some((mask & Mask::run(0, swizzle.at(at).wrapping_sub(skipped))).count());
-                this.gathered(ty.of(words.scalar), [0, 1, 2, 3].map(rank), mask.count(), |this| {
-                    this.call_accessor(subject, if mask == Mask::X { Accessor::Word } else { Accessor::Load(mask) });
-                    this.address(subject, place(), skipped)?;
-                    put!(this.out, ')');
-                    Ok(())
-                })
+                this.gathered(
+                    ty.of(words.scalar),
+                    [0, 1, 2, 3].map(rank),
+                    mask.count(),
+                    |this| {
+                        this.call_accessor(
+                            subject,
+                            if mask == Mask::X {
+                                Accessor::Word
+                            } else {
+                                Accessor::Load(mask)
+                            },
+                        );
+                        this.address(subject, place(), skipped)?;
+                        put!(this.out, ')');
+                        Ok(())
+                    },
+                )
             })?,
             MemoryOp::Store => {
                 let (skipped, mask) = touched(self.type_of(arguments[3].value).width);
-                self.call_accessor(subject, if mask == Mask::X { Accessor::SetWord } else { Accessor::Store(mask) });
+                self.call_accessor(
+                    subject,
+                    if mask == Mask::X {
+                        Accessor::SetWord
+                    } else {
+                        Accessor::Store(mask)
+                    },
+                );
                 self.address(subject, place(), skipped)?;
                 put!(self.out, ", ");
                 self.reinterpreted(arguments[3].value, words.scalar, Bond::Last)?;
@@ -232,7 +270,10 @@ impl Writer<'_> {
         }
         if image.is_none() {
             self.plain_memory(op, arguments[0].value)?;
-        } else if self.channels_of(subject).is_none_or(|channels| channels.bits != [32]) {
+        } else if self
+            .channels_of(subject)
+            .is_none_or(|channels| channels.bits != [32])
+        {
             return Err(Error::invalid("atomics need a format of one 32-bit channel"));
         }
 
@@ -269,13 +310,19 @@ impl Writer<'_> {
                 (Accessor::Atomic(op), _) => self.define_atomic(subject, op),
                 (Accessor::SetBits, _) => {
                     put!(self.out, "(at: u32, value: u32, offset: u32, size: u32)");
-                    self.fill(ATOMIC_BY_EXCHANGE, subject, "insertBits(old, value, offset, size)");
+                    self.fill(
+                        ATOMIC_BY_EXCHANGE,
+                        subject,
+                        "insertBits(old, value, offset, size)",
+                    );
                 }
                 (_, Some((id, image))) if image.dimension == Dimension::Buffer => {
                     self.define_for_texels(id, &image, accessor)?
                 }
                 (_, Some((id, image))) => self.define_for_image(id, &image, accessor),
-                (_, None) if self.words(subject).stride == 0 => self.fill("() -> u32 {\n    return 4u * $L;\n}", subject, ""),
+                (_, None) if self.words(subject).stride == 0 => {
+                    self.fill("() -> u32 {\n    return 4u * $L;\n}", subject, "")
+                }
                 (_, None) => self.fill("() -> u32 {\n    return $L / $S;\n}", subject, ""),
             }
             put!(self.out, '\n');
@@ -286,7 +333,11 @@ impl Writer<'_> {
     fn fill(&mut self, template: &str, subject: Subject, operation: &str) {
         let words = self.words(subject);
         let scalar = match subject {
-            Subject::Resource(id) => self.symbols.members(id).first().map_or(words.scalar, |rows| rows.scalar),
+            Subject::Resource(id) => self
+                .symbols
+                .members(id)
+                .first()
+                .map_or(words.scalar, |rows| rows.scalar),
             Subject::Shared(_) => words.scalar,
         };
         let mut pieces = template.split('$');
@@ -319,11 +370,23 @@ impl Writer<'_> {
     }
 
     fn define_store(&mut self, subject: Subject, mask: Mask) {
-        put!(self.out, "(at: u32, value: ", Type::new(self.words(subject).scalar, mask.count()), ") {\n");
+        put!(
+            self.out,
+            "(at: u32, value: ",
+            Type::new(self.words(subject).scalar, mask.count()),
+            ") {\n"
+        );
         for (component, word) in (0..).zip(mask.lanes()) {
             put!(self.out, "    ");
             self.call_accessor(subject, Accessor::SetWord);
-            put!(self.out, "at + ", Uint(word.into()), ", value", Lanes(Swizzle::splat(component), 1), ");\n");
+            put!(
+                self.out,
+                "at + ",
+                Uint(word.into()),
+                ", value",
+                Lanes(Swizzle::splat(component), 1),
+                ");\n"
+            );
         }
         put!(self.out, '}');
     }
@@ -344,9 +407,20 @@ impl Writer<'_> {
             AtomicOp::AtomicIMin => (Some(BY_VALUE), "min(bitcast<i32>(old), bitcast<i32>(value))"),
             AtomicOp::AtomicIMax => (Some(BY_VALUE), "max(bitcast<i32>(old), bitcast<i32>(value))"),
             AtomicOp::AtomicFAdd => (Some(BY_VALUE), "bitcast<f32>(old) + bitcast<f32>(value)"),
-            AtomicOp::AtomicCompareExchange => (Some("(at: u32, value: u32, a: u32)"), "select(old, value, old == a)"),
+            AtomicOp::AtomicCompareExchange => (
+                Some("(at: u32, value: u32, a: u32)"),
+                "select(old, value, old == a)",
+            ),
         };
         put!(self.out, parameters);
-        self.fill(if parameters.is_some() { ATOMIC_BY_EXCHANGE } else { ATOMIC }, subject, operation);
+        self.fill(
+            if parameters.is_some() {
+                ATOMIC_BY_EXCHANGE
+            } else {
+                ATOMIC
+            },
+            subject,
+            operation,
+        );
     }
 }

@@ -101,11 +101,16 @@ impl Backend {
         let text = [self.head.as_str(), self.code.as_str()].concat();
         options.limits.check(Limit::OutputBytes, text.len())?;
         let demands = &mut self.demands;
-        let mut interface = interface::describe(&plan, &demands.driver, driver_slot, demands.features.to_vec());
+        let mut interface =
+            interface::describe(&plan, &demands.driver, driver_slot, demands.features.to_vec());
         for (code, location, message) in demands.warnings.drain(..) {
             program.declarations.warn(code, location, message);
         }
-        interface::move_names(&mut program.declarations, self.planner.placements(), &mut interface);
+        interface::move_names(
+            &mut program.declarations,
+            self.planner.placements(),
+            &mut interface,
+        );
         Ok(Source {
             text,
             interface,

@@ -75,7 +75,11 @@ pub(super) fn effect_of(tree: &Tree, action: Action) -> Option<(Op, Flags)> {
 
 fn callee_of(tree: &Tree, action: Action) -> Option<FunctionId> {
     if let Action::Run(run) = action
-        && let Value::Operation { op: Op::Call, arguments, .. } = tree[run].value
+        && let Value::Operation {
+            op: Op::Call,
+            arguments,
+            ..
+        } = tree[run].value
         && let Value::Object(Object::Function(callee), _) = tree[arguments.of(&tree.arguments)[0].value].value
     {
         return Some(callee);
@@ -92,7 +96,11 @@ impl Outline {
         self.is_in_lockstep = false;
         self.notes_discards = false;
         let has_barriers = plan.stage == Stage::Compute;
-        self.has_storage_images = has_barriers && plan.resources.iter().any(|it| it.kind == BindingKind::StorageImage);
+        self.has_storage_images = has_barriers
+            && plan
+                .resources
+                .iter()
+                .any(|it| it.kind == BindingKind::StorageImage);
         self.has_coherent = has_barriers && plan.declarations.resources.iter().any(|it| it.coherent);
         if plan.program.blocks.len() == 1 {
             return;
@@ -125,7 +133,13 @@ impl Outline {
         self.extents[at as usize].switch = breakable;
         let mut open = |breakable, looping, own_levels| {
             self.extents[at as usize].levels = own_levels;
-            self.open.push(Open { at, breakable, looping, reach: at + 1, own_levels })
+            self.open.push(Open {
+                at,
+                breakable,
+                looping,
+                reach: at + 1,
+                own_levels,
+            })
         };
         match action {
             Action::If(_) | Action::Case(_) => open(breakable, looping, 2),
@@ -154,7 +168,12 @@ impl Outline {
                     self.extents[at as usize].has_barrier |= is_barrier;
                 }
             }
-            Action::Run(_) | Action::Define(_) | Action::Declare(_) | Action::Assign(_) | Action::Write(..) | Action::Discard => {}
+            Action::Run(_)
+            | Action::Define(_)
+            | Action::Declare(_)
+            | Action::Assign(_)
+            | Action::Write(..)
+            | Action::Discard => {}
         }
     }
 

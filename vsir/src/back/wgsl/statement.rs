@@ -14,7 +14,9 @@ use super::{
 };
 use crate::{
     Result,
-    back::source::tree::{Action, Assignment, ExpressionId, Function, Object, Place, Storage, Subscript, Value},
+    back::source::tree::{
+        Action, Assignment, ExpressionId, Function, Object, Place, Storage, Subscript, Value,
+    },
     ir::{ArrayId, Flags, FunctionId, Mask, Op, Span},
 };
 
@@ -80,7 +82,15 @@ impl Writer<'_> {
                 put!(self.out, Indent, if is_fixed { "let " } else { "var " });
                 self.assignment(assignment, ";\n")?;
             }
-            Action::Declare(variable) => put!(self.out, Indent, "var ", variable, ": ", self.tree[variable].ty, ";\n"),
+            Action::Declare(variable) => put!(
+                self.out,
+                Indent,
+                "var ",
+                variable,
+                ": ",
+                self.tree[variable].ty,
+                ";\n"
+            ),
             Action::Assign(assignment) => {
                 put!(self.out, Indent);
                 self.assignment(assignment, ";\n")?;
@@ -112,7 +122,11 @@ impl Writer<'_> {
                 put!(self.out, Indent, "loop");
                 self.open_block();
             }
-            Action::For { start, condition, step } => self.for_header(start, condition, step)?,
+            Action::For {
+                start,
+                condition,
+                step,
+            } => self.for_header(start, condition, step)?,
             Action::Case(labels) => {
                 self.case(labels, self.selector_of(at));
                 self.open_block();
@@ -142,7 +156,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn for_header(&mut self, start: Option<Assignment>, condition: ExpressionId, step: Assignment) -> Result<()> {
+    fn for_header(
+        &mut self,
+        start: Option<Assignment>,
+        condition: ExpressionId,
+        step: Assignment,
+    ) -> Result<()> {
         put!(self.out, Indent, "for (");
         if let Some(start) = start {
             put!(self.out, "var ");
@@ -159,7 +178,11 @@ impl Writer<'_> {
     /// The type that a case's switch looks at.
     pub(super) fn selector_of(&self, case: usize) -> ScalarType {
         let switch = self.tree.statements[self.outline.extents[case].switch as usize].action;
-        if let Action::Switch(selector) = switch { self.type_of(selector).scalar } else { ScalarType::U32 }
+        if let Action::Switch(selector) = switch {
+            self.type_of(selector).scalar
+        } else {
+            ScalarType::U32
+        }
     }
 
     /// Writes a case up to its block.
@@ -188,7 +211,11 @@ impl Writer<'_> {
     fn end(&mut self, at: usize) {
         let opener = self.opener_of(at);
         if self.tree.statements[opener].action == Action::Loop && !self.outline.extents[opener].is_left {
-            let is_over = if self.outline.notes_discards { "_is_discarded" } else { "false" };
+            let is_over = if self.outline.notes_discards {
+                "_is_discarded"
+            } else {
+                "false"
+            };
             put!(self.out, Indent, "continuing { break if ", is_over, "; }\n");
         }
         self.close_block();
@@ -212,10 +239,17 @@ impl Writer<'_> {
             self.plan.only_in(&[Stage::Compute], Op::Barrier)?;
         }
         if self.plan.stage != Stage::Compute {
-            return if orders_resources { Err(lacks("a memory barrier outside a compute shader")) } else { Ok(()) };
+            return if orders_resources {
+                Err(lacks("a memory barrier outside a compute shader"))
+            } else {
+                Ok(())
+            };
         }
         if flags.contains(Flags::DEVICE) && self.outline.has_coherent {
-            self.demands.warn("barrier-scope", "WGSL's barriers order memory within a workgroup, and not across the device");
+            self.demands.warn(
+                "barrier-scope",
+                "WGSL's barriers order memory within a workgroup, and not across the device",
+            );
         }
 
         if flags.contains(Flags::SHARED) || !orders_resources {

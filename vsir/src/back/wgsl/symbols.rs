@@ -61,21 +61,47 @@ impl Symbols {
         self.resources.clear();
         for id in (0..plan.resources.len() as u32).map(ResourceId) {
             let is_named = plan.use_of(id).contains(Use::NAMED);
-            let symbol = if is_named { self.resource_symbol(plan, id) } else { Symbol::default() };
+            let symbol = if is_named {
+                self.resource_symbol(plan, id)
+            } else {
+                Symbol::default()
+            };
             self.resources.push(symbol);
         }
 
         let all = plan.declarations;
         let strip = plan.options.strip;
-        name_varyings(&mut self.names, INPUTS, &all.inputs, plan.inputs, strip, &mut self.inputs);
-        name_varyings(&mut self.names, OUTPUTS, &all.outputs, plan.outputs, strip, &mut self.outputs);
+        name_varyings(
+            &mut self.names,
+            INPUTS,
+            &all.inputs,
+            plan.inputs,
+            strip,
+            &mut self.inputs,
+        );
+        name_varyings(
+            &mut self.names,
+            OUTPUTS,
+            &all.outputs,
+            plan.outputs,
+            strip,
+            &mut self.outputs,
+        );
         let is_position = |output: &Varying| output.place == ir::Place::BuiltIn(BuiltIn::POSITION);
-        let lacks_position = plan.stage == shader_common::Stage::Vertex && !all.outputs.iter().any(is_position);
+        let lacks_position =
+            plan.stage == shader_common::Stage::Vertex && !all.outputs.iter().any(is_position);
         self.spare_position = lacks_position.then(|| self.names.claim(OUTPUTS, &["position"], is_keyword));
 
-        let is_odd = |rows: Span| !rows.of(&all.table_rows).as_flattened().iter().all(|&bits| has_float_literal(bits));
+        let is_odd = |rows: Span| {
+            !rows
+                .of(&all.table_rows)
+                .as_flattened()
+                .iter()
+                .all(|&bits| has_float_literal(bits))
+        };
         self.has_odd_floats.clear();
-        self.has_odd_floats.extend(all.arrays.iter().map(|array| array.table.is_some_and(is_odd)));
+        self.has_odd_floats
+            .extend(all.arrays.iter().map(|array| array.table.is_some_and(is_odd)));
         if !self.members.is_empty() {
             self.type_members(tree);
         }
@@ -95,7 +121,9 @@ impl Symbols {
     #[inline]
     pub fn member_at(&self, id: ResourceId, row: u32) -> usize {
         let members = self.members(id);
-        members.partition_point(|member| member.rows.end <= row).min(members.len() - 1)
+        members
+            .partition_point(|member| member.rows.end <= row)
+            .min(members.len() - 1)
     }
 
     fn resource_symbol(&mut self, plan: &Plan<'_>, id: ResourceId) -> Symbol {
@@ -103,7 +131,10 @@ impl Symbols {
         let mut number = itoa::Buffer::new();
         let pieces = match resource.name.as_deref().filter(|_| !plan.options.strip) {
             Some(name) => [without_our_prefix(name), ""],
-            None => [resource.register.class.name(), number.format(resource.register.index)],
+            None => [
+                resource.register.class.name(),
+                number.format(resource.register.index),
+            ],
         };
         let mut symbol = Symbol {
             name: self.names.claim(GLOBALS, &pieces, is_taken),
@@ -114,7 +145,9 @@ impl Symbols {
             self.add_members(plan, id, rows);
             symbol.members = Span::new(start, self.members.len());
             if self.members[start].name.is_some() {
-                symbol.structure = self.names.claim(GLOBALS, &[pieces[0], pieces[1], "_Rows"], is_taken);
+                symbol.structure = self
+                    .names
+                    .claim(GLOBALS, &[pieces[0], pieces[1], "_Rows"], is_taken);
             }
         }
         symbol
@@ -131,7 +164,11 @@ impl Symbols {
             }
         } else {
             let rows = Span { start: 0, end: rows };
-            self.members.push(Member { rows, name: None, scalar });
+            self.members.push(Member {
+                rows,
+                name: None,
+                scalar,
+            });
         }
     }
 
@@ -151,17 +188,31 @@ impl Symbols {
 /// The back end's own functions start with `_` and a small letter.
 fn without_our_prefix(name: &str) -> &str {
     let plain = name.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
-    if plain.starts_with(|first: char| first.is_ascii_lowercase()) { plain } else { name }
+    if plain.starts_with(|first: char| first.is_ascii_lowercase()) {
+        plain
+    } else {
+        name
+    }
 }
 
-fn name_varyings(names: &mut Names, scope: Scope, varyings: &[Varying], holders: &[Holder], strip: bool, into: &mut Vec<Name>) {
+fn name_varyings(
+    names: &mut Names,
+    scope: Scope,
+    varyings: &[Varying],
+    holders: &[Holder],
+    strip: bool,
+    into: &mut Vec<Name>,
+) {
     into.clear();
     for (varying, holder) in varyings.iter().zip(holders) {
         let mut number = itoa::Buffer::new();
         let pieces = match (varying.place, varying.semantic.as_deref().filter(|_| !strip)) {
             (ir::Place::BuiltIn(builtin), _) => [builtin_name(builtin), ""],
             (ir::Place::Location(location), None) => ["location", number.format(location)],
-            (_, semantic) => [semantic.unwrap_or_default(), number.format(varying.semantic_index)],
+            (_, semantic) => [
+                semantic.unwrap_or_default(),
+                number.format(varying.semantic_index),
+            ],
         };
         into.push(match holder.shared_with {
             Some(earlier) => into[usize::from(earlier)],

@@ -51,12 +51,20 @@ impl Writer<'_> {
     /// Whether it is a typed buffer in which several texels may share a word.
     pub(super) fn has_small_texels(&self, id: ResourceId) -> bool {
         let subject = Subject::Resource(id);
-        self.image_of(subject).is_some_and(|(_, image)| image.dimension == Dimension::Buffer)
-            && self.channels_of(subject).is_none_or(|channels| channels.texel_bits() < 32)
+        self.image_of(subject)
+            .is_some_and(|(_, image)| image.dimension == Dimension::Buffer)
+            && self
+                .channels_of(subject)
+                .is_none_or(|channels| channels.texel_bits() < 32)
     }
 
     /// Writes all of an accessor that follows its name.
-    pub(super) fn define_for_texels(&mut self, id: ResourceId, image: &Image, accessor: Accessor) -> Result<()> {
+    pub(super) fn define_for_texels(
+        &mut self,
+        id: ResourceId,
+        image: &Image,
+        accessor: Accessor,
+    ) -> Result<()> {
         let subject = Subject::Resource(id);
         let texel = Type::new(image.scalar, 4);
         let result = if accessor == Accessor::Texel {
@@ -80,7 +88,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn for_any_format(&mut self, id: ResourceId, scalar: ScalarType, accessor: Accessor, result: Option<Type>) -> Result<()> {
+    fn for_any_format(
+        &mut self,
+        id: ResourceId,
+        scalar: ScalarType,
+        accessor: Accessor,
+        result: Option<Type>,
+    ) -> Result<()> {
         if self.demands.driver.values().len() >= MOST_DRIVER_VALUES {
             return Err(lacks("this many typed buffers of unknown format"));
         }
@@ -88,7 +102,9 @@ impl Writer<'_> {
         self.driver_word(DriverValueKind::Format, Some(self.plan.resource(id).register));
         put!(self.out, " {\n");
         self.out.depth = 3;
-        for (ImageFormat(number), channels) in Channels::all().filter(|(_, channels)| channels.scalar() == scalar) {
+        for (ImageFormat(number), channels) in
+            Channels::all().filter(|(_, channels)| channels.scalar() == scalar)
+        {
             put!(self.out, "        case ", Uint(number), " {\n");
             self.for_format(Subject::Resource(id), channels, accessor);
             put!(self.out, "        }\n");
@@ -105,7 +121,12 @@ impl Writer<'_> {
         if accessor == Accessor::Size {
             put!(self.out, Indent, "return ");
             self.put_length(subject);
-            put!(self.out, if bits < 32 { " * " } else { " / " }, Uint(bits.max(32) / bits.min(32)), ";\n");
+            put!(
+                self.out,
+                if bits < 32 { " * " } else { " / " },
+                Uint(bits.max(32) / bits.min(32)),
+                ";\n"
+            );
             return;
         }
 
@@ -118,7 +139,15 @@ impl Writer<'_> {
         }
         put!(self.out, ";\n");
         if bits < 32 {
-            put!(self.out, Indent, "let offset = at % ", Uint(32 / bits), " * ", Uint(bits), ";\n");
+            put!(
+                self.out,
+                Indent,
+                "let offset = at % ",
+                Uint(32 / bits),
+                " * ",
+                Uint(bits),
+                ";\n"
+            );
         }
         if accessor == Accessor::Texel {
             self.decode(subject, channels);
@@ -130,10 +159,28 @@ impl Writer<'_> {
     fn decode(&mut self, subject: Subject, channels: Channels) {
         let scalar = channels.scalar();
         let words = channels.whole_word_bytes() / 4;
-        put!(self.out, Indent, "let word = bitcast<", Type::new(ScalarType::U32, words as u8), ">(");
+        put!(
+            self.out,
+            Indent,
+            "let word = bitcast<",
+            Type::new(ScalarType::U32, words as u8),
+            ">("
+        );
         let all = crate::ir::Mask::run(0, words as u8);
-        self.call_accessor(subject, if words == 1 { Accessor::Word } else { Accessor::Load(all) });
-        put!(self.out, "place))", (channels.texel_bits() < 32).then_some(" >> offset"), ";\n");
+        self.call_accessor(
+            subject,
+            if words == 1 {
+                Accessor::Word
+            } else {
+                Accessor::Load(all)
+            },
+        );
+        put!(
+            self.out,
+            "place))",
+            (channels.texel_bits() < 32).then_some(" >> offset"),
+            ";\n"
+        );
 
         put!(self.out, Indent, "return ", Type::new(scalar, 4), '(');
         for (channel, first, bits) in fields(channels) {
@@ -154,7 +201,19 @@ impl Writer<'_> {
                 }
             };
             let own = if signed { ScalarType::I32 } else { ScalarType::U32 };
-            put!(self.out, before, "extractBits(bitcast<", own, ">(word", word(), "), ", Uint(first % 32), ", ", Uint(bits), ')');
+            put!(
+                self.out,
+                before,
+                "extractBits(bitcast<",
+                own,
+                ">(word",
+                word(),
+                "), ",
+                Uint(first % 32),
+                ", ",
+                Uint(bits),
+                ')'
+            );
             if let Some(after) = after {
                 put!(self.out, ") / ", float(highest(channels.encoding, bits)), after);
             } else if channels.encoding == Encoding::Float {
@@ -203,19 +262,47 @@ impl Writer<'_> {
         put!(self.out, "extractBits(");
         match encoding {
             Encoding::Uint => put!(self.out, "min(value", lane(), ", ", Uint(top), ')'),
-            Encoding::Sint => put!(self.out, "bitcast<u32>(clamp(value", lane(), ", -", top + 1, "i, ", top, "i))"),
+            Encoding::Sint => put!(
+                self.out,
+                "bitcast<u32>(clamp(value",
+                lane(),
+                ", -",
+                top + 1,
+                "i, ",
+                top,
+                "i))"
+            ),
             Encoding::Unorm | Encoding::Snorm => {
                 put!(self.out, "bitcast<u32>(clamp(");
                 self.call_helper(Helper::ToSigned, Type::new(ScalarType::I32, 1));
                 let lowest = if encoding == Encoding::Snorm { top } else { 0 };
-                put!(self.out, "round(value", lane(), " * ", float(top), ")), -", lowest, "i, ", top, "i))");
+                put!(
+                    self.out,
+                    "round(value",
+                    lane(),
+                    " * ",
+                    float(top),
+                    ")), -",
+                    lowest,
+                    "i, ",
+                    top,
+                    "i))"
+                );
             }
             Encoding::Float => {
                 self.call_helper(Helper::NearestHalf, UINT);
                 if bits == 16 {
                     put!(self.out, "value", lane(), ')');
                 } else {
-                    put!(self.out, "select(value", lane(), ", 0.0f, value", lane(), " < 0.0f)) >> ", Uint(15 - bits));
+                    put!(
+                        self.out,
+                        "select(value",
+                        lane(),
+                        ", 0.0f, value",
+                        lane(),
+                        " < 0.0f)) >> ",
+                        Uint(15 - bits)
+                    );
                 }
             }
         }

@@ -30,7 +30,11 @@ impl Uniformity {
     /// Judges the entry point, which is the only function that has barriers.
     pub fn can_be_proved(&mut self, plan: &Plan<'_>, tree: &Tree, extents: &[Extent]) -> bool {
         self.variables.clear();
-        self.variables.extend(tree.variables.iter().map(|variable| variable.storage == Storage::Global));
+        self.variables.extend(
+            tree.variables
+                .iter()
+                .map(|variable| variable.storage == Storage::Global),
+        );
         self.constructs.clear();
         self.constructs.resize(extents.len(), false);
         for _ in 0..MOST_WALKS {
@@ -60,12 +64,22 @@ impl Uniformity {
             action.roots(|root| varies = varies || self.varies(plan, tree, root));
             match action {
                 Action::Define(assignment) | Action::Assign(assignment) => self.assign(assignment, varies),
-                Action::If(_) | Action::Loop | Action::While(_) | Action::Switch(_) | Action::Case(_) | Action::For { .. } => {
-                    outermost = outermost.filter(|&opener: &usize| at < extents[opener].partner as usize).or(Some(at));
+                Action::If(_)
+                | Action::Loop
+                | Action::While(_)
+                | Action::Switch(_)
+                | Action::Case(_)
+                | Action::For { .. } => {
+                    outermost = outermost
+                        .filter(|&opener: &usize| at < extents[opener].partner as usize)
+                        .or(Some(at));
                     varies |= self.constructs[at];
                     parted_until = parted_until.max(if varies { partner } else { 0 });
                     if let Action::For { start, step, .. } = action {
-                        start.into_iter().chain([step]).for_each(|assignment| self.assign(assignment, varies));
+                        start
+                            .into_iter()
+                            .chain([step])
+                            .for_each(|assignment| self.assign(assignment, varies));
                     }
                 }
                 Action::ElseIf(_) | Action::Break | Action::Continue if varies => self.part(partner),
@@ -109,9 +123,10 @@ impl Uniformity {
             Value::Read(place, _) => matches!(place, Place::Output(..) | Place::Array(..)),
             Value::Object(Object::Resource { id, .. }, _) => plan.resource(id).is_writable(),
             Value::Object(..) => true,
-            Value::Operation { op, .. } => {
-                !matches!(op.class(), Class::Arithmetic(_) | Class::Memory(MemoryOp::Load | MemoryOp::BufferSize))
-            }
+            Value::Operation { op, .. } => !matches!(
+                op.class(),
+                Class::Arithmetic(_) | Class::Memory(MemoryOp::Load | MemoryOp::BufferSize)
+            ),
             Value::Literal(_)
             | Value::Swizzle(..)
             | Value::Splat(_)

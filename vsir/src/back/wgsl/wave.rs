@@ -34,7 +34,9 @@ impl Writer<'_> {
             // A constant that is past the largest subgroup is refused.
             put!(self.out, ", ");
             let own = self.type_of(invocation.value);
-            self.wanted_as(own.of(ScalarType::U32), own.scalar, |this| this.operand(invocation.value, &[], Bond::Last))?;
+            self.wanted_as(own.of(ScalarType::U32), own.scalar, |this| {
+                this.operand(invocation.value, &[], Bond::Last)
+            })?;
         }
         put!(self.out, ')');
         Ok(())

@@ -13,7 +13,7 @@ use crate::{
     Result,
     ir::{
         Arithmetic, AtomicOp, Block, BlockProgram, CallOp, Class, Flags, FunctionId, ImageOp, Instruction,
-        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceKind, ResourceId, Role, SyncOp,
+        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceId, ResourceKind, Role, SyncOp,
     },
 };
 
@@ -250,7 +250,8 @@ impl Scan {
     fn image(&mut self, op: ImageOp, sources: &[Operand]) {
         let has = |role| sources.iter().any(|operand| operand.role == role);
         if let [image, sampler, ..] = sources
-            && let (Register::Resource(image, _), Register::Resource(sampler, _)) = (image.register, sampler.register)
+            && let (Register::Resource(image, _), Register::Resource(sampler, _)) =
+                (image.register, sampler.register)
             && self.sampled_pairs.last() != Some(&(image, sampler))
         {
             self.sampled_pairs.push((image, sampler));
