@@ -31,6 +31,16 @@ crate::named_enum! {
     }
 }
 
+impl Stage {
+    /// Whether its invocations run in workgroups, which share memory and can wait for each other.
+    pub const fn has_workgroup(self) -> bool {
+        matches!(
+            self,
+            Self::Compute | Self::Mesh | Self::Amplification | Self::Kernel | Self::Node
+        )
+    }
+}
+
 crate::open_enum! {
     /// The stages that see an entry of a root signature (`D3D12_SHADER_VISIBILITY`).
     pub struct Visibility(u32) {

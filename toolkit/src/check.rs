@@ -42,7 +42,11 @@ pub fn check(bytes: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
 fn findings(bytes: &[u8], options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>> {
     let source = Source::new(bytes)?;
     Ok(match source.kind() {
-        Kind::Container => dxcontainer::check(source.bytes(), options),
+        Kind::Container => {
+            let mut found = dxcontainer::check(source.bytes(), options);
+            found.extend(crate::bitcode::check(source.bytes(), &options.limits));
+            found
+        }
         Kind::Listing => listing(&source, options)?,
         Kind::RootSignature(_) => {
             let options = rootsig::Options {

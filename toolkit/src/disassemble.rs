@@ -8,7 +8,7 @@ use vsir::{
     pass::{flatten, flatten::Names},
 };
 
-use crate::{Error, ErrorKind, Kind, Member, Result, Source, Warned, direct3d9, members, translate};
+use crate::{Error, Kind, Member, Result, Source, Warned, direct3d9, members, translate};
 
 /// Which text to print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -122,10 +122,7 @@ fn own_text(source: &Source<'_>, options: &DisassembleOptions) -> Result<Warned<
 
 fn container(container: &Container<'_>, options: &DisassembleOptions) -> Result<String> {
     match container.format() {
-        dxcontainer::Format::Dxil => Err(Error::new(
-            ErrorKind::WrongFormat,
-            "this is DXIL (shader model 6), whose bitcode is not disassembled",
-        )),
+        dxcontainer::Format::Dxil => crate::bitcode::disassemble(container),
         dxcontainer::Format::RootSignature => {
             let loaded = rootsig::load(container.as_bytes(), &rootsig::Options::default())?;
             Ok(loaded.signature.to_hlsl("RS"))

@@ -228,6 +228,13 @@ impl From<d3d9::Error> for Error {
     }
 }
 
+impl From<dxil::Error> for Error {
+    fn from(error: dxil::Error) -> Self {
+        let is_limit = matches!(error.kind(), dxil::ErrorKind::Limit(_));
+        Self::of_reader(error.kind(), is_limit).at(error.location())
+    }
+}
+
 impl From<tgsi::Error> for Error {
     fn from(error: tgsi::Error) -> Self {
         let is_limit = matches!(error.kind(), tgsi::ErrorKind::Limit(_));

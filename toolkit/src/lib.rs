@@ -3,6 +3,7 @@
 
 // A format is a variant of `Kind`. A verb is a module that matches on it, and calls the format's crate.
 mod assemble;
+mod bitcode;
 mod c_array;
 mod check;
 pub mod diff;

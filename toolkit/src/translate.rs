@@ -171,6 +171,7 @@ pub fn stage_interface(bytes: &[u8], options: &Options) -> Result<Interface> {
 
     let options = Options {
         next_stage: None,
+        previous_stage: None,
         runtime_formats: true,
         native_wgsl: true,
         ..options.clone()

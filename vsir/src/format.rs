@@ -8,7 +8,7 @@ use crate::{ErrorKind, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// A DXBC container.
+    /// A container of DXBC or DXIL.
     Container,
     /// Shader model 4 or 5 assembly text.
     Assembly,
@@ -22,8 +22,8 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Foreign {
-    /// Shader model 6 code.
-    #[error("this is DXIL (shader model 6), which can be inspected but not translated; dxil-spirv does that")]
+    /// Shader model 6 code, where the crate's feature `dxil` is off.
+    #[error("this is DXIL (shader model 6), which needs the feature `dxil`")]
     Dxil,
     /// A compiled Direct3D 9 effect.
     #[error("this is a Direct3D 9 effect, whose shaders are translated one at a time")]

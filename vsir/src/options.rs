@@ -47,6 +47,8 @@ pub struct Options {
     pub stream_output: Option<StreamOutput>,
     /// Make the pixel shader's targets 0 and 1 the two sources of one blend.
     pub dual_source_blending: bool,
+    /// Ask the device to keep a wave together wherever the source does, in shaders with wave or quad operations.
+    pub maximal_reconvergence: bool,
     /// The caller's own bindings. Other resources keep their defaults.
     pub bindings: Vec<BindingChoice>,
     /// The formats of writable images and of typed buffers.
@@ -63,6 +65,8 @@ pub struct Options {
     pub push_constant_bytes: u32,
     /// The translated stage that reads this one's outputs, which are then made to match its inputs.
     pub next_stage: Option<Interface>,
+    /// For a pixel shader after a mesh shader: that translated mesh shader, whose outputs the inputs then follow.
+    pub previous_stage: Option<Interface>,
     /// Pack the Locations of the inputs from 0. The stage before must then have this one as its `next_stage`.
     pub linked: bool,
     /// The device state that a Direct3D 9 shader depends on.
@@ -98,6 +102,7 @@ impl Options {
             guard_layer: false,
             stream_output: None,
             dual_source_blending: false,
+            maximal_reconvergence: false,
             bindings: Vec::new(),
             formats: Vec::new(),
             runtime_formats: false,
@@ -106,6 +111,7 @@ impl Options {
             root_signature: None,
             push_constant_bytes: 128,
             next_stage: None,
+            previous_stage: None,
             linked: false,
             d3d9: D3d9Options::default(),
             tgsi: TgsiOptions::default(),
@@ -116,7 +122,7 @@ impl Options {
     /// Whether a shader of this stage hands its vertices to the rasteriser.
     pub(crate) fn is_rasterized(&self, stage: Stage) -> bool {
         match stage {
-            Stage::Geometry => true,
+            Stage::Geometry | Stage::Mesh => true,
             Stage::Vertex | Stage::Domain => {
                 self.rasterized
                     && self

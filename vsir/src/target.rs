@@ -1,6 +1,6 @@
 //! What each target lets the back end use.
 
-use shader_common::BuiltIn;
+use shader_common::{BuiltIn, Stage};
 use spirv_types::{builder::Version, spirv::Capability};
 
 shader_common::named_enum! {
@@ -44,6 +44,11 @@ profiles! {
     optional_stages: bool = true, false;
     /// The most invocations along one side of a workgroup.
     workgroup_side: u32 = u32::MAX, 16_384;
+    /// A stage with a workgroup can take derivatives, with quads of either shape.
+    workgroup_derivatives: bool = true, false;
+    /// Every stage has subgroups, with all of SPIR-V's operations on them, and a size that can be required.
+    /// Otherwise only compute shaders have, and quads and elections are made of shuffles and sums.
+    whole_subgroups: bool = true, false;
     /// A pixel shader can promise which way it moves the depth. wgpu wants a feature for that.
     depth_bounds: bool = true, false;
     /// The depth that a shader writes is always clamped to the viewport's range.
@@ -102,6 +107,10 @@ profiles! {
     robust_access: bool = true, false;
     /// A binding can be an array of resources.
     resource_arrays: bool = true, false;
+    /// Several variables can see one binding as different types.
+    shared_bindings: bool = true, false;
+    /// 16-bit integers are sure to exist wherever halves do.
+    short_words: bool = true, false;
     /// A constant buffer may be declared larger than the buffer that is bound.
     oversized_blocks: bool = true, false;
     /// Root constants can be push constants.
@@ -162,9 +171,17 @@ const NAGA_CAPABILITIES: &[Capability] = &[
     Capability::SampledCubeArray,
     Capability::ImageCubeArray,
     Capability::StorageImageExtendedFormats,
+    Capability::Float16,
+    Capability::Int16,
+    Capability::StorageBuffer16BitAccess,
+    Capability::GroupNonUniform,
+    Capability::GroupNonUniformVote,
+    Capability::GroupNonUniformBallot,
+    Capability::GroupNonUniformShuffle,
+    Capability::GroupNonUniformArithmetic,
 ];
 
-/// WGSL's built-ins. naga reads all but the first three from SPIR-V too.
+/// WGSL's built-ins. naga reads all but the first from SPIR-V too.
 const WGSL_BUILTINS: &[BuiltIn] = &[
     BuiltIn::SAMPLE_MASK,
     BuiltIn::SUBGROUP_SIZE,
@@ -187,7 +204,7 @@ const WGSL_BUILTINS: &[BuiltIn] = &[
     BuiltIn::LOCAL_INVOCATION_INDEX,
 ];
 
-const NAGA_BUILTINS: &[BuiltIn] = WGSL_BUILTINS.split_at(3).1;
+const NAGA_BUILTINS: &[BuiltIn] = WGSL_BUILTINS.split_at(1).1;
 
 /// What differs where the wgpu target is written as WGSL, and so naga's reader of SPIR-V has no part.
 pub(crate) const WGSL: Profile = Profile {
@@ -203,7 +220,25 @@ const VULKAN_1_3: Profile = Profile {
     ..VULKAN_1_1
 };
 
+/// Mesh shading needs SPIR-V 1.4, which Vulkan 1.1 has as an extension.
+const VULKAN_1_1_WITH_MESHES: Profile = Profile {
+    version: Version::new(1, 4),
+    ..VULKAN_1_1
+};
+
 impl Target {
+    /// The profile for one program.
+    #[inline]
+    pub(crate) fn profile_for(self, program: &crate::ir::Declarations) -> &'static Profile {
+        let has_meshes = matches!(program.stage, Stage::Mesh | Stage::Amplification)
+            || program.inputs.iter().any(|input| input.per_primitive);
+        if self == Self::Vulkan11 && has_meshes {
+            &VULKAN_1_1_WITH_MESHES
+        } else {
+            self.profile()
+        }
+    }
+
     pub(crate) const fn profile(self) -> &'static Profile {
         match self {
             Self::Vulkan11 => &VULKAN_1_1,

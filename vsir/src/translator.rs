@@ -12,7 +12,7 @@ use crate::{
     pass::{
         derivatives::Hoister,
         flatten::{Flattener, Names},
-        link, wgpu,
+        follow, link, wgpu,
     },
 };
 
@@ -206,6 +206,9 @@ impl Compiler {
             wgpu::adapt(program);
         }
         self.hoister.run(program, options);
+        if let Some(previous) = &options.previous_stage {
+            follow::follow(program, previous)?;
+        }
         link::link(&mut program.declarations, options)?;
         let names = if options.block_names {
             Names::Given
@@ -261,7 +264,7 @@ impl Output for Source {
     ) -> Result<Self> {
         options
             .limits
-            .check(Limit::Registers, program.declarations.temps as usize)?;
+            .check(Limit::Registers, program.declarations.register_temps())?;
         wgpu::drop_point_size(&mut program.declarations);
         let guards = compiler.prepare(program, options, is_trusted)?;
 

@@ -15,6 +15,15 @@ use crate::{
 impl Module {
     /// As [`parse`](Self::parse), into this module's buffers. After an error it is empty.
     pub fn read(&mut self, data: &[u8], offset: usize, limits: &Limits) -> Result<()> {
+        self.read_parts(data, offset, limits, Parts::All)
+    }
+
+    /// As [`read`](Self::read), but faster: it leaves out attributes and the names of globals and functions.
+    pub fn read_metadata(&mut self, data: &[u8], offset: usize, limits: &Limits) -> Result<()> {
+        self.read_parts(data, offset, limits, Parts::Metadata)
+    }
+
+    fn read_parts(&mut self, data: &[u8], offset: usize, limits: &Limits, parts: Parts) -> Result<()> {
         self.contents.clear();
         let (bitcode, base) = crate::part::bitcode(data, offset)?;
         self.base = base;
@@ -26,8 +35,14 @@ impl Module {
         self.bitcode.extend_from_slice(bitcode);
 
         let mut cursor = Cursor::new(bitcode, base, &mut self.buffers)?;
-        read(&mut cursor, &mut self.contents, limits).inspect_err(|_| self.contents.clear())
+        read(&mut cursor, &mut self.contents, limits, parts).inspect_err(|_| self.contents.clear())
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parts {
+    All,
+    Metadata,
 }
 
 fn enter_module(cursor: &mut Cursor<'_>) -> Result<()> {
@@ -40,7 +55,7 @@ fn enter_module(cursor: &mut Cursor<'_>) -> Result<()> {
     }
 }
 
-fn read(cursor: &mut Cursor<'_>, contents: &mut Contents, limits: &Limits) -> Result<()> {
+fn read(cursor: &mut Cursor<'_>, contents: &mut Contents, limits: &Limits, parts: Parts) -> Result<()> {
     enter_module(cursor)?;
     let mut table = Filling::new(&EMPTY, &mut contents.table);
     let mut symbols = Symbols {
@@ -76,6 +91,15 @@ fn read(cursor: &mut Cursor<'_>, contents: &mut Contents, limits: &Limits) -> Re
         };
         if header.id == block::FUNCTION {
             symbols.define(header).map_err(|kind| cursor.fault(kind))?;
+            cursor.skip(header);
+            continue;
+        }
+        if parts == Parts::Metadata
+            && matches!(
+                header.id,
+                block::SYMBOLS | block::ATTRIBUTE_GROUPS | block::ATTRIBUTE_LISTS
+            )
+        {
             cursor.skip(header);
             continue;
         }

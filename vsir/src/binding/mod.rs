@@ -12,6 +12,10 @@ use crate::{
 
 /// Vulkan promises only four sets, so the domain stage shares the hull stage's, from this binding on.
 const DOMAIN_OFFSET: u32 = 512;
+/// All stages share the descriptor heaps: in the set after theirs, or after the root signature's one.
+const HEAP_SET: u32 = 4;
+#[cfg(feature = "sm4")]
+const HEAP_SET_AFTER_ROOT: u32 = 1;
 /// The second bindings of registers that need two are numbered from here, in the set of the first.
 const TWIN_BASE: u32 = 400;
 
@@ -61,7 +65,7 @@ const fn base(class: RegisterClass) -> u32 {
 fn default_slot(stage: Stage, number: Option<u32>) -> Result<Slot> {
     let (set, offset) = match stage {
         Stage::Pixel => (1, 0),
-        Stage::Geometry => (2, 0),
+        Stage::Geometry | Stage::Amplification => (2, 0),
         Stage::Hull => (3, 0),
         Stage::Domain => (3, DOMAIN_OFFSET),
         _ => (0, 0),
@@ -73,6 +77,21 @@ fn default_slot(stage: Stage, number: Option<u32>) -> Result<Slot> {
             "a default binding would be too high",
             "bindings",
         )),
+    }
+}
+
+#[cfg_attr(not(feature = "sm4"), expect(unused_variables))]
+fn heap_slot(register: Register, options: &Options) -> Slot {
+    #[cfg(feature = "sm4")]
+    if options.root_signature.is_some() {
+        return Slot {
+            set: HEAP_SET_AFTER_ROOT,
+            binding: register.index,
+        };
+    }
+    Slot {
+        set: HEAP_SET,
+        binding: register.index,
     }
 }
 
@@ -119,8 +138,15 @@ impl Binder {
             .as_ref()
             .map(|signature| root_signature::Layout::new(signature, all.stage, options));
         let mut twins = 0;
+        let mut numbers = 0..;
         for (at, resource) in all.resources.iter().enumerate() {
             let register = resource.register;
+            if let Some(owner) = resource.alias_of {
+                self.placements.push(self.placements[owner.index()]);
+                continue;
+            }
+            let is_heap = register.class == RegisterClass::Heap;
+            let number = if is_heap { None } else { numbers.next() };
             let placement = match chosen_slot(register, all.stage, options) {
                 _ if let Some(Placement::Descriptor(first)) =
                     resource.twin_of.map(|first| self.placements[first.index()]) =>
@@ -132,10 +158,11 @@ impl Binder {
                     })
                 }
                 Some(slot) => Placement::Descriptor(slot),
+                None if is_heap => Placement::Descriptor(heap_slot(register, options)),
                 #[cfg(feature = "sm4")]
                 None if let Some(root) = &root => root.place(resource, is_used(at))?,
                 None if all.numbering == Numbering::InOrder => {
-                    Placement::Descriptor(default_slot(all.stage, Some(at as u32))?)
+                    Placement::Descriptor(default_slot(all.stage, number)?)
                 }
                 None if register.space != 0 => Placement::Descriptor(default_slot(
                     all.stage,
@@ -156,7 +183,14 @@ impl Binder {
             self.placements.push(placement);
         }
         self.taken.sort_unstable();
-        match self.taken.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        // A mutable descriptor type lets several of the heaps' kinds share a binding.
+        let clashes = |pair: &&[(Slot, Register)]| {
+            pair[0].0 == pair[1].0
+                && pair
+                    .iter()
+                    .any(|(_, register)| register.class != RegisterClass::Heap)
+        };
+        match self.taken.windows(2).find(clashes) {
             Some(pair) => Err(clash(pair[0].1, pair[1].1, pair[0].0)),
             None => Ok(()),
         }

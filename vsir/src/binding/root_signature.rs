@@ -149,9 +149,14 @@ impl Layout {
     }
 
     pub(super) fn driver_slot(&self) -> Result<Slot> {
+        let own = if self.stage == Stage::Amplification {
+            Stage::Geometry
+        } else {
+            self.stage
+        };
         let number = [Stage::Pixel, Stage::Geometry, Stage::Hull, Stage::Domain]
             .iter()
-            .position(|&stage| stage == self.stage);
+            .position(|&stage| stage == own);
         slot(self.bounded + self.unbounded + number.map_or(0, |number| number as u64 + 1))
     }
 }

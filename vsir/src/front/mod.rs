@@ -8,10 +8,14 @@ mod capture;
 mod d3d;
 #[cfg(feature = "d3d9")]
 mod d3d9;
+#[cfg(feature = "dxil")]
+mod dxil;
 #[cfg(any(feature = "d3d9", feature = "sm4", feature = "tgsi"))]
 mod fixed_function;
 #[cfg(feature = "sm4")]
 mod sm4;
+#[cfg(feature = "dxil")]
+mod structure;
 #[cfg(feature = "tgsi")]
 mod tgsi;
 
@@ -24,6 +28,8 @@ use crate::{ErrorKind, Format, Options, Result, ir::Builder};
 pub(crate) struct Frontends {
     #[cfg(feature = "sm4")]
     sm4: sm4::Tables,
+    #[cfg(feature = "dxil")]
+    dxil: dxil::Buffers,
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,
@@ -48,13 +54,28 @@ impl Frontends {
         self.d3d9.assembly.take();
         match format {
             #[cfg(feature = "sm4")]
-            Format::Container => sm4::lift(bytes, options, &mut self.sm4, out),
+            Format::Container => {
+                let container = dxcontainer::Container::parse(bytes)?;
+                #[cfg(feature = "dxil")]
+                if container.sm4_code().is_none()
+                    && let Some(part) = dxil::code_of(&container)
+                {
+                    return dxil::lift(&container, part, options, &mut self.dxil, out);
+                }
+                sm4::lift(container, options, &mut self.sm4, out)
+            }
             #[cfg(feature = "sm4")]
             Format::Assembly => {
                 let assembly = self
                     .assembly
                     .insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
-                let lifted = sm4::lift(&assembly.to_container()?.to_bytes()?, options, &mut self.sm4, out);
+                let bytes = assembly.to_container()?.to_bytes()?;
+                let lifted = sm4::lift(
+                    dxcontainer::Container::parse(&bytes)?,
+                    options,
+                    &mut self.sm4,
+                    out,
+                );
                 lifted.map_err(|error| error.relocated(|at| assembly.locate(at)))
             }
             #[cfg(feature = "d3d9")]

@@ -84,6 +84,13 @@ impl Builder {
         TempId(first)
     }
 
+    /// Declares a temporary that holds one value of a source in SSA form.
+    #[inline]
+    pub fn value_temp(&mut self) -> TempId {
+        self.program.declarations.value_temps += 1;
+        self.temps(1)
+    }
+
     /// Declares an input.
     pub fn input(&mut self, varying: Varying) -> InputId {
         InputId(push(&mut self.program.declarations.inputs, varying))
@@ -232,6 +239,33 @@ impl Builder {
             operands,
             location: self.location,
         });
+    }
+
+    /// Appends `else`. If nothing stands between it and its `if`, it turns the condition round instead.
+    pub fn begin_else(&mut self) {
+        match self.program.instructions.last_mut() {
+            Some(last) if last.op == Op::If => last.flags.toggle(Flags::ZERO),
+            _ => self.emit(Op::Else, &[]),
+        }
+    }
+
+    /// Appends `endif`. It drops an empty `else`, and makes one instruction of a `break` or `continue` alone.
+    pub fn end_if(&mut self) {
+        let instructions = &mut self.program.instructions;
+        instructions.pop_if(|last| last.op == Op::Else);
+        if let [.., condition, jump] = &mut instructions[..]
+            && condition.op == Op::If
+            && matches!(jump.op, Op::Break | Op::Continue)
+        {
+            condition.op = if jump.op == Op::Break {
+                Op::BreakIf
+            } else {
+                Op::ContinueIf
+            };
+            instructions.pop();
+        } else {
+            self.emit(Op::EndIf, &[]);
+        }
     }
 
     /// Computes the lanes of `mask` into a scratch temporary, and gives that as a source.

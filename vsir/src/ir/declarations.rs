@@ -1,8 +1,8 @@
 //! All that a program's code can name.
 
 use shader_common::{
-    BuiltIn, Code, Diagnostic, Dimension, DriverValueKind, ImageFormat, Interpolation, Location, Register,
-    Sampling, ScalarType, Stage, named_enum,
+    BuiltIn, Code, Diagnostic, Dimension, DriverValueKind, ImageFormat, Interpolation, Location,
+    MeshTopology, Register, RegisterClass, Sampling, ScalarType, Stage, SubgroupSize, named_enum,
 };
 
 use super::{Mask, ResourceId, RowNames, Span};
@@ -19,6 +19,8 @@ pub struct Declarations {
     pub numbering: Numbering,
     /// How many temporaries there are.
     pub temps: u32,
+    /// How many of them each hold one value of a source in SSA form. These count as instructions, not as registers.
+    pub value_temps: u32,
     /// The inputs.
     pub inputs: Vec<Varying>,
     /// The outputs.
@@ -49,6 +51,7 @@ impl Declarations {
             modes: Modes::default(),
             numbering: Numbering::ByRegister,
             temps: 0,
+            value_temps: 0,
             inputs: Vec::new(),
             outputs: Vec::new(),
             resources: Vec::new(),
@@ -62,11 +65,17 @@ impl Declarations {
         }
     }
 
+    /// How many temporaries count against the limit of registers.
+    pub(crate) fn register_temps(&self) -> usize {
+        self.temps.saturating_sub(self.value_temps) as usize
+    }
+
     pub(crate) fn reset(&mut self, stage: Stage) {
         self.stage = stage;
         self.modes = Modes::default();
         self.numbering = Numbering::ByRegister;
         self.temps = 0;
+        self.value_temps = 0;
         self.inputs.clear();
         self.outputs.clear();
         self.resources.clear();
@@ -107,7 +116,7 @@ named_enum! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Modes {
-    /// Compute: invocations along each axis.
+    /// Compute, mesh and amplification: invocations along each axis.
     pub workgroup_size: [u32; 3],
     /// Pixel: depth and stencil are tested before the shader runs.
     pub early_tests: bool,
@@ -123,7 +132,7 @@ pub struct Modes {
     pub invocations: u32,
     /// Hull and domain: the most control points that come in; 0 means 32.
     pub input_vertices: u32,
-    /// Hull: the control points that go out. Geometry: the most vertices.
+    /// Hull: the control points that go out. Geometry and mesh: the most vertices.
     pub output_vertices: u32,
     /// Hull and domain: what is tessellated.
     pub domain: Option<Domain>,
@@ -133,7 +142,37 @@ pub struct Modes {
     pub winding: Option<Winding>,
     /// Hull and domain: the tessellator makes points.
     pub point_mode: bool,
+    /// Mesh: the most primitives.
+    pub output_primitives: u32,
+    /// Mesh: what it makes.
+    pub mesh_topology: Option<MeshTopology>,
+    /// Mesh and amplification: the bytes of the payload, as the source counts them.
+    pub payload_bytes: u32,
+    /// With a workgroup: which invocations form a quad. Without this, such a stage has no derivatives.
+    pub quads: Option<Quads>,
+    /// What must happen to denormal 32-bit floats. Without this, either may.
+    pub denormals: Option<Denormals>,
+    /// The sizes of subgroup that it accepts, if not any.
+    pub subgroup_size: Option<SubgroupSize>,
 }
+
+named_enum! {
+    /// Which invocations of a workgroup form a quad.
+    pub enum Quads {
+        /// Four with consecutive indices.
+        Linear = "linear",
+        /// Two by two, along x and y.
+        Square = "square",
+    }
+}
+
+named_enum! {
+    /// What happens to denormal floats.
+    pub enum Denormals { Preserve = "preserve", Flush = "flush", }
+}
+
+/// How many ray queries a program can have. They need no declaration.
+pub const RAY_QUERIES: u32 = 256;
 
 named_enum! {
     /// How the written depth relates to the interpolated one.
@@ -218,10 +257,12 @@ pub struct Varying {
     pub scalar: ScalarType,
     /// If all of its Location is one variable of four lanes, which its neighbours share: that variable's type.
     pub whole: Option<ScalarType>,
-    /// There is one per vertex of the primitive or patch.
+    /// There is one per vertex of the primitive, patch or mesh.
     pub per_vertex: bool,
     /// There is one per patch.
     pub patch: bool,
+    /// There is one per primitive of a mesh.
+    pub per_primitive: bool,
     /// The geometry stream.
     pub stream: u8,
     /// How it is interpolated. Integers are always flat.
@@ -259,6 +300,7 @@ impl Varying {
             scalar,
             per_vertex: false,
             patch: false,
+            per_primitive: false,
             stream: 0,
             interpolation: None,
             sampling: None,
@@ -282,7 +324,7 @@ impl Varying {
 pub struct Resource {
     /// The name in the source.
     pub name: Option<String>,
-    /// Where the source has it. Only the classes `u` and `counter` can be written.
+    /// Where the source has it. Only the classes `u` and `counter`, and the like in a heap, can be written.
     pub register: Register,
     /// How many; `None` for an unbounded array.
     pub count: Option<u32>,
@@ -294,6 +336,8 @@ pub struct Resource {
     pub aliased: bool,
     /// An earlier resource for the same register, if the caller must bind that register twice.
     pub twin_of: Option<ResourceId>,
+    /// An earlier resource whose binding it shares, and sees as another type.
+    pub alias_of: Option<ResourceId>,
     /// What it is.
     pub kind: ResourceKind,
 }
@@ -309,6 +353,7 @@ impl Resource {
             volatile: false,
             aliased: false,
             twin_of: None,
+            alias_of: None,
             kind,
         }
     }
@@ -316,8 +361,36 @@ impl Resource {
     /// Whether its class is one that can be written.
     #[inline]
     pub const fn is_writable(&self) -> bool {
-        use shader_common::RegisterClass::{Counter, UnorderedAccess};
-        matches!(self.register.class, UnorderedAccess | Counter)
+        let Register { class, index, .. } = self.register;
+        if matches!(class, RegisterClass::Heap) && (index as usize) < Heap::ALL.len() {
+            return matches!(
+                Heap::ALL[index as usize],
+                Heap::StorageImages | Heap::StorageTexelBuffers | Heap::StorageBuffers | Heap::Counters
+            );
+        }
+        matches!(class, RegisterClass::UnorderedAccess | RegisterClass::Counter)
+    }
+}
+
+named_enum! {
+    /// The arrays that stand for Direct3D's descriptor heaps, in the order of their registers' numbers.
+    pub enum Heap {
+        Samplers = "samplers",
+        SampledImages = "sampled_images",
+        StorageImages = "storage_images",
+        UniformTexelBuffers = "uniform_texel_buffers",
+        StorageTexelBuffers = "storage_texel_buffers",
+        UniformBuffers = "uniform_buffers",
+        StorageBuffers = "storage_buffers",
+        Counters = "counters",
+        AccelerationStructures = "acceleration_structures",
+    }
+}
+
+impl Heap {
+    /// Its register.
+    pub const fn register(self) -> Register {
+        Register::new(RegisterClass::Heap, self as u32)
     }
 }
 
@@ -333,6 +406,33 @@ pub enum ResourceKind {
     Image(Image),
     /// A way to filter.
     Sampler(Sampler),
+    /// A scene that rays are traced through.
+    AccelerationStructure(AccelerationStructure),
+}
+
+/// A scene that rays are traced through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct AccelerationStructure;
+
+named_enum! {
+    /// The width of the words of a buffer or of shared memory.
+    #[derive(Default)]
+    pub enum Word {
+        /// Each is the low half of a lane, and is loaded with zeros above it.
+        Bits16 = "16",
+        #[default]
+        Bits32 = "32",
+        /// For 64-bit atomics. One is loaded or stored at a time, in `xy`.
+        Bits64 = "64",
+    }
+}
+
+impl Word {
+    /// Its size.
+    pub const fn bytes(self) -> u32 {
+        2 << self as u32
+    }
 }
 
 /// Rows of 16 bytes.
@@ -348,12 +448,24 @@ impl ConstantBuffer {
     pub const MAX_ROWS: u32 = 4096;
 }
 
-/// 32-bit words, which may be grouped into elements.
+/// Words, which may be grouped into elements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Buffer {
-    /// The bytes of one element, a multiple of 4; or 0.
+    /// The bytes of one element, a whole number of words; or 0.
     pub stride: u32,
+    /// The width of its words.
+    pub word: Word,
+}
+
+impl Buffer {
+    /// A buffer of 32-bit words.
+    pub const fn of_words(stride: u32) -> Self {
+        Self {
+            stride,
+            word: Word::Bits32,
+        }
+    }
 }
 
 /// A texture, a storage image, or a buffer of texels.
@@ -366,7 +478,8 @@ pub struct Image {
     pub arrayed: bool,
     /// It has samples.
     pub multisampled: bool,
-    /// What a texel's channels are read as: `f32`, `i32` or `u32`.
+    /// What a texel's channels are read as: `f32`, `i32` or `u32`. For 64-bit atomics it is `u64`, and the one
+    /// channel is in `xy`.
     pub scalar: ScalarType,
     /// The format that the source demands of a writable one.
     pub format: Option<ImageFormat>,
@@ -421,10 +534,14 @@ pub struct Array {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SharedMemory {
-    /// The size: a multiple of 4, and of the stride.
+    /// The size: a whole number of words and of elements.
     pub bytes: u32,
-    /// The bytes of one element, a multiple of 4; or 0.
+    /// The bytes of one element, a whole number of words; or 0.
     pub stride: u32,
+    /// The width of its words.
+    pub word: Word,
+    /// It is what an amplification shader hands to its mesh shaders, which only read it. At most one is.
+    pub payload: bool,
 }
 
 /// A value that the caller writes into the driver buffer.

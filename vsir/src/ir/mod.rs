@@ -38,9 +38,9 @@ mod verify;
 pub use blocks::{Block, BlockName, BlockProgram, BlockRole, Case, Merge, Terminator};
 pub use builder::Builder;
 pub use declarations::{
-    Array, Buffer, Capture, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes,
-    Numbering, Place, Primitive, Resource, ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying,
-    Winding,
+    AccelerationStructure, Array, Buffer, Capture, ConstantBuffer, Declarations, Denormals, DepthBound,
+    Domain, DriverValue, Heap, Image, Modes, Numbering, Place, Primitive, Quads, RAY_QUERIES, Resource,
+    ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying, Winding, Word,
 };
 pub use ids::{
     ArrayId, BlockId, DriverId, FunctionId, InputId, OperandId, OutputId, ResourceId, SharedId, Span, TempId,

@@ -28,6 +28,11 @@ bitflags::bitflags! {
         const GROUP = 1 << 7;
         /// The barrier orders buffers and images across the device.
         const DEVICE = 1 << 8;
+/// The floats have 16 bits: the sources are rounded to halves, and so is the result. A lane still
+/// holds a half as the 32-bit float of the same value.
+const HALF = 1 << 9;
+/// Only the active invocations before this one are combined. For the first, the result changes nothing.
+const PREFIX = 1 << 10;
     }
 }
 

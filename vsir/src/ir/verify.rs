@@ -114,15 +114,25 @@ fn declarations(all: &Declarations) -> Check {
             resource.twin_of.is_none_or(|first| first.index() < at),
             "a twin comes before its resource",
         )?;
+        let is_owner =
+            |owner: super::ResourceId| owner.index() < at && all.resources[owner.index()].alias_of.is_none();
+        ensure(
+            resource.alias_of.is_none_or(is_owner),
+            "an alias is not of an earlier resource with a binding of its own",
+        )?;
         ensure(resource.count != Some(0), "an array of resources is empty")?;
         match resource.kind {
-            ResourceKind::Buffer(buffer) => {
-                ensure(buffer.stride % 4 == 0, "a stride is not a multiple of 4")?
-            }
-            ResourceKind::Image(image) => {
-                ensure(is_word(image.scalar), "an image is not of f32, i32 or u32")?
-            }
-            ResourceKind::ConstantBuffer(_) | ResourceKind::Sampler(_) => {}
+            ResourceKind::Buffer(buffer) => ensure(
+                buffer.stride % buffer.word.bytes() == 0,
+                "a stride is not a whole number of words",
+            )?,
+            ResourceKind::Image(image) => ensure(
+                is_word(image.scalar) || image.scalar == ScalarType::U64,
+                "an image is not of f32, i32, u32 or u64",
+            )?,
+            ResourceKind::ConstantBuffer(_)
+            | ResourceKind::Sampler(_)
+            | ResourceKind::AccelerationStructure(_) => {}
         }
     }
     for array in &all.arrays {
@@ -130,12 +140,16 @@ fn declarations(all: &Declarations) -> Check {
             (1..=4).contains(&array.components),
             "an array's rows do not have 1 to 4 lanes",
         )?;
-        let is_whole =
-            |rows: Span| rows.of(&all.table_rows).len() == array.length as usize && array.components == 4;
+        let is_whole = |rows: Span| rows.of(&all.table_rows).len() == array.length as usize;
         ensure(array.table.is_none_or(is_whole), "a table's rows are missing")?;
     }
+    ensure(
+        all.shared.iter().filter(|memory| memory.payload).count() <= 1,
+        "there are two payloads",
+    )?;
     all.shared.iter().try_for_each(|memory| {
-        let is_whole = memory.stride % 4 == 0 && memory.bytes % memory.stride.max(4) == 0;
+        let word = memory.word.bytes();
+        let is_whole = memory.stride % word == 0 && memory.bytes % memory.stride.max(word) == 0;
         ensure(
             memory.bytes > 0 && is_whole,
             "shared memory is not a whole number of words and elements",
@@ -147,6 +161,14 @@ fn declarations(all: &Declarations) -> Check {
 fn special_sources(class: Class, sources: &[Operand]) -> Check {
     if matches!(class, Class::Flow(FlowOp::Case) | Class::Geometry(_)) {
         return ensure(sources[0].as_u32().is_some(), "the operand must be an immediate");
+    }
+    if matches!(class, Class::RayQuery(_)) {
+        return ensure(
+            sources[0]
+                .as_u32()
+                .is_some_and(|query| query < super::RAY_QUERIES),
+            "a ray query is named by a small immediate",
+        );
     }
     if matches!(class, Class::Interpolate(_)) {
         let is_input = matches!(sources[0].register, Register::Input(..));
@@ -166,7 +188,8 @@ fn widths(widths: Widths, flags: Flags) -> Check {
         Widths::Differ => sources != result,
         Widths::Widen => !sources && result,
     };
-    ensure(allowed, "the operation does not have these widths")
+    let is_mixed = flags.contains(Flags::HALF) && flags.intersects(Flags::WIDE);
+    ensure(allowed && !is_mixed, "the operation does not have these widths")
 }
 
 struct Scope<'a> {

@@ -17,7 +17,7 @@ const UNWRITTEN_INPUT: Code = Code::new("unwritten-input");
 
 pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
     let has_components = options.target.profile().components;
-    if all.stage != Stage::Vertex {
+    if all.stage != Stage::Vertex && options.previous_stage.is_none() {
         place_inputs(&mut all.inputs, options)?;
     }
     if let Some(next) = &options.next_stage {
@@ -92,6 +92,10 @@ fn check_order(stage: Stage, next: Stage) -> Result<()> {
     );
     if follows {
         Ok(())
+    } else if stage == Stage::Mesh {
+        Err(Error::invalid(
+            "a mesh shader is translated alone: give it to its pixel shader as `previous_stage` (`--previous-stage`)",
+        ))
     } else {
         Err(Error::invalid(format!(
             "a {next} shader cannot follow a {stage} shader"

@@ -2,6 +2,7 @@
 
 pub mod derivatives;
 pub mod flatten;
+pub(crate) mod follow;
 pub(crate) mod link;
 pub mod wgpu;
 

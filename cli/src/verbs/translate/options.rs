@@ -19,6 +19,9 @@ pub struct Flags {
     /// Match the outputs to this shader's inputs; a shader, or its Interface as JSON
     #[arg(long, value_name = "FILE")]
     next_stage: Option<PathBuf>,
+    /// Match a pixel shader's inputs to this mesh shader's outputs; a shader, or its Interface as JSON
+    #[arg(long, value_name = "FILE")]
+    previous_stage: Option<PathBuf>,
     /// Pack the inputs' Locations from 0; give it for every stage of a pipeline, with --next-stage
     #[arg(long)]
     linked: bool,
@@ -42,9 +45,14 @@ pub struct Flags {
 impl Flags {
     /// The files that the options are read from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.options, &self.root_signature, &self.next_stage]
-            .into_iter()
-            .flatten()
+        [
+            &self.options,
+            &self.root_signature,
+            &self.next_stage,
+            &self.previous_stage,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub fn resolve(&self, implied_target: Option<Target>) -> Result<Options> {
@@ -65,6 +73,10 @@ impl Flags {
         if let Some(path) = &self.next_stage {
             let input = Input::read_within(path, &options.limits)?;
             options.next_stage = Some(toolkit::stage_interface(&input.bytes, &options).about(&input)?);
+        }
+        if let Some(path) = &self.previous_stage {
+            let input = Input::read_within(path, &options.limits)?;
+            options.previous_stage = Some(toolkit::stage_interface(&input.bytes, &options).about(&input)?);
         }
         Ok(options)
     }

@@ -3,7 +3,7 @@
 use shader_common::{
     BuiltIn,
     ScalarType::{self, Bool, F32, U32},
-    Stage::{self, Compute, Domain, Geometry, Hull, Pixel, Vertex},
+    Stage::{self, Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex},
 };
 use spirv_types::{builder::Version, spirv::Capability};
 
@@ -27,11 +27,21 @@ pub struct Row {
     pub per_vertex: bool,
 }
 
-const BEFORE_RASTERISING: &[Stage] = &[Vertex, Hull, Domain, Geometry];
-const LAST_BEFORE_RASTERISING: &[Stage] = &[Vertex, Domain, Geometry];
+const BEFORE_RASTERISING: &[Stage] = &[Vertex, Hull, Domain, Geometry, Mesh];
+const LAST_BEFORE_RASTERISING: &[Stage] = &[Vertex, Domain, Geometry, Mesh];
 const WITH_PRIMITIVES: &[Stage] = &[Hull, Domain, Geometry];
 const AFTER_VERTEX: &[Stage] = &[Hull, Domain, Geometry, Pixel];
-const ALL: &[Stage] = &[Vertex, Hull, Domain, Geometry, Pixel, Compute];
+const ALL: &[Stage] = &[
+    Vertex,
+    Hull,
+    Domain,
+    Geometry,
+    Pixel,
+    Compute,
+    Mesh,
+    Amplification,
+];
+const WITH_WORKGROUPS: &[Stage] = &[Compute, Mesh, Amplification];
 
 /// The row of a built-in that the back end knows.
 pub fn row(builtin: BuiltIn) -> Option<Row> {
@@ -56,7 +66,19 @@ pub fn row(builtin: BuiltIn) -> Option<Row> {
         | BuiltIn::BASE_VERTEX
         | BuiltIn::BASE_INSTANCE
         | BuiltIn::DRAW_INDEX => one(U32, Vector(1), &[Vertex], &[]),
-        BuiltIn::PRIMITIVE_ID => one(U32, Vector(1), AFTER_VERTEX, &[Geometry]),
+        BuiltIn::PRIMITIVE_ID => one(U32, Vector(1), AFTER_VERTEX, &[Geometry, Mesh]),
+        BuiltIn::VIEW_INDEX => one(
+            U32,
+            Vector(1),
+            &[Vertex, Hull, Domain, Geometry, Pixel, Mesh],
+            &[],
+        ),
+        BuiltIn::SHADING_RATE_KHR => one(U32, Vector(1), &[Pixel], &[]),
+        BuiltIn::PRIMITIVE_SHADING_RATE_KHR => one(U32, Vector(1), &[], &[Vertex, Geometry, Mesh]),
+        BuiltIn::BARY_COORD_KHR | BuiltIn::BARY_COORD_NO_PERSP_KHR => one(F32, Vector(3), &[Pixel], &[]),
+        BuiltIn::CULL_PRIMITIVE_EXT => one(Bool, Vector(1), &[], &[Mesh]),
+        BuiltIn::PRIMITIVE_LINE_INDICES_EXT => one(U32, Vector(2), &[], &[Mesh]),
+        BuiltIn::PRIMITIVE_TRIANGLE_INDICES_EXT => one(U32, Vector(3), &[], &[Mesh]),
         BuiltIn::INVOCATION_ID => one(U32, Vector(1), &[Hull, Geometry], &[]),
         BuiltIn::LAYER | BuiltIn::VIEWPORT_INDEX => one(U32, Vector(1), &[Pixel], LAST_BEFORE_RASTERISING),
         BuiltIn::TESS_LEVEL_OUTER => one(F32, Array(4), &[Domain], &[Hull]),
@@ -73,8 +95,8 @@ pub fn row(builtin: BuiltIn) -> Option<Row> {
         BuiltIn::NUM_WORKGROUPS
         | BuiltIn::WORKGROUP_ID
         | BuiltIn::LOCAL_INVOCATION_ID
-        | BuiltIn::GLOBAL_INVOCATION_ID => one(U32, Vector(3), &[Compute], &[]),
-        BuiltIn::LOCAL_INVOCATION_INDEX => one(U32, Vector(1), &[Compute], &[]),
+        | BuiltIn::GLOBAL_INVOCATION_ID => one(U32, Vector(3), WITH_WORKGROUPS, &[]),
+        BuiltIn::LOCAL_INVOCATION_INDEX => one(U32, Vector(1), WITH_WORKGROUPS, &[]),
         BuiltIn::SUBGROUP_SIZE | BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID => one(U32, Vector(1), ALL, &[]),
         _ if is_subgroup_mask(builtin) => one(U32, Vector(4), ALL, &[]),
         _ => return None,
@@ -89,6 +111,12 @@ fn is_subgroup_mask(builtin: BuiltIn) -> bool {
 pub fn capability(builtin: BuiltIn, stage: Stage, version: Version) -> Option<Capability> {
     let is_core = version >= Version::new(1, 5);
     Some(match (builtin, stage) {
+        (BuiltIn::VIEWPORT_INDEX, Mesh) => return None,
+        (BuiltIn::VIEW_INDEX, _) => Capability::MultiView,
+        (BuiltIn::SHADING_RATE_KHR | BuiltIn::PRIMITIVE_SHADING_RATE_KHR, _) => {
+            Capability::FragmentShadingRateKHR
+        }
+        (BuiltIn::BARY_COORD_KHR | BuiltIn::BARY_COORD_NO_PERSP_KHR, _) => Capability::FragmentBarycentricKHR,
         (BuiltIn::CLIP_DISTANCE, _) => Capability::ClipDistance,
         (BuiltIn::CULL_DISTANCE, _) => Capability::CullDistance,
         (BuiltIn::POINT_SIZE, Hull | Domain) => Capability::TessellationPointSize,

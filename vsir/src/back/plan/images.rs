@@ -33,6 +33,16 @@ pub(super) fn on_target(
         image.dimension = Dimension::D2;
     }
 
+    if image.scalar == shader_common::ScalarType::U64 {
+        return Ok((
+            Image {
+                format: Some(ImageFormat::R64UI),
+                ..image
+            },
+            None,
+        ));
+    }
+
     let is_packed = image.dimension == Dimension::Buffer && !plan.profile.texel_buffers;
     image.format = choose_format(plan, id, &image, is_packed)?;
     let Some(format) = image.format else {

@@ -2,7 +2,7 @@
 
 use shader_common::{
     Access, Binding, BindingKind, Dimension, Feature, Interface, PushConstants, SampleType, SampledPair,
-    ScalarType, Stage,
+    ScalarType,
 };
 
 use super::{DriverLayout, Form, Holder, Plan, Side, scan::Use};
@@ -26,6 +26,7 @@ pub fn describe(
     let mut push_constants = None;
     for id in (0..plan.resources.len() as u32).map(ResourceId) {
         match plan.placement(id) {
+            _ if plan.resource(id).alias_of.is_some() => add_alias(&mut bindings, plan, id),
             Placement::Descriptor(slot) => add_binding(&mut bindings, plan, id, Some(slot)),
             Placement::Unbound => add_binding(&mut bindings, plan, id, None),
             Placement::Pushed { offset, words } if plan.use_of(id).contains(Use::NAMED) => {
@@ -43,8 +44,15 @@ pub fn describe(
     }
 
     let mut interface = Interface::new(plan.stage, ENTRY_POINT);
-    interface.workgroup_size =
-        (plan.stage == Stage::Compute).then_some(plan.declarations.modes.workgroup_size);
+    let modes = &plan.declarations.modes;
+    interface.workgroup_size = plan.stage.has_workgroup().then_some(modes.workgroup_size);
+    interface.subgroup_size = modes.subgroup_size;
+    interface.payload_size = (modes.payload_bytes != 0).then_some(modes.payload_bytes);
+    interface.mesh = modes.mesh_topology.map(|topology| shader_common::Mesh {
+        max_vertices: modes.output_vertices,
+        max_primitives: modes.output_primitives,
+        topology,
+    });
     interface.push_constants = push_constants;
     interface.bindings = bindings;
     interface.inputs = entries(&Side::inputs(plan), plan.inputs);
@@ -90,9 +98,28 @@ pub fn move_names(from: &mut Declarations, placements: &[Placement], into: &mut 
     into.warnings.append(&mut from.warnings);
 
     let placed = from.resources.iter_mut().zip(placements);
-    let bound = placed.filter(|(_, placement)| !matches!(placement, Placement::Pushed { .. }));
+    let bound = placed.filter(|(resource, placement)| {
+        resource.alias_of.is_none() && !matches!(placement, Placement::Pushed { .. })
+    });
     for ((resource, _), binding) in bound.zip(&mut into.bindings) {
         binding.name = resource.name.take();
+    }
+}
+
+#[cold]
+fn add_alias(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId) {
+    let slot = if let Placement::Descriptor(slot) = plan.placement(id) {
+        Some(slot)
+    } else {
+        None
+    };
+    add_binding(bindings, plan, id, slot);
+    if let Some(alias) = bindings.pop()
+        && let Some(entry) = bindings
+            .iter_mut()
+            .rfind(|entry| entry.register == alias.register)
+    {
+        super::aliases::merge(entry, &alias);
     }
 }
 
@@ -209,6 +236,7 @@ fn entries(side: &Side<'_>, holders: &[Holder]) -> Vec<shader_common::Varying> {
         entry.semantic_index = varying.semantic.as_ref().map(|_| varying.semantic_index);
         entry.register = varying.register.map(u32::from);
         entry.patch = varying.patch;
+        entry.per_primitive = varying.per_primitive;
         entry.stream = varying.stream.into();
         match varying.place {
             Place::Nowhere => {}

@@ -1,9 +1,9 @@
 //! How the words of buffers and of shared memory are typed and grouped.
 
-use shader_common::ScalarType::{self, F32, I32, U32};
+use shader_common::ScalarType::{self, F32, I32, U16, U32, U64};
 
 use super::{Plan, scan::Use};
-use crate::{Error, Result};
+use crate::{Error, Result, ir::Word};
 
 /// Memory as an array of elements, each an array of vectors. A level that has one item is left out.
 ///
@@ -51,6 +51,26 @@ impl Layout {
             stride,
             vector,
         })
+    }
+
+    /// As [`Layout::new`], for words of any width.
+    pub fn of_words(plan: &Plan<'_>, word: Word, stride_bytes: u32, how: Use) -> Result<Self> {
+        let scalar = match word {
+            Word::Bits32 => return Self::new(plan, stride_bytes, how),
+            Word::Bits16 => U16,
+            Word::Bits64 => U64,
+        };
+        Self::check_bytes(plan, stride_bytes)?;
+        Ok(Self {
+            scalar,
+            stride: stride_bytes / word.bytes(),
+            vector: 1,
+        })
+    }
+
+    #[inline]
+    pub fn word_bytes(self) -> u32 {
+        self.scalar.bits().map_or(4, |bits| bits / 8)
     }
 
     /// Refuses a type that is larger than the target can describe.

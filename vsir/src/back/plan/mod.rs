@@ -1,6 +1,7 @@
 //! What a back end decides before it writes any code, whatever its language: how resources are used and
 //! bound, which variables hold the varyings, and so what the `Interface` says.
 
+mod aliases;
 pub mod builtins;
 mod driver;
 pub mod formats;
@@ -69,6 +70,20 @@ impl<'a> Plan<'a> {
             return Some(image);
         }
         None
+    }
+
+    /// Whether invocations run in quads, between which derivatives can be taken.
+    pub fn has_derivatives(&self) -> bool {
+        self.stage == Stage::Pixel || self.stage.has_workgroup() && self.declarations.modes.quads.is_some()
+    }
+
+    /// Refuses an operation where there are no derivatives.
+    pub fn only_with_derivatives(&self, op: impl Into<Op>) -> Result<()> {
+        if self.has_derivatives() {
+            Ok(())
+        } else {
+            self.only_in(&[Stage::Pixel], op)
+        }
     }
 
     /// Refuses an operation in any stage but these.
@@ -146,10 +161,13 @@ fn check_limits(program: &BlockProgram, options: &Options) -> Result<()> {
     let limits = &options.limits;
 
     let lengths = all.arrays.iter().map(|array| array.length as usize);
-    let registers = lengths.fold(all.temps as usize, usize::saturating_add);
+    let registers = lengths.fold(all.register_temps(), usize::saturating_add);
     limits.check(Limit::Registers, registers)?;
     limits.check(Limit::Resources, all.resources.len() + all.shared.len())?;
-    limits.check(Limit::Instructions, program.instructions.len())?;
+    limits.check(
+        Limit::Instructions,
+        program.instructions.len().max(all.value_temps as usize),
+    )?;
 
     // The other half is for the values that the back end adds.
     let slots: u64 = all.driver_values.iter().map(|value| u64::from(value.slots)).sum();

@@ -27,6 +27,7 @@ pub enum Form {
     /// An image or a texel buffer, which may be a storage buffer with this layout.
     Image(Image, Option<Layout>),
     Sampler,
+    AccelerationStructure,
 }
 
 pub(super) fn choose_forms(plan: &Plan<'_>, planned: &mut Vec<Planned>) -> Result<()> {
@@ -45,6 +46,16 @@ fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
         return Err(Error::invalid(format!("{} cannot be written", resource.register)));
     }
 
+    let target = plan.options.target;
+    if resource.register.class == shader_common::RegisterClass::Heap {
+        target.demand(plan.profile.resource_arrays, "descriptor heaps")?;
+    } else if resource.alias_of.is_some() {
+        target.demand(
+            plan.profile.shared_bindings,
+            "a buffer that is used at two widths",
+        )?;
+    }
+
     let (kind, form) = match resource.kind {
         ResourceKind::ConstantBuffer(buffer) => {
             let form = if let Placement::Pushed { words, .. } = plan.placement(id) {
@@ -55,10 +66,13 @@ fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
             (BindingKind::UniformBuffer, form)
         }
         ResourceKind::Buffer(buffer) => {
-            let layout = Layout::new(plan, buffer.stride, how)?;
+            let layout = Layout::of_words(plan, buffer.word, buffer.stride, how)?;
             (BindingKind::StorageBuffer, Form::Words(layout))
         }
         ResourceKind::Sampler(_) => (BindingKind::Sampler, Form::Sampler),
+        ResourceKind::AccelerationStructure(_) => {
+            (BindingKind::AccelerationStructure, Form::AccelerationStructure)
+        }
         ResourceKind::Image(image) => {
             let (image, layout) = images::on_target(plan, id, image)?;
             let kind = match (image.dimension == Dimension::Buffer, resource.is_writable()) {

@@ -16,6 +16,8 @@ const MAX_VARYINGS: usize = 1024;
 const MAX_LOCATIONS: usize = 256;
 const MAX_DISTANCES: u8 = 8;
 const MAX_PATCH_VERTICES: u32 = 32;
+/// The most vertices, and the most primitives, of a mesh.
+const MAX_MESH_SIZE: u32 = 256;
 
 /// The shape of the variable that holds a varying. Several varyings may share one.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,7 @@ pub struct Holder {
     /// Which of its components the varying's first lane is.
     pub first: u8,
     /// The length of the array of vertices around it; 0 if there is none.
-    pub vertices: u8,
+    pub vertices: u16,
     /// The position of an earlier varying that has the same variable.
     pub shared_with: Option<u16>,
 }
@@ -213,7 +215,7 @@ impl<'a> Side<'a> {
     }
 
     /// The built-in's row and its count of vertices, if both the stage and the target can have it.
-    fn check_builtin(&self, varying: &Varying, builtin: BuiltIn) -> Result<(Row, u8)> {
+    fn check_builtin(&self, varying: &Varying, builtin: BuiltIn) -> Result<(Row, u16)> {
         let stage = self.plan.stage;
         let refusal = || {
             Error::invalid(format!(
@@ -222,13 +224,15 @@ impl<'a> Side<'a> {
             ))
         };
         let row = builtins::row(builtin).ok_or_else(refusal)?;
-        let vertices = self.vertex_count(row.per_vertex)?;
+        let vertices = self.vertex_count(varying, row.per_vertex)?;
         let stages = if self.is_input {
             row.read_by
         } else {
             row.written_by
         };
-        if !stages.contains(&stage) || varying.per_vertex != (vertices > 0) {
+        // What a mesh does not have for each vertex, it has for each primitive.
+        let is_misplaced = stage == Stage::Mesh && !self.is_input && varying.per_primitive == row.per_vertex;
+        if !stages.contains(&stage) || self.is_arrayed(varying) != (vertices > 0) || is_misplaced {
             return Err(refusal());
         }
 
@@ -249,8 +253,9 @@ impl<'a> Side<'a> {
         let varying = &self.varyings[at];
         let stage = self.plan.stage;
         let has_patches = stage == if self.is_input { Stage::Domain } else { Stage::Hull };
-        let vertices = self.vertex_count(!varying.patch)?;
-        if stage == Stage::Compute || varying.patch && !has_patches || varying.per_vertex != (vertices > 0) {
+        let vertices = self.vertex_count(varying, !varying.patch)?;
+        let has_locations = !stage.has_workgroup() || stage == Stage::Mesh && !self.is_input;
+        if !has_locations || varying.patch && !has_patches || self.is_arrayed(varying) != (vertices > 0) {
             return Err(Error::invalid(format!(
                 "a {stage} shader cannot have this {} at location {location}",
                 self.name()
@@ -311,11 +316,30 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
+    fn is_arrayed(&self, varying: &Varying) -> bool {
+        varying.per_vertex || varying.per_primitive && !self.is_input
+    }
+
     /// The length of the array around a value that each vertex has; 0 where the stage sees one vertex.
-    fn vertex_count(&self, per_vertex: bool) -> Result<u8> {
+    fn vertex_count(&self, varying: &Varying, per_vertex: bool) -> Result<u16> {
         let modes = &self.plan.declarations.modes;
+        if self.plan.stage == Stage::Mesh && !self.is_input {
+            let count = if varying.per_primitive {
+                modes.output_primitives
+            } else {
+                modes.output_vertices
+            };
+            if count > MAX_MESH_SIZE {
+                return Err(Error::invalid(format!(
+                    "a mesh has at most {MAX_MESH_SIZE} vertices and as many primitives"
+                )));
+            }
+            return Ok(count.max(1) as u16);
+        }
+
         let count = match (self.plan.stage, self.is_input) {
             _ if !per_vertex => 0,
+            (Stage::Pixel, true) if varying.per_vertex && matches!(varying.place, Place::Location(_)) => 3,
             (Stage::Geometry, true) => modes.primitive.map_or(1, |primitive| primitive.vertices()),
             (Stage::Hull | Stage::Domain, true) if modes.input_vertices == 0 => MAX_PATCH_VERTICES,
             (Stage::Hull | Stage::Domain, true) => modes.input_vertices,
@@ -327,6 +351,6 @@ impl<'a> Side<'a> {
                 "a patch has at most {MAX_PATCH_VERTICES} control points, not {count}"
             )));
         }
-        Ok(count as u8)
+        Ok(count as u16)
     }
 }

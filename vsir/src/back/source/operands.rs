@@ -5,7 +5,7 @@ use shader_common::{Dimension, ScalarType};
 use crate::back::plan::builtins;
 use crate::ir::{
     Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp,
-    Op, Operand, Place, Register, ResourceKind, Role, Varying, WaveOp,
+    Op, Operand, Place, RayQueryOp, ReduceOp, Register, ResourceKind, Role, Varying, WaveOp,
 };
 
 /// What some bits are taken for.
@@ -220,6 +220,9 @@ impl Sources<'_> {
             | Class::Interpolate(_)
             | Class::Pixel(_)
             | Class::Geometry(_)
+            | Class::Reduce(_)
+            | Class::Mesh(_)
+            | Class::RayQuery(_)
             | Class::Wave(_)
             | Class::Call(_)
             | Class::Flow(_) => stated,
@@ -263,9 +266,14 @@ impl Sources<'_> {
             Class::Wave(op) => match op {
                 WaveOp::Clock => Shape::InPlace(2),
                 WaveOp::Ballot => Shape::InPlace(4),
-                WaveOp::VoteAny | WaveOp::VoteAll | WaveOp::VoteEqual => Shape::Repeated,
-                WaveOp::ReadFirst | WaveOp::ReadInvocation => Shape::LaneWise,
+                WaveOp::VoteAny | WaveOp::VoteAll | WaveOp::VoteEqual | WaveOp::Elect => Shape::Repeated,
+                WaveOp::ReadFirst | WaveOp::ReadInvocation | WaveOp::QuadSwap | WaveOp::QuadRead => {
+                    Shape::LaneWise
+                }
             },
+            Class::RayQuery(op) if op.width() > 1 => Shape::InPlace(op.width()),
+            Class::Reduce(ReduceOp::WaveCount) | Class::Mesh(_) | Class::RayQuery(_) => Shape::Repeated,
+            Class::Reduce(_) => Shape::LaneWise,
             Class::Memory(MemoryOp::Store | MemoryOp::BufferSize)
             | Class::Atomic(_)
             | Class::Sync(_)
@@ -327,16 +335,24 @@ impl Sources<'_> {
                 Usage::first(stated, self.texel_coordinates())
             }
             (Class::Interpolate(_), _) if stated == Meaning::Float => Usage::first(stated, 2),
-            (Class::Flow(FlowOp::Switch | FlowOp::Case) | Class::Wave(WaveOp::ReadInvocation), _) => {
-                Usage::first(stated, 1)
+            (
+                Class::Flow(FlowOp::Switch | FlowOp::Case)
+                | Class::Wave(WaveOp::ReadInvocation | WaveOp::QuadSwap | WaveOp::QuadRead),
+                _,
+            ) => Usage::first(stated, 1),
+            (Class::Mesh(_), _) if self.op == Op::EmitMeshTasks => Usage::first(stated, 3),
+            (Class::RayQuery(RayQueryOp::RayStart), 4..) => Usage::first(stated, 4),
+            (Class::Flow(_) | Class::Pixel(_) | Class::Wave(_) | Class::Reduce(_), _) => {
+                Usage::first(Meaning::Truth, 1)
             }
-            (Class::Flow(_) | Class::Pixel(_) | Class::Wave(_), _) => Usage::first(Meaning::Truth, 1),
             (
                 Class::Memory(_)
                 | Class::Atomic(_)
                 | Class::Image(_)
                 | Class::Interpolate(_)
                 | Class::Sync(_)
+                | Class::Mesh(_)
+                | Class::RayQuery(_)
                 | Class::Geometry(_)
                 | Class::Call(_),
                 _,
@@ -378,10 +394,12 @@ pub(super) fn effect_of(op: Op) -> Effect {
         | Class::Atomic(_)
         | Class::Sync(_)
         | Class::Geometry(_)
+        | Class::Mesh(_)
+        | Class::RayQuery(_)
         | Class::Call(_)
         | Class::Flow(_) => Effect::Change,
         Class::Pixel(_) | Class::Wave(_) if op.info().result.is_none() => Effect::Change,
-        Class::Pixel(_) | Class::Wave(_) => Effect::Moment,
+        Class::Pixel(_) | Class::Wave(_) | Class::Reduce(_) => Effect::Moment,
         Class::Arithmetic(_) | Class::Memory(_) | Class::Image(_) | Class::Interpolate(_) => Effect::None,
     }
 }

@@ -1,13 +1,13 @@
 //! The entry point's execution model and modes.
 
-use shader_common::{BuiltIn, Stage};
+use shader_common::{BuiltIn, Feature, MeshTopology, Stage};
 use spirv_types::spirv::{Capability, ExecutionMode as Mode, ExecutionModel};
 
 use super::emitter::Emitter;
 use crate::{
     Error, Result,
     back::plan::Plan,
-    ir::{Declarations, DepthBound, Domain, Modes, Place, Primitive, Spacing, Topology, Winding},
+    ir::{Declarations, DepthBound, Domain, Modes, Place, Primitive, Quads, Spacing, Topology, Winding},
 };
 
 /// Declares the stage's capability and modes.
@@ -37,14 +37,26 @@ pub(super) fn declare_stage(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<Ex
             Ok(ExecutionModel::Fragment)
         }
         Stage::Compute => {
-            workgroup_modes(emitter, modes)?;
+            workgroup_modes(emitter, plan)?;
             Ok(ExecutionModel::GLCompute)
+        }
+        Stage::Mesh => {
+            workgroup_modes(emitter, plan)?;
+            mesh_modes(emitter, modes)?;
+            Ok(ExecutionModel::MeshEXT)
+        }
+        Stage::Amplification => {
+            workgroup_modes(emitter, plan)?;
+            emitter.require(Capability::MeshShadingEXT)?;
+            emitter.features.insert(Feature::TaskShader);
+            Ok(ExecutionModel::TaskEXT)
         }
         other => Err(Error::unsupported(format!("a {other} shader"))),
     }
 }
 
-fn workgroup_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
+fn workgroup_modes(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<()> {
+    let modes = &plan.declarations.modes;
     let size = &modes.workgroup_size;
     if size.contains(&0) {
         return Err(Error::invalid("the workgroup's size is missing, or zero"));
@@ -53,6 +65,69 @@ fn workgroup_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
     emitter.target.demand(fits, "a workgroup this large")?;
 
     emitter.mode(Mode::LocalSize, size);
+
+    // Quad operations take consecutive invocations without being told.
+    let [x, y, z] = size.map(u128::from);
+    let (capability, mode, fits) = match modes.quads {
+        Some(Quads::Square) => (
+            Capability::ComputeDerivativeGroupQuadsKHR,
+            Mode::DerivativeGroupQuadsKHR,
+            (x | y) % 2 == 0,
+        ),
+        Some(Quads::Linear) if plan.scan.has_derivative => (
+            Capability::ComputeDerivativeGroupLinearKHR,
+            Mode::DerivativeGroupLinearKHR,
+            x * y * z % 4 == 0,
+        ),
+        Some(Quads::Linear) | None => return Ok(()),
+    };
+    if !fits {
+        return Err(Error::invalid("the workgroup is not a whole number of quads"));
+    }
+    emitter.target.demand(
+        plan.profile.workgroup_derivatives,
+        "derivatives, or quads of two by two, outside pixel shaders",
+    )?;
+    emitter.require(capability)?;
+    emitter.mode(mode, &[]);
+    Ok(())
+}
+
+fn mesh_modes(emitter: &mut Emitter, modes: &Modes) -> Result<()> {
+    emitter.require(Capability::MeshShadingEXT)?;
+    emitter.features.insert(Feature::MeshShader);
+    let topology = match modes.mesh_topology {
+        Some(MeshTopology::Points) => Mode::OutputPoints,
+        Some(MeshTopology::Lines) => Mode::OutputLinesEXT,
+        Some(MeshTopology::Triangles) => Mode::OutputTrianglesEXT,
+        None => return Err(Error::invalid("the mesh shader's topology is missing")),
+    };
+    emitter.mode(topology, &[]);
+    emitter.mode(Mode::OutputVertices, &[modes.output_vertices.max(1)]);
+    emitter.mode(Mode::OutputPrimitivesEXT, &[modes.output_primitives.max(1)]);
+    Ok(())
+}
+
+/// Declares what the shader asks of subgroups, once the code has said whether it uses them.
+#[inline]
+pub(super) fn declare_subgroups(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<()> {
+    if plan.declarations.modes.subgroup_size.is_some() {
+        emitter
+            .target
+            .demand(plan.profile.whole_subgroups, "a required wave size")?;
+        emitter.need(&[Feature::SubgroupSizeControl, Feature::ExtSubgroupSizeControl]);
+    }
+    if plan.options.maximal_reconvergence && emitter.has(Capability::GroupNonUniform) {
+        emitter
+            .target
+            .demand(plan.profile.whole_subgroups, "maximal reconvergence")?;
+        emitter.module.extension("SPV_KHR_maximal_reconvergence");
+        emitter.need(&[
+            Feature::ShaderMaximalReconvergence,
+            Feature::KhrShaderMaximalReconvergence,
+        ]);
+        emitter.mode(Mode::MaximallyReconvergesKHR, &[]);
+    }
     Ok(())
 }
 

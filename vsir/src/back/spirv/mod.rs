@@ -53,7 +53,12 @@ impl Backend {
             globals,
             files,
         } = self;
-        let plan = planner.run(program, options, options.target.profile(), guards)?;
+        let plan = planner.run(
+            program,
+            options,
+            options.target.profile_for(&program.declarations),
+            guards,
+        )?;
 
         emitter.reset(options.target, program);
         let marks = plan
@@ -65,7 +70,8 @@ impl Backend {
         globals.declare(emitter, &plan)?;
         code::write_functions(emitter, &mut Registers::new(&plan, globals, files), marks)?;
 
-        emitter.declare_float_modes(options)?;
+        emitter.declare_float_modes(options, plan.declarations.modes.denormals)?;
+        entry::declare_subgroups(emitter, &plan)?;
 
         // Only the code knows which driver values it reads, so their buffer comes after it.
         let driver_slot = files.driver.layout.slot(&plan)?;

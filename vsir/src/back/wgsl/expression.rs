@@ -122,6 +122,9 @@ impl Writer<'_> {
             Class::Atomic(op) => self.atomic(op, arguments, ty),
             Class::Image(op) => self.image(op, arguments, ty),
             Class::Wave(op) => self.wave(op, arguments, ty),
+            Class::Reduce(_) => Err(lacks("sums and extremes over a wave")),
+            Class::Mesh(_) => Err(lacks("mesh shading")),
+            Class::RayQuery(_) => Err(lacks("ray queries")),
             Class::Call(_) => {
                 self.call(arguments[0].value);
                 Ok(())

@@ -169,6 +169,7 @@ impl Writer<'_> {
                 self.word_type(Subject::Resource(id));
                 put!(self.out, '>');
             }
+            Form::AccelerationStructure => return Err(super::lacks("ray queries")),
             Form::Sampler => {
                 put!(
                     self.out,

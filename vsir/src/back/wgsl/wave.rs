@@ -21,6 +21,11 @@ impl Writer<'_> {
     pub(super) fn wave(&mut self, op: WaveOp, arguments: &[Argument], ty: Type) -> Result<()> {
         match op {
             WaveOp::Clock => return Err(lacks("the cycle counter")),
+            WaveOp::Elect => {
+                put!(self.out, "subgroupElect()");
+                return self.need_subgroups();
+            }
+            WaveOp::QuadSwap | WaveOp::QuadRead => return Err(lacks("quad operations")),
             WaveOp::VoteAny => put!(self.out, "subgroupAny("),
             WaveOp::VoteAll => put!(self.out, "subgroupAll("),
             WaveOp::VoteEqual => self.call_helper(Helper::VoteEqual, ty),

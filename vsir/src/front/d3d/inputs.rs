@@ -24,7 +24,7 @@ pub(crate) enum Fetch {
 }
 
 impl Fetch {
-    fn emit(self, out: &mut Builder, destination: Operand, input: Operand) {
+    pub(crate) fn emit(self, out: &mut Builder, destination: Operand, input: Operand) {
         match self {
             Self::Declared => out.emit(Op::Mov, &[destination, input]),
             Self::Centroid => out.emit(Op::AtCentroid, &[destination, input]),
@@ -45,7 +45,7 @@ pub(crate) struct Read {
     pub fetch: Fetch,
 }
 
-fn interpolation_of(mode: InterpolationMode) -> (Interpolation, Option<Sampling>) {
+pub(crate) fn interpolation_of(mode: InterpolationMode) -> (Interpolation, Option<Sampling>) {
     match mode {
         InterpolationMode::LINEAR => (Interpolation::Perspective, None),
         InterpolationMode::LINEAR_CENTROID => (Interpolation::Perspective, Some(Sampling::Centroid)),

@@ -141,6 +141,12 @@ impl Varyings {
         out.emit(Op::EmitVertex, &[Operand::u32(stream)]);
     }
 
+    /// A layer that a mesh shader is about to write, held to the target's layers if the caller asks for that.
+    #[cfg(feature = "dxil")]
+    pub(crate) fn guard_layer(&self, out: &mut Builder, lanes: Mask, layer: Operand) -> Operand {
+        self.rasteriser.layer(out, lanes, layer)
+    }
+
     /// Holds an output to the range that Direct3D gives it.
     #[inline]
     fn limit(&self, out: &mut Builder, element: &Element, value: Operand) -> Operand {

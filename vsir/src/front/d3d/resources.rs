@@ -12,7 +12,24 @@ use crate::{
 };
 
 /// A buffer that is addressed by the byte.
-pub(crate) const RAW: ResourceKind = ResourceKind::Buffer(Buffer { stride: 0 });
+pub(crate) const RAW: ResourceKind = ResourceKind::Buffer(Buffer::of_words(0));
+
+/// AMD's AGS library declares a UAV in this space. Its atomics there are other instructions in disguise.
+const AGS_SPACE: u32 = 0x7fff_0ade;
+
+pub(crate) fn refuse_vendor_extension(register: shader_common::Register) -> Result<()> {
+    if register.space == AGS_SPACE && register.class == RegisterClass::UnorderedAccess {
+        return Err(Error::unsupported(
+            "an intrinsic of AMD's AGS (a UAV in space 0x7fff0ade)",
+        ));
+    }
+    Ok(())
+}
+
+#[cold]
+pub(crate) fn buffer_feedback() -> Error {
+    Error::unsupported("feedback from a tiled raw or structured buffer, which Vulkan does not give,")
+}
 
 /// The image that an operand names, if it names one.
 pub(crate) fn image_of<'a>(out: &'a mut Builder, view: &Operand) -> Option<&'a mut Image> {
@@ -82,6 +99,23 @@ pub(crate) enum Step {
     Down,
 }
 
+impl Step {
+    pub(crate) fn emit(self, out: &mut Builder, destination: Operand, counter: Operand) {
+        let zero = Operand::u32(0);
+        match self {
+            Self::Up => out.emit(
+                Op::AtomicAdd,
+                &[destination, counter, zero, zero, Operand::u32(1)],
+            ),
+            Self::Down => {
+                let minus_one = Operand::u32(u32::MAX);
+                let old = out.compute(Op::AtomicAdd, Mask::X, &[counter, zero, zero, minus_one]);
+                out.emit(Op::IAdd, &[destination, old.splat(0), minus_one]);
+            }
+        }
+    }
+}
+
 /// The UAVs' counters. Each is a buffer of one word, with a binding of its own.
 #[derive(Debug, Default)]
 pub(crate) struct Counters {
@@ -110,23 +144,17 @@ impl Counters {
         let register = Register::Resource(self.counter_of(out, owner, limits)?, element);
         let counter = Operand { register, ..view };
 
-        let zero = Operand::u32(0);
-        match step {
-            Step::Up => out.emit(
-                Op::AtomicAdd,
-                &[destination, counter, zero, zero, Operand::u32(1)],
-            ),
-            Step::Down => {
-                let minus_one = Operand::u32(u32::MAX);
-                let old = out.compute(Op::AtomicAdd, Mask::X, &[counter, zero, zero, minus_one]);
-                out.emit(Op::IAdd, &[destination, old.splat(0), minus_one]);
-            }
-        }
+        step.emit(out, destination, counter);
         Ok(())
     }
 
     /// Append buffers do not declare their counter, so it is declared when it is first used.
-    fn counter_of(&mut self, out: &mut Builder, owner: ResourceId, limits: &Limits) -> Result<ResourceId> {
+    pub(crate) fn counter_of(
+        &mut self,
+        out: &mut Builder,
+        owner: ResourceId,
+        limits: &Limits,
+    ) -> Result<ResourceId> {
         if let Some(counter) = self.by_owner.get(owner.0) {
             return Ok(counter);
         }
@@ -173,7 +201,11 @@ impl Interlock {
             return Ok(());
         }
         out.declarations_mut().resources[view.index()].coherent = true;
+        self.open(out)
+    }
 
+    /// Starts the ordered stretch, unless it has been started.
+    pub(crate) fn open(&mut self, out: &mut Builder) -> Result<()> {
         if !self.is_open {
             if out.instruction_count() > 0 {
                 return Err(Error::invalid(

@@ -26,7 +26,7 @@ shader_common::named_enum! {
     pub enum Bank {
         Input = "input",
         Output = "output",
-        /// A hull shader's outputs, or a domain shader's inputs.
+        /// A hull shader's outputs or a domain shader's inputs per patch; a mesh shader's outputs per primitive.
         Patch = "patch_constant",
     }
 }
@@ -255,7 +255,8 @@ impl Varyings {
             semantic_index: row.semantic_index,
             component: lanes.lanes().next().unwrap_or(0),
             per_vertex: side.has_vertices() && row.register.is_some(),
-            patch: bank == Bank::Patch,
+            patch: bank == Bank::Patch && self.stage != Stage::Mesh,
+            per_primitive: bank == Bank::Patch && self.stage == Stage::Mesh,
             stream: row.stream as u8,
             ..Varying::new(Place::Nowhere, row.scalar, lanes.count())
         };
@@ -284,7 +285,10 @@ impl Varyings {
         for at in 0..self.elements.len() {
             self.elements[at].place = self.place_of(&self.elements[at], options);
         }
-        if matches!(self.stage, Stage::Hull | Stage::Domain | Stage::Geometry) {
+        if matches!(
+            self.stage,
+            Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Mesh
+        ) {
             self.separate_locations();
         }
         for element in &self.elements {
@@ -299,12 +303,15 @@ impl Varyings {
         }
         self.reads_sample_positions = options.target.profile().sample_positions;
 
-        if self.stage != Stage::Pixel {
+        if !matches!(self.stage, Stage::Pixel | Stage::Mesh) {
             self.repeat_outputs(out, options);
         }
         if options.is_rasterized(self.stage) {
             self.rasteriser = Rasteriser::new(options);
             if let Some(wanted) = &options.stream_output {
+                if self.stage == Stage::Mesh {
+                    return Err(Error::invalid("a mesh shader has no stream output"));
+                }
                 self.capture(out, wanted)?;
             }
         }
@@ -347,7 +354,13 @@ impl Varyings {
             }
         }
 
-        let mut free = (0..).filter(|&location| !groups[0].contains(location));
+        // A mesh shader's primitives follow all of its vertices' registers.
+        let first = if self.stage == Stage::Mesh {
+            self.bank(Bank::Output).count
+        } else {
+            0
+        };
+        let mut free = (first..).filter(|&location| !groups[0].contains(location));
         let mut locations = [[0; REGISTERS as usize]; STREAMS + 1];
         for (registers, locations) in groups.iter().zip(&mut locations).skip(1) {
             for (register, location) in registers.iter().zip(&mut free) {
@@ -380,7 +393,8 @@ impl Varyings {
             }
             _ => 0,
         };
-        if matches!(element.place, Place::Location(_)) {
+        // A mesh shader is linked by semantic, so each of its elements is a variable.
+        if matches!(element.place, Place::Location(_)) && self.stage != Stage::Mesh {
             varying.whole = self.carrier(element);
         }
         varying.invariant = element.place == Place::BuiltIn(BuiltIn::POSITION) && self.stage != Stage::Hull;

@@ -40,7 +40,7 @@ impl Side {
     pub(super) fn has_vertices(self) -> bool {
         match self.bank {
             Bank::Input => !matches!(self.stage, Stage::Vertex | Stage::Pixel),
-            Bank::Output => self.stage == Stage::Hull,
+            Bank::Output => matches!(self.stage, Stage::Hull | Stage::Mesh),
             Bank::Patch => false,
         }
     }
@@ -64,9 +64,16 @@ pub(super) fn builtin(value: SystemValue, side: Side, options: &Options) -> Opti
         SystemValue::VIEWPORT_ARRAY_INDEX if meets_rasteriser => BuiltIn::VIEWPORT_INDEX,
         SystemValue::VERTEX_ID if is_vertex_input => BuiltIn::VERTEX_INDEX,
         SystemValue::INSTANCE_ID if is_vertex_input => BuiltIn::INSTANCE_INDEX,
-        SystemValue::PRIMITIVE_ID if is_pixel_input || side.is_output_of(Stage::Geometry) => {
+        SystemValue::PRIMITIVE_ID
+            if is_pixel_input || side.is_output_of(Stage::Geometry) || side.is_output_of(Stage::Mesh) =>
+        {
             BuiltIn::PRIMITIVE_ID
         }
+        SystemValue::SHADING_RATE if is_pixel_input => BuiltIn::SHADING_RATE_KHR,
+        SystemValue::SHADING_RATE if meets_rasteriser && side.stage != Stage::Domain => {
+            BuiltIn::PRIMITIVE_SHADING_RATE_KHR
+        }
+        SystemValue::CULL_PRIMITIVE if side.is_output_of(Stage::Mesh) => BuiltIn::CULL_PRIMITIVE_EXT,
         SystemValue::IS_FRONT_FACE if is_pixel_input => BuiltIn::FRONT_FACING,
         SystemValue::SAMPLE_INDEX if is_pixel_input => BuiltIn::SAMPLE_ID,
         SystemValue::QUAD_EDGE_TESS_FACTOR
@@ -142,6 +149,7 @@ pub(super) fn listed_as(builtin: BuiltIn) -> Option<SystemValue> {
     match builtin {
         BuiltIn::PRIMITIVE_ID => Some(SystemValue::PRIMITIVE_ID),
         BuiltIn::SAMPLE_MASK => Some(SystemValue::COVERAGE),
+        BuiltIn::SAMPLE_ID => Some(SystemValue::SAMPLE_INDEX),
         BuiltIn::FULLY_COVERED_EXT => Some(SystemValue::INNER_COVERAGE),
         _ => None,
     }

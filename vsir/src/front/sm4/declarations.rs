@@ -51,7 +51,7 @@ pub(super) fn structured(stride: u32) -> Result<ResourceKind> {
     if stride == 0 || !stride.is_multiple_of(4) {
         return Err(unknown("a stride of whole words", stride));
     }
-    Ok(ResourceKind::Buffer(Buffer { stride }))
+    Ok(ResourceKind::Buffer(Buffer::of_words(stride)))
 }
 
 impl Lifter<'_> {
@@ -174,7 +174,11 @@ impl Lifter<'_> {
         let bytes = bytes
             .ok_or_else(|| Error::invalid("shared memory must be a whole number of words, under 4 GiB"))?;
 
-        let memory = self.out.shared(SharedMemory { bytes, stride });
+        let memory = self.out.shared(SharedMemory {
+            bytes,
+            stride,
+            ..SharedMemory::default()
+        });
         self.tables.shared.insert(id, memory, &self.options.limits)?;
         Ok(())
     }
@@ -243,6 +247,7 @@ impl Lifter<'_> {
             index: range.first,
             space: range.space,
         };
+        crate::front::d3d::resources::refuse_vendor_extension(register)?;
         let count = match range.last.checked_sub(range.first) {
             None => {
                 return Err(Error::invalid(format!(

@@ -5,7 +5,7 @@ use dxcontainer::sm4::{Instruction, Opcode, Operands};
 use super::Lifter;
 use crate::{
     Error, Result,
-    front::d3d::resources::Step,
+    front::d3d::resources::{Step, buffer_feedback},
     ir::{Op, Operand, Register, ResourceKind},
 };
 
@@ -41,9 +41,7 @@ impl Lifter<'_> {
                 let destination = self.destination(operands)?;
                 if opcode.destinations().len() == 2 && self.destination(operands)?.register != Register::Null
                 {
-                    return Err(Error::unsupported(
-                        "feedback from a tiled raw or structured buffer, which Vulkan does not give,",
-                    ));
+                    return Err(buffer_feedback());
                 }
                 let [element, offset] = address(self, operands)?;
                 let object = self.object(&operands.read()?)?;

@@ -103,8 +103,12 @@ struct Lifter<'a> {
     has_returned: bool,
 }
 
-pub(super) fn lift(bytes: &[u8], options: &Options, tables: &mut Tables, out: &mut Builder) -> Result<()> {
-    let container = Container::parse(bytes)?;
+pub(super) fn lift(
+    container: Container<'_>,
+    options: &Options,
+    tables: &mut Tables,
+    out: &mut Builder,
+) -> Result<()> {
     let Some(part) = container.sm4_code() else {
         return Err(if container.part(Tag::DXIL).is_some() {
             Foreign::Dxil

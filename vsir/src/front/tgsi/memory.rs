@@ -234,9 +234,12 @@ impl Lifter<'_> {
             .filter(|&bytes| bytes > 0);
         let bytes = bytes
             .ok_or_else(|| Error::needs_option("shared memory needs a size", "tgsi.shared_memory_bytes"))?;
-        let memory = *self
-            .shared_memory
-            .get_or_insert_with(|| self.out.shared(SharedMemory { bytes, stride: 0 }));
+        let memory = *self.shared_memory.get_or_insert_with(|| {
+            self.out.shared(SharedMemory {
+                bytes,
+                ..SharedMemory::default()
+            })
+        });
         Ok(Register::Shared(memory).into())
     }
 

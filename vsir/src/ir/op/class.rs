@@ -27,6 +27,12 @@ pub enum Class {
     Geometry(GeometryOp),
     /// Involves the other invocations of the subgroup.
     Wave(WaveOp),
+    /// Combines a value of all active invocations of the subgroup, or of those before this one.
+    Reduce(ReduceOp),
+    /// Sizes a mesh, or starts mesh shaders.
+    Mesh(MeshOp),
+    /// Traces a ray, or asks about it.
+    RayQuery(RayQueryOp),
     /// Runs another function.
     Call(CallOp),
     /// A marker of the structured form, which the block form does without.

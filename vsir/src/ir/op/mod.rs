@@ -165,3 +165,24 @@ impl DotOp {
         }
     }
 }
+
+impl RayQueryOp {
+    /// How many components its result has.
+    pub const fn width(self) -> u8 {
+        if matches!(self, Self::HitBarycentrics) {
+            2
+        } else if matches!(
+            self,
+            Self::RayOrigin
+                | Self::RayDirection
+                | Self::HitOrigin
+                | Self::HitDirection
+                | Self::HitObjectToWorld
+                | Self::HitWorldToObject
+        ) {
+            3
+        } else {
+            1
+        }
+    }
+}

@@ -86,6 +86,8 @@ operations! {
         FDiv "fdiv" Same [Float] <- [Float Float];
         /// a × b + c, fused or not; if `precise`, the same way everywhere.
         FMad "fmad" Same [Float] <- [Float Float Float];
+        /// a − b × trunc(a / b), which has the sign of a.
+        FRem "frem" Same [Float] <- [Float Float];
         /// The lesser. If one is NaN, the other.
         FMin "fmin" Same [Float] <- [Float Float];
         /// The greater. If one is NaN, the other.
@@ -106,6 +108,20 @@ operations! {
         Sin "sin" Narrow [Float] <- [Float];
         /// The cosine, of radians. Within 0.0008 as far as ±100π.
         Cos "cos" Narrow [Float] <- [Float];
+        /// The tangent, of radians.
+        Tan "tan" Narrow [Float] <- [Float];
+        /// The arc sine, in radians.
+        Asin "asin" Narrow [Float] <- [Float];
+        /// The arc cosine, in radians.
+        Acos "acos" Narrow [Float] <- [Float];
+        /// The arc tangent, in radians.
+        Atan "atan" Narrow [Float] <- [Float];
+        /// The hyperbolic sine.
+        Sinh "sinh" Narrow [Float] <- [Float];
+        /// The hyperbolic cosine.
+        Cosh "cosh" Narrow [Float] <- [Float];
+        /// The hyperbolic tangent.
+        Tanh "tanh" Narrow [Float] <- [Float];
         /// a − floor(a), or the float below 1 where that would round to 1. NaN for an infinity.
         Fract "fract" Same [Float] <- [Float];
         /// Rounds down.
@@ -290,28 +306,29 @@ operations! {
     /// An indivisible change to one word of a buffer, an image or shared memory.
     AtomicOp in Class::Atomic {
         /// Adds d to a word, and gives the old value in every lane. In a buffer or shared memory, b and c are
-        /// as for `load`; in an image, b holds the coordinates and c the sample.
-        AtomicAdd "atomic_add" Narrow [Integer] <- [Object Words Scalar Scalar];
+        /// as for `load`; in an image, b holds the coordinates and c the sample. With 64 bits, which the memory must have
+        /// too, d and the result are in `xy`.
+        AtomicAdd "atomic_add" Same [Integer] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with bitwise and.
-        AtomicAnd "atomic_and" Narrow [Integer] <- [Object Words Scalar Scalar];
+        AtomicAnd "atomic_and" Same [Integer] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with bitwise or.
-        AtomicOr "atomic_or" Narrow [Integer] <- [Object Words Scalar Scalar];
+        AtomicOr "atomic_or" Same [Integer] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with bitwise exclusive or.
-        AtomicXor "atomic_xor" Narrow [Integer] <- [Object Words Scalar Scalar];
+        AtomicXor "atomic_xor" Same [Integer] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with the signed minimum.
-        AtomicIMin "atomic_imin" Narrow [Int] <- [Object Words Scalar Scalar];
+        AtomicIMin "atomic_imin" Same [Int] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with the signed maximum.
-        AtomicIMax "atomic_imax" Narrow [Int] <- [Object Words Scalar Scalar];
+        AtomicIMax "atomic_imax" Same [Int] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with the unsigned minimum.
-        AtomicUMin "atomic_umin" Narrow [Uint] <- [Object Words Scalar Scalar];
+        AtomicUMin "atomic_umin" Same [Uint] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, with the unsigned maximum.
-        AtomicUMax "atomic_umax" Narrow [Uint] <- [Object Words Scalar Scalar];
+        AtomicUMax "atomic_umax" Same [Uint] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, on floats.
         AtomicFAdd "atomic_fadd" Narrow [Float] <- [Object Words Scalar Scalar];
         /// As `atomic_add`, storing d.
-        AtomicExchange "atomic_exchange" Narrow [Bits] <- [Object Words Scalar Scalar];
+        AtomicExchange "atomic_exchange" Same [Bits] <- [Object Words Scalar Scalar];
         /// As `atomic_exchange`, if the word equals the last source.
-        AtomicCompareExchange "atomic_compare_exchange" Narrow [Bits] <- [Object Words Scalar Scalar Scalar];
+        AtomicCompareExchange "atomic_compare_exchange" Same [Bits] <- [Object Words Scalar Scalar Scalar];
     }
 
     /// Puts invocations, or their memory accesses, in order.
@@ -393,6 +410,105 @@ operations! {
         ReadFirst "read_first" Narrow [Uint] <- [Uint];
         /// a, as invocation b has it.
         ReadInvocation "read_invocation" Narrow [Uint] <- [Uint Scalar];
+        /// Whether this is the first active invocation.
+        Elect "elect" Narrow [Truth] <- [];
+        /// a, as the quad's invocation across x (0), across y (1) or across both (2) has it. b is an immediate.
+        QuadSwap "quad_swap" Narrow [Uint] <- [Uint Scalar];
+        /// a, as invocation b & 3 of the quad has it.
+        QuadRead "quad_read" Narrow [Uint] <- [Uint Scalar];
+    }
+
+    /// Combines a over the subgroup's active invocations, lane by lane and in any order; with `prefix`, over
+    /// those before this one. With 64 bits there is one element, in `xy`.
+    ReduceOp in Class::Reduce {
+        /// The sum.
+        WaveFAdd "wave_fadd" Same [Float] <- [Float];
+        /// The product.
+        WaveFMul "wave_fmul" Same [Float] <- [Float];
+        /// The least, leaving out NaNs.
+        WaveFMin "wave_fmin" Same [Float] <- [Float];
+        /// The greatest, leaving out NaNs.
+        WaveFMax "wave_fmax" Same [Float] <- [Float];
+        /// The sum.
+        WaveIAdd "wave_iadd" Same [Integer] <- [Integer];
+        /// The low half of the product.
+        WaveIMul "wave_imul" Same [Integer] <- [Integer];
+        /// The least.
+        WaveIMin "wave_imin" Same [Int] <- [Int];
+        /// The greatest.
+        WaveIMax "wave_imax" Same [Int] <- [Int];
+        /// The least.
+        WaveUMin "wave_umin" Same [Uint] <- [Uint];
+        /// The greatest.
+        WaveUMax "wave_umax" Same [Uint] <- [Uint];
+        /// Bitwise and.
+        WaveAnd "wave_and" Narrow [Uint] <- [Uint];
+        /// Bitwise or.
+        WaveOr "wave_or" Narrow [Uint] <- [Uint];
+        /// Bitwise exclusive or.
+        WaveXor "wave_xor" Narrow [Uint] <- [Uint];
+        /// In how many of them a is true, in every lane.
+        WaveCount "wave_count" Narrow [Uint] <- [Scalar];
+    }
+
+    /// Sizes a mesh, or starts mesh shaders. All of the workgroup must run it, with equal sources.
+    MeshOp in Class::Mesh {
+        /// The mesh has a vertices and b primitives. It comes before any output is written.
+        SetMeshCounts "set_mesh_counts" Narrow [] <- [Scalar Scalar];
+        /// Starts mesh workgroups, as many along each axis as a says, with the payload. It ends the shader.
+        EmitMeshTasks "emit_mesh_tasks" Narrow [] <- [Words];
+    }
+
+    /// Traces a ray, or asks about it. a is an immediate that names the query. Scalar results are in every lane.
+    RayQueryOp in Class::RayQuery {
+        /// Starts a ray through the scene b, with Vulkan's flags c and the mask of instances d. The last two
+        /// sources are the origin and the least distance, and the direction and the greatest.
+        RayStart "ray_start" Narrow [] <- [Scalar Object Scalar Scalar Floats Floats];
+        /// Goes on to the next candidate, and says whether there is one.
+        RayProceed "ray_proceed" Narrow [Truth] <- [Scalar];
+        /// Makes the next `ray_proceed` false.
+        RayAbort "ray_abort" Narrow [] <- [Scalar];
+        /// Accepts the candidate, a triangle.
+        RayCommitTriangle "ray_commit_triangle" Narrow [] <- [Scalar];
+        /// Accepts the candidate, a box, as hit at the distance b.
+        RayCommitBox "ray_commit_box" Narrow [] <- [Scalar Floats];
+        /// The ray's flags.
+        RayFlags "ray_flags" Narrow [Uint] <- [Scalar];
+        /// The ray's least distance.
+        RayMinDistance "ray_min_distance" Narrow [Float] <- [Scalar];
+        /// The ray's origin, in `xyz`.
+        RayOrigin "ray_origin" Narrow [Float] <- [Scalar];
+        /// The ray's direction, in `xyz`.
+        RayDirection "ray_direction" Narrow [Float] <- [Scalar];
+        /// Whether the candidate, a box, is opaque.
+        HitIsOpaque "hit_is_opaque" Narrow [Truth] <- [Scalar];
+        /// For a candidate, 0 is a triangle and 1 a box. For the committed hit, 0 is none, 1 a triangle and 2 a
+        /// box. b is an immediate: 0 asks of the candidate, and 1 of the committed hit.
+        HitKind "hit_kind" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: how far along the ray it is.
+        HitDistance "hit_distance" Narrow [Float] <- [Scalar Scalar];
+        /// As `hit_kind`: its instance's position in the scene.
+        HitInstance "hit_instance" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: the number that its instance was given.
+        HitCustomIndex "hit_custom_index" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: its instance's offset in the table of hit groups.
+        HitGroupOffset "hit_group_offset" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: its geometry's position in the instance.
+        HitGeometry "hit_geometry" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: its position in the geometry.
+        HitPrimitive "hit_primitive" Narrow [Uint] <- [Scalar Scalar];
+        /// As `hit_kind`: whether the ray met the triangle's front.
+        HitIsFrontFace "hit_is_front_face" Narrow [Truth] <- [Scalar Scalar];
+        /// As `hit_kind`: the weights of the triangle's second and third vertices, in `xy`.
+        HitBarycentrics "hit_barycentrics" Narrow [Float] <- [Scalar Scalar];
+        /// As `hit_kind`: the ray's origin in the instance's space, in `xyz`.
+        HitOrigin "hit_origin" Narrow [Float] <- [Scalar Scalar];
+        /// As `hit_kind`: the ray's direction in the instance's space, in `xyz`.
+        HitDirection "hit_direction" Narrow [Float] <- [Scalar Scalar];
+        /// As `hit_kind`: of its instance's matrix of four columns, the one that the immediate c names, in `xyz`.
+        HitObjectToWorld "hit_object_to_world" Narrow [Float] <- [Scalar Scalar Scalar];
+        /// As `hit_object_to_world`, of the inverse matrix.
+        HitWorldToObject "hit_world_to_object" Narrow [Float] <- [Scalar Scalar Scalar];
     }
 
     /// Runs another function.

@@ -3,14 +3,14 @@
 use std::fmt::{self, Formatter};
 
 use shader_common::{
-    BuiltIn, Dimension, DriverValueKind, ImageFormat, Interpolation, Register, RegisterClass, Sampling,
-    ScalarType,
+    BuiltIn, Dimension, DriverValueKind, ImageFormat, Interpolation, MeshTopology, Register, RegisterClass,
+    Sampling, ScalarType, SubgroupSize,
 };
 
 use crate::ir::{
-    Array, Buffer, Capture, ConstantBuffer, Declarations, DepthBound, Domain, DriverValue, Image, Modes,
-    Numbering, Place, Primitive, Resource, ResourceId, ResourceKind, Sampler, SharedMemory, Spacing,
-    Topology, Varying, Winding,
+    AccelerationStructure, Array, Buffer, Capture, ConstantBuffer, Declarations, Denormals, DepthBound,
+    Domain, DriverValue, Image, Modes, Numbering, Place, Primitive, Quads, Resource, ResourceId,
+    ResourceKind, Sampler, SharedMemory, Spacing, Topology, Varying, Winding, Word,
 };
 
 /// What stands after the `=`. It holds no white space.
@@ -38,6 +38,7 @@ values!(|text: &str| Self::from_name(text).or(text.parse().ok().map(Self)) => Im
 values!(|text: &str| text.strip_prefix(Self::PREFIX)?.parse().ok().map(Self) => ResourceId);
 values!(Self::from_name => Dimension, DriverValueKind, Interpolation, Sampling, ScalarType, Numbering);
 values!(Self::from_name => DepthBound, Domain, Primitive, Spacing, Topology, Winding);
+values!(Self::from_name => Denormals, MeshTopology, Quads, Word);
 
 impl<T: Value> Value for Option<T> {
     fn print(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -67,6 +68,22 @@ impl Value for [u32; 3] {
             .collect::<Option<Vec<u32>>>()?
             .try_into()
             .ok()
+    }
+}
+
+/// The least, the most, and the preferred one or 0.
+impl Value for SubgroupSize {
+    fn print(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        [self.min, self.max, self.preferred.unwrap_or(0)].print(f)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let [min, max, preferred] = Value::parse(text)?;
+        Some(Self {
+            min,
+            max,
+            preferred: (preferred != 0).then_some(preferred),
+        })
     }
 }
 
@@ -195,20 +212,35 @@ macro_rules! attributes {
 }
 
 attributes! {
-    Declarations = Self::new(shader_common::Stage::Vertex), [temps numbering] and modes;
+    Declarations = Self::new(shader_common::Stage::Vertex), [temps value_temps numbering] and modes;
     Modes = Self::default(), [workgroup_size early_tests post_depth_coverage depth_bound primitive topology
-        invocations input_vertices output_vertices domain spacing winding point_mode];
+        invocations input_vertices output_vertices domain spacing winding point_mode output_primitives mesh_topology payload_bytes
+        quads denormals subgroup_size];
     Varying = Self::new(Place::Nowhere, ScalarType::F32, 4), [place component components element scalar
-        per_vertex patch stream interpolation sampling invariant semantic semantic_index register whole capture];
+        per_vertex patch per_primitive stream interpolation sampling invariant semantic semantic_index register whole capture];
     Resource = Self::new(Register::new(RegisterClass::Driver, 0), ResourceKind::Sampler(Sampler::blank())),
-        [register count coherent volatile aliased twin_of name] and kind;
+        [register count coherent volatile aliased twin_of alias_of name] and kind;
     ConstantBuffer = Self::default(), [rows];
-    Buffer = Self::default(), [stride];
+    Buffer = Self::default(), [stride word];
     Image = Self::new(Dimension::D2, ScalarType::F32), [dimension arrayed multisampled scalar format channels];
     Sampler = Self::default(), [comparison];
     Array = Self { length: 0, components: 4, table: None }, [length components];
-    SharedMemory = Self::default(), [bytes stride];
+    SharedMemory = Self::default(), [bytes stride word payload];
     DriverValue = Self { kind: DriverValueKind::BaseVertex, slots: 1 }, [kind slots];
+}
+
+impl Attributes for AccelerationStructure {
+    fn blank() -> Self {
+        Self
+    }
+
+    fn print(&self, _: &mut Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+
+    fn set(&mut self, _: &str, _: &str) -> Option<()> {
+        None
+    }
 }
 
 macro_rules! resource_kinds {
@@ -238,4 +270,5 @@ resource_kinds! {
     Buffer = "buffer",
     Image = "image",
     Sampler = "sampler",
+    AccelerationStructure = "acceleration_structure",
 }

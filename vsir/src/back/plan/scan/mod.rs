@@ -13,7 +13,7 @@ use crate::{
     Result,
     ir::{
         Arithmetic, AtomicOp, Block, BlockProgram, CallOp, Class, Flags, FunctionId, ImageOp, Instruction,
-        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceId, ResourceKind, Role, SyncOp,
+        Kind, Mask, MemoryOp, Op, Operand, PixelOp, Register, ResourceId, ResourceKind, Role, SyncOp, WaveOp,
     },
 };
 
@@ -46,6 +46,8 @@ pub struct Usage {
     pub how: Use,
     /// One past the highest constant row that is read.
     pub rows: u32,
+    /// What the code does with all that share its binding, if any other does.
+    pub of_aliases: Use,
 }
 
 #[derive(Debug, Default)]
@@ -73,7 +75,9 @@ pub struct Scan {
     position: u32,
     is_entered: bool,
     has_discard: bool,
-    has_derivative: bool,
+    /// An operation takes a derivative.
+    pub has_derivative: bool,
+    has_quad_op: bool,
 }
 
 fn refill<T: Clone + Default>(items: &mut Vec<T>, count: usize) {
@@ -83,6 +87,26 @@ fn refill<T: Clone + Default>(items: &mut Vec<T>, count: usize) {
 
 impl Scan {
     pub fn run(&mut self, program: &BlockProgram) -> Result<()> {
+        self.walk(program)?;
+        let resources = &program.declarations.resources;
+        let aliases = || {
+            resources
+                .iter()
+                .enumerate()
+                .filter_map(|(at, resource)| Some((at, resource.alias_of?.index())))
+        };
+        for (alias, owner) in aliases() {
+            let both = self.resources[alias].how | self.resources[owner].how;
+            self.resources[owner].of_aliases |= both;
+        }
+        for (alias, owner) in aliases() {
+            self.resources[alias].of_aliases = self.resources[owner].of_aliases;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, program: &BlockProgram) -> Result<()> {
         self.reset(program);
         // Most shaders. The only call possible here is of the entry point, which is refused later.
         if let [only] = &program.blocks[..] {
@@ -106,7 +130,8 @@ impl Scan {
         self.temps.solve(program, &self.graph, self.has_calls);
 
         // There a derivative may follow a discard that stands after it.
-        self.needs_helpers |= self.has_derivative && (self.graph.has_loop || self.has_calls);
+        self.needs_helpers |=
+            (self.has_derivative || self.has_quad_op) && (self.graph.has_loop || self.has_calls);
         Ok(())
     }
 
@@ -139,6 +164,7 @@ impl Scan {
         self.orders_resources = false;
         self.has_discard = false;
         self.has_derivative = false;
+        self.has_quad_op = false;
     }
 
     fn end_segment(&mut self) {
@@ -226,6 +252,10 @@ impl Scan {
             Class::Memory(op) => self.object(&sources[0], memory_use(op, sources)),
             Class::Atomic(op) => self.object(&sources[0], atomic_use(op)),
             Class::Image(op) => self.image(op, sources),
+            Class::Wave(WaveOp::QuadSwap | WaveOp::QuadRead) => {
+                self.has_quad_op = true;
+                self.needs_helpers |= self.has_discard;
+            }
             Class::Pixel(PixelOp::DiscardIf) => self.has_discard = true,
             // Every pixel must reach the interlock's end, which one that was killed does not.
             Class::Pixel(PixelOp::IsHelper) | Class::Sync(SyncOp::BeginInterlock) => {
@@ -243,6 +273,9 @@ impl Scan {
             | Class::Interpolate(_)
             | Class::Geometry(_)
             | Class::Wave(_)
+            | Class::Reduce(_)
+            | Class::Mesh(_)
+            | Class::RayQuery(_)
             | Class::Flow(_) => {}
         }
     }

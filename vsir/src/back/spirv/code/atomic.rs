@@ -2,7 +2,7 @@
 
 use shader_common::{
     Dimension, Feature, ImageFormat,
-    ScalarType::{self, F32, U32},
+    ScalarType::{self, F32, U32, U64},
 };
 use spirv_types::{
     builder::Id,
@@ -12,7 +12,7 @@ use spirv_types::{
 use super::{
     Operands,
     image::BoundImage,
-    memory::{Memory, Purpose, word_offset},
+    memory::{Memory, Purpose, both_halves},
 };
 use crate::{
     Error, Result,
@@ -21,7 +21,7 @@ use crate::{
         registers::Registers,
         value::{Lane, Lanes, Value},
     },
-    ir::{AtomicOp, Image, Mask, Op, Operand},
+    ir::{AtomicOp, Flags, Image, Mask, Op, Swizzle},
 };
 
 pub(super) fn write(
@@ -33,9 +33,16 @@ pub(super) fn write(
     let sources = operands.sources;
     let is_packed = |image: &Image| image.dimension == Dimension::Buffer && !emitter.profile.texel_buffers;
     let old = match registers.plan.image_of(&sources[0]) {
-        Some(image) if !is_packed(&image) => on_image(emitter, registers, op, sources)?,
-        packed => on_memory(emitter, registers, op, sources, packed)?,
+        Some(image) if !is_packed(&image) => on_image(emitter, registers, op, operands)?,
+        packed => on_memory(emitter, registers, op, operands, packed)?,
     };
+    if operands.flags.contains(Flags::WIDE_RESULT) {
+        return Ok(Lanes::pick(
+            &both_halves(old),
+            Swizzle::IDENTITY,
+            operands.positions,
+        ));
+    }
     Ok(operands.everywhere(old))
 }
 
@@ -44,17 +51,19 @@ fn on_memory(
     emitter: &mut Emitter,
     registers: &mut Registers<'_>,
     op: AtomicOp,
-    sources: &[Operand],
+    operands: Operands<'_>,
     packed: Option<Image>,
 ) -> Result<Lane> {
+    let sources = operands.sources;
     let memory = Memory::named_by(emitter, registers, op.into(), &sources[0])?;
+    memory.check_writable(registers.plan)?;
     let element = registers.integer(emitter, &sources[1]);
     let word = match packed {
         Some(image) => check_format(&image).map(|()| Lane::ZERO)?,
-        None => word_offset(emitter, registers, &sources[2]),
+        None => memory.word_offset(emitter, registers, &sources[2]),
     };
 
-    let atomic = Atomic::read(emitter, registers, op, sources, memory.layout.scalar)?;
+    let atomic = Atomic::read(emitter, registers, op, operands, memory.layout.scalar)?;
     let (scope, float_feature) = if memory.is_shared() {
         (Scope::Workgroup, Feature::ShaderSharedFloat32AtomicAdd)
     } else {
@@ -62,6 +71,14 @@ fn on_memory(
     };
     if op == AtomicOp::AtomicFAdd {
         emitter.features.insert(float_feature);
+    }
+
+    if memory.layout.scalar == U64 {
+        emitter.features.insert(if memory.is_shared() {
+            Feature::ShaderSharedInt64Atomics
+        } else {
+            Feature::ShaderBufferInt64Atomics
+        });
     }
 
     let Some(address) = memory.address(emitter, element, word, Purpose::Writing) else {
@@ -78,8 +95,9 @@ fn on_image(
     emitter: &mut Emitter,
     registers: &mut Registers<'_>,
     op: AtomicOp,
-    sources: &[Operand],
+    operands: Operands<'_>,
 ) -> Result<Lane> {
+    let sources = operands.sources;
     emitter
         .target
         .demand(emitter.profile.image_atomics, "atomics on images")?;
@@ -87,7 +105,7 @@ fn on_image(
     check_format(&bound.image)?;
 
     let scalar = bound.image.scalar;
-    let atomic = Atomic::read(emitter, registers, op, sources, scalar)?;
+    let atomic = Atomic::read(emitter, registers, op, operands, scalar)?;
     if op == AtomicOp::AtomicFAdd {
         emitter.features.insert(Feature::ShaderImageFloat32AtomicAdd);
     }
@@ -121,7 +139,7 @@ fn on_image(
 
 fn check_format(image: &Image) -> Result<()> {
     match image.format {
-        Some(ImageFormat::R32UI | ImageFormat::R32I | ImageFormat::R32F) => Ok(()),
+        Some(ImageFormat::R32UI | ImageFormat::R32I | ImageFormat::R32F | ImageFormat::R64UI) => Ok(()),
         _ => Err(Error::invalid("atomics need a format of one 32-bit channel")),
     }
 }
@@ -139,9 +157,21 @@ impl Atomic {
         emitter: &mut Emitter,
         registers: &mut Registers<'_>,
         op: AtomicOp,
-        sources: &[Operand],
+        operands: Operands<'_>,
         scalar: ScalarType,
     ) -> Result<Self> {
+        let sources = operands.sources;
+        let is_wide = operands.flags.contains(Flags::WIDE_RESULT);
+        if scalar.bits() != Some(if is_wide { 64 } else { 32 }) {
+            return Err(Error::invalid(format!(
+                "`{}` does not have the width of its memory's words",
+                Op::from(op)
+            )));
+        }
+        if is_wide {
+            emitter.require(Capability::Int64Atomics)?;
+        }
+
         let is_float_add = op == AtomicOp::AtomicFAdd;
         if op != AtomicOp::AtomicExchange && is_float_add != (scalar == F32) {
             let op = Op::from(op);
@@ -153,7 +183,8 @@ impl Atomic {
             emitter.require(Capability::AtomicFloat32AddEXT)?;
         }
 
-        let mut read = |source| registers.read(emitter, source, Mask::X, scalar);
+        let mut read =
+            |source| registers.read(emitter, source, if is_wide { Mask::XY } else { Mask::X }, scalar);
         Ok(Self {
             op: opcode(op),
             value: read(&sources[3]),

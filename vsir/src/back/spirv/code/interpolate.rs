@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use shader_common::{
+    BuiltIn,
     ScalarType::{F32, I32},
     Stage,
 };
@@ -36,11 +37,15 @@ pub(super) fn write(
     // An integer is flat, and so is the same everywhere in the pixel.
     let varying = &registers.plan.declarations.inputs[input.index()];
     let holder = &registers.plan.inputs[input.index()];
-    if !holder.exists() || holder.scalar != F32 {
+    if !holder.exists() || holder.scalar != F32 || holder.vertices > 0 {
         return Ok(registers.lanes(emitter, source, positions, F32));
     }
     if let Place::BuiltIn(builtin) = varying.place
         && !holder.is_array
+        && !matches!(
+            builtin,
+            BuiltIn::BARY_COORD_KHR | BuiltIn::BARY_COORD_NO_PERSP_KHR
+        )
     {
         return Err(Error::unsupported(format!(
             "interpolating {builtin} at a chosen place"

@@ -18,7 +18,7 @@ use crate::{
         spirv::{
             emitter::{Emitter, Path},
             registers::{Descriptor, Registers},
-            value::{Lane, Lanes, Value},
+            value::{Lane, Lanes, Value, is_wide},
         },
     },
     ir::{Mask, MemoryOp, Modifiers, Op, Operand, Register, SharedId},
@@ -41,14 +41,27 @@ pub(super) fn write(
     match op {
         MemoryOp::Load => {
             let element = registers.integer(emitter, &sources[1]);
-            let first = word_offset(emitter, registers, &sources[2]);
+            let first = memory.word_offset(emitter, registers, &sources[2]);
+            if is_wide(memory.layout.scalar) {
+                let [word, ..] = memory.load(emitter, element, first, Mask::X);
+                return Ok(operands.through_swizzle(&both_halves(word)));
+            }
             let wanted = object.swizzle.lanes_at(operands.positions);
             Ok(operands.through_swizzle(&memory.load(emitter, element, first, wanted)))
         }
         MemoryOp::Store if object.mask.is_empty() => Ok(NO_RESULT),
         MemoryOp::Store => {
+            memory.check_writable(registers.plan)?;
             let element = registers.integer(emitter, &sources[1]);
-            let first = word_offset(emitter, registers, &sources[2]);
+            let first = memory.word_offset(emitter, registers, &sources[2]);
+            if is_wide(memory.layout.scalar) {
+                if object.mask != Mask::XY {
+                    return Err(Error::invalid("a 64-bit word is stored from `xy`"));
+                }
+                let word = registers.read(emitter, &sources[3], Mask::XY, memory.layout.scalar);
+                memory.store(emitter, element, first, Mask::X, &word.lanes());
+                return Ok(NO_RESULT);
+            }
             let lanes = registers.lanes(emitter, &sources[3], object.mask, F32);
             memory.store(emitter, element, first, object.mask, &lanes);
             Ok(NO_RESULT)
@@ -56,7 +69,7 @@ pub(super) fn write(
         MemoryOp::BufferSize => {
             let mut size = memory.element_count(emitter);
             if memory.layout.stride == 0 {
-                size = emitter.apply_constant(Spv::IMul, size, 4);
+                size = emitter.apply_constant(Spv::IMul, size, memory.layout.word_bytes().into());
             }
             Ok(operands.everywhere(size.lane(0)))
         }
@@ -74,18 +87,13 @@ pub(super) fn wrong_resource(plan: &Plan<'_>, op: impl Into<Op>, object: &Operan
     Error::invalid(format!("`{op}` does not suit what {register} is declared as"))
 }
 
-/// A byte offset as a count of words.
-pub(super) fn word_offset(emitter: &mut Emitter, registers: &mut Registers<'_>, bytes: &Operand) -> Lane {
-    let bytes = registers.integer(emitter, bytes);
-    if let Some(bytes) = bytes.as_immediate() {
-        return Lane::immediate(bytes / 4);
+/// The lanes of a 64-bit word, given its first, or given the zero that stands for none.
+pub(super) fn both_halves(word: Lane) -> [Lane; 4] {
+    if word == Lane::ZERO {
+        [word; 4]
+    } else {
+        word.value().lanes().padded()
     }
-    let highest = emitter.highest(bytes);
-    let bytes = emitter.assemble_lane(bytes, U32);
-    let two = emitter.uint(2);
-    let words = emitter.cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), two.word()]);
-    emitter.set_highest(words, [highest / 4; 4]);
-    words.lane(0)
 }
 
 /// A buffer, or shared memory.
@@ -93,6 +101,7 @@ pub(super) fn word_offset(emitter: &mut Emitter, registers: &mut Registers<'_>, 
 pub(super) struct Memory {
     pub layout: Layout,
     descriptor: Descriptor,
+    class: StorageClass,
     extent: Extent,
     /// The code keeps accesses inside. No device does that for shared memory.
     guards: bool,
@@ -139,6 +148,7 @@ impl Memory {
             let non_uniform = object.modifiers.contains(Modifiers::NON_UNIFORM);
             return Ok(Self {
                 layout,
+                class: StorageClass::StorageBuffer,
                 extent: Extent::Bound {
                     block: registers.globals.resources[id.index()].ty,
                 },
@@ -151,20 +161,30 @@ impl Memory {
 
     pub fn shared(emitter: &mut Emitter, registers: &mut Registers<'_>, id: SharedId) -> Result<Self> {
         let plan = registers.plan;
-        if plan.stage != Stage::Compute {
-            return Err(Error::invalid("only a compute shader has shared memory"));
-        }
         let declared = plan.declarations.shared[id.index()];
+        if !plan.stage.has_workgroup() || declared.payload && plan.stage == Stage::Compute {
+            return Err(Error::invalid(format!(
+                "a {} shader has no such shared memory",
+                plan.stage
+            )));
+        }
+        let class = if declared.payload {
+            StorageClass::TaskPayloadWorkgroupEXT
+        } else {
+            StorageClass::Workgroup
+        };
         Layout::check_bytes(plan, declared.bytes)?;
 
-        let layout = Layout::new(plan, declared.stride, plan.scan.shared[id.index()])?;
-        let length = declared.bytes / declared.stride.max(4);
+        let layout = Layout::of_words(plan, declared.word, declared.stride, plan.scan.shared[id.index()])?;
+        emitter.require_words(layout, false)?;
+        let length = declared.bytes / declared.stride.max(layout.word_bytes());
         let variable = registers
             .files
             .arrays
-            .shared_variable(emitter, id, layout, length);
+            .shared_variable(emitter, id, class, layout, length);
         Ok(Self {
             layout,
+            class,
             descriptor: Descriptor::whole(variable),
             extent: Extent::Shared { length },
             guards: true,
@@ -180,6 +200,32 @@ impl Memory {
             &self.descriptor.path().then(element.id),
         );
         emitter.code(Spv::Store, &[pointer.0, zero.0]);
+    }
+
+    /// A byte offset as a count of words.
+    pub fn word_offset(&self, emitter: &mut Emitter, registers: &mut Registers<'_>, bytes: &Operand) -> Lane {
+        let size = self.layout.word_bytes();
+        let bytes = registers.integer(emitter, bytes);
+        if let Some(bytes) = bytes.as_immediate() {
+            return Lane::immediate(bytes / size);
+        }
+        let highest = emitter.highest(bytes);
+        let bytes = emitter.assemble_lane(bytes, U32);
+        let shift = emitter.uint(size.ilog2());
+        let words = emitter.cached_op(Spv::ShiftRightLogical, U32, 1, [bytes.word(), shift.word()]);
+        emitter.set_highest(words, [highest / size; 4]);
+        words.lane(0)
+    }
+
+    pub fn variable(&self) -> Id {
+        self.descriptor.variable
+    }
+
+    pub fn check_writable(&self, plan: &Plan<'_>) -> Result<()> {
+        if self.class == StorageClass::TaskPayloadWorkgroupEXT && plan.stage == Stage::Mesh {
+            return Err(Error::invalid("a mesh shader cannot write its payload"));
+        }
+        Ok(())
     }
 
     pub fn is_shared(&self) -> bool {
@@ -203,13 +249,8 @@ impl Memory {
 
     /// A pointer to the scalar or vector at the end of a path.
     pub fn pointer(&self, emitter: &mut Emitter, path: &Path, width: u8) -> Id {
-        let class = if self.is_shared() {
-            StorageClass::Workgroup
-        } else {
-            StorageClass::StorageBuffer
-        };
         let ty = emitter.ty(self.layout.scalar, width);
-        let pointer = emitter.pointer(class, ty, path);
+        let pointer = emitter.pointer(self.class, ty, path);
         self.descriptor.mark(emitter, pointer)
     }
 
@@ -254,10 +295,10 @@ impl Memory {
     /// The device guards an element's byte offset, which for a huge index has wrapped round into the buffer.
     /// This element lies within 4 GiB, so it does not wrap, and is past the end of any buffer of Direct3D.
     fn last_unwrapped_element(&self) -> u32 {
-        const LAST_WORD: u32 = u32::MAX / 4;
+        let last_word = u32::MAX / self.layout.word_bytes();
         match self.layout.stride {
-            0 => LAST_WORD,
-            stride => (LAST_WORD / stride).saturating_sub(1),
+            0 => last_word,
+            stride => (last_word / stride).saturating_sub(1),
         }
     }
 

@@ -9,7 +9,11 @@ mod image;
 mod interpolate;
 mod marks;
 mod memory;
+mod mesh;
 mod pixel;
+mod quad;
+mod ray_query;
+mod reduce;
 mod shared;
 mod sync;
 mod wave;
@@ -20,11 +24,11 @@ pub(super) use self::{arithmetic::saturate, flow::write_functions, marks::Marks}
 use super::{
     emitter::Emitter,
     registers::Registers,
-    value::{Lane, Lanes},
+    value::{Lane, Lanes, Value},
 };
 use crate::{
     Error, Result,
-    ir::{CallOp, Class, Flags, Instruction, Mask, Operand},
+    ir::{CallOp, Class, Flags, Instruction, Mask, Operand, Swizzle},
 };
 
 /// An instruction that is not arithmetic, apart from its operation.
@@ -41,6 +45,11 @@ impl Operands<'_> {
     /// The result that has one lane at every position.
     fn everywhere(&self, lane: Lane) -> Lanes {
         Lanes::splat(lane, self.positions.count())
+    }
+
+    /// The result that has a value's lanes, and then zeros.
+    fn in_place(&self, value: Value) -> Lanes {
+        Lanes::pick(&value.lanes().padded(), Swizzle::IDENTITY, self.positions)
     }
 
     /// The result of reading these lanes from the first source, whose swizzle permutes them.
@@ -96,6 +105,9 @@ fn write_other(
         Class::Pixel(op) => pixel::write(emitter, registers, op, operands)?,
         Class::Geometry(op) => geometry::write(emitter, registers.plan, op, operands)?,
         Class::Wave(op) => wave::write(emitter, registers, op, operands)?,
+        Class::Reduce(op) => reduce::write(emitter, registers, op, operands)?,
+        Class::Mesh(op) => mesh::write(emitter, registers, op, operands)?,
+        Class::RayQuery(op) => ray_query::write(emitter, registers, op, operands)?,
         Class::Call(CallOp::Call) => flow::call(emitter, registers, &sources[0])?,
         Class::Arithmetic(_) | Class::Flow(_) => {
             return Err(Error::invalid(format!("`{op}` is inside a block")));

@@ -1,6 +1,6 @@
 //! Clears shared memory, which on Vulkan starts with whatever an earlier workgroup left there.
 
-use shader_common::{BuiltIn, ScalarType::U32, Stage};
+use shader_common::{BuiltIn, ScalarType::U32};
 use spirv_types::spirv::{LoopControl, Op as Spv};
 
 use super::{memory::Memory, sync};
@@ -14,13 +14,13 @@ use crate::{
 #[inline]
 pub(super) fn clear_if_guarded(emitter: &mut Emitter, registers: &mut Registers<'_>) -> Result<()> {
     let plan = registers.plan;
-    if !plan.guards || plan.profile.zeroes_shared_memory || plan.stage != Stage::Compute {
+    if !plan.guards || plan.profile.zeroes_shared_memory || !plan.stage.has_workgroup() {
         return Ok(());
     }
 
     let mut is_any_used = false;
     for (id, how) in (0..).map(SharedId).zip(&plan.scan.shared) {
-        if !how.is_empty() {
+        if !how.is_empty() && !plan.declarations.shared[id.index()].payload {
             let memory = Memory::shared(emitter, registers, id)?;
             let first = registers.invocation_number(emitter, BuiltIn::LOCAL_INVOCATION_INDEX);
             let invocations = plan

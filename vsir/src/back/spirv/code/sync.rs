@@ -34,7 +34,7 @@ pub(super) fn write(
 }
 
 pub(super) fn barrier(emitter: &mut Emitter, plan: &Plan<'_>, flags: Flags) -> Result<()> {
-    let has_workgroup = plan.stage == Stage::Compute;
+    let has_workgroup = plan.stage.has_workgroup();
     let mut semantics = MemorySemantics::empty();
     if flags.contains(Flags::SHARED) && has_workgroup {
         semantics |= MemorySemantics::WORKGROUP_MEMORY;
@@ -61,7 +61,10 @@ pub(super) fn barrier(emitter: &mut Emitter, plan: &Plan<'_>, flags: Flags) -> R
     let semantics = emitter.uint(semantics.bits()).word();
 
     if flags.contains(Flags::WAIT) {
-        plan.only_in(&[Stage::Compute, Stage::Hull], SyncOp::Barrier)?;
+        plan.only_in(
+            &[Stage::Compute, Stage::Hull, Stage::Mesh, Stage::Amplification],
+            SyncOp::Barrier,
+        )?;
         emitter.code(Spv::ControlBarrier, &[workgroup, scope, semantics]);
     } else if orders_memory {
         // A barrier that waits is no substitute: it would hang where only some invocations get here.

@@ -3,18 +3,20 @@
 use shader_common::{
     Feature,
     ScalarType::{Bool, U32},
+    Stage,
 };
-use spirv_types::spirv::{Capability, Op as Spv, Scope};
+use spirv_types::spirv::{Capability, GroupOperation, Op as Spv, Scope};
 
-use super::Operands;
+use super::{Operands, quad, reduce};
 use crate::{
     Result,
+    back::plan::Plan,
     back::spirv::{
         emitter::Emitter,
         registers::Registers,
         value::{Lanes, Value},
     },
-    ir::{Mask, Swizzle, WaveOp},
+    ir::{Mask, WaveOp},
 };
 
 pub(super) fn write(
@@ -26,27 +28,34 @@ pub(super) fn write(
     let Operands {
         sources, positions, ..
     } = operands;
-    let in_place = |value: Value| Lanes::pick(&value.lanes().padded(), Swizzle::IDENTITY, positions);
-    let scope = emitter.uint(Scope::Subgroup as u32).word();
+
+    let scope = if op == WaveOp::Clock {
+        emitter.uint(Scope::Subgroup as u32).word()
+    } else {
+        subgroup(emitter, registers.plan)?
+    };
     match op {
         WaveOp::Clock => {
             emitter.require(Capability::ShaderClockKHR)?;
             // The capability does not say which clock is read.
             emitter.features.insert(Feature::ShaderSubgroupClock);
-            Ok(in_place(emitter.op(Spv::ReadClockKHR, U32, 2, &[scope])))
+            Ok(operands.in_place(emitter.op(Spv::ReadClockKHR, U32, 2, &[scope])))
         }
         WaveOp::VoteAny => vote(emitter, registers, Spv::GroupNonUniformAny, scope, operands),
         WaveOp::VoteAll => vote(emitter, registers, Spv::GroupNonUniformAll, scope, operands),
-        WaveOp::VoteEqual => vote(emitter, registers, Spv::GroupNonUniformAllEqual, scope, operands),
+        WaveOp::VoteEqual => {
+            emitter
+                .target
+                .demand(emitter.profile.whole_subgroups, "a vote on whether all are equal")?;
+            vote(emitter, registers, Spv::GroupNonUniformAllEqual, scope, operands)
+        }
+        WaveOp::Elect => Ok(operands.everywhere(elect(emitter, scope)?.lane(0))),
+        WaveOp::QuadSwap => Ok(quad::swap(emitter, registers, scope, operands)?.lanes()),
+        WaveOp::QuadRead => Ok(quad::read(emitter, registers, scope, operands)?.lanes()),
         WaveOp::Ballot => {
             emitter.require(Capability::GroupNonUniformBallot)?;
             let condition = registers.read(emitter, &sources[0], Mask::X, Bool);
-            Ok(in_place(emitter.op(
-                Spv::GroupNonUniformBallot,
-                U32,
-                4,
-                &[scope, condition.word()],
-            )))
+            Ok(operands.in_place(emitter.op(Spv::GroupNonUniformBallot, U32, 4, &[scope, condition.word()])))
         }
         WaveOp::ReadFirst => {
             emitter.require(Capability::GroupNonUniformBallot)?;
@@ -70,6 +79,25 @@ pub(super) fn write(
                 .lanes())
         }
     }
+}
+
+/// The id of the subgroup's scope, in a stage that has subgroups.
+pub(super) fn subgroup(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<u32> {
+    let has_them = plan.profile.whole_subgroups || plan.stage == Stage::Compute;
+    emitter
+        .target
+        .demand(has_them, "subgroup operations outside compute shaders")?;
+    emitter.require(Capability::GroupNonUniform)?;
+    Ok(emitter.uint(Scope::Subgroup as u32).word())
+}
+
+fn elect(emitter: &mut Emitter, scope: u32) -> Result<Value> {
+    if emitter.profile.whole_subgroups {
+        return Ok(emitter.op(Spv::GroupNonUniformElect, Bool, 1, &[scope]));
+    }
+    let is_active = emitter.constant(Bool, 1, 1);
+    let earlier = reduce::count(emitter, scope, GroupOperation::ExclusiveScan, is_active)?;
+    Ok(emitter.compare_constant(Spv::IEqual, earlier, 0))
 }
 
 fn vote(

@@ -1,6 +1,6 @@
 //! Makes one SPIR-V value of a given type out of lanes, with as few instructions as it can.
 
-use shader_common::ScalarType::{self, Bool, F32, I32, U32};
+use shader_common::ScalarType::{self, Bool, F16, F32, I32, U16, U32};
 use spirv_types::{
     builder::Id,
     spirv::{GlslStd450Op as Glsl, Op},
@@ -80,6 +80,9 @@ impl Emitter {
         if value.scalar == scalar {
             return value;
         }
+        if matches!(value.scalar, F16 | U16) || matches!(scalar, F16 | U16) {
+            return self.cast_short(value, scalar);
+        }
         if value.scalar != Bool {
             let width = if is_wide(value.scalar) { 2 } else { value.width };
             return self.cached_op(Op::Bitcast, scalar, width, [value.word()]);
@@ -93,6 +96,26 @@ impl Emitter {
         let zero = self.constant(scalar, 0, value.width);
         let operands = [value.word(), ones.word(), zero.word()];
         self.cached_op(Op::Select, scalar, value.width, operands)
+    }
+
+    /// A half stands for the float of its value, and a 16-bit integer for the word with zeros above it.
+    #[cold]
+    fn cast_short(&mut self, value: Value, scalar: ScalarType) -> Value {
+        let conversion = |short| {
+            if short == F16 {
+                (Op::FConvert, F32)
+            } else {
+                (Op::UConvert, U32)
+            }
+        };
+        if matches!(value.scalar, F16 | U16) {
+            let (op, lane) = conversion(value.scalar);
+            let widened = self.cached_op(op, lane, value.width, [value.word()]);
+            return self.cast(widened, scalar);
+        }
+        let (op, lane) = conversion(scalar);
+        let lane = self.cast(value, lane);
+        self.cached_op(op, scalar, lane.width, [lane.word()])
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Constants, as typed values.
 
-use shader_common::ScalarType::{self, F32, U32};
+use shader_common::ScalarType::{self, F16, F32, F64, U16, U32};
 use spirv_types::{builder::Id, spirv::Op};
 
 use super::{Emitter, Key, shape};
@@ -29,7 +29,7 @@ impl Emitter {
 
     /// A number, with the type of another float or double.
     pub fn float_like(&mut self, like: Value, number: f64) -> Value {
-        let bits = if like.scalar == F32 {
+        let bits = if like.scalar != F64 {
             (number as f32).to_bits().into()
         } else {
             number.to_bits()
@@ -43,10 +43,33 @@ impl Emitter {
         if width == 1 && scalar == U32 {
             return self.uint(words[0]);
         }
+        if matches!(scalar, F16 | U16) {
+            return self.short_constants(scalar, words, width);
+        }
         if width == 1 && self.profile.any_constants && !(scalar == F32 && self.is_fragile(words[0])) {
             return Value::new(self.module.constant(scalar, words[0].into()), scalar, 1);
         }
         self.other_constants(scalar, words, width)
+    }
+
+    /// The halves nearest to these floats, or the low halves of these integers.
+    #[cold]
+    fn short_constants(&mut self, scalar: ScalarType, words: [u32; 4], width: u8) -> Value {
+        let halves = words.map(|word| half::f16::from_f32(f32::from_bits(word)));
+        if scalar == F16 && !self.profile.any_constants && halves.iter().any(|half| !half.is_finite()) {
+            let bits = self.opaque_constants(words, width);
+            return self.cast(bits, F16);
+        }
+        let shorts = if scalar == F16 {
+            halves.map(half::f16::to_bits)
+        } else {
+            words.map(|word| word as u16)
+        };
+        Value::new(
+            self.intern_constants(scalar, &shorts.map(u32::from)[..width.into()]),
+            scalar,
+            width,
+        )
     }
 
     /// Whether these bits might not survive as a float literal.

@@ -39,6 +39,12 @@ impl Emitter {
         Ok(())
     }
 
+    /// Lists features that no capability stands for, less the extensions that the target has in its core.
+    pub fn need(&mut self, features: &'static [Feature]) {
+        self.features
+            .extend(spirv_types::features::needed_in(features, self.profile.version));
+    }
+
     /// Notes that the module counts on the device to give 0 outside a buffer or an image.
     pub fn rely_on_robustness(&mut self, feature: Feature) {
         if feature == Feature::RobustBufferAccess2 {
@@ -60,6 +66,9 @@ fn purpose_of(capability: C) -> Cow<'static, str> {
     Cow::Borrowed(match capability {
         C::Tessellation => "tessellation",
         C::Float64 => "doubles",
+        C::RayQueryKHR => "ray queries",
+        C::FragmentBarycentricKHR => "barycentrics, or an input at one vertex",
+        C::MeshShadingEXT => "mesh shading",
         C::Int64 => "64-bit integers",
         C::TessellationPointSize | C::GeometryPointSize => "point sizes",
         C::InterpolationFunction => "interpolation at a chosen place",

@@ -4,7 +4,7 @@ use shader_common::Feature;
 use spirv_types::spirv::{Capability, ExecutionMode};
 
 use super::Emitter;
-use crate::{Options, Result};
+use crate::{Options, Result, ir::Denormals};
 
 bitflags::bitflags! {
     /// Widths of floats.
@@ -12,6 +12,7 @@ bitflags::bitflags! {
     pub struct FloatWidths: u8 {
         const SINGLE = 1;
         const DOUBLE = 2;
+        const HALF = 4;
     }
 }
 
@@ -19,7 +20,7 @@ impl Emitter {
     /// Declares the modes, once the code has said which of its floats are precise.
     ///
     /// `NoContraction` only keeps operations apart. Without a mode, a driver may still fold `x * 0` to 0.
-    pub fn declare_float_modes(&mut self, options: &Options) -> Result<()> {
+    pub fn declare_float_modes(&mut self, options: &Options, denormals: Option<Denormals>) -> Result<()> {
         if !self.profile.float_controls {
             return Ok(());
         }
@@ -34,12 +35,19 @@ impl Emitter {
             self.float_mode(keep_specials, 64, Feature::ShaderSignedZeroInfNanPreserveFloat64)?;
         }
 
-        if options.denormal_modes {
+        if options.float_controls && self.precise_widths.contains(FloatWidths::HALF) {
+            self.float_mode(keep_specials, 16, Feature::ShaderSignedZeroInfNanPreserveFloat16)?;
+        }
+
+        let keep = (Capability::DenormPreserve, ExecutionMode::DenormPreserve);
+
+        if denormals == Some(Denormals::Preserve) {
+            self.float_mode(keep, 32, Feature::ShaderDenormPreserveFloat32)?;
+        } else if options.denormal_modes || denormals.is_some() {
             let flush = (Capability::DenormFlushToZero, ExecutionMode::DenormFlushToZero);
             self.float_mode(flush, 32, Feature::ShaderDenormFlushToZeroFloat32)?;
         }
         if options.denormal_modes && self.has(Capability::Float64) {
-            let keep = (Capability::DenormPreserve, ExecutionMode::DenormPreserve);
             self.float_mode(keep, 64, Feature::ShaderDenormPreserveFloat64)?;
         }
         Ok(())

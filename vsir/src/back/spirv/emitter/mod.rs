@@ -85,7 +85,7 @@ impl Emitter {
     /// Starts the module for a program, and keeps the buffers.
     pub fn reset(&mut self, target: Target, program: &BlockProgram) {
         self.target = target;
-        self.profile = target.profile();
+        self.profile = target.profile_for(&program.declarations);
         self.features = FeatureSet::default();
         self.precise_widths = FloatWidths::empty();
         self.ranges.clear();

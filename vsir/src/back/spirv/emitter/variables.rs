@@ -4,11 +4,12 @@ use arrayvec::ArrayVec;
 use shader_common::ScalarType;
 use spirv_types::{
     builder::{Id, Version},
-    spirv::{Decoration, Op, StorageClass},
+    spirv::{Capability, Decoration, Op, StorageClass},
 };
 
 use super::{Emitter, Key};
 use crate::{
+    Result,
     back::{plan::Layout, spirv::value::Value},
     binding::Slot,
 };
@@ -118,6 +119,19 @@ impl Emitter {
         array
     }
 
+    /// Declares what words of another width than 32 bits need.
+    pub fn require_words(&mut self, layout: Layout, in_buffer: bool) -> Result<()> {
+        if layout.scalar == ScalarType::U64 {
+            self.require(Capability::Int64)?;
+        } else if layout.scalar == ScalarType::U16 {
+            self.require(Capability::Int16)?;
+            if in_buffer {
+                self.require(Capability::StorageBuffer16BitAccess)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The type of shared memory that has this many elements. Vulkan forbids strides there.
     pub fn shared_type(&mut self, layout: Layout, length: u32) -> Id {
         let element = self.shared_element_type(layout);
@@ -136,10 +150,10 @@ impl Emitter {
     pub fn buffer_type(&mut self, layout: Layout) -> Id {
         let mut element = self.ty(layout.scalar, layout.vector);
         if layout.vectors_per_element() > 1 {
-            let vector_bytes = 4 * u32::from(layout.vector);
+            let vector_bytes = layout.word_bytes() * u32::from(layout.vector);
             element = self.laid_out_array(element, Some(layout.vectors_per_element()), vector_bytes);
         }
-        self.laid_out_array(element, None, 4 * layout.stride.max(1))
+        self.laid_out_array(element, None, layout.word_bytes() * layout.stride.max(1))
     }
 
     /// A block that has one member.

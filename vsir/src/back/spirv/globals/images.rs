@@ -2,7 +2,7 @@
 
 use shader_common::{
     Dimension,
-    ScalarType::{F32, I32, U32},
+    ScalarType::{F32, I32, U32, U64},
 };
 use spirv_types::{
     builder::Id,
@@ -31,6 +31,10 @@ pub(super) fn image_type(
         require_storage(emitter, image, how)?;
     }
     check_on_target(emitter, image, is_storage)?;
+    if image.scalar == U64 {
+        emitter.require(Capability::Int64)?;
+        emitter.require(Capability::Int64ImageEXT)?;
+    }
 
     let dim = match image.dimension {
         Dimension::D1 => Dim::Dim1D,

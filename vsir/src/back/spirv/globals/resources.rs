@@ -69,10 +69,15 @@ fn descriptor_type(
     Ok(match form {
         Form::Rows(rows) => constant_buffers::block(emitter, plan, id, *rows, name, members),
         Form::Words(layout) | Form::Image(_, Some(layout)) => {
+            emitter.require_words(*layout, true)?;
             let elements = emitter.buffer_type(*layout);
             emitter.block_of(elements, name)
         }
         Form::Image(image, None) => images::image_type(emitter, plan, id, image)?,
+        Form::AccelerationStructure => {
+            emitter.require(Capability::RayQueryKHR)?;
+            emitter.module.intern(Op::TypeAccelerationStructureKHR, None, &[])
+        }
         // What is pushed has no descriptor, and does not get here.
         Form::Sampler | Form::Pushed(_) => emitter.module.intern(Op::TypeSampler, None, &[]),
     })
@@ -99,7 +104,7 @@ fn variable(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, ty: Id, slot
         Form::Rows(_) => StorageClass::Uniform,
         Form::Pushed(_) => StorageClass::PushConstant,
         Form::Words(_) | Form::Image(_, Some(_)) => StorageClass::StorageBuffer,
-        Form::Image(_, None) | Form::Sampler => StorageClass::UniformConstant,
+        Form::Image(_, None) | Form::Sampler | Form::AccelerationStructure => StorageClass::UniformConstant,
     };
 
     let variable = emitter.global(class, whole, None);
@@ -133,7 +138,9 @@ fn variable(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, ty: Id, slot
 /// Says how a storage buffer or image is accessed, and who must see its writes.
 fn decorate_storage(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, variable: Id, is_buffer: bool) {
     let resource = plan.resource(id);
-    let how = plan.use_of(id);
+    // What one variable only reads, another on its binding may write.
+    let of_aliases = plan.scan.resources[id.index()].of_aliases;
+    let how = plan.use_of(id) | of_aliases;
     match access_of(how, is_buffer) {
         Access::Read => emitter.decorate(variable, Decoration::NonWritable),
         Access::Write => emitter.decorate(variable, Decoration::NonReadable),
@@ -150,11 +157,11 @@ fn decorate_storage(emitter: &mut Emitter, plan: &Plan<'_>, id: ResourceId, vari
         emitter.decorate(variable, Decoration::Volatile);
     }
     // SPIR-V takes resources not to overlap unless they say so.
-    if resource.aliased && plan.profile.aliasing {
+    if (resource.aliased || of_aliases.contains(Use::WRITTEN)) && plan.profile.aliasing {
         emitter.decorate(variable, Decoration::Aliased);
     }
 
-    if how.contains(Use::WRITTEN) && plan.stage != Stage::Compute {
+    if how.contains(Use::WRITTEN) && !plan.stage.has_workgroup() {
         emitter.features.insert(if plan.stage == Stage::Pixel {
             Feature::FragmentStoresAndAtomics
         } else {

@@ -94,6 +94,13 @@ fn new_variable(emitter: &mut Emitter, side: &Side<'_>, holder: &Holder, varying
     if varying.invariant && !side.is_input {
         emitter.decorate(id, Decoration::Invariant);
     }
+    // The indices are per primitive by their nature, and a built-in input says nothing of where it is from.
+    let is_implied = matches!(varying.place, Place::BuiltIn(builtin) if side.is_input || matches!(builtin, BuiltIn::PRIMITIVE_LINE_INDICES_EXT | BuiltIn::PRIMITIVE_TRIANGLE_INDICES_EXT));
+    if varying.per_primitive && !is_implied {
+        emitter.require(Capability::MeshShadingEXT)?;
+        emitter.features.insert(Feature::MeshShader);
+        emitter.decorate(id, Decoration::PerPrimitiveEXT);
+    }
     if varying.stream != 0 && side.plan.stage == Stage::Geometry && !side.is_input {
         emitter.require(Capability::GeometryStreams)?;
         emitter.decorate_with(id, Decoration::Stream, varying.stream.into());
@@ -116,6 +123,10 @@ fn new_variable(emitter: &mut Emitter, side: &Side<'_>, holder: &Holder, varying
 fn require_builtin(emitter: &mut Emitter, plan: &Plan<'_>, builtin: BuiltIn) -> Result<()> {
     if builtin == BuiltIn::VIEWPORT_INDEX {
         emitter.features.insert(Feature::MultiViewport);
+    } else if builtin == BuiltIn::SHADING_RATE_KHR {
+        emitter.features.insert(Feature::PipelineFragmentShadingRate);
+    } else if builtin == BuiltIn::PRIMITIVE_SHADING_RATE_KHR {
+        emitter.features.insert(Feature::PrimitiveFragmentShadingRate);
     }
     builtins::capability(builtin, plan.stage, plan.profile.version)
         .map_or(Ok(()), |needed| emitter.require(needed))
@@ -144,6 +155,11 @@ fn decorate_builtin(
         emitter
             .target
             .demand(emitter.profile.sample_positions, "the position at each sample")?;
+        decorate_sampling(emitter, variable, varying)?;
+    } else if matches!(
+        builtin,
+        BuiltIn::BARY_COORD_KHR | BuiltIn::BARY_COORD_NO_PERSP_KHR
+    ) {
         decorate_sampling(emitter, variable, varying)?;
     } else if matches!(builtin, BuiltIn::CLIP_DISTANCE | BuiltIn::CULL_DISTANCE) {
         decorate_interpolation(emitter, variable, holder, varying)?;
@@ -174,7 +190,10 @@ fn decorate_location(
     if varying.patch {
         emitter.decorate(variable, Decoration::Patch);
     }
-    if side.states_interpolation() {
+    if side.plan.stage == Stage::Pixel && holder.vertices > 0 {
+        emitter.require(Capability::FragmentBarycentricKHR)?;
+        emitter.decorate(variable, Decoration::PerVertexKHR);
+    } else if side.states_interpolation() {
         decorate_interpolation(emitter, variable, holder, varying)?;
     }
     Ok(())

@@ -22,6 +22,7 @@ use crate::{
 pub struct Arrays {
     private: Vec<Id>,
     shared: Vec<Id>,
+    ray_queries: Vec<Id>,
 }
 
 /// Tables hold any bits, which only integer constants are sure to keep.
@@ -33,6 +34,7 @@ impl Arrays {
     pub fn reset(&mut self, declarations: &Declarations) {
         self.private.clear();
         self.private.resize(declarations.arrays.len(), Id(0));
+        self.ray_queries.clear();
         self.shared.clear();
         self.shared.resize(declarations.shared.len(), Id(0));
     }
@@ -47,13 +49,28 @@ impl Arrays {
         &mut self,
         emitter: &mut Emitter,
         id: SharedId,
+        class: StorageClass,
         layout: Layout,
         length: u32,
     ) -> Id {
         let variable = &mut self.shared[id.index()];
         if *variable == Id(0) {
             let ty = emitter.shared_type(layout, length);
-            *variable = emitter.global(StorageClass::Workgroup, ty, None);
+            *variable = emitter.global(class, ty, None);
+        }
+        *variable
+    }
+
+    /// The variable of the ray query with this number, which the verifier has found to be small.
+    pub fn ray_query(&mut self, emitter: &mut Emitter, number: u32) -> Id {
+        self.ray_queries
+            .resize(self.ray_queries.len().max(number as usize + 1), Id(0));
+        let variable = &mut self.ray_queries[number as usize];
+        if *variable == Id(0) {
+            let ty = emitter
+                .module
+                .intern(spirv_types::spirv::Op::TypeRayQueryKHR, None, &[]);
+            *variable = emitter.global(StorageClass::Private, ty, None);
         }
         *variable
     }
@@ -140,7 +157,7 @@ fn declare(emitter: &mut Emitter, plan: &Plan<'_>, id: ArrayId) -> Id {
     };
     emitter.scratch.clear();
     for &words in rows.of(&plan.declarations.table_rows).iter().chain(&[[0; 4]]) {
-        let row = emitter.constants(U32, words, 4);
+        let row = emitter.constants(U32, words, array.components);
         emitter.scratch.push(row.word());
     }
     let table = emitter.module.constant_composite(ty, &emitter.scratch);

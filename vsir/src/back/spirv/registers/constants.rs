@@ -54,7 +54,9 @@ impl Registers<'_> {
                 return pushed_row(emitter, declared, words, row, wanted);
             }
             // The verifier lets only a constant buffer have rows.
-            Form::Words(_) | Form::Image(..) | Form::Sampler => return [Lane::ZERO; 4],
+            Form::Words(_) | Form::Image(..) | Form::Sampler | Form::AccelerationStructure => {
+                return [Lane::ZERO; 4];
+            }
         };
 
         let value = match row.as_immediate() {

@@ -13,7 +13,7 @@ mod temps;
 mod varyings;
 
 use shader_common::{
-    ScalarType::{self, F32, I32, I64, U32},
+    ScalarType::{self, I32, I64, U32},
     Stage,
 };
 use spirv_types::{builder::Id, spirv::GlslStd450Op as Glsl};
@@ -131,7 +131,9 @@ impl<'a> Registers<'a> {
     pub fn write(&mut self, emitter: &mut Emitter, destination: &Operand, lanes: &Lanes) {
         match destination.register {
             Register::Temp(temp) => self.files.temps.write(temp, destination.mask, lanes),
-            Register::Output(output, _) => self.write_output(emitter, output, destination.mask, lanes),
+            Register::Output(output, vertex) => {
+                self.write_output(emitter, output, vertex, destination.mask, lanes)
+            }
             Register::Array(array, row) => {
                 let row = self.index(emitter, row);
                 self.files
@@ -251,7 +253,7 @@ pub fn modify(emitter: &mut Emitter, lanes: &Lanes, modifiers: Modifiers, scalar
         I32
     };
     if let Some(words) = lanes.as_immediates().filter(|_| !is_wide(scalar)) {
-        let fold = |&word: &u32| Lane::immediate(modify_word(word, modifiers, scalar == F32));
+        let fold = |&word: &u32| Lane::immediate(modify_word(word, modifiers, scalar.is_float()));
         return words[..lanes.len()].iter().map(fold).collect();
     }
 

@@ -152,5 +152,7 @@ fn is_better_as_float(usage: &TempUsage, lane: u8, stored: Lane) -> bool {
     if stored.as_immediate().is_some_and(is_small_integer) {
         return false;
     }
-    stored.scalar().map_or(!as_integer, |scalar| scalar == F32)
+    stored
+        .scalar()
+        .map_or(!as_integer, |scalar| matches!(scalar, F32 | ScalarType::F16))
 }

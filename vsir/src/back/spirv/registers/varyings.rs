@@ -143,6 +143,7 @@ impl Registers<'_> {
         &mut self,
         emitter: &mut Emitter,
         output: OutputId,
+        vertex: Index,
         mask: Mask,
         written: &Lanes,
     ) {
@@ -169,7 +170,10 @@ impl Registers<'_> {
         flip_position(emitter, self.plan, varying, &mut lanes);
 
         let mut path = Path::new(variable);
-        if holder.vertices > 0 {
+        if self.plan.stage == shader_common::Stage::Mesh && holder.vertices > 0 {
+            let vertex = self.index(emitter, vertex);
+            path.push(emitter.clamp_index(vertex, u32::from(holder.vertices) - 1).id);
+        } else if holder.vertices > 0 {
             // Vulkan lets a hull shader write no control point but its own.
             path.push(self.invocation_number(emitter, BuiltIn::INVOCATION_ID).id);
         }

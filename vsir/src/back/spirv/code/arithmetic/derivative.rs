@@ -1,6 +1,5 @@
 //! Differences between neighbouring pixels.
 
-use shader_common::Stage;
 use spirv_types::spirv::{Capability, Op as Spv};
 
 use super::Step;
@@ -19,7 +18,7 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Deriva
         DerivativeOp::DdxFine => Spv::DPdxFine,
         DerivativeOp::DdyFine => Spv::DPdyFine,
     };
-    step.note(step.registers.plan.only_in(&[Stage::Pixel], op));
+    step.note(step.registers.plan.only_with_derivatives(op));
     if !matches!(opcode, Spv::DPdx | Spv::DPdy) {
         step.note(emitter.require(Capability::DerivativeControl));
     }

@@ -34,6 +34,11 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
             let quotient = emitter.apply(Spv::FDiv, operands);
             step.exact(emitter, quotient)
         }
+        FloatOp::FRem => {
+            let operands = step.pair(emitter);
+            let remainder = emitter.apply(Spv::FRem, operands);
+            step.exact(emitter, remainder)
+        }
         FloatOp::Rcp => {
             let a = step.argument(emitter, 0);
             let one = emitter.float_like(a, 1.0);
@@ -48,6 +53,13 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
         FloatOp::Log2 => unary(emitter, step, Glsl::Log2),
         FloatOp::Sin => of_angle(emitter, step, Glsl::Sin),
         FloatOp::Cos => of_angle(emitter, step, Glsl::Cos),
+        FloatOp::Tan => of_angle(emitter, step, Glsl::Tan),
+        FloatOp::Asin => unary(emitter, step, Glsl::Asin),
+        FloatOp::Acos => unary(emitter, step, Glsl::Acos),
+        FloatOp::Atan => unary(emitter, step, Glsl::Atan),
+        FloatOp::Sinh => unary(emitter, step, Glsl::Sinh),
+        FloatOp::Cosh => unary(emitter, step, Glsl::Cosh),
+        FloatOp::Tanh => unary(emitter, step, Glsl::Tanh),
         FloatOp::Fract => fraction(emitter, step),
         FloatOp::Floor => unary(emitter, step, Glsl::Floor),
         FloatOp::Ceil => unary(emitter, step, Glsl::Ceil),
@@ -91,6 +103,8 @@ fn fraction(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
     let is_one = emitter.compare(Spv::FOrdGreaterThanEqual, fraction, one);
     let below_one = if fraction.scalar == F32 {
         1_f32.next_down().into()
+    } else if fraction.scalar == ScalarType::F16 {
+        1.0 - half::f16::EPSILON.to_f64() / 2.0
     } else {
         1_f64.next_down()
     };
@@ -163,7 +177,7 @@ pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> 
     if matches!(op, DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) {
         return Lanes::splat(emitter.zero_product(Product::Dot, [a, b]).lane(0), width);
     }
-    let product = emitter.op(Spv::Dot, F32, 1, &[a.word(), b.word()]);
+    let product = emitter.op(Spv::Dot, a.scalar, 1, &[a.word(), b.word()]);
     Lanes::splat(step.exact(emitter, product).lane(0), width)
 }
 

@@ -5,11 +5,12 @@ mod compare;
 mod convert;
 mod derivative;
 mod float;
+mod halves;
 mod integer;
 mod moves;
 mod ranges;
 
-use shader_common::ScalarType::{self, Bool, F32, F64, I32, I64, U32, U64};
+use shader_common::ScalarType::{self, Bool, F16, F32, F64, I32, I64, U32, U64};
 use spirv_types::spirv::{Capability, Decoration};
 
 pub use self::{
@@ -46,7 +47,7 @@ pub(super) fn write(
 
     // The most common instruction of all writes no SPIR-V, unless its registers need some.
     let flags = instruction.flags;
-    let is_plain = !flags.intersects(Flags::WIDE | Flags::SAT);
+    let is_plain = !flags.intersects(Flags::WIDE | Flags::SAT | Flags::HALF);
     if let (Arithmetic::Move(MoveOp::Mov), [source], true) = (op, sources, is_plain) {
         let lanes = registers.lanes(emitter, source, positions, F32);
         return registers.write(emitter, destination, &lanes);
@@ -78,6 +79,8 @@ fn note_precise(emitter: &mut Emitter, instruction: &Instruction) {
     let width = |wide| {
         if instruction.flags.contains(wide) {
             FloatWidths::DOUBLE
+        } else if instruction.flags.contains(Flags::HALF) {
+            FloatWidths::HALF
         } else {
             FloatWidths::SINGLE
         }
@@ -115,13 +118,16 @@ fn compute_saturated(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithme
     saturate(
         emitter,
         &lanes,
-        scalar_of(Kind::Float, step.flags.contains(Flags::WIDE_RESULT)),
+        step.narrowed(scalar_of(Kind::Float, step.flags.contains(Flags::WIDE_RESULT))),
     )
 }
 
 /// With 64 bits, works on each element in turn, and gives the lanes of the whole mask.
 #[inline(never)]
 fn compute_with_flags(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithmetic) -> Lanes {
+    if step.flags.contains(Flags::HALF) {
+        return halves::compute(emitter, step, op);
+    }
     if !step.flags.intersects(Flags::WIDE) {
         return compute_saturated(emitter, step, op);
     }
@@ -226,13 +232,23 @@ impl<'plan> Step<'_, 'plan> {
             // x becomes xy, and z becomes zw.
             (scalar_of(kind, true), Mask::from_bits(self.positions.bits() * 3))
         } else {
-            (scalar_of(kind, false), self.positions)
+            (self.narrowed(scalar_of(kind, false)), self.positions)
         }
     }
 
     fn result_scalar(&self) -> ScalarType {
         let kind = self.info.result.unwrap_or(Kind::Bits);
-        scalar_of(kind, self.flags.contains(Flags::WIDE_RESULT))
+        self.narrowed(scalar_of(kind, self.flags.contains(Flags::WIDE_RESULT)))
+    }
+
+    /// A float is a half, if the instruction says so.
+    #[inline(always)]
+    fn narrowed(&self, scalar: ScalarType) -> ScalarType {
+        if scalar == F32 && self.flags.contains(Flags::HALF) {
+            F16
+        } else {
+            scalar
+        }
     }
 
     /// The two sources of a subtraction that equals this sum, if one of them is negated.

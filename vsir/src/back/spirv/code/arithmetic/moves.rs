@@ -1,6 +1,6 @@
 //! Operations that pass bits on unchanged.
 
-use shader_common::ScalarType::{Bool, F32, F64, I32, U32};
+use shader_common::ScalarType::{Bool, F16, F32, F64, I32, U32};
 
 use super::Step;
 use crate::{
@@ -30,7 +30,8 @@ fn select(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Lanes {
     let scalar = match yes.scalar().or(no.scalar()) {
         _ if step.flags.contains(Flags::WIDE_RESULT) => F64,
         Some(I32) => I32,
-        Some(F32) | None if !yes.iter().chain(no.iter()).any(is_fragile) => F32,
+        _ if yes.iter().chain(no.iter()).all(|lane| lane.scalar() == Some(F16)) => F16,
+        Some(F32 | F16) | None if !yes.iter().chain(no.iter()).any(is_fragile) => F32,
         _ => U32,
     };
     let condition = emitter.assemble(&condition, Bool);

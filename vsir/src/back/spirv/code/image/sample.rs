@@ -2,8 +2,7 @@
 
 use shader_common::{
     Dimension,
-    ScalarType::{F32, I32},
-    Stage,
+    ScalarType::{F32, I32, U64},
 };
 use spirv_types::{
     builder::Id,
@@ -127,7 +126,7 @@ pub(super) fn query_level(
     registers: &mut Registers<'_>,
     sources: &[Operand],
 ) -> Result<[Lane; 4]> {
-    registers.plan.only_in(&[Stage::Pixel], Op::QueryLevel)?;
+    registers.plan.only_with_derivatives(Op::QueryLevel)?;
     emitter
         .target
         .demand(emitter.profile.level_query, "asking for the level of detail")?;
@@ -156,7 +155,11 @@ impl<'a> Sampling<'a> {
         sources: &'a [Operand],
     ) -> Result<Self> {
         let bound = BoundImage::named_by(emitter, registers, op, &sources[0])?;
-        if bound.is_storage || bound.image.multisampled || bound.image.dimension == Dimension::Buffer {
+        if bound.is_storage
+            || bound.image.multisampled
+            || bound.image.scalar == U64
+            || bound.image.dimension == Dimension::Buffer
+        {
             return Err(wrong_resource(registers.plan, op, &sources[0]));
         }
 
@@ -217,7 +220,7 @@ impl<'a> Sampling<'a> {
         }
 
         // Where there are no derivatives they count as 0, so the bias alone is the level.
-        let has_derivatives = registers.plan.stage == Stage::Pixel;
+        let has_derivatives = registers.plan.has_derivatives();
         match (bias, level, dx, dy) {
             (None, None, None, None) if has_derivatives => return Ok(true),
             (Some(bias), None, None, None) if has_derivatives => {

@@ -2,7 +2,7 @@
 
 use shader_common::{
     Dimension, Feature,
-    ScalarType::{Bool, F32, I32, U32},
+    ScalarType::{Bool, F32, I32, U32, U64},
 };
 use spirv_types::spirv::{Capability, ImageOperands, Op as Spv};
 
@@ -74,7 +74,10 @@ pub(super) fn fetch(
         width: 4,
         arguments,
     };
-    let texel = read.run(emitter, registers, sources)?;
+    let mut texel = read.run(emitter, registers, sources)?;
+    if texel.scalar == U64 {
+        texel = emitter.op(Spv::CompositeExtract, U64, 1, &[texel.word(), 0]);
+    }
     let mut lanes = emitter.zero_unless(is_inside, texel).lanes().padded();
 
     // The channels that a format lacks have their defaults outside the image too.
@@ -99,7 +102,12 @@ pub(super) fn write(emitter: &mut Emitter, registers: &mut Registers<'_>, source
     let sample = bound.sample_operand(emitter, registers, Op::WriteTexel, sources)?;
     let is_inside = bound.texel_guard(emitter, registers, coordinates, None, sample)?;
     let image = bound.handle(emitter);
-    let texel = emitter.assemble(&lanes, bound.image.scalar);
+    let texel = if bound.image.scalar == U64 {
+        let channel = emitter.assemble(&lanes[..2].iter().copied().collect(), U64);
+        emitter.op(Spv::CompositeConstruct, U64, 4, &[channel.word(); 4])
+    } else {
+        emitter.assemble(&lanes, bound.image.scalar)
+    };
     let mut arguments = Arguments::new([image.0, coordinates.word(), texel.word()]);
     if let Some(sample) = sample {
         arguments.add(ImageOperands::SAMPLE, sample);
