@@ -82,6 +82,26 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
     }
 
+    /// Clears a target to 0 and draws to it. With samples, they are averaged into `resolved`.
+    pub fn draw_to(
+        &self,
+        view: &wgpu::TextureView,
+        resolved: Option<&wgpu::TextureView>,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) {
+        let target = wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: resolved,
+            ops: Default::default(),
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        };
+        self.submit(|encoder| draw(&mut encoder.begin_render_pass(&descriptor)));
+    }
+
     pub fn read_buffer<T: Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
         self.read(buffer.size(), |encoder, to| {
             encoder.copy_buffer_to_buffer(buffer, 0, to, 0, None)

@@ -5,7 +5,7 @@ use std::{env, fs, path::PathBuf};
 use anyhow::{Context, Result};
 use wgpu_scene::{
     gpu::Gpu,
-    render::{Renderer, Shaders},
+    render::Renderer,
     scene::{HEIGHT, WIDTH},
 };
 
@@ -14,7 +14,7 @@ fn main() -> Result<()> {
         .nth(1)
         .map_or_else(|| "scene.png".into(), PathBuf::from);
     let gpu = Gpu::open()?;
-    let pixels = Renderer::new(&gpu, &Shaders::translate()?, Shaders::as_spirv)?.draw()?;
+    let pixels = Renderer::new(&gpu)?.draw()?;
     fs::write(&path, encode(&pixels)?).with_context(|| format!("cannot write {}", path.display()))?;
     println!(
         "{} was drawn by {}",

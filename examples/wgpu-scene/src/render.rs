@@ -3,15 +3,14 @@
 
 use anyhow::Result;
 use glam::Mat4;
-use vsir::{
-    Options, Target, Translation,
-    shader_common::{RegisterClass, Stage},
+use shaderlith_wgpu::{
+    BindGroups, Options, Program, Shaders,
+    shader_common::{Register, RegisterClass, Stage},
 };
-use wgpu::{BindingResource, BufferUsages, TextureFormat, util::TextureBlitterBuilder};
+use wgpu::{BufferUsages, TextureFormat, util::TextureBlitterBuilder};
 
 use crate::{
     gpu::Gpu,
-    layout::{Layout, VertexLayout},
     patterns::{self, Pattern},
     scene::{self, HEIGHT, Triangle, WIDTH},
 };
@@ -20,90 +19,40 @@ const COLOUR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SHADOW_MAP_SIZE: u32 = 4096;
 
-/// How a translation is handed to wgpu.
-pub type Language = fn(&Translation) -> Result<wgpu::ShaderSource<'_>>;
+// Compiled `.cso` files go in just as this assembly does.
+const VERTEX_SHADER: &[u8] = include_bytes!("../shaders/scene.vs.asm");
+const PIXEL_SHADER: &[u8] = include_bytes!("../shaders/scene.ps.asm");
 
-pub struct Shaders {
-    pub vertex: Translation,
-    pub pixel: Translation,
-}
-
-impl Shaders {
-    /// The pixel shader comes first, since the vertex shader's outputs are made to match its inputs.
-    /// Compiled `.cso` files go in just as this assembly does.
-    pub fn translate() -> Result<Self> {
-        let mut options = Options::new(Target::Wgpu);
-        let pixel = vsir::translate(include_bytes!("../shaders/scene.ps.asm"), &options)?;
-        options.next_stage = Some(pixel.interface.clone());
-        let vertex = vsir::translate(include_bytes!("../shaders/scene.vs.asm"), &options)?;
-        Ok(Self { vertex, pixel })
-    }
-
-    pub fn as_spirv(translation: &Translation) -> Result<wgpu::ShaderSource<'_>> {
-        Ok(wgpu::ShaderSource::SpirV(translation.spirv.as_slice().into()))
-    }
-
-    /// For browsers.
-    pub fn as_wgsl(translation: &Translation) -> Result<wgpu::ShaderSource<'_>> {
-        Ok(wgpu::ShaderSource::Wgsl(translation.to_wgsl()?.into()))
-    }
-}
-
-/// A pipeline, and the layout to bind its resources through.
+/// A pipeline, and the program to bind its resources through.
 struct Pass {
     pipeline: wgpu::RenderPipeline,
-    layout: Layout,
+    program: Program,
 }
 
 impl Pass {
-    /// Without a pixel shader it draws depths alone.
-    fn new(gpu: &Gpu, vertex: &Translation, pixel: Option<&Translation>, language: Language) -> Result<Self> {
-        let stages: Vec<_> = [Some(vertex), pixel]
-            .iter()
-            .flatten()
-            .map(|stage| &stage.interface)
-            .collect();
-        let layout = Layout::new(&gpu.device, &stages)?;
-        let pixel_module = pixel.map(language).transpose()?.map(|source| gpu.module(source));
+    fn new(gpu: &Gpu, shaders: &Shaders) -> Result<Self> {
+        let program = shaders.load(&gpu.device)?;
+        let buffers = [program.vertex_layout().buffer()];
         let targets = [Some(COLOUR.into())];
-        let pipeline = gpu
-            .device
-            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
-                layout: Some(&layout.pipeline),
-                vertex: wgpu::VertexState {
-                    module: &gpu.module(language(vertex)?),
-                    entry_point: Some(&vertex.interface.entry_point),
-                    compilation_options: Default::default(),
-                    buffers: &[VertexLayout::new(&vertex.interface)?.buffer()],
-                },
-                fragment: pixel
-                    .zip(pixel_module.as_ref())
-                    .map(|(pixel, module)| wgpu::FragmentState {
-                        module,
-                        entry_point: Some(&pixel.interface.entry_point),
-                        compilation_options: Default::default(),
-                        targets: &targets,
-                    }),
-                // Direct3D's defaults. Nothing is flipped, since wgpu has the same clip space.
-                primitive: wgpu::PrimitiveState {
-                    front_face: wgpu::FrontFace::Cw,
-                    cull_mode: Some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: Some(true),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            });
-        Ok(Self { pipeline, layout })
+
+        // Direct3D's default state. Nothing is flipped, since wgpu has the same clip space.
+        let mut descriptor = program.render_descriptor(&buffers, &targets)?;
+        descriptor.primitive.cull_mode = Some(wgpu::Face::Back);
+        descriptor.depth_stencil = Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        let pipeline = gpu.device.create_render_pipeline(&descriptor);
+        Ok(Self { pipeline, program })
     }
+}
+
+/// A register of one stage, as a Direct3D 11 program binds to it.
+fn register(stage: Stage, class: RegisterClass, index: u32) -> (Stage, Register) {
+    (stage, Register::new(class, index))
 }
 
 pub struct Renderer<'g> {
@@ -115,12 +64,13 @@ pub struct Renderer<'g> {
 }
 
 impl<'g> Renderer<'g> {
-    pub fn new(gpu: &'g Gpu, shaders: &Shaders, language: Language) -> Result<Self> {
+    pub fn new(gpu: &'g Gpu) -> Result<Self> {
+        let options = Options::default();
         let vertices: Vec<_> = scene::triangles().iter().flat_map(Triangle::vertices).collect();
         Ok(Self {
             gpu,
-            shadows: Pass::new(gpu, &shaders.vertex, None, language)?,
-            picture: Pass::new(gpu, &shaders.vertex, Some(&shaders.pixel), language)?,
+            shadows: Pass::new(gpu, &Shaders::depth_only(VERTEX_SHADER, &options)?)?,
+            picture: Pass::new(gpu, &Shaders::render(VERTEX_SHADER, PIXEL_SHADER, &options)?)?,
             vertices: gpu.buffer(BufferUsages::VERTEX, &vertices),
             vertex_count: vertices.len().try_into()?,
         })
@@ -131,10 +81,8 @@ impl<'g> Renderer<'g> {
         let gpu = self.gpu;
         let shadow_map = gpu.texture([SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, 1], DEPTH, 1);
         let view = self.view(scene::sun_camera());
-        let groups = self
-            .shadows
-            .layout
-            .bind(&gpu.device, |_| Some(view.as_entire_binding()))?;
+        let cb0 = register(Stage::Vertex, RegisterClass::ConstantBuffer, 0);
+        let groups = self.shadows.program.bind().buffer(cb0, &view).finish()?;
         self.run(&self.shadows, &groups, &[], &shadow_map);
 
         // Drawn at twice the size and then shrunk, which smooths the edges of textures and shadows too.
@@ -162,11 +110,12 @@ impl<'g> Renderer<'g> {
         gpu.read_texture(picture.texture())
     }
 
-    /// Binds by stage and register, as a Direct3D 11 program does.
-    fn bind_picture(&self, shadow_map: &wgpu::TextureView) -> Result<Vec<wgpu::BindGroup>> {
+    fn bind_picture(&self, shadow_map: &wgpu::TextureView) -> Result<BindGroups> {
         use RegisterClass::{ConstantBuffer, Sampler, ShaderResource};
         let device = &self.gpu.device;
-        let (view, lights, patterns) = (self.view(scene::camera()), self.lights(), self.patterns());
+        let view = self.view(scene::camera());
+        let lights = self.lights();
+        let patterns = self.patterns();
         let repeating = device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
@@ -176,23 +125,24 @@ impl<'g> Renderer<'g> {
             compare: Some(wgpu::CompareFunction::LessEqual),
             ..Default::default()
         });
-        self.picture.layout.bind(device, |slot| {
-            match (slot.stage, slot.register.class, slot.register.index) {
-                (Stage::Vertex, ConstantBuffer, 0) => Some(view.as_entire_binding()),
-                (Stage::Pixel, ConstantBuffer, 0) => Some(lights.as_entire_binding()),
-                (Stage::Pixel, ShaderResource, 0) => Some(BindingResource::TextureView(&patterns)),
-                (Stage::Pixel, ShaderResource, 1) => Some(BindingResource::TextureView(shadow_map)),
-                (Stage::Pixel, Sampler, 0) => Some(BindingResource::Sampler(&repeating)),
-                (Stage::Pixel, Sampler, 1) => Some(BindingResource::Sampler(&comparing)),
-                _ => None,
-            }
-        })
+
+        let bindings = self
+            .picture
+            .program
+            .bind()
+            .buffer(register(Stage::Vertex, ConstantBuffer, 0), &view)
+            .buffer(register(Stage::Pixel, ConstantBuffer, 0), &lights)
+            .texture(register(Stage::Pixel, ShaderResource, 0), &patterns)
+            .texture(register(Stage::Pixel, ShaderResource, 1), shadow_map)
+            .sampler(register(Stage::Pixel, Sampler, 0), &repeating)
+            .sampler(register(Stage::Pixel, Sampler, 1), &comparing);
+        Ok(bindings.finish()?)
     }
 
     fn run(
         &self,
         pass: &Pass,
-        groups: &[wgpu::BindGroup],
+        groups: &BindGroups,
         color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
         depths: &wgpu::TextureView,
     ) {
@@ -207,9 +157,7 @@ impl<'g> Renderer<'g> {
                 ..Default::default()
             });
             commands.set_pipeline(&pass.pipeline);
-            (0..)
-                .zip(groups)
-                .for_each(|(set, group)| commands.set_bind_group(set, group, &[]));
+            groups.set_for_draws(&mut commands);
             commands.set_vertex_buffer(0, self.vertices.slice(..));
             commands.draw(0..self.vertex_count, 0..1);
         });

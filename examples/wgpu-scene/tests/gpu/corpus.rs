@@ -1,127 +1,117 @@
-//! wgpu builds a pipeline around every real shader that translates, from its `Interface` alone.
+//! wgpu builds a pipeline around every real shader that translates, on a device that has only what it asks for.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::{Path, PathBuf},
+};
 
-use vsir::{
-    Options, Target, Translation,
+use shaderlith_wgpu::{
+    Options, Shaders,
     shader_common::{BindingKind, Interface, ScalarType, Stage},
 };
 use wgpu::TextureFormat;
-use wgpu_scene::{
-    gpu::Gpu,
-    layout::{Layout, VertexLayout},
-    render::Shaders,
-};
-
-use crate::{compute, translate};
+use wgpu_scene::gpu::Gpu;
 
 #[test]
 #[ignore = "needs the corpus beside the repository"]
 fn every_translation_gives_a_pipeline() {
-    let gpu = Gpu::open_with(|adapter| wgpu::DeviceDescriptor {
-        required_features: adapter.features() - wgpu::Features::all_experimental_mask(),
-        required_limits: adapter.limits(),
-        ..Default::default()
-    })
-    .unwrap();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/dxbc/dxbc");
-    let options = Options {
-        ignore_checksum: true,
-        ..Options::new(Target::Wgpu)
-    };
-    let (mut built, mut failures) = (BTreeMap::<String, u32>::new(), Vec::new());
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "dxbc") {
-            continue;
-        }
+    let mut devices = HashMap::new();
+    let mut outcomes = BTreeMap::<String, u32>::new();
+    let mut failures = Vec::new();
+    for path in shader_files() {
         // Whether a refusal is right is for `cargo xtask conform` to judge.
-        let Ok(shader) = vsir::translate(&fs::read(&path).unwrap(), &options) else {
+        let Some(shaders) = completed(&fs::read(&path).unwrap()) else {
             continue;
         };
-        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let what = if is_for_the_driver(&shader.interface) {
-            build_pipeline(&gpu, &shader);
-            format!("{} pipelines", shader.interface.stage)
-        } else {
-            gpu.module(Shaders::as_spirv(&shader).unwrap());
-            Layout::new(&gpu.device, &[&shader.interface]).unwrap();
-            "modules and layouts only".to_owned()
+        let interface = &shaders.stages().last().unwrap().interface;
+
+        let needs = (shaders.features(), shaders.limits());
+        let gpu = devices
+            .entry(needs)
+            .or_insert_with(|| Gpu::open_with(|_| shaders.device_descriptor()));
+        let Ok(gpu) = gpu else {
+            *outcomes
+                .entry("left out: the adapter has too little".to_owned())
+                .or_default() += 1;
+            continue;
         };
+
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let what = build(gpu, &shaders, interface);
         match pollster::block_on(scope.pop()) {
-            None => *built.entry(what).or_default() += 1,
+            None => *outcomes.entry(what).or_default() += 1,
             Some(error) => failures.push(format!("{}: {error}", path.file_name().unwrap().display())),
         }
     }
-    println!("built: {built:?}");
+    println!("{outcomes:#?}");
     assert!(
-        failures.is_empty() && !built.is_empty(),
+        failures.is_empty(),
         "{} failed:\n{}",
         failures.len(),
         failures.join("\n")
     );
+    assert!(outcomes.contains_key("pixel pipelines"));
 }
 
-/// Class linkage binds every constant buffer slot, and lavapipe 22.3 can crash on such a pipeline.
-fn is_for_the_driver(interface: &Interface) -> bool {
-    let uniform = interface
+fn shader_files() -> Vec<PathBuf> {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    let entries =
+        ["dxbc/dxbc", "dxil/dxil", "d3d9/shaders"].map(|folder| fs::read_dir(corpus.join(folder)).unwrap());
+    let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension != "asm" && extension != "txt")
+        })
+        .collect()
+}
+
+/// A pixel shader gets an empty vertex shader, which linking gives the outputs that it needs.
+fn completed(bytes: &[u8]) -> Option<Shaders> {
+    let options = Options {
+        ignore_checksum: true,
+        ..Options::default()
+    };
+    let alone = vsir::translate_to_wgsl(bytes, &options).ok()?;
+    Some(match alone.interface.stage {
+        Stage::Pixel => Shaders::render(b"vs_4_0\nret", bytes, &options).unwrap(),
+        _ => Shaders::from_sources(vec![alone]),
+    })
+}
+
+fn build(gpu: &Gpu, shaders: &Shaders, last: &Interface) -> String {
+    let program = shaders.load(&gpu.device).unwrap();
+
+    // Class linkage binds every constant buffer slot, and lavapipe 22.3 can crash on such a pipeline.
+    let uniforms = last
         .bindings
         .iter()
         .filter(|it| it.used && it.kind == BindingKind::UniformBuffer);
-    uniform.count() < 15
-}
-
-fn build_pipeline(gpu: &Gpu, shader: &Translation) {
-    match shader.interface.stage {
-        Stage::Compute => drop(compute::pipeline(gpu, shader, Shaders::as_spirv)),
-        // Linking gives even an empty vertex shader the outputs that the pixel shader needs.
-        Stage::Pixel => render_pipeline(
-            gpu,
-            &translate("vs_4_0\nret", Some(&shader.interface)),
-            Some(shader),
-        ),
-        _ => render_pipeline(gpu, shader, None),
+    if uniforms.count() >= 15 {
+        return "modules and layouts only".to_owned();
     }
-}
 
-fn render_pipeline(gpu: &Gpu, vertex: &Translation, pixel: Option<&Translation>) {
-    let stages: Vec<_> = [Some(vertex), pixel]
-        .iter()
-        .flatten()
-        .map(|stage| &stage.interface)
-        .collect();
-    let module = |shader| gpu.module(Shaders::as_spirv(shader).unwrap());
-    let fragment = pixel.map(|pixel| (module(pixel), targets(&pixel.interface)));
-    drop(
-        gpu.device
-            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
-                layout: Some(&Layout::new(&gpu.device, &stages).unwrap().pipeline),
-                vertex: wgpu::VertexState {
-                    module: &module(vertex),
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[VertexLayout::new(&vertex.interface).unwrap().buffer()],
-                },
-                fragment: fragment.as_ref().map(|(module, targets)| wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets,
-                }),
-                primitive: Default::default(),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: TextureFormat::Depth32Float,
-                    depth_write_enabled: Some(true),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            }),
-    );
+    if last.stage == Stage::Compute {
+        program.compute_pipeline().unwrap();
+    } else {
+        let buffers = [program.vertex_layout().buffer()];
+        let targets = if last.stage == Stage::Pixel {
+            targets(last)
+        } else {
+            Vec::new()
+        };
+        let mut descriptor = program.render_descriptor(&buffers, &targets).unwrap();
+        descriptor.depth_stencil = Some(wgpu::DepthStencilState {
+            format: TextureFormat::Depth32Float,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        drop(gpu.device.create_render_pipeline(&descriptor));
+    }
+    format!("{} pipelines", last.stage)
 }
 
 fn targets(pixel: &Interface) -> Vec<Option<wgpu::ColorTargetState>> {

@@ -1,18 +1,12 @@
 //! What only the draw knows reaches the shader through the `driver` buffer.
 
-use vsir::{
-    Translation,
-    shader_common::{DriverValue, DriverValueKind as Kind, RegisterClass},
+use shaderlith_wgpu::{
+    DriverValues,
+    shader_common::{DriverValueKind as Kind, Register, RegisterClass},
 };
-use wgpu::{BindingResource, BufferUsages, PrimitiveTopology, TextureViewDimension};
-use wgpu_scene::{layout, render::Shaders};
+use wgpu::{BufferUsages, PrimitiveTopology, TextureViewDimension};
 
-use crate::{GPU, compute, draw::Draw, translate};
-
-fn driver_buffer(shader: &Translation, word_of: impl Fn(&DriverValue) -> u32) -> wgpu::Buffer {
-    let words = layout::driver_buffer(&shader.interface, |value| vec![word_of(value)]);
-    GPU.buffer(BufferUsages::UNIFORM, &words.unwrap())
-}
+use crate::{GPU, compute, draw::Draw, pair};
 
 /// A point for each vertex and instance, in that column and row of 4 by 4, and coloured with their numbers.
 const NUMBERED_POINTS: &str = "vs_4_0
@@ -32,16 +26,12 @@ const NUMBERED_POINTS: &str = "vs_4_0
 #[track_caller]
 fn check_numbers(vertices: &[u8], bases: [i32; 2], draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
     let colour = "ps_4_0\ndcl_input_ps constant v1.xyzw\ndcl_output o0.xyzw\nmov o0.xyzw, v1.xyzw\nret";
-    let pixel = &translate(colour, None);
-    let vertex = &translate(NUMBERED_POINTS, Some(&pixel.interface));
-    let driver = driver_buffer(vertex, |value| match value.name {
-        Kind::BaseVertex => bases[0].cast_unsigned(),
-        Kind::BaseInstance => bases[1].cast_unsigned(),
-        other => panic!("the shader asks for {other}"),
-    });
+    let program = &pair(NUMBERED_POINTS, colour).load(&GPU.device).unwrap();
+    let values = DriverValues::new()
+        .set(Kind::BaseVertex, &[bases[0].cast_unsigned()])
+        .set(Kind::BaseInstance, &[bases[1].cast_unsigned()]);
     let points = Draw {
-        vertex,
-        pixel,
+        program,
         size: [4, 4],
         samples: 1,
         topology: PrimitiveTopology::PointList,
@@ -54,7 +44,7 @@ fn check_numbers(vertices: &[u8], bases: [i32; 2], draw: impl FnOnce(&mut wgpu::
         }
     };
     let expected: Vec<_> = (0..16).map(|at| expected(at % 4, at / 4)).collect();
-    assert_eq!(points.run(|_| Some(driver.as_entire_binding()), draw), expected);
+    assert_eq!(points.run(program.bind().driver_values(values), draw), expected);
 }
 
 #[test]
@@ -75,8 +65,7 @@ fn an_indexed_vertex_has_its_index_whatever_the_offset() {
 
 #[test]
 fn the_rasteriser_has_a_sample_count_and_positions() {
-    let pixel = &translate(
-        "ps_4_1
+    let pixel = "ps_4_1
         dcl_output o0.xyzw
         dcl_temps 1
         sampleinfo r0.x, rasterizer.x
@@ -84,11 +73,9 @@ fn the_rasteriser_has_a_sample_count_and_positions() {
         mov r0.w, l(0.0)
         mad r0.xyzw, r0.xyzw, l(1.0, 16.0, 16.0, 0.0), l(0.0, 8.0, 8.0, 255.0)
         div o0.xyzw, r0.xyzw, l(255.0, 255.0, 255.0, 255.0)
-        ret",
-        None,
-    );
+        ret";
     let triangle = "vs_4_0\ndcl_input v0.xyzw\ndcl_output_siv o0.xyzw, position\nmov o0.xyzw, v0.xyzw\nret";
-    let vertex = &translate(triangle, Some(&pixel.interface));
+    let program = &pair(triangle, pixel).load(&GPU.device).unwrap();
     let corners = [
         [-1.0_f32, -1.0, 0.0, 1.0],
         [3.0, -1.0, 0.0, 1.0],
@@ -97,31 +84,24 @@ fn the_rasteriser_has_a_sample_count_and_positions() {
     let corners = GPU.buffer(BufferUsages::VERTEX, &corners);
     // In sixteenths of a pixel, the second of four samples is at (14, 6). One that is not there reads as the centre.
     for (samples, expected) in [(1, [1, 8, 8, 255]), (4, [4, 14, 6, 255])] {
-        let driver = driver_buffer(pixel, |value| {
-            assert_eq!(value.name, Kind::SampleCount);
-            samples
-        });
+        let values = DriverValues::new().set(Kind::SampleCount, &[samples]);
         let draw = Draw {
-            vertex,
-            pixel,
+            program,
             size: [1, 1],
             samples,
             topology: PrimitiveTopology::TriangleList,
         };
-        let pixels = draw.run(
-            |_| Some(driver.as_entire_binding()),
-            |pass| {
-                pass.set_vertex_buffer(0, corners.slice(..));
-                pass.draw(0..3, 0..1);
-            },
-        );
+        let pixels = draw.run(program.bind().driver_values(values), |pass| {
+            pass.set_vertex_buffer(0, corners.slice(..));
+            pass.draw(0..3, 0..1);
+        });
         assert_eq!(pixels, [expected]);
     }
 }
 
 #[test]
 fn arrays_have_layer_counts_that_also_bound_their_loads() {
-    let shader = translate(
+    let program = compute::load(
         "cs_5_0
         dcl_resource_texture2darray (uint,uint,uint,uint) t0
         dcl_resource_texturecubearray (float,float,float,float) t1
@@ -141,7 +121,6 @@ fn arrays_have_layer_counts_that_also_bound_their_loads() {
         ld r0.w, l(1, 0, -1, 0), t0.xxxx
         store_raw u0.xyzw, l(48), r0.xyzw
         ret",
-        None,
     );
     let numbers = GPU.texture([2, 1, 3], wgpu::TextureFormat::R32Uint, 1);
     let rows = wgpu::TexelCopyBufferLayout {
@@ -170,18 +149,17 @@ fn arrays_have_layer_counts_that_also_bound_their_loads() {
         GPU.texture([8, 1, 5], wgpu::TextureFormat::Rgba8Unorm, 1),
     ];
 
-    let driver = driver_buffer(&shader, |value| {
-        assert_eq!(value.name, Kind::LayerCount);
-        [3, 2, 5][value.register.unwrap().index as usize]
-    });
     let results = compute::storage(&[9; 16]);
-    compute::dispatch(&shader, Shaders::as_spirv, |slot| match slot.register.class {
-        RegisterClass::ShaderResource => {
-            Some(BindingResource::TextureView(&views[slot.register.index as usize]))
-        }
-        RegisterClass::Driver => Some(driver.as_entire_binding()),
-        _ => Some(results.as_entire_binding()),
-    });
+    let mut bindings = program
+        .bind()
+        .buffer(Register::new(RegisterClass::UnorderedAccess, 0), &results);
+    let mut values = DriverValues::new();
+    for ((index, view), layers) in (0..).zip(&views).zip([3_u32, 2, 5]) {
+        let register = Register::new(RegisterClass::ShaderResource, index);
+        bindings = bindings.texture(register, view);
+        values = values.set_for(Kind::LayerCount, register, &[layers]);
+    }
+    compute::run(&program, bindings.driver_values(values));
     let expected = [[2, 1, 3, 1], [4, 4, 2, 1], [8, 5, 0, 1], [11, 31, 0, 0]];
     assert_eq!(GPU.read_buffer::<[u32; 4]>(&results).unwrap(), expected);
 }

@@ -1,5 +1,6 @@
 //! Translations run on real wgpu. Without a Vulkan device every test fails.
 
+mod binding;
 mod compute;
 mod corpus;
 mod draw;
@@ -8,21 +9,17 @@ mod picture;
 mod ray_tracer;
 mod texel_formats;
 mod tgsi;
+mod triangle;
 mod typed_buffers;
 
 use std::sync::LazyLock;
 
-use vsir::{Options, Target, Translation, shader_common::Interface};
+use shaderlith_wgpu::{Options, Shaders};
 use wgpu_scene::gpu::Gpu;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap());
 
-/// Translates for wgpu, for the stage that follows if there is one.
 #[track_caller]
-fn translate(source: &str, next_stage: Option<&Interface>) -> Translation {
-    let options = Options {
-        next_stage: next_stage.cloned(),
-        ..Options::new(Target::Wgpu)
-    };
-    vsir::translate(source.as_bytes(), &options).unwrap()
+fn pair(vertex: &str, pixel: &str) -> Shaders {
+    Shaders::render(vertex.as_bytes(), pixel.as_bytes(), &Options::default()).unwrap()
 }

@@ -2,12 +2,9 @@
 
 use std::{io::Cursor, process::Command, sync::LazyLock};
 
-use wgpu_scene::{
-    render::{Renderer, Shaders},
-    scene::{HEIGHT, WIDTH},
-};
+use wgpu_scene::scene::{HEIGHT, WIDTH};
 
-use crate::{GPU, ray_tracer::RayTracer};
+use crate::ray_tracer::RayTracer;
 
 /// Pixels all over the picture: the number of each, and its colour.
 static EXPECTED: LazyLock<Vec<(usize, [u8; 3])>> = LazyLock::new(|| {
@@ -52,20 +49,6 @@ fn the_program_saves_it() {
             .success()
     );
     check(&decode(&std::fs::read(path).unwrap()));
-}
-
-#[test]
-fn wgsl_draws_it_too() {
-    let pixels = Renderer::new(&GPU, &Shaders::translate().unwrap(), Shaders::as_wgsl)
-        .unwrap()
-        .draw()
-        .unwrap();
-    check(
-        &pixels
-            .iter()
-            .map(|&[red, green, blue, _]| [red, green, blue])
-            .collect::<Vec<_>>(),
-    );
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! A TGSI vertex shader, linked to its fragment shader.
 
-use vsir::shader_common::{DriverValueKind, RegisterClass, Stage};
+use shaderlith_wgpu::{
+    DriverValues,
+    shader_common::{DriverValueKind, Register, RegisterClass},
+};
 use wgpu::BufferUsages;
-use wgpu_scene::layout;
 
-use crate::{GPU, draw::Draw, translate};
+use crate::{GPU, draw::Draw, pair};
 
 /// Its outputs are in another order than the inputs below, one is not read, and one is past wgpu's 16.
 const VERTEX: &str = "VERT
@@ -38,8 +40,7 @@ const FRAGMENT: &str = "FRAG
 
 #[test]
 fn a_linked_pair_draws() {
-    let pixel = &translate(FRAGMENT, None);
-    let vertex = &translate(VERTEX, Some(&pixel.interface));
+    let program = &pair(VERTEX, FRAGMENT).load(&GPU.device).unwrap();
 
     // OpenGL's z of -0.6 is a depth of 0.2, and would be clipped if it were taken as it is.
     let corner = |x: f32, y: f32, red: f32| [[x, y, -0.6, 1.0], [red, 0.0, 0.0, 0.0]];
@@ -50,11 +51,6 @@ fn a_linked_pair_draws() {
     ];
     let corners = GPU.buffer(BufferUsages::VERTEX, &corners);
     let constants = GPU.buffer(BufferUsages::UNIFORM, &[[9.0_f32; 4], [0.5; 4]]);
-    let driver = layout::driver_buffer(&pixel.interface, |value| {
-        assert_eq!(value.name, DriverValueKind::TargetHeight);
-        vec![2_f32.to_bits()]
-    });
-    let driver = driver.map(|words| GPU.buffer(BufferUsages::UNIFORM, &words));
 
     let (view, sampler) = (
         GPU.texture([2, 2, 1], wgpu::TextureFormat::Rg8Unorm, 1),
@@ -72,25 +68,21 @@ fn a_linked_pair_draws() {
     );
 
     let draw = Draw {
-        vertex,
-        pixel,
+        program,
         size: [2, 2],
         samples: 1,
         topology: wgpu::PrimitiveTopology::TriangleList,
     };
-    let pixels = draw.run(
-        |slot| match (slot.stage, slot.register.class) {
-            (Stage::Vertex, RegisterClass::ConstantBuffer) => Some(constants.as_entire_binding()),
-            (Stage::Pixel, RegisterClass::ShaderResource) => Some(wgpu::BindingResource::TextureView(&view)),
-            (Stage::Pixel, RegisterClass::Sampler) => Some(wgpu::BindingResource::Sampler(&sampler)),
-            (Stage::Pixel, RegisterClass::Driver) => driver.as_ref().map(wgpu::Buffer::as_entire_binding),
-            _ => None,
-        },
-        |pass| {
-            pass.set_vertex_buffer(0, corners.slice(..));
-            pass.draw(0..3, 0..1);
-        },
-    );
+    let bindings = program
+        .bind()
+        .buffer(Register::new(RegisterClass::ConstantBuffer, 0), &constants)
+        .texture(Register::new(RegisterClass::ShaderResource, 0), &view)
+        .sampler(Register::new(RegisterClass::Sampler, 0), &sampler)
+        .driver_values(DriverValues::new().set(DriverValueKind::TargetHeight, &[2_f32]));
+    let pixels = draw.run(bindings, |pass| {
+        pass.set_vertex_buffer(0, corners.slice(..));
+        pass.draw(0..3, 0..1);
+    });
     // y points up, so the top row shows the texture's last. Blue is the first vertex's colour, 0.8 * 0.5.
     assert_eq!(
         pixels,

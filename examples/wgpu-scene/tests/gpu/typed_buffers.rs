@@ -1,13 +1,13 @@
 //! wgpu has no typed buffers, so the translated code converts their texels itself.
 
 use vsir::{
-    FormatChoice, Options, Target, Translation,
+    FormatChoice, Options, Target,
     shader_common::{ImageFormat, Register, RegisterClass},
 };
-use wgpu_scene::render::{Language, Shaders};
 
 use crate::{
-    GPU, compute,
+    GPU,
+    compute::{self, Language},
     texel_formats::{Format, Kind},
 };
 
@@ -23,8 +23,14 @@ fn addresses() -> Vec<u32> {
         .collect()
 }
 
+#[derive(Debug)]
+struct Shader {
+    source: String,
+    options: Options,
+}
+
 /// `code` finds its address in `r0.x` and a value in `r1`, and what it leaves in `r1` is read back.
-fn shader(declaration: &str, code: &str, format: Option<FormatChoice>) -> vsir::Result<Translation> {
+fn shader(declaration: &str, code: &str, format: Option<FormatChoice>) -> vsir::Result<Shader> {
     let source = format!(
         "cs_5_0
         {declaration}
@@ -39,16 +45,15 @@ fn shader(declaration: &str, code: &str, format: Option<FormatChoice>) -> vsir::
         store_structured u1.xyzw, vThreadID.x, l(0), r1.xyzw
         ret"
     );
-    vsir::translate(
-        source.as_bytes(),
-        &Options {
-            formats: format.into_iter().collect(),
-            ..Options::new(Target::Wgpu)
-        },
-    )
+    let options = Options {
+        formats: format.into_iter().collect(),
+        ..Options::new(Target::Wgpu)
+    };
+    vsir::translate(source.as_bytes(), &options)?;
+    Ok(Shader { source, options })
 }
 
-fn typed_shader(register: Register, format: &Format, code: &str) -> vsir::Result<Translation> {
+fn typed_shader(register: Register, format: &Format, code: &str) -> vsir::Result<Shader> {
     let opcode = if register == T0 {
         "dcl_resource_buffer"
     } else {
@@ -68,7 +73,7 @@ fn typed_shader(register: Register, format: &Format, code: &str) -> vsir::Result
 /// The typed buffer, and each invocation's `r1`.
 type Outcome = (Vec<u8>, Vec<[u32; 4]>);
 
-fn run_as(language: Language, shader: &Translation, texels: &[u8], values: &[[u32; 4]]) -> Outcome {
+fn run_as(language: Language, shader: &Shader, texels: &[u8], values: &[[u32; 4]]) -> Outcome {
     let texels: Vec<_> = texels
         .as_chunks()
         .0
@@ -76,7 +81,7 @@ fn run_as(language: Language, shader: &Translation, texels: &[u8], values: &[[u3
         .map(|&word| u32::from_le_bytes(word))
         .collect();
     let [typed, addresses, values] = [&texels, &addresses(), values.as_flattened()].map(compute::storage);
-    compute::dispatch(shader, language, |slot| {
+    compute::run_as(language, &shader.source, &shader.options, |slot| {
         match (slot.register.class, slot.register.index) {
             (_, 0) => Some(typed.as_entire_binding()),
             (RegisterClass::ShaderResource, _) => Some(addresses.as_entire_binding()),
@@ -90,9 +95,9 @@ fn run_as(language: Language, shader: &Translation, texels: &[u8], values: &[[u3
 }
 
 /// Runs the SPIR-V and the WGSL, which must agree.
-fn run(shader: &Translation, texels: &[u8], values: &[[u32; 4]]) -> Outcome {
-    let outcome = run_as(Shaders::as_spirv, shader, texels, values);
-    assert_eq!(outcome, run_as(Shaders::as_wgsl, shader, texels, values));
+fn run(shader: &Shader, texels: &[u8], values: &[[u32; 4]]) -> Outcome {
+    let outcome = run_as(Language::Spirv, shader, texels, values);
+    assert_eq!(outcome, run_as(Language::Wgsl, shader, texels, values));
     outcome
 }
 
@@ -116,10 +121,12 @@ fn some_texels(format: &Format) -> Vec<u8> {
         .collect()
 }
 
-fn check_loads(register: Register, code: &str) {
+/// Each language is judged alone, since they may give a NaN different bits.
+fn check_loads(language: Language, register: Register, code: &str) {
     for format in Format::all() {
         let texels = some_texels(&format);
-        let (after, loaded) = run(
+        let (after, loaded) = run_as(
+            language,
             &typed_shader(register, &format, code).unwrap(),
             &texels,
             &[[9; 4]; 64],
@@ -145,12 +152,16 @@ fn check_loads(register: Register, code: &str) {
 
 #[test]
 fn every_format_loads_and_gives_zero_out_of_range() {
-    check_loads(T0, "ld r1.xyzw, r0.xxxx, t0.xyzw");
+    for language in [Language::Spirv, Language::Wgsl] {
+        check_loads(language, T0, "ld r1.xyzw, r0.xxxx, t0.xyzw");
+    }
 }
 
 #[test]
 fn every_format_loads_through_a_writable_view() {
-    check_loads(U0, "ld_uav_typed r1.xyzw, r0.xxxx, u0.xyzw");
+    for language in [Language::Spirv, Language::Wgsl] {
+        check_loads(language, U0, "ld_uav_typed r1.xyzw, r0.xxxx, u0.xyzw");
+    }
 }
 
 #[test]
@@ -220,7 +231,7 @@ fn rival_stores_to_a_small_texel_leave_one_of_their_values() {
     let code = "and r0.x, vThreadID.x, l(1)\nstore_uav_typed u0.xyzw, r0.xxxx, r1.xyzw";
     let one_bit_each: Vec<_> = (0..64).map(|at| [1 << (at / 2 % 8); 4]).collect();
     let shader = typed_shader(U0, &format, code).unwrap();
-    let (stored, _) = run_as(Shaders::as_spirv, &shader, &[0xa5; 4], &one_bit_each);
+    let (stored, _) = run_as(Language::Spirv, &shader, &[0xa5; 4], &one_bit_each);
     assert!(
         stored[0].is_power_of_two() && stored[1].is_power_of_two(),
         "{stored:x?}"
