@@ -56,6 +56,8 @@ driver_values! {
     LayerCount "layer_count" [U32; 1],
     /// The format of the typed buffer at `register`: the number of an [`ImageFormat`](crate::ImageFormat).
     Format "format" [U32; 1],
+    /// The width, the height, and the depth or layers of the texture at `register`, which is bound as a buffer.
+    ImageSize "image_size" [U32; 3],
     /// The render target's height in pixels.
     TargetHeight "target_height" [F32; 1],
     /// Of the class instance in `slot`: its constant buffer, its first row there, its first texture and its

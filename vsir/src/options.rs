@@ -56,6 +56,9 @@ pub struct Options {
     /// In WGSL, take the format of each other typed buffer from the driver value `format`. That costs a branch
     /// at each access.
     pub runtime_formats: bool,
+    /// In WGSL, bind each texture that has atomics as a storage buffer of its texels, whose extent is the driver
+    /// value `image_size`.
+    pub textures_as_buffers: bool,
     /// Write WGSL for native wgpu and not for a browser. It has early depth tests, and no `enable subgroups`.
     pub native_wgsl: bool,
     /// Number the bindings through this root signature, and make its root constants push constants.
@@ -106,6 +109,7 @@ impl Options {
             bindings: Vec::new(),
             formats: Vec::new(),
             runtime_formats: false,
+            textures_as_buffers: false,
             native_wgsl: false,
             #[cfg(feature = "sm4")]
             root_signature: None,

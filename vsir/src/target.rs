@@ -128,7 +128,7 @@ profiles! {
     // Images.
     /// Texel buffers exist.
     texel_buffers: bool = true, false;
-    /// Without those, the code can decode a buffer whose format is a driver value.
+    /// The code can find a buffer's texels by driver values: its format, or the size of the texture that it stands for.
     runtime_formats: bool = false, false;
     /// 1D images have levels and layers, as 2D images do.
     full_1d_images: bool = true, false;

@@ -4,6 +4,7 @@ pub mod derivatives;
 pub mod flatten;
 pub(crate) mod follow;
 pub(crate) mod link;
+pub(crate) mod resource_arrays;
 pub mod wgpu;
 
 pub use flatten::flatten;

@@ -4,6 +4,7 @@ mod reflection;
 mod scan;
 mod tgsi;
 mod translation;
+mod wgsl;
 
 use std::{
     hint::black_box,
@@ -22,6 +23,7 @@ struct Benchmark {
 
 const BENCHMARKS: &[&[Benchmark]] = &[
     translation::BENCHMARKS,
+    wgsl::BENCHMARKS,
     reflection::BENCHMARKS,
     tgsi::BENCHMARKS,
     scan::BENCHMARKS,

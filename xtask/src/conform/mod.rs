@@ -15,6 +15,7 @@ mod tally;
 mod tgsi;
 pub mod tools;
 mod translation;
+mod wgsl;
 
 use std::{
     path::{Path, PathBuf},
@@ -39,6 +40,7 @@ const SUITES: &[&[Suite]] = &[
     builtins::SUITES,
     tgsi::SUITES,
     translation::SUITES,
+    wgsl::SUITES,
     pipelines::SUITES,
     packs::SUITES,
     mutations::SUITES,

@@ -33,6 +33,15 @@ impl Tally {
         self.passed += count;
     }
 
+    /// Adds what another run of the same suite found.
+    pub fn absorb(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failures.extend(other.failures);
+        self.notes.extend(other.notes);
+        self.tried.extend(other.tried);
+        self.refusals.extend(other.refusals);
+    }
+
     /// Records a refusal by name. It fails the suite unless the suite's list has it.
     pub fn refused(&mut self, case: impl Display, reason: impl Display) {
         self.refusals.insert(case.to_string(), reason.to_string());

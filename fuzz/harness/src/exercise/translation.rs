@@ -34,6 +34,13 @@ pub(super) fn translate(bytes: &[u8], options: Options, translated: &mut Vec<Tra
         warm.translate(bytes).ok() == translation,
         "a translator that was used before gives another result"
     );
+    if options.target == Target::Wgpu {
+        let source = ok(vsir::translate_to_wgsl(bytes, &options));
+        assert!(
+            warm.translate_to_wgsl(bytes).ok() == source,
+            "a translator that was used before gives other WGSL"
+        );
+    }
     WARM.set(Some(warm));
     if let Some(translation) = translation {
         survives_serde(&translation.interface);
@@ -50,6 +57,7 @@ pub(crate) fn vsir_text(bytes: &[u8], translated: &mut Vec<Translated>) {
         let translation = ok(vsir::compile(program.clone(), &options));
         translated.extend(translation.map(|translation| Translated { options, translation }));
     }
+    ok(vsir::compile_to_wgsl(program.clone(), &options(bytes, Target::Wgpu)));
     if ok(ir::verify(&program)).is_some() {
         printed_forms(program);
     }
@@ -84,6 +92,8 @@ fn options(bytes: &[u8], target: Target) -> Options {
         point_size: random.bool(),
         dual_source_blending: random.u8(..4) == 0,
         linked: random.bool(),
+        runtime_formats: random.bool(),
+        textures_as_buffers: random.bool(),
         root_signature: RootSignature::load(bytes)
             .ok()
             .filter(|_| bytes.starts_with(b"DXBC")),

@@ -43,7 +43,12 @@ pub(super) fn on_target(
         ));
     }
 
-    let is_packed = image.dimension == Dimension::Buffer && !plan.profile.texel_buffers;
+    let may_be_buffer = plan.profile.runtime_formats && plan.options.textures_as_buffers && !image.multisampled;
+    let is_packed = if image.dimension == Dimension::Buffer {
+        !plan.profile.texel_buffers
+    } else {
+        may_be_buffer && image.dimension != Dimension::Cube && plan.use_of(id).intersects(Use::ATOMIC)
+    };
     image.format = choose_format(plan, id, &image, is_packed)?;
     let Some(format) = image.format else {
         return Ok((image, None));

@@ -76,6 +76,7 @@ fn describe(plan: &Plan<'_>, id: ResourceId) -> Result<Planned> {
         ResourceKind::Image(image) => {
             let (image, layout) = images::on_target(plan, id, image)?;
             let kind = match (image.dimension == Dimension::Buffer, resource.is_writable()) {
+                (false, _) if layout.is_some() => BindingKind::StorageBuffer,
                 (true, _) if !plan.profile.texel_buffers => BindingKind::StorageBuffer,
                 (true, true) => BindingKind::StorageTexelBuffer,
                 (true, false) => BindingKind::UniformTexelBuffer,

@@ -273,7 +273,7 @@ fn simplify(tree: &mut Tree, id: ExpressionId) {
             op: Op::FAdd | Op::IAdd,
             flags,
             arguments,
-        } if !flags.contains(Flags::PRECISE) => {
+        } if !flags.intersects(Flags::PRECISE | Flags::HALF) => {
             let [a, b] = [0, 1].map(|at| operand(at, arguments));
             let first = without_negation(tree, b)
                 .or_else(|| without_sign(tree, b))

@@ -210,7 +210,7 @@ impl Sources<'_> {
     pub(super) fn result(&self) -> Usage {
         let stated = self.op.info().result.map_or(Meaning::Bits, Meaning::of_kind);
         let meaning = match self.op.class() {
-            _ if self.flags.contains(Flags::SAT) && stated == Meaning::Bits => Meaning::Float,
+            _ if self.flags.intersects(Flags::SAT | Flags::HALF) && stated == Meaning::Bits => Meaning::Float,
             Class::Image(_) if stated == Meaning::Bits => self.texel(),
             Class::Atomic(op) => self.atomic_value(op),
             Class::Arithmetic(_)
@@ -299,7 +299,7 @@ impl Sources<'_> {
         };
         let size = Size::by_flag(self.flags, Flags::WIDE_SOURCES);
         match kind {
-            Kind::Bits if !operand.modifiers.is_empty() || self.flags.contains(Flags::SAT) => Usage {
+            Kind::Bits if !operand.modifiers.is_empty() || self.flags.intersects(Flags::SAT | Flags::HALF) => Usage {
                 meaning: Meaning::Float,
                 size,
                 positions,

@@ -62,6 +62,8 @@ pub(crate) struct Variable {
     pub storage: Storage,
     /// Precise arithmetic is assigned to it.
     pub precise: bool,
+    /// Its one value is floats that are rounded to halves.
+    pub holds_halves: bool,
     /// How many expressions name it.
     pub reads: u32,
 }
@@ -141,7 +143,7 @@ pub(crate) enum Value {
     Saturate(ExpressionId),
     /// The first minus the second.
     Subtract(ExpressionId, ExpressionId),
-    /// An operation that is neither `mov` nor a marker, on some [`Tree::arguments`]: its sources, then its
+    /// An operation that is neither a plain `mov` nor a marker, on some [`Tree::arguments`]: its sources, then its
     /// optional operands.
     ///
     /// - Lane by lane, all have the result's width. Sources of either sign have the same type, but a count may
@@ -151,6 +153,8 @@ pub(crate) enum Value {
     ///   four channels in their own order, and an image's size has one component for each axis and the layers.
     /// - `load` and `store` have any 32-bit numbers in a buffer, and the type in [`Tree::shared`] in shared memory.
     /// - Interpolation takes all lanes of its input.
+    /// - With [`Flags::HALF`] the sources are halves already, and only the result is to be rounded. A `mov` does
+    ///   just that.
     /// - A status is a [`Value::Variable`] that the operation assigns.
     Operation {
         op: Op,
@@ -297,6 +301,7 @@ impl Tree {
             ty,
             storage,
             precise: false,
+            holds_halves: false,
             reads: 0,
         });
         VariableId(self.variables.len() as u32 - 1)

@@ -126,6 +126,12 @@ impl<'a> Writer<'a> {
         {
             return Err(lacks("a workgroup this large"));
         }
+        if all.modes.subgroup_size.is_some() {
+            return Err(lacks("a required wave size"));
+        }
+        if all.modes.quads.is_some() {
+            return Err(lacks("derivatives, or quads of two by two, outside pixel shaders"));
+        }
         if self.is_pixel() && all.modes.post_depth_coverage {
             return Err(lacks("post-depth coverage"));
         }

@@ -117,12 +117,20 @@ impl Writer<'_> {
             );
         }
         match op.class() {
+            Class::Arithmetic(op) if flags.contains(Flags::HALF) && ty.scalar == ScalarType::F32 => {
+                // `f16` would need a feature, and leaves overflow open.
+                self.call_helper(Helper::FromHalf, ty);
+                self.call_helper(Helper::NearestHalf, ty.of(ScalarType::U32));
+                self.arithmetic(op, arguments, ty, Bond::Last)?;
+                put!(self.out, "))");
+                Ok(())
+            }
             Class::Arithmetic(op) => self.arithmetic(op, arguments, ty, allowed),
             Class::Memory(op) => self.memory(op, arguments, ty),
             Class::Atomic(op) => self.atomic(op, arguments, ty),
             Class::Image(op) => self.image(op, arguments, ty),
             Class::Wave(op) => self.wave(op, arguments, ty),
-            Class::Reduce(_) => Err(lacks("sums and extremes over a wave")),
+            Class::Reduce(op) => self.reduction(op, flags, arguments[0].value),
             Class::Mesh(_) => Err(lacks("mesh shading")),
             Class::RayQuery(_) => Err(lacks("ray queries")),
             Class::Call(_) => {

@@ -134,7 +134,7 @@ impl Writer<'_> {
     fn resource(&mut self, id: ResourceId, slot: Slot) -> Result<()> {
         let resource = self.plan.resource(id);
         if resource.count != Some(1) {
-            return Err(lacks("arrays of resources"));
+            return Err(lacks("a computed element of a long array of resources"));
         }
         let how = self.plan.use_of(id);
         let name = self.symbols.resource(id);
@@ -159,7 +159,7 @@ impl Writer<'_> {
                     ),
                 }
             }
-            Form::Image(image, _) if image.dimension != Dimension::Buffer => {
+            Form::Image(image, None) if image.dimension != Dimension::Buffer => {
                 put!(self.out, "var ", name, ": ");
                 self.texture_type(&image, how, resource.is_writable())?;
             }
@@ -202,6 +202,7 @@ impl Writer<'_> {
                 image.multisampled && image.arrayed,
                 "arrays of multisampled images",
             ),
+            (image.scalar == ScalarType::U64, "64-bit integers"),
             (is_cube && is_storage, "writable cube images"),
         ];
         if let Some((_, what)) = refusals.into_iter().find(|&(applies, _)| applies) {
@@ -265,12 +266,13 @@ impl Writer<'_> {
         if !self.demands.is_accessed(Subject::Shared(id)) {
             return Ok(());
         }
-        let bytes = self.plan.declarations.shared[id.index()].bytes;
-        Layout::check_bytes(self.plan, bytes)?;
-        self.demands.needs.add_shared_memory(bytes);
+        let memory = &self.plan.declarations.shared[id.index()];
+        Layout::check_bytes(self.plan, memory.bytes)?;
+        let words = memory.bytes / memory.word.bytes();
+        self.demands.needs.add_shared_memory(4 * words);
         put!(self.out, "var<workgroup> shared", id.0, ": array<");
         self.word_type(Subject::Shared(id));
-        put!(self.out, ", ", bytes / 4, ">;\n");
+        put!(self.out, ", ", words, ">;\n");
         Ok(())
     }
 

@@ -145,6 +145,12 @@ helpers! {
     let bits = (($T(1u) << d) - 1u) << c;
     return (a & ~bits) | ((b << c) & bits);
 }";
+    /// `quadBroadcast` takes only a constant.
+    QuadRead "_quadRead" "(a: $T, b: u32) -> $T {
+    let c = select(quadBroadcast(a, 0u), quadBroadcast(a, 1u), (b & 1u) != 0u);
+    let d = select(quadBroadcast(a, 2u), quadBroadcast(a, 3u), (b & 1u) != 0u);
+    return select(c, d, (b & 2u) != 0u);
+}";
     VoteEqual "_isAgreed" "(a: $T) -> $T {
     return subgroupAll(a) | !subgroupAny(a);
 }";

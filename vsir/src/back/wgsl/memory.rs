@@ -1,7 +1,8 @@
 //! Accesses to buffers and shared memory.
 //!
 //! Either is one array of words. WGSL may send a stray access to any word of it, so each goes through an accessor
-//! that gives 0, or does nothing. In a template, `$B` is the array, `$L` its length and `$W` the type of a word.
+//! that gives 0, or does nothing. In a template, `$B` is the array, `$P` its length, `$L` the count of words, `$U`
+//! their size and `$W` their type.
 
 use shader_common::{Dimension, ScalarType};
 
@@ -18,7 +19,7 @@ use crate::{
         plan::{Form, scan::Use},
         source::tree::{Argument, ExpressionId, Object, Type, Value},
     },
-    ir::{AtomicOp, Mask, MemoryOp, Op, ResourceKind, Swizzle},
+    ir::{AtomicOp, Buffer, Mask, MemoryOp, Op, ResourceKind, SharedMemory, Swizzle, Word},
 };
 
 /// The words of a buffer, or of shared memory.
@@ -28,11 +29,15 @@ pub(super) struct Words {
     pub is_atomic: bool,
     /// The words of an element; 0 if there are no elements.
     stride: u32,
+    /// The bytes of a word.
+    pub unit: u32,
+    /// Two 16-bit words share each item of the array. In shared memory each has its own.
+    is_paired: bool,
 }
 
 /// A stray element gets a number that no word has, to which a few more can be added.
 const ADDRESS: &str = "(element: u32, offset: u32) -> u32 {
-    return select(0x80000000u, element * $S + offset / 4u, element < $L / $S);
+    return select(0x80000000u, element * $S + offset / $U, element < $L / $S);
 }";
 
 const WORD: &str = "(at: u32) -> $W {
@@ -52,7 +57,7 @@ const ATOMIC: &str = "(at: u32, value: u32) -> u32 {
 
 /// The word becomes `$O`, a function of `old`. WGSL's exchange may fail for no reason.
 const ATOMIC_BY_EXCHANGE: &str = " -> u32 {
-    if at >= $L { return 0u; }
+    if at >= $P { return 0u; }
     var old = bitcast<u32>(atomicLoad(&$B[at]));
     loop {
         let result = atomicCompareExchangeWeak(&$B[at], bitcast<$W>(old), bitcast<$W>($O));
@@ -93,39 +98,34 @@ impl Writer<'_> {
     }
 
     pub(super) fn words(&self, subject: Subject) -> Words {
-        let (how, stride, plain, is_shared_widely) = match subject {
+        let (how, layout, plain, needs_atomics) = match subject {
             Subject::Shared(id) => {
-                let stride = self.plan.declarations.shared[id.index()].stride;
-                (
-                    self.plan.scan.shared[id.index()],
-                    stride,
-                    self.tree.shared[id.index()],
-                    false,
-                )
+                let SharedMemory { stride, word, .. } = self.plan.declarations.shared[id.index()];
+                let plain = if word == Word::Bits32 { self.tree.shared[id.index()] } else { ScalarType::U32 };
+                (self.plan.scan.shared[id.index()], Buffer { stride, word }, plain, false)
             }
             Subject::Resource(id) => {
                 let resource = self.plan.resource(id);
-                let stride = if let ResourceKind::Buffer(buffer) = resource.kind {
-                    buffer.stride
-                } else {
-                    0
-                };
+                let layout = if let ResourceKind::Buffer(buffer) = resource.kind { buffer } else { Buffer::default() };
                 // Only atomics are sure to see other workgroups' writes, or to leave the rest of a word alone.
-                let is_shared = resource.coherent || self.has_small_texels(id);
-                (self.plan.use_of(id), stride, ScalarType::U32, is_shared)
+                let needs_atomics = resource.coherent || layout.word == Word::Bits16 || self.has_small_texels(id);
+                (self.plan.use_of(id), layout, ScalarType::U32, needs_atomics)
             }
         };
-        let is_atomic = how.intersects(Use::ATOMIC) || is_shared_widely && how.contains(Use::WRITTEN);
+        let is_atomic = how.intersects(Use::ATOMIC) || needs_atomics && how.contains(Use::WRITTEN);
         let is_signed = how.contains(Use::SIGNED_ATOMIC) && !how.contains(Use::UNSIGNED_ATOMIC);
         let scalar = match (is_atomic, is_signed) {
             (false, _) => plain,
             (true, true) => ScalarType::I32,
             (true, false) => ScalarType::U32,
         };
+        let unit = layout.word.bytes();
         Words {
             scalar,
             is_atomic,
-            stride: stride / 4,
+            stride: layout.stride / unit,
+            unit,
+            is_paired: unit == 2 && matches!(subject, Subject::Resource(_)),
         }
     }
 
@@ -136,13 +136,13 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes how many words there are, or rows in a constant buffer.
+    /// Writes the length of its array.
     pub(super) fn put_length(&mut self, subject: Subject) {
         match subject {
-            Subject::Shared(id) => put!(
-                self.out,
-                Uint(self.plan.declarations.shared[id.index()].bytes / 4)
-            ),
+                        Subject::Shared(id) => {
+                let memory = &self.plan.declarations.shared[id.index()];
+                put!(self.out, Uint(memory.bytes / memory.word.bytes()))
+            }
             Subject::Resource(id) if let Form::Rows(rows) = self.plan.resources[id.index()].form => {
                 put!(self.out, Uint(rows))
             }
@@ -178,19 +178,21 @@ impl Writer<'_> {
             Subject::Resource(id) if !matches!(self.plan.resource(id).kind, ResourceKind::Buffer(_)) => {
                 Err(self.misuse(op, subject))
             }
+            Subject::Resource(_) | Subject::Shared(_) if self.words(subject).unit == 8 => Err(lacks("64-bit integers")),
             Subject::Resource(_) | Subject::Shared(_) => Ok((subject, swizzle)),
         }
     }
 
     /// Writes the number of the word that is `skipped` words after a byte of an element.
     fn address(&mut self, subject: Subject, [element, byte]: [ExpressionId; 2], skipped: u8) -> Result<()> {
-        let fixed = self.words_of(byte).map(|words| words[0] / 4 + u32::from(skipped));
-        if self.words(subject).stride != 0 {
+        let Words { stride, unit, .. } = self.words(subject);
+        let fixed = self.words_of(byte).map(|words| words[0] / unit + u32::from(skipped));
+        if stride != 0 {
             self.call_accessor(subject, Accessor::Address);
             self.reinterpreted(element, ScalarType::U32, Bond::Loose)?;
             put!(self.out, ", ");
             match fixed {
-                Some(word) => put!(self.out, Uint(word.saturating_mul(4))),
+                Some(word) => put!(self.out, Uint(word.saturating_mul(unit))),
                 None => self.reinterpreted(byte, ScalarType::U32, Bond::Last)?,
             }
             put!(self.out, ')');
@@ -198,7 +200,7 @@ impl Writer<'_> {
             put!(self.out, Uint(word));
         } else {
             self.reinterpreted(byte, ScalarType::U32, Bond::Product)?;
-            put!(self.out, " / 4u");
+            put!(self.out, " / ", Uint(unit));
         }
         if fixed.is_none() && skipped != 0 {
             put!(self.out, " + ", Uint(skipped.into()));
@@ -265,8 +267,13 @@ impl Writer<'_> {
     pub(super) fn atomic(&mut self, op: AtomicOp, arguments: &[Argument], ty: Type) -> Result<()> {
         let (subject, _) = self.subject(arguments[0].value)?;
         let image = self.image_of(subject).map(|(_, image)| image);
-        if image.is_some_and(|image| image.dimension != Dimension::Buffer) {
-            return Err(lacks("atomics on images"));
+        let is_texture = image.is_some_and(|image| image.dimension != Dimension::Buffer);
+        if is_texture && !self.is_flattened(subject) {
+            return Err(if self.plan.options.textures_as_buffers {
+                lacks("atomics on multisampled or cube images")
+            } else {
+                Error::needs_option("WebGPU has atomics on buffers, but not on textures", "textures_as_buffers")
+            });
         }
         if image.is_none() {
             self.plain_memory(op, arguments[0].value)?;
@@ -279,7 +286,11 @@ impl Writer<'_> {
 
         self.wanted_as(ty, UINT.scalar, |this| {
             this.call_accessor(subject, Accessor::Atomic(op));
-            if image.is_some() {
+            if is_texture {
+                this.call_accessor(subject, Accessor::Address);
+                this.reinterpreted(arguments[1].value, ScalarType::U32, Bond::Last)?;
+                put!(this.out, ')');
+            } else if image.is_some() {
                 this.reinterpreted(arguments[1].value, ScalarType::U32, Bond::Loose)?;
             } else {
                 this.address(subject, [arguments[1].value, arguments[2].value], 0)?;
@@ -302,7 +313,7 @@ impl Writer<'_> {
             self.put_accessor(subject, accessor);
             match (accessor, self.image_of(subject)) {
                 (Accessor::Row, _) => self.fill(ROW, subject, ""),
-                (Accessor::Address, _) => self.fill(ADDRESS, subject, ""),
+                (Accessor::Address, None) => self.fill(ADDRESS, subject, ""),
                 (Accessor::Word, _) => self.fill(WORD, subject, ""),
                 (Accessor::SetWord, _) => self.fill(SET_WORD, subject, ""),
                 (Accessor::Load(mask), _) => self.define_load(subject, mask),
@@ -319,9 +330,10 @@ impl Writer<'_> {
                 (_, Some((id, image))) if image.dimension == Dimension::Buffer => {
                     self.define_for_texels(id, &image, accessor)?
                 }
+                (_, Some((id, image))) if self.is_flattened(subject) => self.define_for_flattened(id, &image, accessor)?,
                 (_, Some((id, image))) => self.define_for_image(id, &image, accessor),
                 (_, None) if self.words(subject).stride == 0 => {
-                    self.fill("() -> u32 {\n    return 4u * $L;\n}", subject, "")
+                    self.fill("() -> u32 {\n    return $U * $L;\n}", subject, "")
                 }
                 (_, None) => self.fill("() -> u32 {\n    return $L / $S;\n}", subject, ""),
             }
@@ -345,9 +357,20 @@ impl Writer<'_> {
         for (key, rest) in pieces.map(|piece| piece.split_at(1)) {
             match key {
                 "B" => self.put_subject(subject),
-                "L" => self.put_length(subject),
+                "L" if words.is_paired => self.fill("2u * $P", subject, ""),
+                "L" | "P" => self.put_length(subject),
+                "U" => put!(self.out, Uint(words.unit)),
                 "W" => put!(self.out, scalar),
                 "S" => put!(self.out, Uint(words.stride)),
+                "R" if words.is_paired && words.is_atomic => {
+                    self.fill("extractBits(atomicLoad(&$B[at / 2u]), at % 2u * 16u, 16u)", subject, "")
+                }
+                "R" if words.is_paired => self.fill("extractBits($B[at / 2u], at % 2u * 16u, 16u)", subject, ""),
+                "A" if words.is_paired => {
+                    self.call_accessor(subject, Accessor::SetBits);
+                    put!(self.out, "at / 2u, value, at % 2u * 16u, 16u)");
+                }
+                "A" if words.unit == 2 => self.fill("$B[at] = value & 0xffffu", subject, ""),
                 "R" if words.is_atomic => self.fill("atomicLoad(&$B[at])", subject, ""),
                 "R" => self.fill("$B[at]", subject, ""),
                 "A" if words.is_atomic => self.fill("atomicStore(&$B[at], value)", subject, ""),

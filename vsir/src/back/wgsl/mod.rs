@@ -73,7 +73,6 @@ impl Backend {
         guards: bool,
     ) -> Result<Source> {
         let plan = self.planner.run(program, options, &target::WGSL, guards)?;
-        check_widths(&plan)?;
         self.symbols.assign(&plan, tree);
         self.outline.trace(&plan, tree);
         self.demands.reset(&plan);
@@ -118,45 +117,6 @@ impl Backend {
             needs: demands.needs,
         })
     }
-}
-
-/// Refuses the types that WGSL is not written with, and what only a pipeline could ask of a device.
-fn check_widths(plan: &Plan<'_>) -> Result<()> {
-    use crate::ir::{Flags, ResourceKind, Word};
-
-    let all = plan.declarations;
-    let word_of = |kind| {
-        if let ResourceKind::Buffer(buffer) = kind {
-            buffer.word
-        } else {
-            Word::Bits32
-        }
-    };
-    let mut words = all
-        .resources
-        .iter()
-        .map(|resource| word_of(resource.kind))
-        .chain(all.shared.iter().map(|memory| memory.word));
-    if let Some(word) = words.find(|&word| word != Word::Bits32) {
-        return Err(lacks(format!("{word}-bit words in memory")));
-    }
-    if plan
-        .program
-        .instructions
-        .iter()
-        .any(|each| each.flags.contains(Flags::HALF))
-    {
-        return Err(lacks("native 16-bit floats"));
-    }
-    if all.modes.subgroup_size.is_some() {
-        return Err(lacks("a required wave size"));
-    }
-    if all.modes.quads.is_some() {
-        return Err(lacks(
-            "derivatives, or quads of two by two, outside pixel shaders",
-        ));
-    }
-    Ok(())
 }
 
 /// The error for what WGSL cannot do, though Vulkan can.

@@ -1,4 +1,4 @@
-//! Typed buffers, which WebGPU lacks: storage buffers whose texels the code itself decodes.
+//! Typed buffers and textures with atomics, which WebGPU lacks: storage buffers whose texels the code itself decodes.
 //!
 //! Where the format is a driver value, each accessor is a switch over all formats that suit the buffer's type.
 
@@ -9,16 +9,15 @@ use super::{
     demands::{Accessor, Subject},
     expression::UINT,
     helpers::Helper,
-    lacks,
     text::{Indent, Lanes, Number, Uint, put},
 };
 use crate::{
     Result,
     back::{
-        plan::formats::{Channels, Encoding},
+        plan::{DriverLayout, Form, formats::{Channels, Encoding}},
         source::tree::Type,
     },
-    ir::{Image, ResourceId, Swizzle},
+    ir::{Image, Mask, ResourceId, ResourceKind, Swizzle},
 };
 
 /// Far more than a device has buffers, and few enough to search.
@@ -88,6 +87,50 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Whether it is a texture that is bound as a buffer.
+    pub(super) fn is_flattened(&self, subject: Subject) -> bool {
+        matches!(subject, Subject::Resource(id)
+            if matches!(self.plan.resources[id.index()].form, Form::Image(image, Some(_)) if image.dimension != Dimension::Buffer))
+    }
+
+    /// As [`Self::define_for_texels`], for such a texture. Its texels are single words, row by row.
+    pub(super) fn define_for_flattened(&mut self, id: ResourceId, image: &Image, accessor: Accessor) -> Result<()> {
+        let subject = Subject::Resource(id);
+        let is_row = matches!(self.plan.resource(id).kind, ResourceKind::Image(source) if source.dimension == Dimension::D1);
+        let axes = Mask::run(0, image.axes() - u8::from(is_row)) | if image.arrayed { Mask::Z } else { Mask::NONE };
+        let at = Type::new(ScalarType::U32, axes.count());
+        let texel = Type::new(image.scalar, 4);
+
+        if accessor == Accessor::Size {
+            self.check_driver_values()?;
+            let offset = self.demands.driver.place(DriverValueKind::ImageSize, Some(self.plan.resource(id).register), None);
+            put!(self.out, "() -> ", at, " {\n    return driver[", offset / DriverLayout::ROW_BYTES, ']', Lanes::of(axes));
+        } else if accessor == Accessor::Address {
+            put!(self.out, "(at: ", at, ") -> u32 {\n    let size = ");
+            self.call_accessor(subject, Accessor::Size);
+            let number = ["at", "at.x + size.x * at.y", "at.x + size.x * (at.y + size.y * at.z)"][usize::from(at.width) - 1];
+            put!(self.out, ");\n    return select(0x80000000u, ", number, ", ", (at.width > 1).then_some("all"), "(at < size))");
+        } else if accessor == Accessor::Texel {
+            put!(self.out, "(at: ", at, ") -> ", texel, " {\n    return ", texel, "(bitcast<", image.scalar, ">(");
+            self.call_accessor(subject, Accessor::Word);
+            self.call_accessor(subject, Accessor::Address);
+            put!(self.out, "at))), 0, 0, 1)");
+        } else {
+            put!(self.out, "(at: ", at, ", value: ", texel, ") {\n    ");
+            self.call_accessor(subject, Accessor::SetWord);
+            self.call_accessor(subject, Accessor::Address);
+            let word = self.words(subject).scalar;
+            put!(self.out, "at), bitcast<", word, ">(value.x))");
+        }
+        put!(self.out, ";\n}");
+        Ok(())
+    }
+
+    fn check_driver_values(&self) -> Result<()> {
+        let fits = self.demands.driver.values().len() < MOST_DRIVER_VALUES;
+        self.plan.options.target.demand(fits, "this many buffers of unknown format or size")
+    }
+
     fn for_any_format(
         &mut self,
         id: ResourceId,
@@ -95,9 +138,7 @@ impl Writer<'_> {
         accessor: Accessor,
         result: Option<Type>,
     ) -> Result<()> {
-        if self.demands.driver.values().len() >= MOST_DRIVER_VALUES {
-            return Err(lacks("this many typed buffers of unknown format"));
-        }
+        self.check_driver_values()?;
         put!(self.out, "    switch ");
         self.driver_word(DriverValueKind::Format, Some(self.plan.resource(id).register));
         put!(self.out, " {\n");
@@ -166,7 +207,7 @@ impl Writer<'_> {
             Type::new(ScalarType::U32, words as u8),
             ">("
         );
-        let all = crate::ir::Mask::run(0, words as u8);
+        let all = Mask::run(0, words as u8);
         self.call_accessor(
             subject,
             if words == 1 {

@@ -168,7 +168,7 @@ impl Lowering<'_> {
             (meaning, _) => meaning.scalar(work.size),
         };
         let ty = Type::new(scalar, lanes.count());
-        let value = if work.step.op == Op::Mov {
+        let value = if work.step.op == Op::Mov && !work.step.flags.contains(Flags::HALF) {
             self.read(
                 work.first,
                 self.slot(work.first).usage.positions_for(lanes),
@@ -274,7 +274,30 @@ impl Lowering<'_> {
                 meaning.scalar(source.usage.size)
             }
         };
-        self.read(slot, positions, scalar)
+        let value = self.read(slot, positions, scalar);
+        if work.step.flags.contains(Flags::HALF) && scalar == ScalarType::F32 && work.step.op != Op::Mov {
+            return self.as_halves(slot, positions, value);
+        }
+        value
+    }
+
+    /// Rounds a source to halves, unless it has those already.
+    #[cold]
+    fn as_halves(&mut self, slot: u32, positions: Mask, value: ExpressionId) -> ExpressionId {
+        let is_half = |position| match self.lane(slot, position) {
+            Lane::Literal(bits) => bits << 1 == 0 || bits << 19 == 0 && (113..143).contains(&(bits >> 23 & 0xff)),
+            Lane::Component(variable, _) => self.tree[variable].holds_halves,
+            Lane::Half(..) | Lane::Register(..) => false,
+        };
+        if positions.lanes().all(is_half) {
+            return value;
+        }
+        let rounding = Value::Operation {
+            op: Op::Mov,
+            flags: Flags::HALF,
+            arguments: self.tree.add_arguments(&[value]),
+        };
+        self.tree.add(self.tree[value].ty, rounding)
     }
 
     /// The type of a source that may have either sign.
