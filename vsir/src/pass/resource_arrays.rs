@@ -9,7 +9,9 @@ use shader_common::RegisterClass;
 
 use crate::{
     Options,
-    ir::{Flags, Index, Instruction, Op, Operand, Program, Register, Resource, ResourceId, ResourceKind, Span},
+    ir::{
+        Flags, Index, Instruction, Op, Operand, Program, Register, Resource, ResourceId, ResourceKind, Span,
+    },
 };
 
 /// WebGPU promises a stage 16 textures, and fewer of most else.
@@ -20,7 +22,11 @@ const MOST_COMPUTED: usize = 2;
 
 /// The array that an operand names, and which element.
 fn element_of(register: &mut Register) -> Option<(&mut ResourceId, &mut Index)> {
-    if let Register::Resource(id, element) | Register::Constant { buffer: id, element, .. } = register {
+    if let Register::Resource(id, element)
+    | Register::Constant {
+        buffer: id, element, ..
+    } = register
+    {
         Some((id, element))
     } else {
         None
@@ -29,7 +35,12 @@ fn element_of(register: &mut Register) -> Option<(&mut ResourceId, &mut Index)> 
 
 /// Rewrites a verified program.
 pub(crate) fn split(program: &mut Program, options: &Options) {
-    if program.declarations.resources.iter().all(|resource| resource.count == Some(1)) {
+    if program
+        .declarations
+        .resources
+        .iter()
+        .all(|resource| resource.count == Some(1))
+    {
         return;
     }
     let mut splitter = Splitter {
@@ -58,7 +69,13 @@ fn lengths(program: &mut Program) -> Vec<Option<u32>> {
     for instruction in &program.instructions {
         let mut computed = 0;
         for operand in &mut program.operands[instruction.operands.range()] {
-            if let Some((id, Index { relative: Some(_), .. })) = element_of(&mut operand.register) {
+            if let Some((
+                id,
+                Index {
+                    relative: Some(_), ..
+                },
+            )) = element_of(&mut operand.register)
+            {
                 computed += 1;
                 let can_be_copied = computed <= MOST_COMPUTED && !instruction.op.is_marker();
                 lengths[id.index()].take_if(|length| *length > MOST_ELEMENTS || !can_be_copied);
@@ -83,12 +100,19 @@ impl Splitter<'_> {
     }
 
     /// Writes an instruction whose operands before `first` name no array any more.
-    fn copies(&mut self, program: &mut Program, instruction: Instruction, operands: &mut [Operand], first: usize) {
+    fn copies(
+        &mut self,
+        program: &mut Program,
+        instruction: Instruction,
+        operands: &mut [Operand],
+        first: usize,
+    ) {
         let Some(mut register) = operands.get(first).map(|operand| operand.register) else {
             return self.emit(program, instruction, operands);
         };
         let array = element_of(&mut register).map(|(id, element)| (*id, *element));
-        let Some(((id, element), length)) = array.and_then(|it| Some((it, self.lengths[it.0.index()]?))) else {
+        let Some(((id, element), length)) = array.and_then(|it| Some((it, self.lengths[it.0.index()]?)))
+        else {
             return self.copies(program, instruction, operands, first + 1);
         };
 
@@ -104,11 +128,23 @@ impl Splitter<'_> {
             return copy(self, program, element.offset.min(length - 1));
         };
 
-        let marker = |op| Instruction { op, flags: Flags::empty(), ..instruction };
-        self.emit(program, marker(Op::Switch), &[Operand::temp(selector.temp()).splat(selector.lane())]);
+        let marker = |op| Instruction {
+            op,
+            flags: Flags::empty(),
+            ..instruction
+        };
+        self.emit(
+            program,
+            marker(Op::Switch),
+            &[Operand::temp(selector.temp()).splat(selector.lane())],
+        );
         for number in 0..length {
             if number + 1 < length {
-                self.emit(program, marker(Op::Case), &[Operand::u32(number.wrapping_sub(element.offset))]);
+                self.emit(
+                    program,
+                    marker(Op::Case),
+                    &[Operand::u32(number.wrapping_sub(element.offset))],
+                );
             } else {
                 self.emit(program, marker(Op::Default), &[]);
             }
@@ -122,7 +158,10 @@ impl Splitter<'_> {
         let start = program.operands.len();
         program.operands.extend(operands);
         let operands = Span::new(start, program.operands.len());
-        self.instructions.push(Instruction { operands, ..instruction });
+        self.instructions.push(Instruction {
+            operands,
+            ..instruction
+        });
     }
 
     fn element(&mut self, program: &mut Program, array: ResourceId, number: u32) -> ResourceId {
@@ -133,7 +172,11 @@ impl Splitter<'_> {
         }
         *self.elements.entry((array, number)).or_insert_with(|| {
             let mut element = resources[array.index()].clone();
-            let choice = self.options.formats.iter().find(|choice| choice.register == element.register);
+            let choice = self
+                .options
+                .formats
+                .iter()
+                .find(|choice| choice.register == element.register);
             if let (ResourceKind::Image(image), Some(choice)) = (&mut element.kind, choice) {
                 image.format = Some(choice.format);
             }

@@ -28,7 +28,10 @@ fn read_back(text: &str, interface: &Interface) -> (naga::Module, ModuleInfo) {
     let entry_points: Vec<_> = module.entry_points.iter().map(|entry| &entry.name).collect();
     assert_eq!(entry_points, [&interface.entry_point], "{text}");
 
-    let bound = module.global_variables.iter().filter_map(|(_, variable)| variable.binding);
+    let bound = module
+        .global_variables
+        .iter()
+        .filter_map(|(_, variable)| variable.binding);
     let mut found: Vec<_> = bound.map(|slot| (Some(slot.group), Some(slot.binding))).collect();
     let used = interface.bindings.iter().filter(|binding| binding.used);
     let mut listed: Vec<_> = used.map(|binding| (binding.set, binding.binding)).collect();
@@ -41,9 +44,10 @@ fn read_back(text: &str, interface: &Interface) -> (naga::Module, ModuleInfo) {
 /// Translates a shader of any format, or VSIR's text.
 #[track_caller]
 fn translate(shader: &str, options: &Options) -> Source {
-    let source = match shader.parse() {
-        Ok(program) => vsir::compile_to_wgsl(program, options),
-        Err(_) => vsir::translate_to_wgsl(shader.as_bytes(), options),
+    let source = if shader.contains("f0:") {
+        vsir::compile_to_wgsl(shader.parse().unwrap(), options)
+    } else {
+        vsir::translate_to_wgsl(shader.as_bytes(), options)
     };
     let source = source.unwrap_or_else(|error| panic!("{error}\n{shader}"));
     read_back(&source.text, &source.interface);
@@ -68,15 +72,14 @@ fn run(source: &Source, job: &Job) -> Outcome {
     outcome
 }
 
-/// What the SPIR-V back end makes of the same shader, on Vulkan.
+/// What the SPIR-V back end makes of the same VSIR text, on Vulkan.
 #[track_caller]
 fn run_as_spirv(shader: &str, options: &Options, job: &Job) -> Outcome {
-    let translation = match shader.parse() {
-        Ok(program) => vsir::compile(program, options),
-        Err(_) => vsir::translate(shader.as_bytes(), options),
-    };
-    let translation = translation.unwrap();
-    Shader::translated(&translation.spirv, &translation.interface).unwrap().run(job).unwrap()
+    let translation = vsir::compile(shader.parse().unwrap(), options).unwrap();
+    Shader::translated(&translation.spirv, &translation.interface)
+        .unwrap()
+        .run(job)
+        .unwrap()
 }
 
 fn words(outcome: &Outcome, resource: &str) -> Vec<u32> {

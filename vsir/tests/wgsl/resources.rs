@@ -7,12 +7,18 @@ use vsir::{FormatChoice, Options, Target};
 use crate::{run, run_as_spirv, translate, words};
 
 fn compute(declarations: &str, code: &str) -> String {
-    format!("compute temps=2 workgroup_size=1x1x1\n{}\nf0:\n{}", declarations.replace("; ", "\n"), code.replace("; ", "\n"))
+    format!(
+        "compute temps=2 workgroup_size=1x1x1\n{}\nf0:\n{}",
+        declarations.replace("; ", "\n"),
+        code.replace("; ", "\n")
+    )
 }
 
 #[test]
 fn a_typed_buffer_is_decoded_as_a_device_would() {
-    let texels: Vec<u32> = (1..=12_u32).map(|number| number.wrapping_mul(0x9e37_79b9) & 0xbbff_bbff).collect();
+    let texels: Vec<u32> = (1..=12_u32)
+        .map(|number| number.wrapping_mul(0x9e37_79b9) & 0xbbff_bbff)
+        .collect();
     let formats = [
         (ImageFormat::RGBA8, "f32"),
         (ImageFormat::RG16_SNORM, "f32"),
@@ -32,19 +38,33 @@ fn a_typed_buffer_is_decoded_as_a_device_would() {
         let expected = run_as_spirv(&program, &Options::default(), &on_device);
 
         let register = Register::new(RegisterClass::UnorderedAccess, 0);
-        let told = Options { formats: vec![FormatChoice { register, format }], ..Options::default() };
-        let told_later = Options { runtime_formats: true, ..Options::default() };
+        let told = Options {
+            formats: vec![FormatChoice { register, format }],
+            ..Options::default()
+        };
+        let told_later = Options {
+            runtime_formats: true,
+            ..Options::default()
+        };
         for options in [told, told_later] {
             let source = translate(&program, &options);
             let mut job = results().resource("u0", texels.clone());
             if options.runtime_formats {
                 let value = source.interface.driver_values[0];
-                assert_eq!((value.name, value.register), (DriverValueKind::Format, Some(register)));
+                assert_eq!(
+                    (value.name, value.register),
+                    (DriverValueKind::Format, Some(register))
+                );
                 job = job.resource("driver0", [format.0, 0, 0, 0]);
             }
             let found = run(&source, &job);
             for resource in ["u0", "u1"] {
-                assert_eq!(words(&found, resource), words(&expected, resource), "{format}:\n{}", source.text);
+                assert_eq!(
+                    words(&found, resource),
+                    words(&expected, resource),
+                    "{format}:\n{}",
+                    source.text
+                );
             }
         }
     }
@@ -60,9 +80,17 @@ fn a_texture_with_atomics_can_be_a_buffer() {
     let error = vsir::compile_to_wgsl(program.parse().unwrap(), &Options::default()).unwrap_err();
     assert!(error.to_string().contains("`textures_as_buffers`"), "{error}");
 
-    let source = translate(&program, &Options { textures_as_buffers: true, ..Options::default() });
+    let source = translate(
+        &program,
+        &Options {
+            textures_as_buffers: true,
+            ..Options::default()
+        },
+    );
     assert_eq!(source.interface.bindings[0].kind, BindingKind::StorageBuffer);
-    let job = Job::new().resource("u0", [0_u32, 1, 2, 3, 4, 5]).resource("driver0", [3_u32, 2, 1, 0]);
+    let job = Job::new()
+        .resource("u0", [0_u32, 1, 2, 3, 4, 5])
+        .resource("driver0", [3_u32, 2, 1, 0]);
     assert_eq!(words(&run(&source, &job), "u0"), [6, 1, 2, 3, 14, 5]);
 }
 
@@ -74,7 +102,10 @@ fn one_buffer_takes_extremes_of_both_signs() {
         atomic_compare_exchange r0.x, res0, (0), (8), (9), (3); store res0.x, (0), (12), r0.x",
     );
     let job = Job::new().resource("u0", [1_u32, 2, 3, 4]);
-    assert_eq!(words(&run(&translate(&program, &Options::default()), &job), "u0"), [!4, 2, 9, 3]);
+    assert_eq!(
+        words(&run(&translate(&program, &Options::default()), &job), "u0"),
+        [!4, 2, 9, 3]
+    );
 }
 
 #[test]
@@ -84,12 +115,18 @@ fn stray_accesses_give_zero_and_change_nothing() {
         "load r0.xy, res0, (0x80000001), (0); store res0.xy, (2), (0), (9); store res0.x, (0), (4), r0.y",
     );
     let job = Job::new().resource("u0", [1_u32, 2, 3, 4, 5]);
-    assert_eq!(words(&run(&translate(&program, &Options::default()), &job), "u0"), [1, 0, 3, 4, 5]);
+    assert_eq!(
+        words(&run(&translate(&program, &Options::default()), &job), "u0"),
+        [1, 0, 3, 4, 5]
+    );
 }
 
 #[test]
 fn short_words_leave_their_neighbours_alone() {
-    let program = compute("res0 buffer register=u0 word=16", "load r0.xy, res0, (0), (2); store res0.xy, (0), (4), r0");
+    let program = compute(
+        "res0 buffer register=u0 word=16",
+        "load r0.xy, res0, (0), (2); store res0.xy, (0), (4), r0",
+    );
     let job = Job::new().resource("u0", [0x2222_1111_u32, 0x4444_3333, 0x6666_5555]);
     let found = words(&run(&translate(&program, &Options::default()), &job), "u0");
     assert_eq!(found, [0x2222_1111, 0x3333_2222, 0x6666_5555]);
@@ -99,11 +136,17 @@ fn short_words_leave_their_neighbours_alone() {
 fn each_element_of_an_array_gets_a_binding() {
     let program = compute(
         "res0 buffer register=t4 count=3; res1 buffer register=u0",
-        "load r0.x, res1, (0), (0); load r1.x, res0[r0.x + 1], (0), (0); load r1.y, res0[0].x, (0), (0); store res1.xy, (0), (0), r1",
+        "load r0.x, res1, (0), (0); load r1.x, res0[r0.x+1], (0), (0); load r1.y, res0[0].x, (0), (0); store res1.xy, (0), (0), r1",
     );
     let source = translate(&program, &Options::default());
-    let job = Job::new().resource("t4", [40_u32]).resource("t5", [50_u32]).resource("t6", [60_u32]);
-    assert_eq!(words(&run(&source, &job.resource("u0", [1_u32, 0])), "u0"), [60, 40]);
+    let job = Job::new()
+        .resource("t4", [40_u32])
+        .resource("t5", [50_u32])
+        .resource("t6", [60_u32]);
+    assert_eq!(
+        words(&run(&source, &job.resource("u0", [1_u32, 0])), "u0"),
+        [60, 40]
+    );
 }
 
 #[test]
@@ -113,7 +156,10 @@ fn the_interface_says_which_textures_meet_which_samplers() {
         dcl_output o0.xyzw\ndcl_temps 1\nld r0.xyzw, l(0, 0, 0, 0), t0.xyzw
         sample r0.xyzw, r0.xyxx, t1.xyzw, s1\nsample r0.xyzw, r0.xyxx, t1.xyzw, s0\nsample o0.xyzw, r0.xyxx, t1.xyzw, s1";
     let expected = [0, 1].map(|sampler| SampledPair { image: 3, sampler });
-    assert_eq!(translate(shader, &Options::default()).interface.sampled_pairs, expected);
+    assert_eq!(
+        translate(shader, &Options::default()).interface.sampled_pairs,
+        expected
+    );
     for &target in Target::ALL {
         let translation = vsir::translate(shader.as_bytes(), &Options::new(target)).unwrap();
         assert_eq!(translation.interface.sampled_pairs, expected);

@@ -25,7 +25,9 @@ fn run(corpus: &Path) -> Result<()> {
         let mut samples = Vec::new();
         for path in files {
             let bytes = fs::read(path)?;
-            let (Ok(translation), Ok(_)) = (translator.translate(&bytes), translator.translate_to_wgsl(&bytes)) else {
+            let (Ok(translation), Ok(_)) =
+                (translator.translate(&bytes), translator.translate_to_wgsl(&bytes))
+            else {
                 continue;
             };
             let wgsl = best_of(RUNS, || translator.translate_to_wgsl(&bytes));
@@ -40,9 +42,18 @@ fn run(corpus: &Path) -> Result<()> {
 
 fn report(name: &str, samples: &[[Duration; 3]]) {
     let count = samples.len();
-    let mean = |way: usize| samples.iter().map(|times| times[way].as_secs_f64() * 1e6).sum::<f64>() / count as f64;
+    let mean = |way: usize| {
+        samples
+            .iter()
+            .map(|times| times[way].as_secs_f64() * 1e6)
+            .sum::<f64>()
+            / count as f64
+    };
     let [wgsl, spirv, naga] = [0, 1, 2].map(mean);
-    let mut ratios: Vec<f64> = samples.iter().map(|[wgsl, spirv, _]| wgsl.div_duration_f64(*spirv)).collect();
+    let mut ratios: Vec<f64> = samples
+        .iter()
+        .map(|[wgsl, spirv, _]| wgsl.div_duration_f64(*spirv))
+        .collect();
     ratios.sort_by(f64::total_cmp);
     let (total, median) = (wgsl / spirv, ratios[count / 2]);
     println!("{name:<7} {count:>7} {wgsl:>8.1} {spirv:>10.1} {total:>5.1}x {median:>6.1}x {naga:>16.0}");

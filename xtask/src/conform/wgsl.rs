@@ -79,7 +79,9 @@ fn validity(corpus: &Path) -> Result<Tally> {
         textures_as_buffers: true,
         ..Options::default()
     };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(naga::STACK_BYTES).build()?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(naga::STACK_BYTES)
+        .build()?;
     let judged = |path: &PathBuf| refusal_of(&fs::read(path)?, &options);
     let outcomes: Vec<_> = pool.install(|| files.par_iter().map(judged).collect());
 
@@ -97,9 +99,9 @@ fn refusal_of(bytes: &[u8], options: &Options) -> Result<Option<String>> {
     match vsir::translate_to_wgsl(bytes, options) {
         Ok(source) => naga::read_wgsl(&source.text).map(|()| None),
         Err(error) => match error.kind() {
-            named @ (ErrorKind::Unsupported(_) | ErrorKind::NotOnTarget { .. } | ErrorKind::NeedsOption { .. }) => {
-                Ok(Some(named.to_string()))
-            }
+            named @ (ErrorKind::Unsupported(_)
+            | ErrorKind::NotOnTarget { .. }
+            | ErrorKind::NeedsOption { .. }) => Ok(Some(named.to_string())),
             _ => Err(error.into()),
         },
     }
@@ -109,11 +111,16 @@ fn browser(corpus: &Path) -> Result<Tally> {
     let is_whole = std::env::var_os(WHOLE).is_some();
     let folder = tempfile::tempdir()?;
     let mut tally = Tally::default();
-    for (files, flag) in [(WITH_STRICT_FLOATS, Some("--strict-floats")), (WITH_PLAIN_FLOATS, None)] {
+    for (files, flag) in [
+        (WITH_STRICT_FLOATS, Some("--strict-floats")),
+        (WITH_PLAIN_FLOATS, None),
+    ] {
         let mut runner = Command::new("python3");
         runner.arg(workspace::shared().join("tools/run_in_browser.py"));
         runner.arg("--shaderlith").arg(workspace::command()?).args(flag);
-        runner.arg("--skip").arg(corpus.join("faults/browser/not-comparable.txt"));
+        runner
+            .arg("--skip")
+            .arg(corpus.join("faults/browser/not-comparable.txt"));
         for &(file, step) in files {
             let sample = folder.path().join(file.replace('/', "-"));
             write_sample(&corpus.join(file), if is_whole { 1 } else { step }, &sample).context(file)?;

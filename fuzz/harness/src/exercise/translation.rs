@@ -57,7 +57,10 @@ pub(crate) fn vsir_text(bytes: &[u8], translated: &mut Vec<Translated>) {
         let translation = ok(vsir::compile(program.clone(), &options));
         translated.extend(translation.map(|translation| Translated { options, translation }));
     }
-    ok(vsir::compile_to_wgsl(program.clone(), &options(bytes, Target::Wgpu)));
+    ok(vsir::compile_to_wgsl(
+        program.clone(),
+        &options(bytes, Target::Wgpu),
+    ));
     if ok(ir::verify(&program)).is_some() {
         printed_forms(program);
     }

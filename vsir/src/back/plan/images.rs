@@ -43,7 +43,8 @@ pub(super) fn on_target(
         ));
     }
 
-    let may_be_buffer = plan.profile.runtime_formats && plan.options.textures_as_buffers && !image.multisampled;
+    let may_be_buffer =
+        plan.profile.runtime_formats && plan.options.textures_as_buffers && !image.multisampled;
     let is_packed = if image.dimension == Dimension::Buffer {
         !plan.profile.texel_buffers
     } else {

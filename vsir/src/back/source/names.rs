@@ -35,7 +35,12 @@ impl Names {
     ///
     /// It has only ASCII letters, digits and `_`, and starts with a letter or with one `_`. A reserved word gets a
     /// `_` at its end, so no reserved word may end in one. A repeated name gets a number.
-    pub(crate) fn claim(&mut self, scope: Scope, pieces: &[&str], is_reserved: fn(&str) -> bool) -> Name {
+    pub(crate) fn claim(
+        &mut self,
+        scope: Scope,
+        pieces: &[&str],
+        is_reserved: impl Fn(&str) -> bool,
+    ) -> Name {
         let start = self.text.len();
         for byte in pieces.iter().flat_map(|piece| piece.bytes()).take(LONGEST) {
             let so_far = &self.text[start..];

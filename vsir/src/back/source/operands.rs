@@ -299,11 +299,15 @@ impl Sources<'_> {
         };
         let size = Size::by_flag(self.flags, Flags::WIDE_SOURCES);
         match kind {
-            Kind::Bits if !operand.modifiers.is_empty() || self.flags.intersects(Flags::SAT | Flags::HALF) => Usage {
-                meaning: Meaning::Float,
-                size,
-                positions,
-            },
+            Kind::Bits
+                if !operand.modifiers.is_empty() || self.flags.intersects(Flags::SAT | Flags::HALF) =>
+            {
+                Usage {
+                    meaning: Meaning::Float,
+                    size,
+                    positions,
+                }
+            }
             Kind::Float | Kind::Int | Kind::Uint | Kind::Integer | Kind::Bits => Usage {
                 meaning,
                 size,

@@ -345,7 +345,7 @@ impl Writer<'_> {
         })
     }
 
-    /// WGSL wraps a count as the table does, but refuses a constant one that needs it.
+    /// WGSL wraps a count as the table does. But it refuses a constant that needs it, and naga leaves it to the driver.
     fn shift(&mut self, a: ExpressionId, sign: &str, count: ExpressionId, allowed: Bond) -> Result<()> {
         let counts = self.type_of(count).of(ScalarType::U32);
         self.bracketed(Bond::Loose, allowed, |this| {
@@ -355,9 +355,14 @@ impl Writer<'_> {
                 this.literal(counts, words.map(|word| word & 31), Bond::Unary);
                 return Ok(());
             }
+            put!(this.out, '(');
             this.wanted_as(counts, this.type_of(count).scalar, |this| {
                 this.operand(count, &[], Bond::Unary)
-            })
+            })?;
+            put!(this.out, " & ");
+            this.literal(counts, [31; 4], Bond::Unary);
+            put!(this.out, ')');
+            Ok(())
         })
     }
 

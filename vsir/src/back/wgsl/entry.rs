@@ -130,7 +130,9 @@ impl<'a> Writer<'a> {
             return Err(lacks("a required wave size"));
         }
         if all.modes.quads.is_some() {
-            return Err(lacks("derivatives, or quads of two by two, outside pixel shaders"));
+            return Err(lacks(
+                "derivatives, or quads of two by two, outside pixel shaders",
+            ));
         }
         if self.is_pixel() && all.modes.post_depth_coverage {
             return Err(lacks("post-depth coverage"));

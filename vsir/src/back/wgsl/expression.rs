@@ -112,7 +112,7 @@ impl Writer<'_> {
         let arguments = arguments.of(&self.tree.arguments);
         if flags.contains(Flags::PRECISE) {
             self.demands.warn(
-                "precise-lost",
+                "lost-precise",
                 "WGSL has no `precise`, so a driver may fuse or reorder this arithmetic",
             );
         }

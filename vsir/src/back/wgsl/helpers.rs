@@ -142,8 +142,9 @@ helpers! {
     return select((a << (32u - offset - size)) >> (32u - size), $T(), size == $U());
 }";
     Insert "_insert" "(a: $T, b: $T, c: $T, d: $T) -> $T {
-    let bits = (($T(1u) << d) - 1u) << c;
-    return (a & ~bits) | ((b << c) & bits);
+    let offset = c & $T(31u);
+    let bits = (($T(1u) << (d & $T(31u))) - 1u) << offset;
+    return (a & ~bits) | ((b << offset) & bits);
 }";
     /// `quadBroadcast` takes only a constant.
     QuadRead "_quadRead" "(a: $T, b: u32) -> $T {

@@ -101,14 +101,30 @@ impl Writer<'_> {
         let (how, layout, plain, needs_atomics) = match subject {
             Subject::Shared(id) => {
                 let SharedMemory { stride, word, .. } = self.plan.declarations.shared[id.index()];
-                let plain = if word == Word::Bits32 { self.tree.shared[id.index()] } else { ScalarType::U32 };
-                (self.plan.scan.shared[id.index()], Buffer { stride, word }, plain, false)
+                let plain = if word == Word::Bits32 {
+                    self.tree.shared[id.index()]
+                } else {
+                    ScalarType::U32
+                };
+                (
+                    self.plan.scan.shared[id.index()],
+                    Buffer { stride, word },
+                    plain,
+                    false,
+                )
             }
             Subject::Resource(id) => {
                 let resource = self.plan.resource(id);
-                let layout = if let ResourceKind::Buffer(buffer) = resource.kind { buffer } else { Buffer::default() };
+                let layout = if let ResourceKind::Buffer(buffer) = resource.kind {
+                    buffer
+                } else {
+                    Buffer::default()
+                };
                 // Only atomics are sure to see other workgroups' writes, or to leave the rest of a word alone.
-                let needs_atomics = resource.coherent || layout.word == Word::Bits16 || self.has_small_texels(id);
+                let needs_atomics = resource.coherent
+                    || resource.volatile
+                    || layout.word == Word::Bits16
+                    || self.has_small_texels(id);
                 (self.plan.use_of(id), layout, ScalarType::U32, needs_atomics)
             }
         };
@@ -139,7 +155,7 @@ impl Writer<'_> {
     /// Writes the length of its array.
     pub(super) fn put_length(&mut self, subject: Subject) {
         match subject {
-                        Subject::Shared(id) => {
+            Subject::Shared(id) => {
                 let memory = &self.plan.declarations.shared[id.index()];
                 put!(self.out, Uint(memory.bytes / memory.word.bytes()))
             }
@@ -178,7 +194,9 @@ impl Writer<'_> {
             Subject::Resource(id) if !matches!(self.plan.resource(id).kind, ResourceKind::Buffer(_)) => {
                 Err(self.misuse(op, subject))
             }
-            Subject::Resource(_) | Subject::Shared(_) if self.words(subject).unit == 8 => Err(lacks("64-bit integers")),
+            Subject::Resource(_) | Subject::Shared(_) if self.words(subject).unit == 8 => {
+                Err(lacks("64-bit integers"))
+            }
             Subject::Resource(_) | Subject::Shared(_) => Ok((subject, swizzle)),
         }
     }
@@ -186,7 +204,9 @@ impl Writer<'_> {
     /// Writes the number of the word that is `skipped` words after a byte of an element.
     fn address(&mut self, subject: Subject, [element, byte]: [ExpressionId; 2], skipped: u8) -> Result<()> {
         let Words { stride, unit, .. } = self.words(subject);
-        let fixed = self.words_of(byte).map(|words| words[0] / unit + u32::from(skipped));
+        let fixed = self
+            .words_of(byte)
+            .map(|words| words[0] / unit + u32::from(skipped));
         if stride != 0 {
             self.call_accessor(subject, Accessor::Address);
             self.reinterpreted(element, ScalarType::U32, Bond::Loose)?;
@@ -272,7 +292,10 @@ impl Writer<'_> {
             return Err(if self.plan.options.textures_as_buffers {
                 lacks("atomics on multisampled or cube images")
             } else {
-                Error::needs_option("WebGPU has atomics on buffers, but not on textures", "textures_as_buffers")
+                Error::needs_option(
+                    "WebGPU has atomics on buffers, but not on textures",
+                    "textures_as_buffers",
+                )
             });
         }
         if image.is_none() {
@@ -330,7 +353,9 @@ impl Writer<'_> {
                 (_, Some((id, image))) if image.dimension == Dimension::Buffer => {
                     self.define_for_texels(id, &image, accessor)?
                 }
-                (_, Some((id, image))) if self.is_flattened(subject) => self.define_for_flattened(id, &image, accessor)?,
+                (_, Some((id, image))) if self.is_flattened(subject) => {
+                    self.define_for_flattened(id, &image, accessor)?
+                }
                 (_, Some((id, image))) => self.define_for_image(id, &image, accessor),
                 (_, None) if self.words(subject).stride == 0 => {
                     self.fill("() -> u32 {\n    return $U * $L;\n}", subject, "")
@@ -362,10 +387,14 @@ impl Writer<'_> {
                 "U" => put!(self.out, Uint(words.unit)),
                 "W" => put!(self.out, scalar),
                 "S" => put!(self.out, Uint(words.stride)),
-                "R" if words.is_paired && words.is_atomic => {
-                    self.fill("extractBits(atomicLoad(&$B[at / 2u]), at % 2u * 16u, 16u)", subject, "")
+                "R" if words.is_paired && words.is_atomic => self.fill(
+                    "extractBits(atomicLoad(&$B[at / 2u]), at % 2u * 16u, 16u)",
+                    subject,
+                    "",
+                ),
+                "R" if words.is_paired => {
+                    self.fill("extractBits($B[at / 2u], at % 2u * 16u, 16u)", subject, "")
                 }
-                "R" if words.is_paired => self.fill("extractBits($B[at / 2u], at % 2u * 16u, 16u)", subject, ""),
                 "A" if words.is_paired => {
                     self.call_accessor(subject, Accessor::SetBits);
                     put!(self.out, "at / 2u, value, at % 2u * 16u, 16u)");

@@ -129,15 +129,18 @@ impl Symbols {
     fn resource_symbol(&mut self, plan: &Plan<'_>, id: ResourceId) -> Symbol {
         let resource = plan.resource(id);
         let mut number = itoa::Buffer::new();
-        let pieces = match resource.name.as_deref().filter(|_| !plan.options.strip) {
+        let given = resource.name.as_deref().filter(|_| !plan.options.strip);
+        let pieces = match given {
             Some(name) => [without_our_prefix(name), ""],
             None => [
                 resource.register.class.name(),
                 number.format(resource.register.index),
             ],
         };
+        // One register is spelled as a type is.
+        let is_reserved = |name: &str| given.is_some() && is_taken(name) || name == "u32";
         let mut symbol = Symbol {
-            name: self.names.claim(GLOBALS, &pieces, is_taken),
+            name: self.names.claim(GLOBALS, &pieces, is_reserved),
             ..Symbol::default()
         };
         if let Form::Rows(rows) = plan.resources[id.index()].form {
@@ -216,7 +219,8 @@ fn name_varyings(
         };
         into.push(match holder.shared_with {
             Some(earlier) => into[usize::from(earlier)],
-            None if holder.exists() => names.claim(scope, &pieces, is_keyword),
+            // No keyword ends in a digit, or is a built-in.
+            None if holder.exists() => names.claim(scope, &pieces, |_| false),
             None => Name::default(),
         });
     }

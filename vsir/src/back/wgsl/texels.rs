@@ -14,7 +14,10 @@ use super::{
 use crate::{
     Result,
     back::{
-        plan::{DriverLayout, Form, formats::{Channels, Encoding}},
+        plan::{
+            DriverLayout, Form,
+            formats::{Channels, Encoding},
+        },
         source::tree::Type,
     },
     ir::{Image, Mask, ResourceId, ResourceKind, Swizzle},
@@ -94,24 +97,64 @@ impl Writer<'_> {
     }
 
     /// As [`Self::define_for_texels`], for such a texture. Its texels are single words, row by row.
-    pub(super) fn define_for_flattened(&mut self, id: ResourceId, image: &Image, accessor: Accessor) -> Result<()> {
+    pub(super) fn define_for_flattened(
+        &mut self,
+        id: ResourceId,
+        image: &Image,
+        accessor: Accessor,
+    ) -> Result<()> {
         let subject = Subject::Resource(id);
         let is_row = matches!(self.plan.resource(id).kind, ResourceKind::Image(source) if source.dimension == Dimension::D1);
-        let axes = Mask::run(0, image.axes() - u8::from(is_row)) | if image.arrayed { Mask::Z } else { Mask::NONE };
+        let axes =
+            Mask::run(0, image.axes() - u8::from(is_row)) | if image.arrayed { Mask::Z } else { Mask::NONE };
         let at = Type::new(ScalarType::U32, axes.count());
         let texel = Type::new(image.scalar, 4);
 
         if accessor == Accessor::Size {
             self.check_driver_values()?;
-            let offset = self.demands.driver.place(DriverValueKind::ImageSize, Some(self.plan.resource(id).register), None);
-            put!(self.out, "() -> ", at, " {\n    return driver[", offset / DriverLayout::ROW_BYTES, ']', Lanes::of(axes));
+            let offset = self.demands.driver.place(
+                DriverValueKind::ImageSize,
+                Some(self.plan.resource(id).register),
+                None,
+            );
+            put!(
+                self.out,
+                "() -> ",
+                at,
+                " {\n    return driver[",
+                offset / DriverLayout::ROW_BYTES,
+                ']',
+                Lanes::of(axes)
+            );
         } else if accessor == Accessor::Address {
             put!(self.out, "(at: ", at, ") -> u32 {\n    let size = ");
             self.call_accessor(subject, Accessor::Size);
-            let number = ["at", "at.x + size.x * at.y", "at.x + size.x * (at.y + size.y * at.z)"][usize::from(at.width) - 1];
-            put!(self.out, ");\n    return select(0x80000000u, ", number, ", ", (at.width > 1).then_some("all"), "(at < size))");
+            let number = [
+                "at",
+                "at.x + size.x * at.y",
+                "at.x + size.x * (at.y + size.y * at.z)",
+            ][usize::from(at.width) - 1];
+            put!(
+                self.out,
+                ");\n    return select(0x80000000u, ",
+                number,
+                ", ",
+                (at.width > 1).then_some("all"),
+                "(at < size))"
+            );
         } else if accessor == Accessor::Texel {
-            put!(self.out, "(at: ", at, ") -> ", texel, " {\n    return ", texel, "(bitcast<", image.scalar, ">(");
+            put!(
+                self.out,
+                "(at: ",
+                at,
+                ") -> ",
+                texel,
+                " {\n    return ",
+                texel,
+                "(bitcast<",
+                image.scalar,
+                ">("
+            );
             self.call_accessor(subject, Accessor::Word);
             self.call_accessor(subject, Accessor::Address);
             put!(self.out, "at))), 0, 0, 1)");
@@ -128,7 +171,10 @@ impl Writer<'_> {
 
     fn check_driver_values(&self) -> Result<()> {
         let fits = self.demands.driver.values().len() < MOST_DRIVER_VALUES;
-        self.plan.options.target.demand(fits, "this many buffers of unknown format or size")
+        self.plan
+            .options
+            .target
+            .demand(fits, "this many buffers of unknown format or size")
     }
 
     fn for_any_format(

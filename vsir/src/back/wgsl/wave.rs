@@ -47,7 +47,9 @@ impl Writer<'_> {
             // A constant that is past the largest subgroup is refused.
             put!(self.out, ", ");
             let own = self.type_of(invocation);
-            self.wanted_as(own.of(ScalarType::U32), own.scalar, |this| this.operand(invocation, &[], Bond::Last))?;
+            self.wanted_as(own.of(ScalarType::U32), own.scalar, |this| {
+                this.operand(invocation, &[], Bond::Last)
+            })?;
         }
         put!(self.out, ')');
         Ok(())
@@ -69,7 +71,14 @@ impl Writer<'_> {
             return Err(lacks("a prefix over a wave that is neither a sum nor a product"));
         }
         let counts = op == ReduceOp::WaveCount;
-        put!(self.out, "subgroup", is_prefix.then_some("Exclusive"), name, '(', counts.then_some("u32("));
+        put!(
+            self.out,
+            "subgroup",
+            is_prefix.then_some("Exclusive"),
+            name,
+            '(',
+            counts.then_some("u32(")
+        );
         self.last_argument(value)?;
         put!(self.out, counts.then_some(')'));
         Ok(())

@@ -285,7 +285,9 @@ impl Lowering<'_> {
     #[cold]
     fn as_halves(&mut self, slot: u32, positions: Mask, value: ExpressionId) -> ExpressionId {
         let is_half = |position| match self.lane(slot, position) {
-            Lane::Literal(bits) => bits << 1 == 0 || bits << 19 == 0 && (113..143).contains(&(bits >> 23 & 0xff)),
+            Lane::Literal(bits) => {
+                bits << 1 == 0 || bits << 19 == 0 && (113..143).contains(&(bits >> 23 & 0xff))
+            }
             Lane::Component(variable, _) => self.tree[variable].holds_halves,
             Lane::Half(..) | Lane::Register(..) => false,
         };

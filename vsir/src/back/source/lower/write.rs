@@ -69,7 +69,8 @@ impl Lowering<'_> {
     pub(super) fn define(&mut self, value: ExpressionId, flags: Flags) -> VariableId {
         let variable = self.tree.add_variable(self.tree[value].ty, Storage::Fixed);
         self.tree[variable].precise = flags.contains(Flags::PRECISE);
-        self.tree[variable].holds_halves = flags.contains(Flags::HALF) && self.tree[value].ty.scalar.is_float();
+        self.tree[variable].holds_halves =
+            flags.contains(Flags::HALF) && self.tree[value].ty.scalar.is_float();
         self.push(Action::Define(Assignment { variable, value }));
         variable
     }
