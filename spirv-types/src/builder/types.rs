@@ -6,6 +6,7 @@ use spirv::{Op, StorageClass};
 use super::{Builder, Id};
 
 const SMALL_INTEGERS: usize = 32;
+const POINTERS: usize = 8;
 
 /// Shortcuts past the intern table for what nearly every instruction needs. Zero is "not yet written".
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub(super) struct CommonTypes {
     /// By scalar type, then by width.
     vectors: [[Id; 4]; ScalarType::ALL.len()],
     small_integers: [Id; SMALL_INTEGERS],
+    /// The latest pointer types, each with its storage class and its pointee, by a hash of those.
+    pointers: [(u32, Id, Id); POINTERS],
 }
 
 impl Builder {
@@ -53,8 +56,23 @@ impl Builder {
     }
 
     /// A pointer type.
+    #[inline]
     pub fn type_pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.intern_unrolled(Op::TypePointer, None, &[class as u32, pointee.0])
+        let slot = (pointee.0 as usize + class as usize) % POINTERS;
+        match self.common.pointers[slot] {
+            (known_class, known_pointee, id)
+                if known_pointee == pointee && known_class == class as u32 && id.0 != 0 =>
+            {
+                id
+            }
+            _ => self.intern_pointer(class, pointee, slot),
+        }
+    }
+
+    fn intern_pointer(&mut self, class: StorageClass, pointee: Id, slot: usize) -> Id {
+        let id = self.intern_unrolled(Op::TypePointer, None, &[class as u32, pointee.0]);
+        self.common.pointers[slot] = (class as u32, pointee, id);
+        id
     }
 
     /// An array type with no layout. One that gets an `ArrayStride` must come from [`Builder::unique`].

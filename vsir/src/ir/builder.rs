@@ -29,11 +29,10 @@ impl Builder {
     pub fn new(stage: Stage) -> Self {
         let mut program = Program::empty(stage);
         program.functions.push(Span::default());
-        let (function, location) = (FunctionId::MAIN, Location::Unknown);
         Self {
             program,
-            function,
-            location,
+            function: FunctionId::MAIN,
+            location: Location::Unknown,
             scratch: Vec::new(),
             scratch_in_use: 0,
         }
@@ -276,7 +275,8 @@ impl Builder {
     /// As [`Builder::compute`], with flags.
     #[inline]
     pub fn compute_with(&mut self, op: Op, flags: Flags, mask: Mask, sources: &[Operand]) -> Operand {
-        let (result, start) = (Operand::temp(self.scratch()), self.operand_count());
+        let result = Operand::temp(self.scratch());
+        let start = self.operand_count();
         self.operands_mut().push(result.masked(mask));
         self.operands_mut().extend_from_slice(sources);
         self.emit_pushed(op, flags, start);

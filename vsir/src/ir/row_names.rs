@@ -32,17 +32,16 @@ impl RowNames {
     /// Names some rows. One that shares a row with the name before it is joined to that.
     /// Names that do not come by buffer and then by row are ignored.
     pub fn add(&mut self, buffer: ResourceId, rows: Span, name: &str) {
-        let (name, start) = (
-            &name[..name.floor_char_boundary(Self::LONG_ENOUGH)],
-            self.text.len(),
-        );
+        let name = &name[..name.floor_char_boundary(Self::LONG_ENOUGH)];
+        let start = self.text.len();
         match self.entries.last_mut() {
             Some(last) if (buffer, rows.start) < (last.buffer, last.rows.start) => {}
             Some(last) if buffer == last.buffer && rows.start < last.rows.end => {
                 if last.name.range().len() < Self::LONG_ENOUGH {
                     self.text.extend(["_", name]);
                 }
-                (last.rows.end, last.name.end) = (last.rows.end.max(rows.end), self.text.len() as u32);
+                last.rows.end = last.rows.end.max(rows.end);
+                last.name.end = self.text.len() as u32;
             }
             _ => {
                 self.text.push_str(name);

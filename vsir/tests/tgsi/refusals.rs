@@ -58,7 +58,7 @@ fn each_fault_is_named() {
         ("DCL OUT[1], GENERIC[0]", "cannot have the output GENERIC"),
         (
             "DCL MEMORY[0], SHARED\nLOAD OUT[0], MEMORY[0], TEMP[0]",
-            "only a compute shader",
+            "no such shared memory",
         ),
         ("CAL :0", "not the number of a BGNSUB"),
         ("CAL :2\nEND\nBGNSUB\nCAL :2\nENDSUB", "calls itself"),

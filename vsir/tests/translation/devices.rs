@@ -169,6 +169,27 @@ fn a_large_gather_offset_moves_by_whole_texels() {
 }
 
 #[test]
+fn a_dot_product_with_ones_and_zeros_from_an_earlier_block_is_a_selection() {
+    for (ones, sum) in [
+        ("movc r1.xyzw, r1.xyzw, l(0.0), l(1.0)", 3.0),
+        ("and r1.xyzw, r1.xyzw, l(1.0)", 12.0),
+    ] {
+        let code = format!(
+            "ge r1.xyzw, cb0[0].xyzw, l(3.0)\n{ones}\nif_nz cb0[1].x\ndp4 r0.x, cb0[0].xyzw, r1.xyzw\nendif"
+        );
+        for (flags, selections) in [(MAY_REFACTOR, 2), ("", 1)] {
+            let text = compute(flags, &code);
+            assert_eq!(
+                lines_with(&translate(&text, &Options::default()), "OpSelect ").len(),
+                selections
+            );
+            let constants = [1.0, 2.0, 4.0, 8.0, 1.0, 0.0, 0.0, 0.0].map(f32::to_bits);
+            assert_eq!(run(&text, Target::Vulkan11, constants)[0], f32::to_bits(sum));
+        }
+    }
+}
+
+#[test]
 fn a_half_is_rounded_towards_zero() {
     let text = compute("", "f32tof16 r0.xyzw, cb0[0].xyzw");
     let halves = |numbers: [f32; 4]| {

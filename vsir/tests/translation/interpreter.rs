@@ -158,6 +158,11 @@ impl Machine<'_> {
             Op::ConstantFalse | Op::ConstantNull => vec![0; self.size(words[0])],
             Op::ConstantComposite | Op::CompositeConstruct | Op::Bitcast => joined(&words[2..]),
             Op::CompositeExtract => vec![self.values[&words[2]][words[3] as usize]],
+            Op::CompositeInsert => {
+                let mut vector = self.values[&words[3]].clone();
+                vector[words[4] as usize] = self.values[&words[2]][0];
+                vector
+            }
             Op::VectorShuffle => words[4..]
                 .iter()
                 .map(|&at| joined(&words[2..4])[at as usize])

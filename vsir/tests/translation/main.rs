@@ -5,6 +5,7 @@ mod control_flow;
 mod derivatives;
 mod devices;
 mod interpreter;
+mod joins;
 mod linking;
 mod mutations;
 #[cfg(feature = "serde")]

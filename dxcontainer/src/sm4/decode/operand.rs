@@ -17,6 +17,11 @@ pub const MAX_INDEX_DEPTH: usize = 8;
 /// Bits 3:0 of most destinations, and of most sources.
 const FOUR_BY_MASK: u32 = 0b0010;
 const FOUR_BY_SWIZZLE: u32 = 0b0110;
+const FOUR_BY_SELECT: u32 = 0b1010;
+/// The bits that hold a mask, a swizzle or one component.
+const SELECTION: u32 = 0xff0;
+/// The other bits of a temporary that has one constant index and no extension.
+const TEMP: u32 = 1 << 20;
 
 /// A register or an immediate.
 #[derive(Clone, Copy, Debug)]
@@ -170,6 +175,35 @@ impl<'a> Operands<'a> {
     #[inline(always)]
     pub fn read_plain(&mut self) -> Option<Operand<'a>> {
         read_plain(&mut self.rest)
+    }
+
+    /// The next operand's number and swizzle, if it is a temporary source with no modifier, as half of all
+    /// operands are. Otherwise nothing is read.
+    #[inline(always)]
+    pub fn read_temp_source(&mut self) -> Option<(u32, Swizzle)> {
+        let mut rest = self.rest;
+        let [token, number] = rest.take()?;
+        let selection = bits(token, 4, 8) as u8;
+        let swizzle = if token & !SELECTION == TEMP | FOUR_BY_SWIZZLE {
+            Swizzle::from_bits(selection)
+        } else if token & !SELECTION == TEMP | FOUR_BY_SELECT {
+            Swizzle::splat(selection)
+        } else {
+            return None;
+        };
+        self.rest = rest;
+        Some((number, swizzle))
+    }
+
+    /// As [`Operands::read_temp_source`], for a destination and its mask.
+    #[inline(always)]
+    pub fn read_temp_destination(&mut self) -> Option<(u32, Mask)> {
+        let mut rest = self.rest;
+        let [token, number] = rest
+            .take()
+            .filter(|[token, _]| token & !SELECTION == TEMP | FOUR_BY_MASK)?;
+        self.rest = rest;
+        Some((number, Mask::from_bits(bits(token, 4, 4) as u8)))
     }
 
     /// The words that have not been read.

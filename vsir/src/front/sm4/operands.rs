@@ -81,12 +81,17 @@ impl Lifter<'_> {
 
     #[inline(always)]
     fn temp(&mut self, operand: &sm4::Operand<'_>) -> Result<Register> {
-        let temp = match self.temps.get(operand.index(0)) {
-            _ if operand.has_relative() => return Err(undeclared(operand)),
-            Some(temp) => temp,
-            None => self.uncounted_temp(operand.index(0))?,
-        };
-        Ok(Register::Temp(temp))
+        if operand.has_relative() {
+            return Err(undeclared(operand));
+        }
+        self.numbered_temp(operand.index(0)).map(Register::Temp)
+    }
+
+    #[inline(always)]
+    fn numbered_temp(&mut self, number: u32) -> Result<TempId> {
+        self.temps
+            .get(number)
+            .map_or_else(|| self.uncounted_temp(number), Ok)
     }
 
     /// Games ship code that uses more temporaries than it declares, and Direct3D runs it.
@@ -118,7 +123,13 @@ impl Lifter<'_> {
 
     /// Reads the next operand as a source.
     pub(super) fn source(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
-        self.value(&operands.read()?)
+        let Some((number, swizzle)) = operands.read_temp_source() else {
+            return self.value(&operands.read()?);
+        };
+        Ok(Operand {
+            swizzle,
+            ..Operand::temp(self.numbered_temp(number)?)
+        })
     }
 
     pub(super) fn sources<const N: usize>(&mut self, operands: &mut Operands<'_>) -> Result<[Operand; N]> {
@@ -166,6 +177,10 @@ impl Lifter<'_> {
 
     /// Reads the next operand as a destination.
     pub(super) fn destination(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
+        if let Some((number, mask)) = operands.read_temp_destination() {
+            return Ok(Operand::temp(self.numbered_temp(number)?).masked(mask));
+        }
+
         let operand = operands.read()?;
         let register = match operand.kind() {
             Kind::Temp => self.temp(&operand)?,

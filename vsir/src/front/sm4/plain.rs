@@ -17,7 +17,7 @@ use crate::{
 
 impl Lifter<'_> {
     /// Lifts the instruction if it is plain, and says whether it was.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn plain(&mut self, opcode: Opcode, instruction: &Instruction<'_>) -> bool {
         let mut operands = instruction.operands();
         let direct = match arithmetic::direct(opcode) {
@@ -38,10 +38,10 @@ impl Lifter<'_> {
         };
 
         let start = self.out.operand_count();
-        let mut sources = direct.op.info().sources.iter();
-        let is_plain = self.push_destination(&mut operands).is_some()
-            && sources.all(|_| self.push_source(&mut operands).is_some());
-        if !is_plain {
+        if self
+            .push_operands(&mut operands, direct.op.info().sources.len())
+            .is_none()
+        {
             self.out.operands_mut().truncate(start);
             return false;
         }
@@ -51,6 +51,29 @@ impl Lifter<'_> {
         }
         self.out.emit_pushed(direct.op, self.flags | direct.flags, start);
         true
+    }
+
+    /// Temporaries are read here, in a loop that is small enough to keep its state in registers.
+    #[inline(always)]
+    fn push_operands(&mut self, operands: &mut Operands<'_>, sources: usize) -> Option<()> {
+        let temps = self.temps;
+        match operands.read_temp_destination() {
+            Some((number, mask)) => self
+                .out
+                .operands_mut()
+                .push(Operand::temp(temps.get(number)?).masked(mask)),
+            None => self.push_destination(operands)?,
+        }
+        for _ in 0..sources {
+            match operands.read_temp_source() {
+                Some((number, swizzle)) => self.out.operands_mut().push(Operand {
+                    swizzle,
+                    ..Operand::temp(temps.get(number)?)
+                }),
+                None => self.push_source(operands)?,
+            }
+        }
+        Some(())
     }
 
     #[inline(always)]

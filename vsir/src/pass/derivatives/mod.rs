@@ -23,7 +23,7 @@ use self::{
 };
 use crate::{
     Options,
-    ir::{Arithmetic, Class, FunctionId, ImageOp, Instruction, Op, Operand, Program, Role},
+    ir::{Arithmetic, Class, FunctionId, ImageOp, Instruction, Mask, Op, Operand, Program, Register, Role},
 };
 
 /// Rewrites a verified program, and says whether it changed.
@@ -34,6 +34,7 @@ pub fn hoist_derivatives(program: &mut Program, options: &Options) -> bool {
 /// The pass's buffers, for reuse.
 #[derive(Debug, Default)]
 pub(crate) struct Hoister {
+    copies: Vec<Mask>,
     facts: Facts,
     edits: Edits,
 }
@@ -43,10 +44,6 @@ impl Hoister {
         if program.declarations.stage != Stage::Pixel {
             return false;
         }
-        let Some(last) = last_candidate(program) else {
-            return false;
-        };
-
         // The back end refuses such a program. Until then, its count must not size anything.
         if options
             .limits
@@ -55,6 +52,9 @@ impl Hoister {
         {
             return false;
         }
+        let Some(last) = last_candidate(program, &mut self.copies) else {
+            return false;
+        };
 
         self.edits.clear();
         for function in (0..program.functions.len() as u32).map(FunctionId) {
@@ -77,16 +77,53 @@ impl Hoister {
     }
 }
 
-/// The position of the last instruction that takes derivatives and may be in varying control flow.
-fn last_candidate(program: &Program) -> Option<usize> {
+/// The position of the last instruction that may have to move. This is a quick look, which ignores control
+/// flow, and spares most shaders the rest. `copies` is room for the lanes that may copy something fixed.
+fn last_candidate(program: &Program, copies: &mut Vec<Mask>) -> Option<usize> {
     let instructions = &program.instructions;
+    let pool = &program.operands[..];
     let is_opener = |each: &Instruction| matches!(each.op, Op::If | Op::Loop | Op::Switch);
     let first = match program.functions.len() {
         1 => instructions.iter().position(is_opener)?,
         _ => 0,
     };
-    let is_candidate = |each: &Instruction| takes_derivatives(each, &program.operands);
-    Some(first + instructions[first..].iter().rposition(is_candidate)?)
+    let last = first
+        + instructions[first..]
+            .iter()
+            .rposition(|each| takes_derivatives(each, pool))?;
+
+    copies.clear();
+    copies.resize(program.declarations.temps as usize, Mask::NONE);
+    let mut candidate = None;
+    for (position, instruction) in instructions[..=last].iter().enumerate() {
+        let operands = instruction.operands.of(pool);
+        if position >= first && takes_derivatives(instruction, pool) {
+            let (source, positions) = if instruction.op.is_derivative() {
+                (&operands[1], operands[0].mask)
+            } else {
+                (&operands[3], Mask::X)
+            };
+            let Register::Temp(temp) = source.register else {
+                candidate = Some(position);
+                continue;
+            };
+            if (source.swizzle.lanes_at(positions) & !copies[temp.index()]).is_empty() {
+                candidate = Some(position);
+            }
+        }
+        if let [destination, ..] = operands
+            && let Register::Temp(temp) = destination.register
+            && instruction.op.info().result.is_some()
+        {
+            let lanes = &mut copies[temp.index()];
+            *lanes = if matches!(instruction.op, Op::Mov | Op::Rcp) {
+                *lanes | destination.mask
+            } else {
+                *lanes & !destination.mask
+            };
+        }
+    }
+    candidate
 }
 
 #[inline]

@@ -35,6 +35,12 @@ impl Calls {
     /// Follows every call, refuses recursion, and says whether there is any call.
     pub fn follow(&mut self, program: &BlockProgram) -> Result<bool> {
         refill(&mut self.visits, program.functions.len());
+        // Then the only call possible is of the entry point, which a back end refuses where it stands.
+        if let [only] = &mut self.visits[..] {
+            *only = Visit::Done;
+            return Ok(false);
+        }
+
         self.stack.clear();
         self.enter(FunctionId::MAIN);
 

@@ -4,7 +4,7 @@
 //! the first that can be reached from somewhere before it. That stretch is its *reach*.
 
 use super::refill;
-use crate::ir::{BlockId, BlockProgram, Merge};
+use crate::ir::{BlockId, BlockProgram, Merge, Span};
 
 /// What is known of the block at one position.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,12 +16,15 @@ pub struct Node {
     /// The earliest block that leads here, or whose construct ends here.
     first_source: Option<u32>,
     last_predecessor: u32,
+    successors: Span,
 }
 
 #[derive(Debug, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub has_loop: bool,
+    /// The positions that each block's terminator leads to.
+    edges: Vec<u32>,
     /// By label.
     positions: Vec<u32>,
     /// The blocks whose reach has not ended yet.
@@ -37,6 +40,7 @@ impl Graph {
         }
 
         self.has_loop = false;
+        self.edges.clear();
         for function in &program.functions {
             for position in function.start..function.end {
                 if let Some(first) = self.nodes[position as usize].first_source {
@@ -54,6 +58,11 @@ impl Graph {
         self.positions[label.index()]
     }
 
+    #[inline]
+    pub fn successors(&self, position: usize) -> &[u32] {
+        self.nodes[position].successors.of(&self.edges)
+    }
+
     /// Whether a case of the switch at `header` is also reached from a later block.
     pub fn is_fallen_into(&self, case: BlockId, header: u32) -> bool {
         self.nodes[self.position(case) as usize].last_predecessor != header
@@ -68,8 +77,13 @@ impl Graph {
 
     fn follow_edges(&mut self, program: &BlockProgram, position: u32) {
         let block = &program.blocks[position as usize];
-        for target in program.successors(&block.terminator) {
-            let node = &mut self.nodes[self.positions[target.index()] as usize];
+        let first_edge = self.edges.len();
+        program
+            .successors(&block.terminator)
+            .for_each(|target| self.edges.push(self.positions[target.index()]));
+        self.nodes[position as usize].successors = Span::new(first_edge, self.edges.len());
+        for &target in &self.edges[first_edge..] {
+            let node = &mut self.nodes[target as usize];
             node.first_source.get_or_insert(position);
             node.last_predecessor = position;
         }

@@ -9,7 +9,7 @@
 //! where that would not do, they load or store more than they must.
 
 use super::{graph::Graph, refill};
-use crate::ir::{BlockProgram, Kind, Mask, Span, TempId};
+use crate::ir::{Kind, Mask, Span, TempId};
 
 /// A loop nested deeper than this forgets all that is known, which spares looking for what it writes.
 const SEARCHED_LOOPS: usize = 4;
@@ -20,7 +20,7 @@ const MAX_WORDS_EACH: usize = 8;
 const TEMPS_PER_WORD: u32 = 16;
 
 /// What one segment does with one temporary.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Access {
     pub temp: TempId,
     /// The lanes that it reads before it writes them, and those of them that it must load.
@@ -49,6 +49,7 @@ pub struct TempUsage {
     epoch: u32,
     /// One more than the position of its latest [`Access`].
     latest: u32,
+    written_in_latest: Mask,
     /// Its place among the temporaries that are ever loaded.
     number: u32,
 }
@@ -110,6 +111,11 @@ impl Liveness {
     /// Sums up the reads and writes since the last call, as a segment of the block at this position.
     pub(super) fn end_segment(&mut self, block: u32, is_entered: bool) {
         let accesses = Span::new(self.first_access as usize, self.accesses.len());
+        for access in &mut self.accesses[accesses.range()] {
+            let usage = &mut self.temps[access.temp.index()];
+            access.written = usage.written_in_latest;
+            usage.written |= access.written;
+        }
         self.first_access = accesses.end;
         self.segments.push(Segment {
             block,
@@ -120,8 +126,19 @@ impl Liveness {
 
     #[inline(always)]
     pub(super) fn read(&mut self, temp: TempId, lanes: Mask, kind: Kind) {
-        let access = self.access(temp);
-        let exposed = lanes & !access.written;
+        // Most reads are of what the same segment has just written.
+        let usage = &self.temps[temp.index()];
+        if usage.latest <= self.first_access || !(lanes & !usage.written_in_latest).is_empty() {
+            self.read_exposed(temp, lanes, kind);
+        }
+    }
+
+    #[inline(never)]
+    fn read_exposed(&mut self, temp: TempId, lanes: Mask, kind: Kind) {
+        let usage = self.touch(temp);
+        let exposed = lanes & !usage.written_in_latest;
+        let at = usage.latest as usize - 1;
+        let access = &mut self.accesses[at];
         access.read |= exposed;
         if matches!(kind, Kind::Float | Kind::Floats) {
             access.as_float |= exposed;
@@ -132,32 +149,28 @@ impl Liveness {
 
     #[inline(always)]
     pub(super) fn write(&mut self, temp: TempId, lanes: Mask) {
-        self.temps[temp.index()].written |= lanes;
-        self.access(temp).written |= lanes;
+        self.touch(temp).written_in_latest |= lanes;
     }
 
+    /// Gives a temporary an [`Access`] in the open segment, unless it has one.
     #[inline(always)]
-    fn access(&mut self, temp: TempId) -> &mut Access {
+    fn touch(&mut self, temp: TempId) -> &mut TempUsage {
         let usage = &mut self.temps[temp.index()];
         if usage.latest <= self.first_access {
             self.accesses.push(Access {
                 temp,
-                read: Mask::NONE,
-                loaded: Mask::NONE,
-                written: Mask::NONE,
-                stored: Mask::NONE,
-                as_float: Mask::NONE,
-                as_integer: Mask::NONE,
+                ..Access::default()
             });
             usage.latest = self.accesses.len() as u32;
+            usage.written_in_latest = Mask::NONE;
         }
-        &mut self.accesses[usage.latest as usize - 1]
+        usage
     }
 
     /// Decides the loads and the stores, once every segment has been summed up.
-    pub(super) fn solve(&mut self, program: &BlockProgram, graph: &Graph, has_calls: bool) {
+    pub(super) fn solve(&mut self, graph: &Graph, has_calls: bool) {
         self.find_loads(graph);
-        if self.loaded.is_empty() || !has_calls && self.find_stores(program, graph) {
+        if self.loaded.is_empty() || !has_calls && self.find_stores(graph) {
             return;
         }
 
@@ -250,7 +263,7 @@ impl Liveness {
 
     /// Goes backwards with the set of lanes that may yet be loaded, and says whether that came to an end.
     /// With no calls, the segments are the entry point's blocks.
-    fn find_stores(&mut self, program: &BlockProgram, graph: &Graph) -> bool {
+    fn find_stores(&mut self, graph: &Graph) -> bool {
         let blocks = self.segments.len();
         let words = self.loaded.len().div_ceil(TEMPS_PER_WORD as usize);
         if blocks * words > MAX_WORDS_EACH * (blocks + self.accesses.len()) {
@@ -258,7 +271,7 @@ impl Liveness {
         }
         refill(&mut self.live, (blocks + 1) * words);
 
-        let has_settled = (0..MAX_PASSES).any(|_| !self.backward_pass(program, graph, words));
+        let has_settled = (0..MAX_PASSES).any(|_| !self.backward_pass(graph, words));
         for &temp in &self.loaded {
             let usage = &mut self.temps[temp.index()];
             let (word, shift) = usage.bits();
@@ -268,16 +281,15 @@ impl Liveness {
     }
 
     /// Says whether a loop's header changed, so that the loop's end must be looked at again.
-    fn backward_pass(&mut self, program: &BlockProgram, graph: &Graph, words: usize) -> bool {
+    fn backward_pass(&mut self, graph: &Graph, words: usize) -> bool {
         let (at_starts, live) = self.live.split_at_mut(self.segments.len() * words);
         let mut has_changed = false;
         for (position, segment) in self.segments.iter().enumerate().rev() {
-            live.fill(0);
-            for successor in program.successors(&program.blocks[position].terminator) {
-                let theirs = &at_starts[graph.position(successor) as usize * words..];
-                live.iter_mut()
-                    .zip(theirs)
-                    .for_each(|(ours, theirs)| *ours |= theirs);
+            let successors = graph.successors(position);
+            for (word, ours) in live.iter_mut().enumerate() {
+                *ours = successors
+                    .iter()
+                    .fold(0, |all, &next| all | at_starts[next as usize * words + word]);
             }
 
             for access in &mut self.accesses[segment.accesses.range()] {

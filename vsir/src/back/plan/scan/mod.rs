@@ -127,7 +127,7 @@ impl Scan {
                 self.end_segment();
             }
         }
-        self.temps.solve(program, &self.graph, self.has_calls);
+        self.temps.solve(&self.graph, self.has_calls);
 
         // There a derivative may follow a discard that stands after it.
         self.needs_helpers |=

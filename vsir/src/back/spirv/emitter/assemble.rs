@@ -13,6 +13,9 @@ impl Emitter {
     /// The lanes as one value: for a 64-bit type two lanes make a scalar, and as bools they are tested.
     #[inline(always)]
     pub fn assemble(&mut self, lanes: &Lanes, scalar: ScalarType) -> Value {
+        if lanes.count() == 1 {
+            return self.assemble_lane(lanes.repeated()[0], scalar);
+        }
         match lanes.as_whole(scalar) {
             Some(whole) if !is_wide(scalar) => whole,
             _ => self.assemble_pieces(lanes, scalar),
@@ -20,8 +23,18 @@ impl Emitter {
     }
 
     /// One lane as a scalar.
-    #[inline]
+    #[inline(always)]
     pub fn assemble_lane(&mut self, lane: Lane, scalar: ScalarType) -> Value {
+        let whole = Value::new(Id(lane.word()), scalar, 1);
+        if lane == whole.lane(0) && !is_wide(scalar) {
+            whole
+        } else {
+            self.make_scalar(lane, scalar)
+        }
+    }
+
+    #[inline(never)]
+    fn make_scalar(&mut self, lane: Lane, scalar: ScalarType) -> Value {
         if is_wide(scalar) || lane.needs_cast_to(scalar) {
             return self.assemble_pieces(&Lanes::splat(lane, 1), scalar);
         }
@@ -207,7 +220,9 @@ impl Emitter {
         let second = other.unwrap_or(first);
         let is_elsewhere = |lane: &Lane| lane.width() < 2 || lane.word() != first && lane.word() != second;
         if all.iter().any(is_elsewhere) {
-            return self.construct(lanes, scalar);
+            return self
+                .insert(lanes, scalar)
+                .unwrap_or_else(|| self.construct(lanes, scalar));
         }
 
         // The second vector's components are numbered after the first's.
@@ -234,6 +249,25 @@ impl Emitter {
             shuffled.id
         });
         Value::new(id, scalar, count)
+    }
+
+    /// A vector that is another with one component replaced, as a position with a w of 1 is.
+    #[inline(always)]
+    fn insert(&mut self, lanes: &Lanes, scalar: ScalarType) -> Option<Value> {
+        let count = lanes.count();
+        let base = lanes.repeated()[..2]
+            .iter()
+            .find(|lane| lane.width() == count && count > 2)?
+            .value();
+        let mut others = (0..count).filter(|&at| lanes[usize::from(at)] != base.lane(at));
+        let at = others.next().filter(|_| others.next().is_none())?;
+        let component = self.extract(lanes[usize::from(at)], scalar);
+        Some(self.cached_op(
+            Op::CompositeInsert,
+            scalar,
+            count,
+            [component.word(), base.word(), at.into()],
+        ))
     }
 
     /// A vector of scalars, and of the vectors that are used whole.

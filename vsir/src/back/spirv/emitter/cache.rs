@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use spirv_types::{builder::Id, spirv::Op};
 
-const ENTRIES: usize = 512;
+const ENTRIES: usize = 1024;
 
 /// An opcode, a few bits that vary it, and up to four operands.
 #[derive(Clone, Copy, Debug)]

@@ -9,6 +9,7 @@ mod constants;
 mod features;
 mod floats;
 mod ranges;
+mod switches;
 mod variables;
 mod zero_products;
 
@@ -49,6 +50,8 @@ pub struct Emitter {
     pub precise_widths: FloatWidths,
     cache: Cache,
     ranges: Ranges,
+    /// In the order of their ids.
+    switches: Vec<switches::Switch>,
     variables: Variables,
     glsl_set: Option<Id>,
     zero_products: ZeroProducts,
@@ -71,6 +74,7 @@ impl Default for Emitter {
             precise_widths: FloatWidths::empty(),
             cache: Cache::default(),
             ranges: Ranges::default(),
+            switches: Vec::new(),
             variables: Variables::default(),
             glsl_set: None,
             zero_products: ZeroProducts::default(),
@@ -89,6 +93,7 @@ impl Emitter {
         self.features = FeatureSet::default();
         self.precise_widths = FloatWidths::empty();
         self.ranges.clear();
+        self.switches.clear();
         self.cache.begin_module(program.blocks.len() as u32);
         self.variables.clear();
         self.glsl_set = None;

@@ -78,13 +78,31 @@ impl<'a> Registers<'a> {
         positions: Mask,
         scalar: ScalarType,
     ) -> Value {
-        match self.at_hand(source, positions) {
-            Some(lanes) => emitter.assemble(&lanes, scalar),
-            None => {
-                let lanes = self.fetch(emitter, source, positions, scalar);
-                emitter.assemble(&lanes, scalar)
-            }
+        // One lane of a temporary is the most common source of all.
+        if let Register::Temp(temp) = source.register
+            && positions.count() == 1
+            && !source.modifiers.intersects(SIGN)
+        {
+            let lane = source.swizzle.packed(positions).at(0);
+            let lane = self.files.temps.read(temp, Mask::lane(lane))[usize::from(lane)];
+            return emitter.assemble_lane(lane, scalar);
         }
+        self.read_any(emitter, source, positions, scalar)
+    }
+
+    #[inline(never)]
+    fn read_any(
+        &mut self,
+        emitter: &mut Emitter,
+        source: &Operand,
+        positions: Mask,
+        scalar: ScalarType,
+    ) -> Value {
+        let lanes = match self.at_hand(source, positions) {
+            Some(lanes) => lanes,
+            None => self.fetch(emitter, source, positions, scalar),
+        };
+        emitter.assemble(&lanes, scalar)
     }
 
     /// A source's lanes after its modifiers, which take them for `scalar`s. Immediates stay immediates.

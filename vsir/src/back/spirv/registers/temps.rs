@@ -62,6 +62,9 @@ impl Temps {
     #[inline(always)]
     pub fn write(&mut self, temp: TempId, mask: Mask, lanes: &Lanes) {
         let all = &mut self.lanes[temp.index()];
+        if mask == Mask::ALL {
+            return *all = *lanes.repeated();
+        }
         for (next, at) in mask.lanes().enumerate() {
             all[usize::from(at)] = lanes.repeated()[next & 3];
         }

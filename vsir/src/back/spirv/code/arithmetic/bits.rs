@@ -88,7 +88,9 @@ fn keep_if(emitter: &mut Emitter, condition: &Lanes, bits: &Lanes) -> Value {
     };
     let condition = emitter.assemble(condition, Bool);
     let value = emitter.assemble(bits, scalar);
-    emitter.select_or_zero(condition, value)
+    let result = emitter.select_or_zero(condition, value);
+    emitter.note_selection(result, condition, bits, &Lanes::splat(Lane::ZERO, 1));
+    result
 }
 
 /// SPIR-V leaves a shift by the width or more undefined, so the count is masked.

@@ -83,16 +83,31 @@ pub fn float_to_integer(emitter: &mut Emitter, a: Value, to: ScalarType) -> Valu
 
 /// Where the device rounded away from zero, the half before its answer is the right one.
 fn halves_towards_zero(emitter: &mut Emitter, floats: &Lanes) -> Lanes {
-    let halves = pack_halves(emitter, floats);
-    let halves = emitter.assemble(&halves, U32);
+    // A word holds two halves, so each pair of lanes shares its packing and its unpacking.
+    let mut halves = Lanes::EMPTY;
+    let mut rounded = Lanes::EMPTY;
+    for pair in floats.chunks(2) {
+        let both = emitter.assemble(
+            &Lanes::from_iter([pair[0], pair.get(1).copied().unwrap_or(Lane::ZERO)]),
+            F32,
+        );
+        let word = emitter.glsl_as(Glsl::PackHalf2x16, U32, 1, &[both.word()]);
 
-    // The sign is taken off the bits, and not off the unpacked float: NVIDIA's compiler takes unpacking
-    // what was just packed to give the original float, and would never see the rounding.
-    let magnitudes = emitter.apply_constant(Spv::BitwiseAnd, halves, 0x7fff).lanes();
-    let rounded: Lanes = magnitudes
-        .iter()
-        .map(|&half| unpack_half(emitter, half))
-        .collect();
+        // The signs are taken off the bits, and not off the unpacked floats: NVIDIA's compiler takes unpacking
+        // what was just packed to give the original floats, and would never see the rounding.
+        let magnitudes = emitter.apply_constant(Spv::BitwiseAnd, word, 0x7fff_7fff);
+        let magnitudes = emitter.glsl_as(Glsl::UnpackHalf2x16, F32, 2, &[magnitudes.word()]);
+        rounded.push(magnitudes.lane(0));
+        if pair.len() == 1 {
+            halves.push(word.lane(0));
+        } else {
+            rounded.push(magnitudes.lane(1));
+            halves.push(emitter.apply_constant(Spv::BitwiseAnd, word, 0xffff).lane(0));
+            halves.push(emitter.apply_constant(Spv::ShiftRightLogical, word, 16).lane(0));
+        }
+    }
+
+    let halves = emitter.assemble(&halves, U32);
     let rounded = emitter.assemble(&rounded, F32);
     let exact = emitter.assemble(floats, F32);
     let exact = emitter.glsl(Glsl::FAbs, [exact]);

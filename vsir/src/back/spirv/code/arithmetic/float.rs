@@ -177,6 +177,11 @@ pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> 
     if matches!(op, DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) {
         return Lanes::splat(emitter.zero_product(Product::Dot, [a, b]).lane(0), width);
     }
+    let [a, b] = if step.flags.contains(Flags::PRECISE) {
+        [a, b]
+    } else {
+        emitter.without_old_switch([a, b])
+    };
     let product = emitter.op(Spv::Dot, a.scalar, 1, &[a.word(), b.word()]);
     Lanes::splat(step.exact(emitter, product).lane(0), width)
 }

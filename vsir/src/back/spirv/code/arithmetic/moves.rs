@@ -35,9 +35,10 @@ fn select(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Lanes {
         _ => U32,
     };
     let condition = emitter.assemble(&condition, Bool);
-    let yes = emitter.assemble(&yes, scalar);
-    let no = emitter.assemble(&no, scalar);
-    emitter.select(condition, yes, no).lanes()
+    let values = [emitter.assemble(&yes, scalar), emitter.assemble(&no, scalar)];
+    let result = emitter.select(condition, values[0], values[1]);
+    emitter.note_selection(result, condition, &yes, &no);
+    result.lanes()
 }
 
 /// A driver may flush or quiet a float constant, so such bits are chosen as integers.
