@@ -1,9 +1,10 @@
 //! Files that appear whole or not at all.
 
 use std::{
-    fs::{self, File, Permissions},
-    io::{self, IsTerminal, Write},
+    fs::{self, File, Metadata},
+    io::{self, IsTerminal, Read, Write},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use tempfile::{TempDir, TempPath};
@@ -72,7 +73,8 @@ pub struct Writer {
 /// What a temporary file is renamed to. A file that exists keeps its permissions, and a link to it stays a link.
 struct Target {
     path: PathBuf,
-    permissions: Option<Permissions>,
+    /// Of the file that is there now.
+    old: Option<Metadata>,
 }
 
 impl Writer {
@@ -106,7 +108,9 @@ impl Writer {
             if is_standard(path) {
                 print(bytes)?;
             } else if let Some(target) = self.target(path).map_err(unwritable(path))? {
-                files.push((path, target, bytes));
+                if !target.renew_if_same(bytes) {
+                    files.push((path, target, bytes));
+                }
             } else {
                 let device = File::options().append(true).open(path);
                 device
@@ -133,7 +137,7 @@ impl Writer {
     fn target(&self, path: &Path) -> io::Result<Option<Target>> {
         let mut target = Target {
             path: path.to_owned(),
-            permissions: None,
+            old: None,
         };
         if self.scratch.is_some() {
             return Ok(Some(target));
@@ -148,8 +152,9 @@ impl Writer {
                 Ok(old) if old.is_symlink() => target.path.set_file_name(fs::read_link(&target.path)?),
                 Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
                 Ok(old) => {
-                    target.permissions = Some(old.permissions());
-                    return Ok(old.is_file().then_some(target));
+                    let is_file = old.is_file();
+                    target.old = Some(old);
+                    return Ok(is_file.then_some(target));
                 }
                 Err(_) => return Ok(Some(target)),
             }
@@ -169,8 +174,8 @@ impl Writer {
 
         // Opened as any new file is, so the umask decides the permissions rather than tempfile's 0600.
         let mut file = target.with_folder(|| builder.make_in(folder, |name| File::create_new(name)))?;
-        if let Some(permissions) = &target.permissions {
-            file.as_file().set_permissions(permissions.clone())?;
+        if let Some(old) = &target.old {
+            file.as_file().set_permissions(old.permissions())?;
         }
         file.as_file_mut().write_all(bytes)?;
         if self.syncs {
@@ -193,6 +198,20 @@ impl Writer {
 }
 
 impl Target {
+    /// If the file has these bytes already, gives it a new time, as build tools expect of an output.
+    ///
+    /// Most outputs of a second run are the same. Renaming over a file makes some file systems write it out at
+    /// once, which costs several times what the translation does.
+    fn renew_if_same(&self, bytes: &[u8]) -> bool {
+        let renew = || -> io::Result<bool> {
+            let mut file = File::options().read(true).write(true).open(&self.path)?;
+            let mut contents = vec![0; bytes.len()];
+            file.read_exact(&mut contents)?;
+            Ok(contents == bytes && file.set_modified(SystemTime::now()).is_ok())
+        };
+        self.old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64) && renew().unwrap_or(false)
+    }
+
     fn folder(&self) -> &Path {
         let parent = self.path.parent().filter(|it| !it.as_os_str().is_empty());
         parent.unwrap_or(Path::new("."))

@@ -75,6 +75,22 @@ fn nothing_else_replaces_its_source() {
 }
 
 #[test]
+fn an_output_is_right_and_new_whatever_was_there() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    let module = shell.ok("translate ps.dxbc -o -").stdout;
+    for earlier in [module.clone(), vec![0; module.len()]] {
+        shell.write("out", earlier);
+        let file = std::fs::File::options().write(true).open(shell.path("out")).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        drop(file);
+
+        shell.ok("translate ps.dxbc -o out");
+        assert_eq!(shell.read("out"), module);
+        assert!(shell.path("out").metadata().unwrap().modified().unwrap() > std::time::UNIX_EPOCH);
+    }
+}
+
+#[test]
 fn every_verb_makes_missing_folders() {
     let shell = Shell::with(&["ps.dxbc"]);
     let lines = [

@@ -59,7 +59,7 @@ function namedFields(binding: Binding, { buffers, blocks, constants }: Inspectio
   }
 
   // Direct3D 9's float registers are the first buffer.
-  const floats = keyOf(binding) === "b0" ? constants?.filter((it) => it.set.startsWith("float")) : [];
+  const floats = keyOf(binding) === "b0" ? constants?.filter((it) => it.set === "c") : [];
   return (floats ?? []).flatMap((it) =>
     rows(it.name, it.index * ROW_BYTES, it.count * ROW_BYTES, "float", it.rows > 1),
   );
