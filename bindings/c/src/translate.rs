@@ -118,6 +118,23 @@ pub unsafe extern "C" fn shaderlith_translator_set_next_stage(
     unsafe { set_option(translator, bytes, size, error, set) }
 }
 
+/// Matches the inputs of later pixel shaders to the outputs of a mesh shader, or of its Interface as JSON.
+/// Null, with a size of 0, takes it away. False on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderlith_translator_set_previous_stage(
+    translator: *mut shaderlith_translator,
+    bytes: *const c_void,
+    size: usize,
+    error: *mut *mut shaderlith_error,
+) -> bool {
+    let set = |options: &mut Options, file: Option<&[u8]>| {
+        options.previous_stage = file.map(|it| toolkit::stage_interface(it, options)).transpose()?;
+        Ok(())
+    };
+    // SAFETY: the pointers are passed on under the same contract.
+    unsafe { set_option(translator, bytes, size, error, set) }
+}
+
 /// Frees a translator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderlith_translator_free(translator: *mut shaderlith_translator) {

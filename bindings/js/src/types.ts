@@ -133,6 +133,8 @@ export interface Options {
   root_signature?: Input | object | null;
   /** The shader that reads this one's outputs, or its Interface. */
   next_stage?: Input | Interface | null;
+  /** The mesh shader whose outputs this one reads, or its Interface. */
+  previous_stage?: Input | Interface | null;
   limits?: Record<string, number>;
   [key: string]: unknown;
 }

@@ -140,7 +140,6 @@ onPage("the first sample shows every view", async (page) => {
 
   assert.match(await tab(page, "HLSL"), /cbuffer Julia/);
   assert.ok((await page.locator("#output .tok-keyword").count()) > 0);
-  await page.locator("#editor .cm-scroller").evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
   await screenshot(page, "playground.png");
 });
 

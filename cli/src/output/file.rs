@@ -209,7 +209,10 @@ impl Target {
             file.read_exact(&mut contents)?;
             Ok(contents == bytes && file.set_modified(SystemTime::now()).is_ok())
         };
-        self.old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64) && renew().unwrap_or(false)
+        self.old
+            .as_ref()
+            .is_some_and(|old| old.len() == bytes.len() as u64)
+            && renew().unwrap_or(false)
     }
 
     fn folder(&self) -> &Path {

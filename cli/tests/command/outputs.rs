@@ -80,7 +80,10 @@ fn an_output_is_right_and_new_whatever_was_there() {
     let module = shell.ok("translate ps.dxbc -o -").stdout;
     for earlier in [module.clone(), vec![0; module.len()]] {
         shell.write("out", earlier);
-        let file = std::fs::File::options().write(true).open(shell.path("out")).unwrap();
+        let file = std::fs::File::options()
+            .write(true)
+            .open(shell.path("out"))
+            .unwrap();
         file.set_modified(std::time::UNIX_EPOCH).unwrap();
         drop(file);
 

@@ -1,9 +1,11 @@
 //! Our speed beside the peers', in one process and on one core.
 
+mod folder;
 mod reflection;
 mod scan;
 mod tgsi;
 mod translation;
+mod verbs;
 mod wgsl;
 
 use std::{
@@ -27,6 +29,8 @@ const BENCHMARKS: &[&[Benchmark]] = &[
     reflection::BENCHMARKS,
     tgsi::BENCHMARKS,
     scan::BENCHMARKS,
+    verbs::BENCHMARKS,
+    folder::BENCHMARKS,
 ];
 
 #[derive(clap::Args)]

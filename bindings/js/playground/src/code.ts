@@ -48,6 +48,13 @@ export class CodePane {
     this.#view.setState(EditorState.create({ doc, extensions }));
   }
 
+  /** A compiler's listing starts with pages of comments, which the other views say better. */
+  skipComments(): void {
+    const firstCode = /^[^/;\n]/m.exec(this.#view.state.sliceDoc(0, 1 << 16))?.index ?? 0;
+    const isLong = this.#view.state.doc.lineAt(firstCode).number > 10;
+    if (isLong) this.#view.dispatch({ effects: EditorView.scrollIntoView(firstCode, { y: "start" }) });
+  }
+
   mark(diagnostics: Diagnostic[]): void {
     const marks = diagnostics.flatMap((diagnostic): Mark[] => {
       const place = placeOf(diagnostic);

@@ -18,9 +18,9 @@ export const SAMPLES: Sample[] = [
   },
   { label: "DXBC: a compute shader", name: "sum", url: new URL("../samples/sum.asm", import.meta.url) },
   {
-    label: "DXIL: a pixel shader",
-    name: "dxil",
-    url: new URL("../samples/pixel.dxil", import.meta.url),
+    label: "DXIL: a compute shader",
+    name: "tables",
+    url: new URL("../samples/tables.dxil", import.meta.url),
   },
   {
     label: "Direct3D 9: a pixel shader",

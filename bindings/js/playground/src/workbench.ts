@@ -70,6 +70,7 @@ export class Workbench {
       this.#pause = window.setTimeout(() => this.#busy(() => this.#edit(opened)), PAUSE_MILLISECONDS);
     };
     this.#editor.show(opened.listing, highlight.assembly, opened.isEditable ? onEdit : undefined);
+    this.#editor.skipComments();
     this.#report(opened.diagnostics);
     this.#follow(opened, opened.listing);
   }
