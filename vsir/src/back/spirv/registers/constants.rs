@@ -76,7 +76,8 @@ impl Registers<'_> {
     /// row is first brought near enough not to wrap, and still far outside.
     #[inline]
     fn row_number(&mut self, emitter: &mut Emitter, row: Index) -> Lane {
-        if row.relative.is_none() || self.plan.guards {
+        // wgpu clamps the row itself, and naga would take the signed clamp below for an unsigned one.
+        if row.relative.is_none() || self.plan.guards || !self.plan.profile.robust_access {
             return self.index(emitter, row);
         }
 
