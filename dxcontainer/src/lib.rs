@@ -23,4 +23,5 @@ pub use checksum::{Checksum, ChecksumState};
 pub use container::{Container, ContainerBuf, Part, PartBuf, Tag};
 pub use error::{Error, ErrorKind, Result};
 pub use inspect::{BufferLayout, Format, PartSummary, Summary};
+pub use reflect::{NamedRange, counter_name};
 pub use shader_common;

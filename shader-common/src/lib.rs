@@ -19,6 +19,7 @@ mod resource;
 mod scalar;
 mod stage;
 pub mod text;
+mod usage;
 
 pub use builtin::BuiltIn;
 pub use descriptor::{Descriptor, Texels};
@@ -36,3 +37,4 @@ pub use location::{Lines, Location};
 pub use resource::{Access, BindingKind, Dimension, Register, RegisterClass, SampleType};
 pub use scalar::ScalarType;
 pub use stage::{Stage, Visibility};
+pub use usage::Usage;

@@ -1,6 +1,7 @@
 //! From a container to the [`Interface`] of each entry point, without translating anything.
 
 mod dxil;
+mod names;
 mod sm4;
 mod varyings;
 
@@ -8,6 +9,7 @@ use shader_common::{
     Access, Binding, BindingKind, Dimension, Interface, Limit, Limits, Register, RegisterClass,
 };
 
+pub use self::names::{NamedRange, counter_name};
 use crate::{Container, ErrorKind, Part, Result, Tag, bytes::words, parts::psv::ResourceKind};
 
 /// What an entry point is called where the container does not say.
@@ -18,8 +20,8 @@ impl Container<'_> {
     /// for a container without code.
     ///
     /// Nothing is translated, so bindings have registers but no set or number, and a varying's location
-    /// is its register. Shader model 4 and 5 code is read from its declarations, with names and buffer
-    /// sizes from `RDEF` if that is there. DXIL is read from `PSV0`, the signatures and `RDAT`, which do
+    /// is its register. Shader model 4 and 5 code is read from its declarations, with names
+    /// from `RDEF` if that is there, and described as its translation is. DXIL is read from `PSV0`, the signatures and `RDAT`, which do
     /// not hold buffer sizes or sample types.
     pub fn interfaces(&self, limits: &Limits) -> Result<Vec<Interface>> {
         self.check_size(limits)?;
@@ -100,13 +102,15 @@ fn binding(register: Register, last: u32, shape: ResourceKind) -> Binding {
             | Shape::TEXTURE_CUBE_ARRAY
             | Shape::FEEDBACK_TEXTURE_2D_ARRAY
     );
+    let is_image = dimension.is_some_and(|dimension| dimension != Dimension::Buffer);
     let read_only = (kind == BindingKind::StorageBuffer).then_some(Access::Read);
     Binding {
+        size: (kind == BindingKind::StorageBuffer).then_some(0),
         register: Some(register),
         count: (last != u32::MAX).then(|| last.saturating_sub(register.index) + 1),
         dimension,
-        arrayed: dimension.map(|_| is_arrayed),
-        multisampled: dimension.map(|_| matches!(shape, Shape::TEXTURE_2D_MS | Shape::TEXTURE_2D_MS_ARRAY)),
+        arrayed: is_image.then_some(is_arrayed),
+        multisampled: is_image.then_some(matches!(shape, Shape::TEXTURE_2D_MS | Shape::TEXTURE_2D_MS_ARRAY)),
         access: if is_writable {
             Some(Access::ReadWrite)
         } else {
@@ -119,7 +123,8 @@ fn binding(register: Register, last: u32, shape: ResourceKind) -> Binding {
 /// The binding of a UAV's counter.
 fn counter(uav: &Binding) -> Binding {
     Binding {
-        name: uav.name.clone(),
+        name: uav.name.as_deref().map(counter_name),
+        size: Some(0),
         register: uav.register.map(|register| Register {
             class: RegisterClass::Counter,
             ..register

@@ -1,19 +1,14 @@
 //! The interface of shader model 4 and 5 code, from its declarations and from what its instructions name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use shader_common::{
-    Access, Binding, BindingKind, Interface, Limit, Limits, Register, RegisterClass, SampleType, Stage,
-};
+use shader_common::{Binding, Interface, Limit, Limits, Register, RegisterClass, SampleType, Stage, Usage};
 
 use super::{USUAL_ENTRY_POINT, binding, counter, varyings};
 use crate::{
     Container, Part, Result,
     bytes::Budget,
-    parts::{
-        psv::ResourceKind,
-        rdef::{BufferKind, RdefView},
-    },
+    parts::{psv::ResourceKind, rdef::RdefView},
     sm4::{
         Declaration, DeclarationView, DecodeError, Instruction, Opcode, Operand, OperandKind, Program,
         ProgramType, RegisterRange, ResourceDimension, ReturnType, SamplerMode, UavFlags,
@@ -25,15 +20,6 @@ const BYTES_PER_ROW: u64 = 16;
 /// A declared range, as operands name it.
 type RangeId = (RegisterClass, u32);
 
-/// What the instructions do with one range.
-#[derive(Clone, Copy, Default)]
-struct Uses {
-    reads: bool,
-    writes: bool,
-    compares: bool,
-    counts: bool,
-}
-
 struct Declared {
     id: RangeId,
     binding: Binding,
@@ -43,8 +29,11 @@ struct Declared {
 #[derive(Default)]
 struct Survey {
     declared: Vec<Declared>,
-    uses: HashMap<RangeId, Uses>,
-    /// Whether some use cannot be tied to a range, so that any may be used in any way.
+    /// A UAV's counter is here under the class of counters.
+    uses: HashMap<RangeId, Usage>,
+    /// Whether a class instance reads its data, which may be in any constant buffer.
+    chooses_constants: bool,
+    /// Whether some instruction cannot be read, so that any range may be used in any way.
     has_unknown_uses: bool,
     modes: varyings::Modes,
     workgroup_size: Option<[u32; 3]>,
@@ -73,6 +62,7 @@ pub(super) fn interface(container: &Container<'_>, code: Part<'_>, limits: &Limi
     if let Some(rdef) = RdefView::of(container)? {
         survey.name_bindings(
             &rdef,
+            program.version().has_ranges(),
             Budget::new(Part {
                 data: container.as_bytes(),
                 ..code
@@ -163,108 +153,117 @@ impl Survey {
     }
 
     fn note_uses(&mut self, instruction: &Instruction<'_>, opcode: Opcode) -> Result<(), DecodeError> {
-        let (mut operands, mnemonic) = (instruction.operands(), opcode.mnemonic());
+        let mnemonic = opcode.mnemonic();
         let counts = matches!(opcode, Opcode::ImmAtomicAlloc | Opcode::ImmAtomicConsume);
-        let is_atomic = mnemonic.contains("atomic") && !counts;
-        let reads = is_atomic || mnemonic.starts_with("ld");
+        let has_atomics = mnemonic.contains("atomic");
         let compares = mnemonic.split('_').any(|piece| piece == "c");
+
+        let mut operands = instruction.operands();
         for position in 0..opcode.operand_types().count() {
             let is_store = position == 0 && mnemonic.starts_with("store");
-            let uses = Uses {
-                reads,
-                writes: is_atomic || is_store,
+            let usage = Usage {
+                is_named: true,
+                is_read: has_atomics || mnemonic.starts_with("ld"),
+                is_written: has_atomics || is_store,
+                has_atomics,
                 compares,
-                counts,
+                filters: !compares && opcode != Opcode::Lod,
             };
-            self.note_operand(&operands.read()?, uses);
+            self.note_operand(&operands.read()?, usage, counts);
         }
         Ok(())
     }
 
-    /// The decoder bounds how deep indices nest.
-    fn note_operand(&mut self, operand: &Operand<'_>, new: Uses) {
+    /// `counts` says that a UAV stands for its counter. The decoder bounds how deep indices nest.
+    fn note_operand(&mut self, operand: &Operand<'_>, usage: Usage, counts: bool) {
         for index in (0..operand.index_count()).filter_map(|position| operand.relative(position)) {
-            self.note_operand(&index, Uses::default());
+            self.note_operand(
+                &index,
+                Usage {
+                    is_named: true,
+                    ..Usage::default()
+                },
+                false,
+            );
         }
+
         let class = match operand.kind() {
             OperandKind::ConstantBuffer => RegisterClass::ConstantBuffer,
             OperandKind::Sampler => RegisterClass::Sampler,
             OperandKind::Resource => RegisterClass::ShaderResource,
+            OperandKind::Uav if counts => RegisterClass::Counter,
             OperandKind::Uav => RegisterClass::UnorderedAccess,
             _ => return,
         };
-        // Class instances choose their registers as the shader runs.
-        self.has_unknown_uses |= operand.relative(0).is_some();
-        let uses = self.uses.entry((class, operand.index(0))).or_default();
-        uses.reads |= new.reads;
-        uses.writes |= new.writes;
-        uses.compares |= new.compares;
-        uses.counts |= new.counts;
+        // A class instance's textures and samplers are not among the declared ones.
+        if operand.relative(0).is_some() {
+            self.chooses_constants |= class == RegisterClass::ConstantBuffer;
+            return;
+        }
+        let known = self.uses.entry((class, operand.index(0))).or_default();
+        *known = known.union(usage);
     }
 
-    fn name_bindings(&mut self, rdef: &RdefView<'_>, mut budget: Budget<'_>, limits: &Limits) -> Result<()> {
-        limits.check(Limit::Resources, rdef.bindings().len().max(rdef.buffers().len()))?;
-        let mut sizes = HashMap::new();
-        for buffer in rdef.buffers() {
-            let buffer = buffer?;
-            sizes.extend((buffer.kind == BufferKind::CBUFFER).then_some((buffer.name, buffer.size)));
-        }
-        let key = |register: Register| (register.class, register.space, register.index);
-        let mut known = BTreeMap::new();
-        for binding in rdef.bindings() {
-            let binding = binding?;
-            known.extend(binding.first_register().map(|register| (key(register), binding)));
-        }
-        for Declared {
-            binding, has_counter, ..
-        } in &mut self.declared
-        {
-            let Some((class, space, index)) = binding.register.map(key) else {
-                continue;
-            };
-            let Some((_, source)) = known.range((class, space, 0)..=(class, space, index)).next_back() else {
-                continue;
-            };
-            let (name, element) = (budget.string(source.name)?, index - source.register);
-            // Before model 5.1 an array is declared register by register.
-            binding.name = match source.count {
-                count @ 2.. if binding.count == Some(1) && element < count => {
-                    Some(format!("{name}[{element}]"))
+    fn name_bindings(
+        &mut self,
+        rdef: &RdefView<'_>,
+        has_ranges: bool,
+        mut budget: Budget<'_>,
+        limits: &Limits,
+    ) -> Result<()> {
+        limits.check(Limit::Resources, rdef.bindings().len())?;
+        let positions: HashMap<_, _> = self
+            .declared
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (it.id, at))
+            .collect();
+        for source in rdef.bindings() {
+            let source = source?;
+            for range in source.ranges(has_ranges) {
+                let declared = positions
+                    .get(&(range.class, range.id))
+                    .map(|&at| &mut self.declared[at]);
+                if let Some(declared) = declared.filter(|it| it.binding.name.is_none()) {
+                    budget.string(source.name)?;
+                    declared.binding.name = Some(range.name());
+                    declared.has_counter |= source.input_type.has_counter();
                 }
-                _ if element == 0 => Some(name),
-                _ => continue,
-            };
-            *has_counter |= source.input_type.has_counter();
-            if let (RegisterClass::ConstantBuffer, Some(&size)) = (class, sizes.get(&source.name)) {
-                binding.size = Some(size.into());
             }
         }
         Ok(())
     }
 
-    fn into_bindings(self) -> Vec<Binding> {
+    fn usage_of(&self, id: RangeId) -> Usage {
+        let unknown = self.has_unknown_uses;
+        let is_writable = matches!(id.0, RegisterClass::UnorderedAccess | RegisterClass::Counter);
+        let assumed = Usage {
+            is_named: unknown || self.chooses_constants && id.0 == RegisterClass::ConstantBuffer,
+            is_read: unknown,
+            is_written: unknown && is_writable,
+            ..Usage::default()
+        };
+        self.uses.get(&id).map_or(assumed, |usage| usage.union(assumed))
+    }
+
+    fn into_bindings(mut self) -> Vec<Binding> {
         let mut bindings = Vec::new();
         for Declared {
             id,
             mut binding,
             has_counter,
-        } in self.declared
+        } in std::mem::take(&mut self.declared)
         {
-            binding.used = self.has_unknown_uses || self.uses.contains_key(&id);
-            let uses = self.uses.get(&id).copied().unwrap_or_default();
-            if binding.kind == BindingKind::SampledImage {
-                binding.comparison = Some(uses.compares);
-                binding.sample_type = if uses.compares {
-                    Some(SampleType::Depth)
-                } else {
-                    binding.sample_type
-                };
-            }
-            if id.0 == RegisterClass::UnorderedAccess && uses.reads != uses.writes && !self.has_unknown_uses {
-                binding.access = Some(if uses.reads { Access::Read } else { Access::Write });
-            }
-            let counter = (id.0 == RegisterClass::UnorderedAccess && (has_counter || uses.counts))
-                .then(|| counter(&binding));
+            binding.apply_usage(self.usage_of(id));
+
+            // Append buffers do not declare their counter.
+            let counter_id = (RegisterClass::Counter, id.1);
+            let has_counter = id.0 == RegisterClass::UnorderedAccess
+                && (has_counter || self.uses.contains_key(&counter_id));
+            let counter = has_counter.then(|| Binding {
+                used: self.usage_of(counter_id).is_named,
+                ..counter(&binding)
+            });
             bindings.push(binding);
             bindings.extend(counter);
         }

@@ -34,10 +34,10 @@ pub(super) fn add(
             let is_pixel_input = is_input && stage == Stage::Pixel;
             let mut lanes = (0..4).filter(|lane| is_pixel_input && element.mask >> lane & 1 != 0);
             let mode = lanes.find_map(|lane| modes.get(&(element.register?, lane)).copied());
-            let (interpolation, sampling) = mode.map_or((None, None), interpolation);
+            let meaning = mode.and_then(InterpolationMode::meaning);
             Varying {
-                interpolation,
-                sampling,
+                interpolation: meaning.map(|(interpolation, _)| interpolation),
+                sampling: meaning.and_then(|(_, sampling)| sampling),
                 patch: is_patch,
                 ..varying(element, is_pixel_input)
             }
@@ -55,6 +55,7 @@ fn varying(element: Element, is_pixel_input: bool) -> Varying {
     Varying {
         semantic: Some(element.semantic),
         semantic_index: Some(element.semantic_index),
+        register: element.register,
         location,
         component: location.map(|_| mask.trailing_zeros() % 8),
         builtin,
@@ -97,16 +98,19 @@ fn builtin(value: SystemValue, is_pixel_input: bool) -> Option<BuiltIn> {
     })
 }
 
-fn interpolation(mode: InterpolationMode) -> (Option<Interpolation>, Option<Sampling>) {
-    let (perspective, linear) = (Some(Interpolation::Perspective), Some(Interpolation::Linear));
-    match mode {
-        InterpolationMode::CONSTANT => (Some(Interpolation::Flat), None),
-        InterpolationMode::LINEAR => (perspective, None),
-        InterpolationMode::LINEAR_CENTROID => (perspective, Some(Sampling::Centroid)),
-        InterpolationMode::LINEAR_SAMPLE => (perspective, Some(Sampling::Sample)),
-        InterpolationMode::NOPERSPECTIVE => (linear, None),
-        InterpolationMode::NOPERSPECTIVE_CENTROID => (linear, Some(Sampling::Centroid)),
-        InterpolationMode::NOPERSPECTIVE_SAMPLE => (linear, Some(Sampling::Sample)),
-        _ => (None, None),
+impl InterpolationMode {
+    /// How an input is interpolated, and where, unless the mode is undefined.
+    #[inline]
+    pub fn meaning(self) -> Option<(Interpolation, Option<Sampling>)> {
+        Some(match self {
+            Self::CONSTANT => (Interpolation::Flat, None),
+            Self::LINEAR => (Interpolation::Perspective, None),
+            Self::LINEAR_CENTROID => (Interpolation::Perspective, Some(Sampling::Centroid)),
+            Self::LINEAR_SAMPLE => (Interpolation::Perspective, Some(Sampling::Sample)),
+            Self::NOPERSPECTIVE => (Interpolation::Linear, None),
+            Self::NOPERSPECTIVE_CENTROID => (Interpolation::Linear, Some(Sampling::Centroid)),
+            Self::NOPERSPECTIVE_SAMPLE => (Interpolation::Linear, Some(Sampling::Sample)),
+            _ => return None,
+        })
     }
 }

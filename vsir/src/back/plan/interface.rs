@@ -1,8 +1,7 @@
 //! Describes what a back end wrote, for the caller who builds a pipeline around it.
 
 use shader_common::{
-    Access, Binding, BindingKind, Dimension, Feature, Interface, PushConstants, SampleType, SampledPair,
-    ScalarType,
+    Access, Binding, BindingKind, Feature, Interface, PushConstants, SampleType, SampledPair, ScalarType, Usage,
 };
 
 use super::{DriverLayout, Form, Holder, Plan, Side, scan::Use};
@@ -137,14 +136,12 @@ fn widened(earlier: Option<PushConstants>, start: u32, end: u32) -> PushConstant
 fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slot: Option<Slot>) {
     let resource = plan.resource(id);
     let planned = &plan.resources[id.index()];
-    let how = plan.use_of(id);
 
     let binding = bindings.push_mut(Binding::new(planned.kind));
     binding.register = Some(resource.register);
     binding.set = slot.map(|slot| slot.set);
     binding.binding = slot.map(|slot| slot.binding);
     binding.count = resource.count;
-    binding.used = how.contains(Use::NAMED);
 
     if let ResourceKind::ConstantBuffer(buffer) = resource.kind {
         // Unless the device makes up for what is missing, the caller must bind all of the block.
@@ -158,61 +155,54 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
             buffer.rows
         };
         binding.size = Some(u64::from(rows) * 16);
-    } else if let ResourceKind::Sampler(_) = resource.kind {
-        binding.comparison = Some(compares(resource, how));
+    } else if let ResourceKind::Sampler(sampler) = resource.kind {
+        binding.comparison = Some(sampler.comparison);
     } else if let Form::Image(image, _) = &planned.form {
-        describe_image(binding, image, how, resource.is_writable());
+        describe_image(binding, image);
     }
+    binding.apply_usage(usage_of(plan.use_of(id)));
+}
 
-    let is_buffer = planned.kind == BindingKind::StorageBuffer;
-    if is_buffer {
-        binding.size = Some(0);
-    }
-    if is_buffer
-        || matches!(
-            planned.kind,
-            BindingKind::StorageImage | BindingKind::StorageTexelBuffer
-        )
-    {
-        binding.access = Some(access_of(how, is_buffer));
+/// What the code does with a resource, as reflection says it.
+#[inline]
+pub fn usage_of(how: Use) -> Usage {
+    Usage {
+        is_named: how.contains(Use::NAMED),
+        is_read: how.contains(Use::READ),
+        is_written: how.contains(Use::WRITTEN),
+        has_atomics: how.intersects(Use::ATOMIC),
+        compares: how.contains(Use::COMPARED),
+        filters: how.contains(Use::FILTERED),
     }
 }
 
-/// Whether a sampler compares. What the code does with it counts for more than how it is declared.
+/// Whether a sampler compares.
 pub fn compares(resource: &ir::Resource, how: Use) -> bool {
-    let is_declared_so = matches!(resource.kind, ResourceKind::Sampler(sampler) if sampler.comparison);
-    how.contains(Use::COMPARED) || is_declared_so && !how.contains(Use::FILTERED)
+    usage_of(how).sampler_compares(matches!(resource.kind, ResourceKind::Sampler(sampler) if sampler.comparison))
 }
 
-/// What the code does to a storage buffer or image. WGSL has no buffer that is only written.
+/// What the code does to a storage buffer or image.
 pub fn access_of(how: Use, is_buffer: bool) -> Access {
-    if !how.contains(Use::WRITTEN) {
-        Access::Read
-    } else if is_buffer || how.contains(Use::READ) {
-        Access::ReadWrite
+    let kind = if is_buffer {
+        BindingKind::StorageBuffer
     } else {
-        Access::Write
-    }
+        BindingKind::StorageImage
+    };
+    usage_of(how).access(kind).unwrap_or(Access::ReadWrite)
 }
 
-fn describe_image(binding: &mut Binding, image: &Image, how: Use, is_writable: bool) {
+fn describe_image(binding: &mut Binding, image: &Image) {
     binding.dimension = Some(image.dimension);
+    binding.arrayed = Some(image.arrayed);
+    binding.multisampled = Some(image.multisampled);
     binding.format = image.format;
     binding.sample_type = Some(if image.scalar == ScalarType::I32 {
         SampleType::Sint
     } else if image.scalar == ScalarType::U32 {
         SampleType::Uint
-    } else if how.contains(Use::COMPARED) {
-        SampleType::Depth
     } else {
         SampleType::Float
     });
-
-    if image.dimension != Dimension::Buffer {
-        binding.arrayed = Some(image.arrayed);
-        binding.multisampled = Some(image.multisampled);
-        binding.comparison = (!is_writable).then_some(how.contains(Use::COMPARED));
-    }
 }
 
 /// A built-in with no semantic is one that a front end added, and is nothing to the caller.

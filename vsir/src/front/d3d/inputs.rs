@@ -4,7 +4,7 @@
 //! another way. Such a register is gathered into a temporary each time that it is read.
 
 use dxcontainer::sm4::InterpolationMode;
-use shader_common::{BuiltIn, Code, Interpolation, Sampling, ScalarType};
+use shader_common::{BuiltIn, Code, Interpolation, ScalarType};
 
 use super::{Bank, RegisterSet, SystemInput, Varyings, signature::Element, system_values};
 use crate::ir::{Builder, Index, InputId, Mask, Op, Operand, Place, Register, Varying};
@@ -45,18 +45,6 @@ pub(crate) struct Read {
     pub fetch: Fetch,
 }
 
-pub(crate) fn interpolation_of(mode: InterpolationMode) -> (Interpolation, Option<Sampling>) {
-    match mode {
-        InterpolationMode::LINEAR => (Interpolation::Perspective, None),
-        InterpolationMode::LINEAR_CENTROID => (Interpolation::Perspective, Some(Sampling::Centroid)),
-        InterpolationMode::LINEAR_SAMPLE => (Interpolation::Perspective, Some(Sampling::Sample)),
-        InterpolationMode::NOPERSPECTIVE => (Interpolation::Linear, None),
-        InterpolationMode::NOPERSPECTIVE_CENTROID => (Interpolation::Linear, Some(Sampling::Centroid)),
-        InterpolationMode::NOPERSPECTIVE_SAMPLE => (Interpolation::Linear, Some(Sampling::Sample)),
-        _ => (Interpolation::Flat, None),
-    }
-}
-
 /// Whether [`Varyings::correct`] changes what is read from here.
 fn needs_correction(place: Place) -> bool {
     matches!(
@@ -89,7 +77,8 @@ impl Varyings {
             let varying = &mut inputs[element.input().index()];
             if !(element.lanes & lanes).is_empty() {
                 varying.place = element.place;
-                if let Some((interpolation, sampling)) = mode.map(interpolation_of) {
+                if let Some(mode) = mode {
+                    let (interpolation, sampling) = mode.meaning().unwrap_or((Interpolation::Flat, None));
                     varying.interpolation = Some(interpolation);
                     varying.sampling = sampling;
                 }

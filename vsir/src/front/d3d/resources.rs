@@ -183,7 +183,7 @@ impl Counters {
     pub(crate) fn name(&self, resources: &mut [Resource]) {
         for (owner, counter) in self.by_owner.iter() {
             let name = resources[owner as usize].name.as_ref();
-            resources[counter.index()].name = name.map(|name| [name, "_counter"].concat());
+            resources[counter.index()].name = name.map(|name| dxcontainer::counter_name(name));
         }
     }
 }

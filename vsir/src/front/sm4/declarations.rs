@@ -4,11 +4,11 @@ use dxcontainer::sm4::{
     Declaration, DeclarationView, GlobalFlags, Instruction, Opcode, OperandKind as Kind, RegisterRange,
     ResourceDimension, ReturnType, SamplerMode, UavFlags, Words,
 };
-use shader_common::{Dimension, Limit, Register, RegisterClass, ScalarType};
+use shader_common::{Dimension, Limit, Register, ScalarType};
 
 use super::{
     Lifter,
-    operands::{Temps, range_class},
+    operands::{CLASSES, Temps, range_class},
 };
 use crate::{
     Error, Result,
@@ -235,12 +235,6 @@ impl Lifter<'_> {
         range: RegisterRange,
         kind: ResourceKind,
     ) -> Result<ResourceId> {
-        const CLASSES: [RegisterClass; 4] = [
-            RegisterClass::ConstantBuffer,
-            RegisterClass::ShaderResource,
-            RegisterClass::Sampler,
-            RegisterClass::UnorderedAccess,
-        ];
         let class = range_class(operand_kind).unwrap_or(0);
         let register = Register {
             class: CLASSES[class],

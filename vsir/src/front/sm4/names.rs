@@ -1,28 +1,13 @@
 //! What RDEF adds to the declarations: names, and how many channels a texel has.
 
-use dxcontainer::{
-    parts::rdef::{BindingFlags, BufferKind, InputType, RdefView, VariableFlags},
-    sm4::OperandKind as Kind,
-};
+use dxcontainer::parts::rdef::{BindingFlags, BufferKind, RdefView, VariableFlags};
 
-use super::{Lifter, operands::range_class};
+use super::{Lifter, operands::CLASSES};
 use crate::ir::{Declarations, ResourceId, ResourceKind, Span};
-
-/// Before model 5.1 an array is as many resources, and no class has more slots than this.
-const MAX_SLOTS: u32 = 128;
 
 /// Layouts can share their variables, so the search for the names of rows is bounded.
 const MAX_LAYOUTS: usize = 32;
 const MAX_VARIABLES: usize = 1024;
-
-fn kind_of(input_type: InputType) -> Kind {
-    match input_type {
-        InputType::CBUFFER => Kind::ConstantBuffer,
-        InputType::SAMPLER => Kind::Sampler,
-        InputType::TBUFFER | InputType::TEXTURE | InputType::STRUCTURED | InputType::RAW => Kind::Resource,
-        _ => Kind::Uav,
-    }
-}
 
 impl Lifter<'_> {
     /// Direct3D runs a shader whatever its RDEF holds, so one that cannot be read costs only the names.
@@ -32,14 +17,9 @@ impl Lifter<'_> {
         };
         let resources = &mut self.out.declarations_mut().resources;
         for binding in rdef.bindings().flatten() {
-            let ranges = &self.tables.ranges[range_class(kind_of(binding.input_type)).unwrap_or(0)];
-            let (first, count) = if self.version.has_ranges() {
-                (binding.range_id, 1)
-            } else {
-                (binding.register, binding.count.clamp(1, MAX_SLOTS))
-            };
-            for element in 0..count {
-                let id = ranges.get(first.wrapping_add(element));
+            for range in binding.ranges(self.version.has_ranges()) {
+                let class = CLASSES.iter().position(|&class| class == range.class);
+                let id = class.and_then(|class| self.tables.ranges[class].get(range.id));
                 let Some(resource) = id
                     .map(|id| &mut resources[id.index()])
                     .filter(|it| it.name.is_none())
@@ -47,18 +27,13 @@ impl Lifter<'_> {
                     continue;
                 };
 
-                let name = binding.name.to_str();
+                resource.name = Some(range.name());
                 if let ResourceKind::Image(image) = &mut resource.kind {
                     let has = |flag| u8::from(binding.flags.contains(flag));
                     image.channels = 1
                         + has(BindingFlags::TEXTURE_COMPONENT_0)
                         + 2 * has(BindingFlags::TEXTURE_COMPONENT_1);
                 }
-                resource.name = Some(if count == 1 {
-                    name.into_owned()
-                } else {
-                    [&name, "[", itoa::Buffer::new().format(element), "]"].concat()
-                });
             }
         }
 

@@ -1,7 +1,7 @@
 //! Turns the source's operands into VSIR's.
 
 use dxcontainer::sm4::{self, Modifier, OperandKind as Kind, Operands};
-use shader_common::Limit;
+use shader_common::{Limit, RegisterClass};
 
 use super::Lifter;
 use crate::{
@@ -23,6 +23,14 @@ impl Temps {
         (number < self.count).then(|| TempId(self.first.0 + number))
     }
 }
+
+/// The classes of [`Tables::ranges`](super::Tables::ranges).
+pub(super) const CLASSES: [RegisterClass; 4] = [
+    RegisterClass::ConstantBuffer,
+    RegisterClass::ShaderResource,
+    RegisterClass::Sampler,
+    RegisterClass::UnorderedAccess,
+];
 
 /// The position in [`Tables::ranges`](super::Tables::ranges) of a kind of resource.
 pub(super) fn range_class(kind: Kind) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod execution;
+mod reflection;
 pub(super) mod validity;
 
 use vsir::Target::{Vulkan11, Vulkan13, Wgpu};
@@ -36,6 +37,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite {
         name: "tgsi-wgpu",
         run: |corpus| validity::run(corpus, Tgsi, Wgpu),
+    },
+    Suite {
+        name: "reflection",
+        run: reflection::run,
     },
     Suite {
         name: "run-vulkan1.1",
