@@ -4,11 +4,10 @@ mod builder;
 mod check;
 #[cfg(feature = "serde")]
 mod dump;
-#[path = "../support/evaluate.rs"]
-mod evaluate;
+
 mod inputs;
 mod legacy;
-mod meaning;
+
 mod random;
 mod reports;
 mod snapshots;

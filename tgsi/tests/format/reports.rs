@@ -3,7 +3,7 @@
 use shader_common::BuiltIn;
 use tgsi::{Opcode, OperandType, Program, PropertyName};
 
-use crate::{evaluate::evaluate, parse, read};
+use crate::{ parse, read};
 
 /// The program after a trip through tokens, which `check` must accept.
 fn through_tokens(text: &str) -> Program {
@@ -12,39 +12,18 @@ fn through_tokens(text: &str) -> Program {
     program
 }
 
-fn result<const ROWS: usize>(body: &str, constants: [[f32; 4]; ROWS]) -> [f32; 4] {
-    let program = through_tokens(&format!("FRAG DCL OUT[0], COLOR DCL CONST[0..2] {body} END"));
-    evaluate(&program, &constants.map(|row| row.map(f32::to_bits)))
-        .unwrap()
-        .unwrap()
+/// The only instruction of a fragment program, after a trip through tokens.
+fn printed(instruction: &str) -> String {
+let program = through_tokens(&format!("FRAG DCL OUT[0], COLOR DCL CONST[0..2] {instruction} END"));
+program.instruction(0).unwrap().0.to_string()
 }
 
-/// <https://github.com/iXit/Mesa-3D/issues/131>
+/// <https://github.com/iXit/Mesa-3D/issues/131>, and issues 199 and 47 there. `vsir` tests their values.
 #[test]
-fn any_source_of_three_can_be_absolute() {
-    let constants = [[-1.0, 1.0, -1.0, 0.0], [-2.0, -2.0, 3.0, -2.0], [7.0; 4]];
-    assert_eq!(
-        result("CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", constants),
-        [2.0, 7.0, 3.0, 7.0]
-    );
+fn modifiers_of_any_source_and_nop_survive_tokens() {
+for instruction in ["CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", "MOV OUT[0], -|CONST[0]|", "NOP"] {
+assert_eq!(printed(instruction), instruction);
 }
-
-/// <https://github.com/iXit/Mesa-3D/issues/199>
-#[test]
-fn negation_comes_after_the_absolute_value() {
-    assert_eq!(
-        result("MOV OUT[0], -|CONST[0]|", [[-2.0, 3.0, -0.5, 1.0]]),
-        [-2.0, -3.0, -0.5, -1.0]
-    );
-}
-
-/// <https://github.com/iXit/Mesa-3D/issues/47>
-#[test]
-fn nop_is_an_instruction() {
-    assert_eq!(
-        result("NOP MOV OUT[0], CONST[0]", [[1.0, 2.0, 3.0, 4.0]]),
-        [1.0, 2.0, 3.0, 4.0]
-    );
 }
 
 /// <https://github.com/iXit/wine-nine-standalone/issues/110>

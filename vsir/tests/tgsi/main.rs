@@ -2,7 +2,8 @@
 #![cfg(feature = "tgsi")]
 
 mod draw_state;
-mod evaluate;
+mod execute;
+mod legacy;
 mod linking;
 mod refusals;
 mod reports;

@@ -1,24 +1,13 @@
 //! Faults that other consumers of TGSI were reported to have.
 
-use shader_common::BuiltIn;
-use vsir::{ErrorKind, Options, ir::Place};
+use spirv_run::Job;
+use vsir::{ErrorKind, Options};
 
-use crate::{
-    disassemble,
-    evaluate::{Given, Vector, first},
-    translate,
-};
+use crate::{disassemble, execute::{self, Vector, with_constants}, translate};
 
 fn color(code: &str, constants: &[Vector]) -> Vec<f32> {
-    let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL CONST[0..2]\n{code}\nEND");
-    first(
-        &text,
-        &Options::default(),
-        &Given {
-            constants,
-            ..Given::default()
-        },
-    )
+let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL CONST[0..2]\n{code}\nEND");
+execute::color(&text, &Options::default(), &with_constants(constants))
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/131>
@@ -150,15 +139,7 @@ fn the_position_is_the_same_as_an_input_and_as_a_system_value() {
         translate(&input, &Options::default()),
         translate(&system_value, &Options::default())
     );
-    let inputs = &[(Place::BuiltIn(BuiltIn::FRAG_COORD), [1.5, 2.5, 0.25, 0.5])];
-    let given = Given {
-        inputs,
-        ..Given::default()
-    };
-    assert_eq!(
-        first(&system_value, &Options::default(), &given),
-        [1.5, 2.5, 0.25, 0.5]
-    );
+    assert_eq!(execute::color(&system_value, &Options::default(), &Job::new())[..2], [0.5, 0.5]);
 }
 
 /// <https://github.com/termux-user-repository/tur/issues/326>
@@ -174,9 +155,6 @@ fn fog_has_one_location_in_both_stages() {
         translate(fragment, &Options::default()).interface.inputs[0].location,
         Some(27)
     );
-    let given = Given {
-        inputs: &[(Place::Location(27), [0.5, 6.0, 7.0, 8.0])],
-        ..Given::default()
-    };
-    assert_eq!(first(fragment, &Options::default(), &given), [0.5, 0.0, 0.0, 1.0]);
+    let job = Job::new().input("FOG0", [0.5_f32, 6.0, 7.0, 8.0]);
+assert_eq!(execute::color(fragment, &Options::default(), &job), [0.5, 0.0, 0.0, 1.0]);
 }

@@ -1,10 +1,10 @@
 //! Which lane means what to each texture opcode, and what an indirect number can reach.
 
 use shader_common::Dimension;
-use vsir::{Options, ir::Place};
+use vsir::Options;
 
 use crate::{
-    evaluate::{Given, first},
+    execute::{color, with_constants},
     lifted, translate,
 };
 
@@ -124,11 +124,8 @@ fn an_indirect_register_counts_from_its_file_and_stays_in_its_array() {
         (2.0, [0.0; 4]),
         (-0.5, [0.0; 4]),
     ] {
-        let given = Given {
-            constants: &[[address; 4]],
-            ..Given::default()
-        };
-        assert_eq!(first(text, &Options::default(), &given), expected, "{address}");
+        let job = with_constants(&[[address; 4]]);
+assert_eq!(color(text, &Options::default(), &job), expected, "{address}");
     }
 }
 
@@ -136,13 +133,8 @@ fn an_indirect_register_counts_from_its_file_and_stays_in_its_array() {
 fn an_indirect_input_past_the_last_is_zero() {
     let text = format!("{HEAD}\nDCL CONST[0]\nARL ADDR[0].x, CONST[0]\nMOV OUT[0], IN[ADDR[0].x+1]\nEND");
     for (address, expected) in [(1.0, 5.0), (2.0, 0.0)] {
-        let inputs = &[(Place::Location(2), [5.0; 4])];
-        let given = Given {
-            inputs,
-            constants: &[[address; 4]],
-            ..Given::default()
-        };
-        assert_eq!(first(&text, &Options::default(), &given), [expected; 4]);
+        let job = with_constants(&[[address; 4]]).input("GENERIC2", [5.0_f32; 4]);
+assert_eq!(color(&text, &Options::default(), &job), [expected; 4]);
     }
 }
 

@@ -8,7 +8,7 @@ use vsir::{
     pass::flatten::{Names, flatten},
 };
 
-use crate::{interpreter, validate_with_naga};
+use crate::{execute, validate_with_naga};
 
 /// r0.x is a hash of the path so far, and the other lanes of r0 to r3 are data.
 const DATA_TEMPS: u32 = 4;
@@ -337,7 +337,7 @@ fn every_form_takes_the_same_path_and_the_module_is_valid() {
             flat.run_blocks(&blocks, 0);
             assert_eq!(structured, flat, "seed {seed}:\n{blocks}");
             assert_eq!(
-                interpreter::run(&translation.spirv, &[input; 4], &[0]),
+                execute(&translation, &[input; 4], &[0]),
                 [structured.output],
                 "seed {seed}:\n{program}"
             );

@@ -4,7 +4,7 @@ use shader_common::{Feature, ImageFormat};
 use spirv_run::{Data, Job, Resource, Sampler, Shader};
 use vsir::{Bounds, Options, Target, Translation};
 
-use crate::{interpreter, snapshots::disassemble, translate, validate_with_naga};
+use crate::{execute, snapshots::disassemble, translate, validate_with_naga};
 
 fn compute(declarations: &str, code: &str) -> String {
     format!(
@@ -223,7 +223,7 @@ fn guarded_code_sees_nothing_that_was_left_in_shared_memory() {
         ),
     ] {
         let translation = translate(&compute(memory, load), &options);
-        assert_eq!(interpreter::run(&translation.spirv, &[], &[9; 4]), [0; 4]);
+        assert_eq!(execute(&translation, &[], &[9; 4]), [0; 4]);
         assert_eq!(lines_with(&translation, "OpControlBarrier").len(), 1);
     }
 }
@@ -256,7 +256,7 @@ mod tgsi {
     fn shared_memory_starts_as_zero() {
         let translation =
             with_code("LOAD TEMP[0].x, MEMORY[0], IMM[0].yyyy\nSTORE BUFFER[0].x, IMM[0].xxxx, TEMP[0]");
-        assert_eq!(interpreter::run(&translation.spirv, &[], &[9]), [0]);
+        assert_eq!(execute(&translation, &[], &[9]), [0]);
     }
 }
 
@@ -301,5 +301,5 @@ fn on_wgpu_a_constant_buffer_says_how_much_must_be_bound() {
     assert_eq!(size(&whole), Some(65_536));
     assert!(warnings(&whole).is_empty());
     let rows: Vec<u32> = [7].into_iter().chain(1..32).collect();
-    assert_eq!(interpreter::run(&whole.spirv, &rows, &[0; 4]), [28, 29, 30, 31]);
+    assert_eq!(execute(&whole, &rows, &[0; 4]), [28, 29, 30, 31]);
 }

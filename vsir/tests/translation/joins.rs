@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use vsir::Options;
 
-use crate::{interpreter, translate};
+use crate::{execute, translate};
 
 /// More than one word of the liveness sets holds.
 const REGISTERS: u32 = 20;
@@ -128,7 +128,7 @@ fn run(code: &str, spell: impl Fn(&str) -> String) -> Vec<u32> {
         .collect();
     let head = "cs_5_0\ndcl_uav_raw u0\ndcl_temps 22\ndcl_indexableTemp x0[20], 2\ndcl_thread_group 1, 1, 1";
     let translation = translate(&format!("{head}\n{code}"), &Options::default());
-    interpreter::run(&translation.spirv, &[], &[0; 2 * REGISTERS as usize])
+    execute(&translation, &[], &[0; 2 * REGISTERS as usize])
 }
 
 #[test]

@@ -1,15 +1,14 @@
-//! Tests of the whole translator that need Rust alone: naga validates, and a small interpreter runs.
+//! Tests of the whole translator that need Rust alone: naga validates, and `spirv-run` runs.
 #![cfg(feature = "sm4")]
 
 mod control_flow;
-mod derivatives;
 mod devices;
-mod interpreter;
 mod joins;
 mod linking;
 mod mutations;
 #[cfg(feature = "serde")]
 mod names;
+mod opcodes;
 mod options;
 mod passes;
 mod refusals;
@@ -22,6 +21,16 @@ use vsir::{Options, Translation};
 
 fn translate(text: &str, options: &Options) -> Translation {
     vsir::translate(text.as_bytes(), options).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// Runs a compute shader that has `constants` in `b0` and `output` in `u0`, and gives the latter.
+/// Nothing may happen that SPIR-V leaves undefined.
+fn execute(translation: &Translation, constants: &[u32], output: &[u32]) -> Vec<u32> {
+let job = spirv_run::Job::new().resource("b0", constants).resource("u0", output);
+let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface).unwrap();
+let outcome = shader.run(&job).unwrap();
+assert_eq!(outcome.errors().map(|report| report.message.as_str()).collect::<Vec<_>>(), [""; 0]);
+outcome.resource("u0").map_or(output.to_vec(), |written| written.to_vec())
 }
 
 /// The module must be one that wgpu takes.

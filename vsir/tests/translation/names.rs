@@ -6,7 +6,7 @@ use shader_common::Limits;
 use spirv_types::Module;
 use vsir::{Options, Translation};
 
-use crate::interpreter;
+use crate::execute;
 
 /// A shader that copies one row of `cb0[8]` to `u0`, and whose RDEF has these variables: name, offset, size.
 fn reader_of(row: &str, variables: &[(&str, u32, u32)]) -> Vec<u8> {
@@ -83,7 +83,7 @@ fn every_row_is_read_from_its_place_whatever_rdef_says() {
     for variables in [VARIABLES, disorderly] {
         for row in 0..10 {
             let translation = vsir::translate(&reader_of(&row.to_string(), variables), &Options::default());
-            let read = interpreter::run(&translation.unwrap().spirv, &constants, &[0; 4]);
+            let read = execute(&translation.unwrap(), &constants, &[0; 4]);
             assert_eq!(read, constants[4 * row..][..4], "row {row} of {variables:?}");
         }
     }

@@ -3,7 +3,7 @@
 use shader_common::BuiltIn;
 use vsir::{Options, Target};
 
-use crate::{interpreter, translate};
+use crate::{execute, translate};
 
 const NAN: u32 = f32::NAN.to_bits();
 const ONE: u32 = 1_f32.to_bits();
@@ -16,7 +16,7 @@ fn run_on(target: Target, code: &str, constants: &[u32]) -> [u32; 4] {
         &Options::new(target),
     );
     let padded: Vec<u32> = constants.iter().copied().chain([0; 16]).collect();
-    interpreter::run(&translation.spirv, &padded, &[99; 4])
+    execute(&translation, &padded, &[99; 4])
         .try_into()
         .unwrap()
 }
@@ -231,8 +231,7 @@ fn a_huge_address_does_not_wrap_round_into_its_buffer() {
         let text = format!(
             "cs_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\n{stride}\ndcl_temps 1\ndcl_thread_group 1, 1, 1\n{code}\nret"
         );
-        interpreter::run(
-            &translate(&text, &Options::default()).spirv,
+        execute(&translate(&text, &Options::default()),
             &[index, 0, 0, 0],
             &[1, 2, 3, 4],
         )

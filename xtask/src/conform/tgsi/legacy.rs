@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use tgsi::{ErrorKind, FloatStyle, Form, Shader, legacy::Mnemonics};
 
 use super::{
-    LIMITS, Tally, each_row, evaluate::evaluate, no_errors, read, same_text, same_tokens_again, tools,
+    LIMITS, Tally, each_row,  no_errors, read, same_text, same_tokens_again, tools,
 };
 
 #[derive(Deserialize)]
@@ -87,14 +87,16 @@ pub(super) fn upgrades(corpus: &Path) -> Result<Tally> {
 }
 
 fn run(case: &Case) -> Result<()> {
-    let program = Shader::read(&tgsi::to_bytes(&case.tokens), &LIMITS)?.into_modern()?;
-    for Run { constants, expected } in &case.runs {
-        let got = evaluate(&program, constants).map_err(anyhow::Error::msg)?;
-        let is_close =
+    let translation = vsir::translate(&tgsi::to_bytes(&case.tokens), &vsir::Options::default())?;
+let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface)?;
+for Run { constants, expected } in &case.runs {
+let outcome = shader.run(&spirv_run::Job::new().resource("b0", constants.as_flattened()))?;
+let got = outcome.outputs.first().context("there is no output")?.get::<f32>(0);
+let is_close =
             |(got, expected): (f32, f32)| (got - expected).abs() <= case.tolerance * expected.abs().max(1.0);
-        let agrees = match (got, *expected) {
+        let agrees = match (got.clone(), *expected) {
             (Some(got), Some(expected)) => got.into_iter().zip(expected).all(is_close),
-            (got, expected) => got == expected,
+            (got, expected) => got.is_none() && expected.is_none(),
         };
         ensure!(agrees, "got {got:?} for {expected:?}");
     }

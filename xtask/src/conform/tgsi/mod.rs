@@ -1,7 +1,6 @@
 //! The TGSI format against what Mesa made of the same programs.
 
-#[path = "../../../../tgsi/tests/support/evaluate.rs"]
-mod evaluate;
+
 mod legacy;
 mod modern;
 
