@@ -15,7 +15,8 @@ type Input = shader_common::Varying;
 
 const UNWRITTEN_INPUT: Code = Code::new("unwritten-input");
 
-pub(crate) fn link(all: &mut Declarations, options: &Options) -> Result<()> {
+/// Places a program's inputs and outputs as `linked` and `next_stage` ask, and those that are only captured.
+pub fn link(all: &mut Declarations, options: &Options) -> Result<()> {
     let has_components = options.target.profile().components;
     if all.stage != Stage::Vertex && options.previous_stage.is_none() {
         place_inputs(&mut all.inputs, options)?;

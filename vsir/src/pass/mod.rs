@@ -3,7 +3,7 @@
 pub mod derivatives;
 pub mod flatten;
 pub(crate) mod follow;
-pub(crate) mod link;
+pub mod link;
 pub(crate) mod resource_arrays;
 pub mod wgpu;
 

@@ -4,21 +4,34 @@ use shader_common::{BuiltIn, DriverValueKind, Interpolation, ScalarType};
 use spirv_run::Job;
 use vsir::{DepthRange, Options, Target, TgsiOptions};
 
-use crate::{disassemble, execute::{Vector, builtin, color, color_if_kept, execute, with_constants, with_driver_values}, translate, with_state};
+use crate::{
+    disassemble,
+    execute::{Vector, builtin, color, color_if_kept, execute, with_constants, with_driver_values},
+    translate, with_state,
+};
 
 /// The built-in position that a value becomes, on a target of 16 by 8 pixels.
 fn position(properties: &str, options: &Options, value: Vector) -> Vec<f32> {
-let text = format!("VERT\n{properties}\nDCL CONST[0]\nDCL OUT[0], POSITION\nMOV OUT[0], CONST[0]\nEND");
-let translation = translate(&text, options);
-let size = |kind, _| vec![if kind == DriverValueKind::TargetWidth { 16_f32 } else { 8.0 }.to_bits()];
-let job = with_driver_values(with_constants(&[value]), &translation, size);
-builtin(&execute(&translation, &job), BuiltIn::POSITION)
+    let text = format!("VERT\n{properties}\nDCL CONST[0]\nDCL OUT[0], POSITION\nMOV OUT[0], CONST[0]\nEND");
+    let translation = translate(&text, options);
+    let size = |kind, _| {
+        vec![
+            if kind == DriverValueKind::TargetWidth {
+                16_f32
+            } else {
+                8.0
+            }
+            .to_bits(),
+        ]
+    };
+    let job = with_driver_values(with_constants(&[value]), &translation, size);
+    builtin(&execute(&translation, &job), BuiltIn::POSITION)
 }
 
 #[test]
 fn depth_moves_to_vulkans_range_in_the_last_stage_only() {
     let near = [1.0, 2.0, -4.0, 4.0];
-let default = Options::default();
+    let default = Options::default();
     assert_eq!(position("", &default, near), [1.0, 2.0, 0.0, 4.0]);
     assert_eq!(position("", &default, [1.0, 2.0, 4.0, 4.0]), [1.0, 2.0, 4.0, 4.0]);
     assert_eq!(position("PROPERTY NEXT_SHADER GEOM", &default, near), near);
@@ -65,22 +78,35 @@ fn the_fragment_position_follows_its_origin_and_centre() {
             "FRAG\nPROPERTY FS_COORD_ORIGIN {origin}\nPROPERTY FS_COORD_PIXEL_CENTER {centre}
              DCL IN[0], POSITION, LINEAR\nDCL OUT[0], COLOR\nMOV OUT[0], IN[0]\nEND"
         );
-        let outcome = execute(&translate(&text, &Options::default()), &Job::new().target([16, 8]));
-let pixel = outcome.output("COLOR0").unwrap().get::<f32>(16 + 3).unwrap();
-assert_eq!(pixel[..2], [x, y], "{origin} {centre}");
-}
+        let outcome = execute(
+            &translate(&text, &Options::default()),
+            &Job::new().target([16, 8]),
+        );
+        let pixel = outcome.output("COLOR0").unwrap().get::<f32>(16 + 3).unwrap();
+        assert_eq!(pixel[..2], [x, y], "{origin} {centre}");
+    }
 }
 
 /// The clip distances and the cull distances of a vertex shader that has these lines.
 fn distances(lines: &str, clip_planes: Option<u8>) -> [Vec<f32>; 2] {
     let text = format!("VERT\nDCL CONST[0..1]\nDCL OUT[0], POSITION\n{lines}\nMOV OUT[0], CONST[0]\nEND");
-    let translation = translate(&text, &with_state(TgsiOptions { clip_planes, ..TgsiOptions::default() }));
+    let translation = translate(
+        &text,
+        &with_state(TgsiOptions {
+            clip_planes,
+            ..TgsiOptions::default()
+        }),
+    );
 
-let planes: [Vector; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 10.0]];
-let plane = |_, slot| planes.get(slot as usize).map_or(Vec::new(), |plane| plane.map(f32::to_bits).into());
-let job = with_constants(&[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0]]);
-let outcome = execute(&translation, &with_driver_values(job, &translation, plane));
-[BuiltIn::CLIP_DISTANCE, BuiltIn::CULL_DISTANCE].map(|distances| builtin(&outcome, distances))
+    let planes: [Vector; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 10.0]];
+    let plane = |_, slot| {
+        planes
+            .get(slot as usize)
+            .map_or(Vec::new(), |plane| plane.map(f32::to_bits).into())
+    };
+    let job = with_constants(&[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0]]);
+    let outcome = execute(&translation, &with_driver_values(job, &translation, plane));
+    [BuiltIn::CLIP_DISTANCE, BuiltIn::CULL_DISTANCE].map(|distances| builtin(&outcome, distances))
 }
 
 #[test]
@@ -114,50 +140,98 @@ fn back_faces_read_the_back_colour() {
         two_sided_color: true,
         ..TgsiOptions::default()
     });
-    let [a, b, c] = [[-1.0, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]];
-for triangle in [vec![a, b, c], vec![a, c, b]] {
-let job = Job::new().input("COLOR0", [1.0_f32; 4]).input("BCOLOR0", [2.0_f32; 4]).triangles(triangle);
-let face = color("FRAG\nDCL IN[0], FACE, CONSTANT\nDCL OUT[0], COLOR\nMOV OUT[0], IN[0]\nEND", &options, &job)[0];
-assert_eq!(color(COLOR, &options, &job), [if face > 0.0 { 1.0 } else { 2.0 }; 4]);
-}
+    let [a, b, c] = [
+        [-1.0, -1.0, 0.0, 1.0],
+        [3.0, -1.0, 0.0, 1.0],
+        [-1.0, 3.0, 0.0, 1.0],
+    ];
+    for triangle in [[a, b, c], [a, c, b]] {
+        let job = Job::new()
+            .input("COLOR0", [1.0_f32; 4])
+            .input("BCOLOR0", [2.0_f32; 4])
+            .triangles(&triangle);
+        let face = color(
+            "FRAG\nDCL IN[0], FACE, CONSTANT\nDCL OUT[0], COLOR\nMOV OUT[0], IN[0]\nEND",
+            &options,
+            &job,
+        )[0];
+        assert_eq!(
+            color(COLOR, &options, &job),
+            [if face > 0.0 { 1.0 } else { 2.0 }; 4]
+        );
+    }
 }
 
 #[test]
 fn the_alpha_test_has_opengls_eight_functions() {
-let translation = translate(COLOR, &with_state(TgsiOptions { alpha_test: true, ..TgsiOptions::default() }));
-// For an alpha that is below the threshold, at it, above it, and NaN.
-let outcomes = ["....", "x...", ".x..", "xx..", "..x.", "x.xx", ".xx.", "xxxx"];
-for (function, expected) in (1..).zip(outcomes) {
-let value = |kind, _| vec![if kind == DriverValueKind::AlphaFunction { function } else { 0.5_f32.to_bits() }];
-let passes = [0.25, 0.5, 0.75, f32::NAN].map(|alpha| {
-let job = with_driver_values(Job::new().input("COLOR0", [0.5, 0.5, 0.5, alpha]), &translation, value);
-if color_if_kept(&translation, &job).is_some() { 'x' } else { '.' }
-});
-assert_eq!(String::from_iter(passes), expected, "function {function}");
-}
+    let translation = translate(
+        COLOR,
+        &with_state(TgsiOptions {
+            alpha_test: true,
+            ..TgsiOptions::default()
+        }),
+    );
+    // For an alpha that is below the threshold, at it, above it, and NaN.
+    let outcomes = ["....", "x...", ".x..", "xx..", "..x.", "x.xx", ".xx.", "xxxx"];
+    for (function, expected) in (1..).zip(outcomes) {
+        let value = |kind, _| {
+            vec![if kind == DriverValueKind::AlphaFunction {
+                function
+            } else {
+                0.5_f32.to_bits()
+            }]
+        };
+        let passes = [0.25, 0.5, 0.75, f32::NAN].map(|alpha| {
+            let job = with_driver_values(
+                Job::new().input("COLOR0", [0.5, 0.5, 0.5, alpha]),
+                &translation,
+                value,
+            );
+            if color_if_kept(&translation, &job).is_some() {
+                'x'
+            } else {
+                '.'
+            }
+        });
+        assert_eq!(String::from_iter(passes), expected, "function {function}");
+    }
 }
 
 #[test]
 fn colours_are_clamped_on_request() {
-let options = with_state(TgsiOptions { clamp_color: true, ..TgsiOptions::default() });
-let job = Job::new().input("COLOR0", [-1.0_f32, 0.25, 3.0, 1.0]);
-assert_eq!(color(COLOR, &options, &job), [0.0, 0.25, 1.0, 1.0]);
+    let options = with_state(TgsiOptions {
+        clamp_color: true,
+        ..TgsiOptions::default()
+    });
+    let job = Job::new().input("COLOR0", [-1.0_f32, 0.25, 3.0, 1.0]);
+    assert_eq!(color(COLOR, &options, &job), [0.0, 0.25, 1.0, 1.0]);
 }
 
 #[test]
 fn a_sprites_coordinates_replace_the_chosen_inputs() {
-let text = "FRAG\nDCL IN[0], TEXCOORD[1], PERSPECTIVE\nDCL IN[1], TEXCOORD[2], PERSPECTIVE\nDCL IN[2], GENERIC[1], PERSPECTIVE\nEND";
-let options = with_state(TgsiOptions { sprite_texcoords: 0b10, ..TgsiOptions::default() });
-let builtins: Vec<_> = translate(text, &options).interface.inputs.iter().map(|input| input.builtin).collect();
-assert_eq!(builtins, [Some(BuiltIn::POINT_COORD), None, None]);
+    let text = "FRAG\nDCL IN[0], TEXCOORD[1], PERSPECTIVE\nDCL IN[1], TEXCOORD[2], PERSPECTIVE\nDCL IN[2], GENERIC[1], PERSPECTIVE\nEND";
+    let options = with_state(TgsiOptions {
+        sprite_texcoords: 0b10,
+        ..TgsiOptions::default()
+    });
+    let builtins: Vec<_> = translate(text, &options)
+        .interface
+        .inputs
+        .iter()
+        .map(|input| input.builtin)
+        .collect();
+    assert_eq!(builtins, [Some(BuiltIn::POINT_COORD), None, None]);
 }
 
 #[test]
 fn nested_endless_loops_share_one_budget() {
-let text = "FRAG\nDCL OUT[0], COLOR\nIMM[0] FLT32 {1.0, 0.0, 0.0, 0.0}
+    let text = "FRAG\nDCL OUT[0], COLOR\nIMM[0] FLT32 {1.0, 0.0, 0.0, 0.0}
         BGNLOOP\nADD OUT[0].x, OUT[0], IMM[0]\nBGNLOOP\nADD OUT[0].y, OUT[0], IMM[0].xxxx\nCONT\nENDLOOP\nENDLOOP\nEND";
-let options = with_state(TgsiOptions { max_loop_iterations: Some(10), ..TgsiOptions::default() });
-assert_eq!(color(text, &options, &Job::new()), [1.0, 9.0, 0.0, 0.0]);
+    let options = with_state(TgsiOptions {
+        max_loop_iterations: Some(10),
+        ..TgsiOptions::default()
+    });
+    assert_eq!(color(text, &options, &Job::new()), [1.0, 9.0, 0.0, 0.0]);
 }
 
 #[test]

@@ -10,7 +10,13 @@ pub type Vector = [f32; 4];
 pub fn execute(translation: &Translation, job: &Job) -> Outcome {
     let shader = Shader::translated(&translation.spirv, &translation.interface).unwrap();
     let outcome = shader.run(job).unwrap();
-    assert_eq!(outcome.errors().map(|report| report.message.as_str()).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        outcome
+            .errors()
+            .map(|report| report.message.as_str())
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
     outcome
 }
 
@@ -28,7 +34,11 @@ pub fn with_constants(rows: &[Vector]) -> Job {
 }
 
 /// Adds the buffer of driver values. `value` gives the words of one slot of a kind.
-pub fn with_driver_values(job: Job, translation: &Translation, value: impl Fn(DriverValueKind, u32) -> Vec<u32>) -> Job {
+pub fn with_driver_values(
+    job: Job,
+    translation: &Translation,
+    value: impl Fn(DriverValueKind, u32) -> Vec<u32>,
+) -> Job {
     let mut buffer = vec![0; 64];
     for wanted in &translation.interface.driver_values {
         let words = value(wanted.name, wanted.slot.unwrap_or(0));
@@ -39,6 +49,9 @@ pub fn with_driver_values(job: Job, translation: &Translation, value: impl Fn(Dr
 
 /// All that the first vertex has of a built-in output.
 pub fn builtin(outcome: &Outcome, builtin: BuiltIn) -> Vec<f32> {
-    let parts = outcome.outputs.iter().filter(|output| output.builtin == Some(builtin));
+    let parts = outcome
+        .outputs
+        .iter()
+        .filter(|output| output.builtin == Some(builtin));
     parts.flat_map(|output| output.get::<f32>(0).unwrap()).collect()
 }

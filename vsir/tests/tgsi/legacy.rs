@@ -1,6 +1,9 @@
 //! Programs of 2009 give the values that their era's rules define.
 
-use tgsi::{Limits, legacy::{Condition, Instruction, Item, Program, token::InsnExtNv}};
+use tgsi::{
+    Limits,
+    legacy::{Condition, Instruction, Item, Program, token::InsnExtNv},
+};
 use vsir::Options;
 
 use crate::execute::{color_if_kept, with_constants};
@@ -13,24 +16,27 @@ const CONSTANTS: [[f32; 4]; 4] = [
 ];
 
 fn program(body: &str) -> Program {
-let head = "FRAG1.1 DCL OUT[0], COLOR DCL CONST[0..3] DCL TEMP[0..1] DCL ADDR[0]";
-Program::from_text(&format!("{head}\n{body}\nEND"), &Limits::DEFAULT).unwrap()
+    let head = "FRAG1.1 DCL OUT[0], COLOR DCL CONST[0..3] DCL TEMP[0..1] DCL ADDR[0]";
+    Program::from_text(&format!("{head}\n{body}\nEND"), &Limits::DEFAULT).unwrap()
 }
 
 fn instruction(program: &mut Program, number: usize) -> &mut Instruction {
-let mut all = program.items.iter_mut().filter_map(|item| match item { Item::Instruction(item) => Some(item), _ => None });
-all.nth(number).unwrap()
+    let mut all = program.items.iter_mut().filter_map(|item| match item {
+        Item::Instruction(item) => Some(item),
+        _ => None,
+    });
+    all.nth(number).unwrap()
 }
 
 fn assert_gives(program: &Program, expected: [f32; 4], case: &str) {
-let upgraded = program.upgrade().unwrap();
-assert_eq!(upgraded.check(), [], "{case}");
+    let upgraded = program.upgrade().unwrap();
+    assert_eq!(upgraded.check(), [], "{case}");
 
-let tokens = tgsi::Shader::Modern(upgraded).to_bytes().unwrap();
-let translation = vsir::translate(&tokens, &Options::default()).unwrap();
-let got = color_if_kept(&translation, &with_constants(&CONSTANTS)).unwrap();
-let is_close = |(got, expected): (&f32, f32)| (got - expected).abs() <= expected.abs() * 1e-6;
-assert!(got.iter().zip(expected).all(is_close), "{case}: {got:?}");
+    let tokens = tgsi::Shader::Modern(upgraded).to_bytes().unwrap();
+    let translation = vsir::translate(&tokens, &Options::default()).unwrap();
+    let got = color_if_kept(&translation, &with_constants(&CONSTANTS)).unwrap();
+    let is_close = |(got, expected): (&f32, f32)| (got - expected).abs() <= expected.abs() * 1e-6;
+    assert!(got.iter().zip(expected).all(is_close), "{case}: {got:?}");
 }
 
 #[test]
@@ -80,11 +86,10 @@ fn condition_registers_choose_the_lanes_that_are_written() {
         (Condition::FL, [0.0; 4]),
     ];
     for (condition, expected) in cases {
-        let mut program =
-            program("MOV OUT[0], CONST[0] SWZ OUT[0], CONST[0].0000 SWZ OUT[0], CONST[0].1111");
+        let mut program = program("MOV OUT[0], CONST[0] SWZ OUT[0], CONST[0].0000 SWZ OUT[0], CONST[0].1111");
         let none = InsnExtNv::default();
-let cond_swizzle = tgsi::Swizzle::from_letters(b"yxzw").unwrap();
-instruction(&mut program, 0).nv = Some(InsnExtNv {
+        let cond_swizzle = tgsi::Swizzle::from_letters(b"yxzw").unwrap();
+        instruction(&mut program, 0).nv = Some(InsnExtNv {
             cond_dst_update: true,
             cond_dst_index: 1,
             ..none
@@ -102,8 +107,13 @@ instruction(&mut program, 0).nv = Some(InsnExtNv {
 
 #[test]
 fn a_removed_opcode_moves_the_labels_after_it() {
-let text = "FRAG DCL OUT[0], COLOR DCL CONST[0..3] DCL TEMP[0]
+    let text = "FRAG DCL OUT[0], COLOR DCL CONST[0..3] DCL TEMP[0]
         NRM TEMP[0], CONST[0] CAL :3 RET BGNSUB ABS OUT[0], TEMP[0] ENDSUB END";
-let got = crate::execute::color(text, &Options::default(), &with_constants(&CONSTANTS));
-assert!(got.iter().zip([0.6, 0.0, 0.8, 1.0]).all(|(got, expected)| (got - expected).abs() < 1e-6), "{got:?}");
+    let got = crate::execute::color(text, &Options::default(), &with_constants(&CONSTANTS));
+    assert!(
+        got.iter()
+            .zip([0.6, 0.0, 0.8, 1.0])
+            .all(|(got, expected)| (got - expected).abs() < 1e-6),
+        "{got:?}"
+    );
 }

@@ -3,11 +3,15 @@
 use spirv_run::Job;
 use vsir::{ErrorKind, Options};
 
-use crate::{disassemble, execute::{self, Vector, with_constants}, translate};
+use crate::{
+    disassemble,
+    execute::{self, Vector, with_constants},
+    translate,
+};
 
 fn color(code: &str, constants: &[Vector]) -> Vec<f32> {
-let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL CONST[0..2]\n{code}\nEND");
-execute::color(&text, &Options::default(), &with_constants(constants))
+    let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL CONST[0..2]\n{code}\nEND");
+    execute::color(&text, &Options::default(), &with_constants(constants))
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/131>
@@ -139,7 +143,10 @@ fn the_position_is_the_same_as_an_input_and_as_a_system_value() {
         translate(&input, &Options::default()),
         translate(&system_value, &Options::default())
     );
-    assert_eq!(execute::color(&system_value, &Options::default(), &Job::new())[..2], [0.5, 0.5]);
+    assert_eq!(
+        execute::color(&system_value, &Options::default(), &Job::new())[..2],
+        [0.5, 0.5]
+    );
 }
 
 /// <https://github.com/termux-user-repository/tur/issues/326>
@@ -156,5 +163,8 @@ fn fog_has_one_location_in_both_stages() {
         Some(27)
     );
     let job = Job::new().input("FOG0", [0.5_f32, 6.0, 7.0, 8.0]);
-assert_eq!(execute::color(fragment, &Options::default(), &job), [0.5, 0.0, 0.0, 1.0]);
+    assert_eq!(
+        execute::color(fragment, &Options::default(), &job),
+        [0.5, 0.0, 0.0, 1.0]
+    );
 }

@@ -125,7 +125,7 @@ fn an_indirect_register_counts_from_its_file_and_stays_in_its_array() {
         (-0.5, [0.0; 4]),
     ] {
         let job = with_constants(&[[address; 4]]);
-assert_eq!(color(text, &Options::default(), &job), expected, "{address}");
+        assert_eq!(color(text, &Options::default(), &job), expected, "{address}");
     }
 }
 
@@ -134,7 +134,7 @@ fn an_indirect_input_past_the_last_is_zero() {
     let text = format!("{HEAD}\nDCL CONST[0]\nARL ADDR[0].x, CONST[0]\nMOV OUT[0], IN[ADDR[0].x+1]\nEND");
     for (address, expected) in [(1.0, 5.0), (2.0, 0.0)] {
         let job = with_constants(&[[address; 4]]).input("GENERIC2", [5.0_f32; 4]);
-assert_eq!(color(&text, &Options::default(), &job), [expected; 4]);
+        assert_eq!(color(&text, &Options::default(), &job), [expected; 4]);
     }
 }
 

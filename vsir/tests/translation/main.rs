@@ -2,6 +2,7 @@
 #![cfg(feature = "sm4")]
 
 mod control_flow;
+mod derivatives;
 mod devices;
 mod joins;
 mod linking;
@@ -23,14 +24,33 @@ fn translate(text: &str, options: &Options) -> Translation {
     vsir::translate(text.as_bytes(), options).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-/// Runs a compute shader that has `constants` in `b0` and `output` in `u0`, and gives the latter.
+/// Runs a compute shader that has `constants` in `b0` and `output` in its one UAV, and gives the latter.
 /// Nothing may happen that SPIR-V leaves undefined.
 fn execute(translation: &Translation, constants: &[u32], output: &[u32]) -> Vec<u32> {
-let job = spirv_run::Job::new().resource("b0", constants).resource("u0", output);
-let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface).unwrap();
-let outcome = shader.run(&job).unwrap();
-assert_eq!(outcome.errors().map(|report| report.message.as_str()).collect::<Vec<_>>(), [""; 0]);
-outcome.resource("u0").map_or(output.to_vec(), |written| written.to_vec())
+    let mut registers = translation
+        .interface
+        .bindings
+        .iter()
+        .filter_map(|binding| binding.register);
+    let uav = registers
+        .find(|register| register.class == shader_common::RegisterClass::UnorderedAccess)
+        .unwrap()
+        .to_string();
+    let job = spirv_run::Job::new()
+        .resource("b0", constants)
+        .resource(&uav, output);
+    let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface).unwrap();
+    let outcome = shader.run(&job).unwrap();
+    assert_eq!(
+        outcome
+            .errors()
+            .map(|report| report.message.as_str())
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
+    outcome
+        .resource(&uav)
+        .map_or(output.to_vec(), |written| written.to_vec())
 }
 
 /// The module must be one that wgpu takes.

@@ -56,7 +56,9 @@ const SM4: Dialect = Dialect {
         dcl_temps 3
         mul r2.xy, v0.xyxx, l(0.25, 0.25, 0.0, 0.0)",
     tail: "mov o0.xyzw, r0.xyzw\nmov o1.xyzw, r1.xyzw\nret",
-    registers: ["cb0[0]", "cb0[1]", "cb0[2]", "cb0[3]", "r0", "r1", "r2", "v0", "v1"],
+    registers: [
+        "cb0[0]", "cb0[1]", "cb0[2]", "cb0[3]", "r0", "r1", "r2", "v0", "v1",
+    ],
     all_lanes: ".xyzw",
     varyings: ["TEXCOORD1", "SV_Target0", "SV_Target1"],
 };
@@ -80,7 +82,9 @@ const TGSI: Dialect = Dialect {
         IMM[0] FLT32 {0.25, 0.25, 0.0, 0.0}
         MUL TEMP[2].xy, IN[0], IMM[0]",
     tail: "MOV OUT[0], TEMP[0]\nMOV OUT[1], TEMP[1]\nEND",
-    registers: ["CONST[0]", "CONST[1]", "CONST[2]", "CONST[3]", "TEMP[0]", "TEMP[1]", "TEMP[2]", "IN[0]", "IN[1]"],
+    registers: [
+        "CONST[0]", "CONST[1]", "CONST[2]", "CONST[3]", "TEMP[0]", "TEMP[1]", "TEMP[2]", "IN[0]", "IN[1]",
+    ],
     all_lanes: "",
     varyings: ["GENERIC1", "COLOR0", "COLOR1"],
 };
@@ -158,28 +162,44 @@ impl Case {
             Ok((name, words(values)?))
         };
         let results = results.split("; ").map(result).collect::<Result<_>>()?;
-        Ok(Self { line, instructions, constants, results })
+        Ok(Self {
+            line,
+            instructions,
+            constants,
+            results,
+        })
     }
 }
 
 impl Dialect {
     fn cases(&self) -> Vec<Case> {
-        let lines = self.cases.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let lines = self
+            .cases
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
         lines.map(|line| Case::parse(line).expect(line)).collect()
     }
 
     /// The first word of every instruction of every case.
     fn mnemonics(&self) -> BTreeSet<&'static str> {
         let instructions = self.cases().into_iter().flat_map(|case| case.instructions);
-        instructions.filter_map(|instruction| instruction.split(' ').next()).collect()
+        instructions
+            .filter_map(|instruction| instruction.split(' ').next())
+            .collect()
     }
 
     fn shader(&self, case: &Case) -> String {
         let mut code = String::new();
-        for piece in (case.instructions.join("\n") + "\n").split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
+        for piece in
+            (case.instructions.join("\n") + "\n").split_inclusive(|c: char| !c.is_alphanumeric() && c != '_')
+        {
             let (word, after) = piece.split_at(piece.len() - 1);
             match "ABCDRSQPV".find(word).filter(|_| word.len() == 1) {
-                Some(at) => code.extend([self.registers[at], if after == "." { "" } else { self.all_lanes }, after]),
+                Some(at) => code.extend([
+                    self.registers[at],
+                    if after == "." { "" } else { self.all_lanes },
+                    after,
+                ]),
                 None => code.push_str(piece),
             }
         }
@@ -189,9 +209,13 @@ impl Dialect {
     fn judge(&self, case: &Case, translation: &Translation) -> Result<()> {
         let has_memory = case.results.iter().any(|(name, _)| !matches!(*name, "R" | "S"));
         let side = if has_memory { 1 } else { 2 };
-        let corners = [[0, 0], [side, 0], [0, side], [side, side]].map(|[x, y]| [x as f32, y as f32, 0.0, 0.0]);
+        let corners =
+            [[0, 0], [side, 0], [0, side], [side, side]].map(|[x, y]| [x as f32, y as f32, 0.0, 0.0]);
         let job = resources().resource("b0", case.constants.clone());
-        let job = job.input(self.varyings[0], corners).target([side, side]).subgroup_size(4);
+        let job = job
+            .input(self.varyings[0], corners)
+            .target([side, side])
+            .subgroup_size(4);
 
         let outcome = Shader::translated(&translation.spirv, &translation.interface)?.run(&job)?;
         if let Some(report) = outcome.errors().next() {
@@ -206,7 +230,8 @@ impl Dialect {
                 resource => outcome.resource(resource).map(|written| written.to_vec()),
             };
             let found = found.with_context(|| format!("there is no {name}"))?;
-            let is_right = expected.len() <= found.len() && expected.iter().zip(&found).all(|(word, &found)| word.is(found));
+            let is_right = expected.len() <= found.len()
+                && expected.iter().zip(&found).all(|(word, &found)| word.is(found));
             ensure!(is_right, "{name} is {found:x?}");
         }
         Ok(())
@@ -220,7 +245,12 @@ impl Dialect {
         for case in &cases {
             for target in [Target::Vulkan11, Target::Wgpu] {
                 let result = match vsir::translate(self.shader(case).as_bytes(), &Options::new(target)) {
-                    Err(error) if matches!(error.kind(), ErrorKind::NotOnTarget { .. }) && target == Target::Wgpu => continue,
+                    Err(error)
+                        if matches!(error.kind(), ErrorKind::NotOnTarget { .. })
+                            && target == Target::Wgpu =>
+                    {
+                        continue;
+                    }
                     Err(error) => Err(error.into()),
                     Ok(translation) => self.judge(case, &translation),
                 };
@@ -230,7 +260,11 @@ impl Dialect {
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
-        assert!(run_on_wgpu > cases.len() / 2, "wgpu takes only {run_on_wgpu} of {} cases", cases.len());
+        assert!(
+            run_on_wgpu > cases.len() / 2,
+            "wgpu takes only {run_on_wgpu} of {} cases",
+            cases.len()
+        );
     }
 }
 
@@ -251,14 +285,19 @@ fn resources() -> Job {
     texture.levels = Some(3);
     let mut multisampled = image(&[2; 4], 1, numbered);
     multisampled.samples = Some(4);
-    let mut cubes = image([[2; 12], [1; 12]].as_flattened(), 12, |plane, _, _| 100 * (plane / 12) + plane % 12);
+    let mut cubes = image([[2; 12], [1; 12]].as_flattened(), 12, |plane, _, _| {
+        100 * (plane / 12) + plane % 12
+    });
     cubes.levels = Some(2);
 
     let mut job = Job::new()
         .resource("t0", texture)
         .resource("t1", multisampled)
         .resource("t2", cubes)
-        .resource("u1", Resource::image(ImageFormat::R32F, [2, 1, 1], [5.0_f32, 6.0]));
+        .resource(
+            "u1",
+            Resource::image(ImageFormat::R32F, [2, 1, 1], [5.0_f32, 6.0]),
+        );
     for key in ["s0", "s1", "s2"] {
         job = job.resource(key, Sampler::nearest());
     }
@@ -276,8 +315,13 @@ fn sm4_gives_the_specified_values() {
 #[test]
 fn every_sm4_opcode_that_has_a_destination_has_a_case() {
     let covered = SM4.mnemonics();
-    let computing = dxcontainer::sm4::Opcode::ALL.iter().filter(|it| !it.is_declaration() && !it.destinations().is_empty());
-    let missing: Vec<_> = computing.map(|opcode| opcode.mnemonic()).filter(|name| !covered.contains(name)).collect();
+    let computing = dxcontainer::sm4::Opcode::ALL
+        .iter()
+        .filter(|it| !it.is_declaration() && !it.destinations().is_empty());
+    let missing: Vec<_> = computing
+        .map(|opcode| opcode.mnemonic())
+        .filter(|name| !covered.contains(name))
+        .collect();
     assert_eq!(missing, [""; 0]);
 }
 
@@ -291,7 +335,23 @@ fn tgsi_gives_the_specified_values() {
 #[cfg(feature = "tgsi")]
 fn every_tgsi_opcode_that_has_a_destination_has_a_case_or_is_refused() {
     let covered = TGSI.mnemonics();
-    let computing = tgsi::Opcode::KNOWN.iter().filter_map(|opcode| opcode.info()).filter(|info| !info.dst.is_empty());
-    let missing: Vec<_> = computing.map(|info| info.name).filter(|name| !covered.contains(name)).collect();
-    assert_eq!(missing, ["FBFETCH", "SAMPLE_POS", "IMG2HND", "SAMP2HND", "ATOMINC_WRAP", "ATOMDEC_WRAP"]);
+    let computing = tgsi::Opcode::KNOWN
+        .iter()
+        .filter_map(|opcode| opcode.info())
+        .filter(|info| !info.dst.is_empty());
+    let missing: Vec<_> = computing
+        .map(|info| info.name)
+        .filter(|name| !covered.contains(name))
+        .collect();
+    assert_eq!(
+        missing,
+        [
+            "FBFETCH",
+            "SAMPLE_POS",
+            "IMG2HND",
+            "SAMP2HND",
+            "ATOMINC_WRAP",
+            "ATOMDEC_WRAP"
+        ]
+    );
 }

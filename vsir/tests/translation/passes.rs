@@ -30,3 +30,20 @@ fn derivatives() {
 fn wgpu() {
     check("wgpu", pass::wgpu::adapt);
 }
+
+#[test]
+fn link() {
+    let consumer =
+        "ps_5_0\ndcl_input_ps linear v2.x\ndcl_input_ps linear centroid v5.xy\ndcl_input_ps constant v7.x";
+    let linked = Options {
+        linked: true,
+        ..Options::default()
+    };
+    let options = Options {
+        next_stage: Some(crate::translate(consumer, &linked).interface),
+        ..linked
+    };
+    check("link", |program| {
+        pass::link::link(&mut program.declarations, &options).unwrap()
+    });
+}

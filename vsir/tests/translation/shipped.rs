@@ -67,26 +67,53 @@ fn what_the_signatures_lack_is_taken_from_the_code() {
 }
 
 #[test]
-fn a_comparison_that_direct3d_does_not_define_gives_zero_and_a_warning() {
-    for shape in [
-        "texture3d (float,float,float,float)",
-        "texture2d (uint,uint,uint,uint)",
+fn a_read_that_direct3d_does_not_define_gives_zero_and_a_warning() {
+    for (shape, scalar, opcode, last_operands) in [
+        ("texture3d", "float", "sample_c", ", s0, l(0.5)"),
+        ("texture3d", "float", "sample_c_lz", ", s0, l(0.5)"),
+        ("texture2d", "uint", "gather4_c", ", s0.x, l(0.5)"),
+        ("texture1d", "float", "gather4", ", s0.x"),
+        ("texture2dms(4)", "float", "sample", ", s0"),
+        ("texturecube", "float", "ld", ""),
     ] {
-        for opcode in ["sample_c", "sample_c_lz", "gather4_c"] {
-            let text = format!(
-                "ps_5_0\ndcl_sampler s0, mode_comparison\ndcl_resource_{shape} t0\ndcl_output o0.x
-                {opcode} o0.x, l(0.5), t0.xxxx, s0.x, l(0.5)"
-            );
-            let program = vsir::lift(text.as_bytes(), &Options::default()).unwrap();
-            assert_eq!(program.instructions[0].op, Op::Mov);
+        let text = reading(
+            &format!("{shape} ({scalar},{scalar},{scalar},{scalar})"),
+            &format!("{opcode} o0.x, l(0), t0.xxxx{last_operands}"),
+        );
+        let program = vsir::lift(text.as_bytes(), &Options::default()).unwrap();
+        assert_eq!(program.instructions[0].op, Op::Mov);
 
-            let warnings = translate(&text, &Options::default()).interface.warnings;
-            assert_eq!(warnings[0].code.as_str(), "undefined-comparison");
-            assert!(
-                matches!(warnings[0].location, Location::Text { line: 5, .. }),
-                "{warnings:?}"
-            );
-        }
+        let warnings = translate(&text, &Options::default()).interface.warnings;
+        assert_eq!(warnings[0].code.as_str(), "undefined-texture-read");
+        assert!(
+            matches!(warnings[0].location, Location::Text { line: 5, .. }),
+            "{warnings:?}"
+        );
+    }
+}
+
+fn reading(texture: &str, instruction: &str) -> String {
+    format!("ps_5_0\ndcl_sampler s0, mode_default\ndcl_resource_{texture} t0\ndcl_output o0.x\n{instruction}")
+}
+
+#[test]
+fn a_cube_ignores_offsets_and_a_plain_texture_the_samples_number() {
+    for (shape, written, meant) in [
+        (
+            "texturecube",
+            "sample_aoffimmi(1,1,0) o0.x, l(1.0), t0.xxxx, s0",
+            "sample o0.x, l(1.0), t0.xxxx, s0",
+        ),
+        (
+            "texture2d",
+            "ldms o0.x, l(0), t0.xxxx, l(1)",
+            "ld o0.x, l(0), t0.xxxx",
+        ),
+    ] {
+        let texture = format!("{shape} (float,float,float,float)");
+        let [written, meant] =
+            [written, meant].map(|code| translate(&reading(&texture, code), &Options::default()));
+        assert_eq!(written, meant);
     }
 }
 

@@ -16,9 +16,7 @@ fn run_on(target: Target, code: &str, constants: &[u32]) -> [u32; 4] {
         &Options::new(target),
     );
     let padded: Vec<u32> = constants.iter().copied().chain([0; 16]).collect();
-    execute(&translation, &padded, &[99; 4])
-        .try_into()
-        .unwrap()
+    execute(&translation, &padded, &[99; 4]).try_into().unwrap()
 }
 
 fn run(code: &str, constants: &[u32]) -> [u32; 4] {
@@ -231,7 +229,8 @@ fn a_huge_address_does_not_wrap_round_into_its_buffer() {
         let text = format!(
             "cs_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\n{stride}\ndcl_temps 1\ndcl_thread_group 1, 1, 1\n{code}\nret"
         );
-        execute(&translate(&text, &Options::default()),
+        execute(
+            &translate(&text, &Options::default()),
             &[index, 0, 0, 0],
             &[1, 2, 3, 4],
         )

@@ -53,9 +53,17 @@ pub(crate) fn restrict_format(image: &mut Image) {
     });
 }
 
-/// Whether Direct3D defines a comparison with this texture. It runs the others, and may give anything.
-pub(crate) fn can_be_compared(image: &Image) -> bool {
-    image.dimension != Dimension::D3 && image.scalar == ScalarType::F32
+/// Whether Direct3D defines a sample, a gather, a fetch or a level's query of this texture. It runs the
+/// others all the same, and may give anything.
+pub(crate) fn is_defined(op: Op, compares: bool, image: &Image) -> bool {
+    if op == Op::Fetch {
+        return image.dimension != Dimension::Cube;
+    }
+
+    let can_filter = image.dimension != Dimension::Buffer && !image.multisampled;
+    let can_gather = matches!(image.dimension, Dimension::D2 | Dimension::Cube);
+    let can_compare = image.dimension != Dimension::D3 && image.scalar == ScalarType::F32;
+    can_filter && (can_gather || op != Op::Gather) && (can_compare || !compares)
 }
 
 /// Direct3D lets an index go past a constant buffer's declared rows, into whatever data is bound. A target

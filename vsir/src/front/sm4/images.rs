@@ -10,7 +10,7 @@ use crate::{
     ir::{Index, Mask, Op, Operand, Register, Role, Swizzle},
 };
 
-const UNDEFINED_COMPARISON: Code = Code::new("undefined-comparison");
+const UNDEFINED_READ: Code = Code::new("undefined-texture-read");
 
 /// The operation, and what the sources after the sampler mean.
 type Form = (Op, &'static [Role]);
@@ -57,6 +57,19 @@ impl List {
     fn add(&mut self, role: Role, operand: Operand) {
         self.all[self.count] = operand.with_role(role);
         self.count += 1;
+    }
+
+    fn position(&self, role: Role) -> Option<usize> {
+        self.all[..self.count]
+            .iter()
+            .position(|operand| operand.role == role)
+    }
+
+    fn remove(&mut self, role: Role) {
+        if let Some(at) = self.position(role) {
+            self.all.copy_within(at + 1..self.count, at);
+            self.count -= 1;
+        }
     }
 
     fn add_offsets(&mut self, instruction: &Instruction<'_>) -> Result<()> {
@@ -115,25 +128,33 @@ impl Lifter<'_> {
             list.add(Role::Level, Operand::u32(0));
         }
 
-        let image = resources::image_of(self.out, &list.all[1]);
-        if roles.contains(&Role::Reference) && image.is_some_and(|image| !resources::can_be_compared(image)) {
-            self.undefined_comparison(&list);
-        } else {
-            self.finish(op, &list.all[..list.count]);
-        }
+        self.read_texture(opcode, op, list);
         Ok(())
     }
 
-    /// Vulkan has no valid way to write this comparison, so its result and its status are zero.
-    fn undefined_comparison(&mut self, list: &List) {
+    /// Writes a sample, a gather or a fetch, as far as the texture's shape gives it a meaning.
+    fn read_texture(&mut self, opcode: Opcode, op: Op, mut list: List) {
+        let Some(&mut image) = resources::image_of(self.out, &list.all[1]) else {
+            return self.finish(op, &list.all[..list.count]);
+        };
+        if image.dimension == Dimension::Cube {
+            list.remove(Role::Offset);
+        }
+        if !image.multisampled {
+            list.remove(Role::Sample);
+        }
+        if resources::is_defined(op, list.position(Role::Reference).is_some(), &image) {
+            return self.finish(op, &list.all[..list.count]);
+        }
+
+        // Vulkan has no valid way to write it, so the result and the status are zero.
         self.out.warn(
-            UNDEFINED_COMPARISON,
-            "Direct3D does not define a comparison with a 3D or an integer texture; it gives 0 here",
+            UNDEFINED_READ,
+            format!("Direct3D does not define `{opcode}` on such a texture; it gives 0 here"),
         );
-        let status = list.all.iter().find(|operand| operand.role == Role::Status);
-        for destination in status.into_iter().chain([&list.all[0]]) {
+        for at in list.position(Role::Status).into_iter().chain([0]) {
             self.out
-                .emit(Op::Mov, &[destination.with_role(Role::Fixed), Operand::u32(0)]);
+                .emit(Op::Mov, &[list.all[at].with_role(Role::Fixed), Operand::u32(0)]);
         }
     }
 
@@ -178,7 +199,7 @@ impl Lifter<'_> {
             _ if self.options.target == Target::Wgpu => self.restrict_format(&object),
             _ => {}
         }
-        self.finish(Op::Fetch, &list.all[..list.count]);
+        self.read_texture(opcode, Op::Fetch, list);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Outputs: their variables, and the copies that fill them.
 
-use shader_common::{BuiltIn, DriverValueKind, ScalarType};
+use shader_common::{BuiltIn, Code, DriverValueKind, ScalarType};
 use tgsi::{File, Processor, PropertyName, Semantic, SemanticName};
 
 use super::{
@@ -16,6 +16,7 @@ use crate::{
 
 const COLOR_TARGETS: u16 = 8;
 const DISTANCES: u32 = 8;
+const EDGE_FLAG: Code = Code::new("edge-flag");
 
 /// One copy from a register to an output.
 #[derive(Clone, Copy, Debug)]
@@ -241,8 +242,14 @@ impl Lifter<'_> {
         let next = self.out.declarations().outputs.len();
         let (place, lanes) = match self.built_in(semantic, File::OUT) {
             Some(built_in) => built_in,
-            // Vulkan draws every edge of a polygon.
-            None if semantic.name == SemanticName::EDGEFLAG => (Place::Nowhere, 1),
+
+            None if semantic.name == SemanticName::EDGEFLAG => {
+                self.out.warn(
+                    EDGE_FLAG,
+                    "EDGEFLAG has no effect: Vulkan draws every edge of a polygon's outline",
+                );
+                (Place::Nowhere, 1)
+            }
             None => (self.tables.locations.take(semantic, File::OUT, next)?, 4),
         };
         Ok(Varying {
