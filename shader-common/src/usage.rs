@@ -36,10 +36,12 @@ impl Usage {
     }
 
     /// Whether a sampler compares. What the code does with it counts for more than how it is declared.
-#[inline]
-pub const fn sampler_compares(self, is_declared_so: bool) -> bool { self.compares || is_declared_so && !self.filters }
+    #[inline]
+    pub const fn sampler_compares(self, is_declared_so: bool) -> bool {
+        self.compares || is_declared_so && !self.filters
+    }
 
-/// The access to a storage buffer or image. WGSL has no buffer that is only written.
+    /// The access to a storage buffer or image. WGSL has no buffer that is only written.
     #[inline]
     pub const fn access(self, kind: BindingKind) -> Option<Access> {
         Some(match kind {
@@ -66,7 +68,6 @@ impl Binding {
         self.used = usage.is_named;
         self.access = usage.access(self.kind);
 
-        
         if self.kind == BindingKind::Sampler {
             self.comparison = Some(usage.sampler_compares(self.comparison == Some(true)));
         }

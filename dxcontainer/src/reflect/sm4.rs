@@ -1,8 +1,10 @@
 //! The interface of shader model 4 and 5 code, from its declarations and from what its instructions name.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use shader_common::{Binding, Interface, Limit, Limits, Register, RegisterClass, SampleType, Stage, Usage};
+use shader_common::{
+    Binding, Interface, Limit, Limits, Register, RegisterClass, SampleType, SampledPair, Stage, Usage,
+};
 
 use super::{USUAL_ENTRY_POINT, binding, counter, varyings};
 use crate::{
@@ -31,6 +33,8 @@ struct Survey {
     declared: Vec<Declared>,
     /// A UAV's counter is here under the class of counters.
     uses: HashMap<RangeId, Usage>,
+    /// The ids of each texture and sampler that meet in an instruction.
+    pairs: BTreeSet<(u32, u32)>,
     /// Whether a class instance reads its data, which may be in any constant buffer.
     chooses_constants: bool,
     /// Whether some instruction cannot be read, so that any range may be used in any way.
@@ -73,6 +77,7 @@ pub(super) fn interface(container: &Container<'_>, code: Part<'_>, limits: &Limi
     let mut interface = Interface::new(stage, USUAL_ENTRY_POINT);
     interface.workgroup_size = survey.workgroup_size;
     varyings::add(&mut interface, container, &survey.modes, limits)?;
+    interface.sampled_pairs = survey.sampled_pairs();
     interface.bindings = survey.into_bindings();
     Ok(interface)
 }
@@ -159,6 +164,7 @@ impl Survey {
         let compares = mnemonic.split('_').any(|piece| piece == "c");
 
         let mut operands = instruction.operands();
+        let mut texture = None;
         for position in 0..opcode.operand_types().count() {
             let is_store = position == 0 && mnemonic.starts_with("store");
             let usage = Usage {
@@ -169,7 +175,15 @@ impl Survey {
                 compares,
                 filters: !compares && opcode != Opcode::Lod,
             };
-            self.note_operand(&operands.read()?, usage, counts);
+            let operand = operands.read()?;
+            self.note_operand(&operand, usage, counts);
+
+            let id = (!operand.is_relative(0)).then(|| operand.index(0));
+            match operand.kind() {
+                OperandKind::Resource => texture = id,
+                OperandKind::Sampler => self.pairs.extend(texture.zip(id)),
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -212,12 +226,7 @@ impl Survey {
         limits: &Limits,
     ) -> Result<()> {
         limits.check(Limit::Resources, rdef.bindings().len())?;
-        let positions: HashMap<_, _> = self
-            .declared
-            .iter()
-            .enumerate()
-            .map(|(at, it)| (it.id, at))
-            .collect();
+        let positions = self.positions();
         for source in rdef.bindings() {
             let source = source?;
             for range in source.ranges(has_ranges) {
@@ -234,6 +243,28 @@ impl Survey {
         Ok(())
     }
 
+    /// Where each range is among the declared ones, and so among the bindings.
+    fn positions(&self) -> HashMap<RangeId, usize> {
+        self.declared
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (it.id, at))
+            .collect()
+    }
+
+    fn sampled_pairs(&self) -> Vec<SampledPair> {
+        let positions = self.positions();
+        let pair = |&(texture, sampler): &(u32, u32)| {
+            Some(SampledPair {
+                image: *positions.get(&(RegisterClass::ShaderResource, texture))?,
+                sampler: *positions.get(&(RegisterClass::Sampler, sampler))?,
+            })
+        };
+        let mut pairs: Vec<_> = self.pairs.iter().filter_map(pair).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+
     fn usage_of(&self, id: RangeId) -> Usage {
         let unknown = self.has_unknown_uses;
         let is_writable = matches!(id.0, RegisterClass::UnorderedAccess | RegisterClass::Counter);
@@ -248,6 +279,7 @@ impl Survey {
 
     fn into_bindings(mut self) -> Vec<Binding> {
         let mut bindings = Vec::new();
+        let mut counters = Vec::new();
         for Declared {
             id,
             mut binding,
@@ -265,8 +297,9 @@ impl Survey {
                 ..counter(&binding)
             });
             bindings.push(binding);
-            bindings.extend(counter);
+            counters.extend(counter);
         }
+        bindings.append(&mut counters);
         bindings
     }
 }

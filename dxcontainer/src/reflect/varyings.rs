@@ -47,7 +47,7 @@ pub(super) fn add(
 }
 
 fn varying(element: Element, is_pixel_input: bool) -> Varying {
-    let builtin = builtin(element.effective_system_value(), is_pixel_input);
+    let builtin = element.effective_system_value().builtin(is_pixel_input);
     let location = element.register.filter(|_| builtin.is_none());
     let mask = element.mask & 15;
     // A register is four untyped words, so an element of unknown type is so many words.
@@ -64,38 +64,38 @@ fn varying(element: Element, is_pixel_input: bool) -> Varying {
     }
 }
 
-fn builtin(value: SystemValue, is_pixel_input: bool) -> Option<BuiltIn> {
-    Some(match value {
-        SystemValue::POSITION if is_pixel_input => BuiltIn::FRAG_COORD,
-        SystemValue::POSITION => BuiltIn::POSITION,
-        SystemValue::CLIP_DISTANCE => BuiltIn::CLIP_DISTANCE,
-        SystemValue::CULL_DISTANCE => BuiltIn::CULL_DISTANCE,
-        SystemValue::RENDER_TARGET_ARRAY_INDEX => BuiltIn::LAYER,
-        SystemValue::VIEWPORT_ARRAY_INDEX => BuiltIn::VIEWPORT_INDEX,
-        SystemValue::VERTEX_ID => BuiltIn::VERTEX_INDEX,
-        SystemValue::PRIMITIVE_ID => BuiltIn::PRIMITIVE_ID,
-        SystemValue::INSTANCE_ID => BuiltIn::INSTANCE_INDEX,
-        SystemValue::IS_FRONT_FACE => BuiltIn::FRONT_FACING,
-        SystemValue::SAMPLE_INDEX => BuiltIn::SAMPLE_ID,
-        SystemValue::QUAD_EDGE_TESS_FACTOR
-        | SystemValue::TRI_EDGE_TESS_FACTOR
-        | SystemValue::LINE_DETAIL_TESS_FACTOR
-        | SystemValue::LINE_DENSITY_TESS_FACTOR => BuiltIn::TESS_LEVEL_OUTER,
-        SystemValue::QUAD_INSIDE_TESS_FACTOR | SystemValue::TRI_INSIDE_TESS_FACTOR => {
-            BuiltIn::TESS_LEVEL_INNER
-        }
-        SystemValue::BARYCENTRICS => BuiltIn::BARY_COORD_KHR,
-        SystemValue::SHADING_RATE if is_pixel_input => BuiltIn::SHADING_RATE_KHR,
-        SystemValue::SHADING_RATE => BuiltIn::PRIMITIVE_SHADING_RATE_KHR,
-        SystemValue::CULL_PRIMITIVE => BuiltIn::CULL_PRIMITIVE_EXT,
-        SystemValue::DEPTH | SystemValue::DEPTH_GREATER_EQUAL | SystemValue::DEPTH_LESS_EQUAL => {
-            BuiltIn::FRAG_DEPTH
-        }
-        SystemValue::COVERAGE => BuiltIn::SAMPLE_MASK,
-        SystemValue::STENCIL_REF => BuiltIn::FRAG_STENCIL_REF_EXT,
-        SystemValue::INNER_COVERAGE => BuiltIn::FULLY_COVERED_EXT,
-        _ => return None,
-    })
+impl SystemValue {
+    /// The SPIR-V built-in that it is, in a stage where it has its meaning.
+    #[inline]
+    pub fn builtin(self, is_pixel_input: bool) -> Option<BuiltIn> {
+        Some(match self {
+            Self::POSITION if is_pixel_input => BuiltIn::FRAG_COORD,
+            Self::POSITION => BuiltIn::POSITION,
+            Self::CLIP_DISTANCE => BuiltIn::CLIP_DISTANCE,
+            Self::CULL_DISTANCE => BuiltIn::CULL_DISTANCE,
+            Self::RENDER_TARGET_ARRAY_INDEX => BuiltIn::LAYER,
+            Self::VIEWPORT_ARRAY_INDEX => BuiltIn::VIEWPORT_INDEX,
+            Self::VERTEX_ID => BuiltIn::VERTEX_INDEX,
+            Self::PRIMITIVE_ID => BuiltIn::PRIMITIVE_ID,
+            Self::INSTANCE_ID => BuiltIn::INSTANCE_INDEX,
+            Self::IS_FRONT_FACE => BuiltIn::FRONT_FACING,
+            Self::SAMPLE_INDEX => BuiltIn::SAMPLE_ID,
+            Self::QUAD_EDGE_TESS_FACTOR
+            | Self::TRI_EDGE_TESS_FACTOR
+            | Self::LINE_DETAIL_TESS_FACTOR
+            | Self::LINE_DENSITY_TESS_FACTOR => BuiltIn::TESS_LEVEL_OUTER,
+            Self::QUAD_INSIDE_TESS_FACTOR | Self::TRI_INSIDE_TESS_FACTOR => BuiltIn::TESS_LEVEL_INNER,
+            Self::BARYCENTRICS => BuiltIn::BARY_COORD_KHR,
+            Self::SHADING_RATE if is_pixel_input => BuiltIn::SHADING_RATE_KHR,
+            Self::SHADING_RATE => BuiltIn::PRIMITIVE_SHADING_RATE_KHR,
+            Self::CULL_PRIMITIVE => BuiltIn::CULL_PRIMITIVE_EXT,
+            Self::DEPTH | Self::DEPTH_GREATER_EQUAL | Self::DEPTH_LESS_EQUAL => BuiltIn::FRAG_DEPTH,
+            Self::COVERAGE => BuiltIn::SAMPLE_MASK,
+            Self::STENCIL_REF => BuiltIn::FRAG_STENCIL_REF_EXT,
+            Self::INNER_COVERAGE => BuiltIn::FULLY_COVERED_EXT,
+            _ => return None,
+        })
+    }
 }
 
 impl InterpolationMode {

@@ -3,7 +3,7 @@
 use shader_common::BuiltIn;
 use tgsi::{Opcode, OperandType, Program, PropertyName};
 
-use crate::{ parse, read};
+use crate::{parse, read};
 
 /// The program after a trip through tokens, which `check` must accept.
 fn through_tokens(text: &str) -> Program {
@@ -14,16 +14,22 @@ fn through_tokens(text: &str) -> Program {
 
 /// The only instruction of a fragment program, after a trip through tokens.
 fn printed(instruction: &str) -> String {
-let program = through_tokens(&format!("FRAG DCL OUT[0], COLOR DCL CONST[0..2] {instruction} END"));
-program.instruction(0).unwrap().0.to_string()
+    let program = through_tokens(&format!(
+        "FRAG DCL OUT[0], COLOR DCL CONST[0..2] {instruction} END"
+    ));
+    program.instruction(0).unwrap().0.to_string()
 }
 
 /// <https://github.com/iXit/Mesa-3D/issues/131>, and issues 199 and 47 there. `vsir` tests their values.
 #[test]
 fn modifiers_of_any_source_and_nop_survive_tokens() {
-for instruction in ["CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]", "MOV OUT[0], -|CONST[0]|", "NOP"] {
-assert_eq!(printed(instruction), instruction);
-}
+    for instruction in [
+        "CMP OUT[0], CONST[0], |CONST[1]|, CONST[2]",
+        "MOV OUT[0], -|CONST[0]|",
+        "NOP",
+    ] {
+        assert_eq!(printed(instruction), instruction);
+    }
 }
 
 /// <https://github.com/iXit/wine-nine-standalone/issues/110>

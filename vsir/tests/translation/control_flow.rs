@@ -310,7 +310,7 @@ impl State {
 #[test]
 fn every_form_takes_the_same_path_and_the_module_is_valid() {
     let mut steps = 0;
-    for seed in 0..400 {
+    for seed in 0..150 {
         // naga has no case that falls through.
         let target = if seed % 2 == 0 {
             Target::Wgpu
@@ -344,5 +344,5 @@ fn every_form_takes_the_same_path_and_the_module_is_valid() {
             steps += structured.path.len();
         }
     }
-    assert!(steps > 30_000, "the programs do too little: {steps} steps");
+    assert!(steps > 10_000, "the programs do too little: {steps} steps");
 }

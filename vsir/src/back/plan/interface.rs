@@ -1,7 +1,8 @@
 //! Describes what a back end wrote, for the caller who builds a pipeline around it.
 
 use shader_common::{
-    Access, Binding, BindingKind, Feature, Interface, PushConstants, SampleType, SampledPair, ScalarType, Usage,
+    Access, Binding, BindingKind, Feature, Interface, PushConstants, SampleType, SampledPair, ScalarType,
+    Usage,
 };
 
 use super::{DriverLayout, Form, Holder, Plan, Side, scan::Use};
@@ -178,7 +179,8 @@ pub fn usage_of(how: Use) -> Usage {
 
 /// Whether a sampler compares.
 pub fn compares(resource: &ir::Resource, how: Use) -> bool {
-    usage_of(how).sampler_compares(matches!(resource.kind, ResourceKind::Sampler(sampler) if sampler.comparison))
+    usage_of(how)
+        .sampler_compares(matches!(resource.kind, ResourceKind::Sampler(sampler) if sampler.comparison))
 }
 
 /// What the code does to a storage buffer or image.

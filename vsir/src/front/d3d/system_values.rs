@@ -55,40 +55,26 @@ pub(super) fn builtin(value: SystemValue, side: Side, options: &Options) -> Opti
     let has_distances = side.joins_shaders() && (!side.is_input || options.target.profile().components);
     let is_patch = side.bank == Bank::Patch;
 
-    Some(match value {
-        SystemValue::POSITION if is_pixel_input => BuiltIn::FRAG_COORD,
-        SystemValue::POSITION if side.joins_shaders() => BuiltIn::POSITION,
-        SystemValue::CLIP_DISTANCE if has_distances => BuiltIn::CLIP_DISTANCE,
-        SystemValue::CULL_DISTANCE if has_distances => BuiltIn::CULL_DISTANCE,
-        SystemValue::RENDER_TARGET_ARRAY_INDEX if meets_rasteriser => BuiltIn::LAYER,
-        SystemValue::VIEWPORT_ARRAY_INDEX if meets_rasteriser => BuiltIn::VIEWPORT_INDEX,
-        SystemValue::VERTEX_ID if is_vertex_input => BuiltIn::VERTEX_INDEX,
-        SystemValue::INSTANCE_ID if is_vertex_input => BuiltIn::INSTANCE_INDEX,
-        SystemValue::PRIMITIVE_ID
-            if is_pixel_input || side.is_output_of(Stage::Geometry) || side.is_output_of(Stage::Mesh) =>
-        {
-            BuiltIn::PRIMITIVE_ID
+    let has_its_meaning = match value {
+        SystemValue::POSITION => side.joins_shaders(),
+        SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE => has_distances,
+        SystemValue::RENDER_TARGET_ARRAY_INDEX | SystemValue::VIEWPORT_ARRAY_INDEX => meets_rasteriser,
+        SystemValue::VERTEX_ID | SystemValue::INSTANCE_ID => is_vertex_input,
+        SystemValue::PRIMITIVE_ID => {
+            is_pixel_input || side.is_output_of(Stage::Geometry) || side.is_output_of(Stage::Mesh)
         }
-        SystemValue::SHADING_RATE if is_pixel_input => BuiltIn::SHADING_RATE_KHR,
-        SystemValue::SHADING_RATE if meets_rasteriser && side.stage != Stage::Domain => {
-            BuiltIn::PRIMITIVE_SHADING_RATE_KHR
-        }
-        SystemValue::CULL_PRIMITIVE if side.is_output_of(Stage::Mesh) => BuiltIn::CULL_PRIMITIVE_EXT,
-        SystemValue::IS_FRONT_FACE if is_pixel_input => BuiltIn::FRONT_FACING,
-        SystemValue::SAMPLE_INDEX if is_pixel_input => BuiltIn::SAMPLE_ID,
+        SystemValue::SHADING_RATE => meets_rasteriser && side.stage != Stage::Domain,
+        SystemValue::CULL_PRIMITIVE => side.is_output_of(Stage::Mesh),
+        SystemValue::IS_FRONT_FACE | SystemValue::SAMPLE_INDEX => is_pixel_input,
         SystemValue::QUAD_EDGE_TESS_FACTOR
+        | SystemValue::QUAD_INSIDE_TESS_FACTOR
         | SystemValue::TRI_EDGE_TESS_FACTOR
+        | SystemValue::TRI_INSIDE_TESS_FACTOR
         | SystemValue::LINE_DENSITY_TESS_FACTOR
-        | SystemValue::LINE_DETAIL_TESS_FACTOR
-            if is_patch =>
-        {
-            BuiltIn::TESS_LEVEL_OUTER
-        }
-        SystemValue::QUAD_INSIDE_TESS_FACTOR | SystemValue::TRI_INSIDE_TESS_FACTOR if is_patch => {
-            BuiltIn::TESS_LEVEL_INNER
-        }
-        _ => return None,
-    })
+        | SystemValue::LINE_DETAIL_TESS_FACTOR => is_patch,
+        _ => false,
+    };
+    value.builtin(is_pixel_input).filter(|_| has_its_meaning)
 }
 
 /// Which element of its built-in array a tessellation factor is.

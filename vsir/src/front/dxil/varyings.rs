@@ -13,11 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    front::d3d::{
-        Bank, Fetch, RegisterSet, Row, SystemInput, Varyings, formulas,
-        inputs::{Read, interpolation_of},
-        unknown,
-    },
+    front::d3d::{Bank, Fetch, RegisterSet, Row, SystemInput, Varyings, formulas, inputs::Read, unknown},
     ir::{Builder, Domain, Index, InputId, Mask, Op, Operand, OutputId, Place, Register},
 };
 
@@ -359,7 +355,10 @@ impl Element {
         } else if self.meaning == Meaning::SAMPLE_INDEX {
             varyings.builtin_input(out, BuiltIn::SAMPLE_ID, 1);
         } else if self.meaning == Meaning::BARYCENTRICS {
-            let (interpolation, sampling) = interpolation_of(self.interpolation);
+            let (interpolation, sampling) = self
+                .interpolation
+                .meaning()
+                .unwrap_or((Interpolation::Flat, None));
             let is_linear = interpolation == Interpolation::Linear;
             let input = &mut out.declarations_mut().inputs[self.first_varying as usize];
             input.place = Place::BuiltIn(if is_linear {

@@ -6,9 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use tgsi::{ErrorKind, FloatStyle, Form, Shader, legacy::Mnemonics};
 
-use super::{
-    LIMITS, Tally, each_row,  no_errors, read, same_text, same_tokens_again, tools,
-};
+use super::{LIMITS, Tally, each_row, no_errors, read, same_text, same_tokens_again, tools};
 
 #[derive(Deserialize)]
 struct Row {
@@ -88,11 +86,15 @@ pub(super) fn upgrades(corpus: &Path) -> Result<Tally> {
 
 fn run(case: &Case) -> Result<()> {
     let translation = vsir::translate(&tgsi::to_bytes(&case.tokens), &vsir::Options::default())?;
-let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface)?;
-for Run { constants, expected } in &case.runs {
-let outcome = shader.run(&spirv_run::Job::new().resource("b0", constants.as_flattened()))?;
-let got = outcome.outputs.first().context("there is no output")?.get::<f32>(0);
-let is_close =
+    let shader = spirv_run::Shader::translated(&translation.spirv, &translation.interface)?;
+    for Run { constants, expected } in &case.runs {
+        let outcome = shader.run(&spirv_run::Job::new().resource("b0", constants.as_flattened()))?;
+        let got = outcome
+            .outputs
+            .first()
+            .context("there is no output")?
+            .get::<f32>(0);
+        let is_close =
             |(got, expected): (f32, f32)| (got - expected).abs() <= case.tolerance * expected.abs().max(1.0);
         let agrees = match (got.clone(), *expected) {
             (Some(got), Some(expected)) => got.into_iter().zip(expected).all(is_close),

@@ -1,6 +1,5 @@
 //! The TGSI format against what Mesa made of the same programs.
 
-
 mod legacy;
 mod modern;
 

@@ -69,6 +69,11 @@ fn compare_bindings(inspected: &Interface, translated: &Interface) -> Result<()>
         );
     }
 
+    ensure!(
+        has_instances || inspected.sampled_pairs == translated.sampled_pairs,
+        "the sampled pairs differ"
+    );
+
     // A counter that the code never steps gets no binding.
     for register in inspected
         .bindings
