@@ -25,6 +25,10 @@ pub(crate) const CODE: Limit = Limit {
     most: 1 << 23,
     what: "operands in the shader once its calls are inlined",
 };
+pub(crate) const CALLS: Limit = Limit {
+    most: 1 << 16,
+    what: "calls once all are inlined",
+};
 pub(crate) const CALL_DEPTH: Limit = Limit {
     most: 64,
     what: "levels of calls",

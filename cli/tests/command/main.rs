@@ -8,6 +8,7 @@ mod habits;
 mod headers;
 mod names;
 mod outputs;
+mod running;
 mod saved_forms;
 mod shell;
 mod snapshots;

@@ -131,53 +131,58 @@ impl Clock {
         }
     }
 
-    #[inline]
-    fn is_ordered(&self, earlier: Access, now: Access) -> bool {
+    #[inline(always)]
+    fn is_ordered(&self, earlier: &Access, now: &Access) -> bool {
+        if earlier.who == 0 || earlier.who == now.who {
+            return true;
+        }
         let local = earlier.who.wrapping_sub(self.first);
         let subgroup = local >> self.subgroup_shift;
         let in_subgroup = || {
             subgroup == (now.who - self.first) >> self.subgroup_shift
                 && earlier.time < self.subgroup_barriers[subgroup as usize]
         };
-        earlier.who == 0
-            || earlier.who == now.who
-            || (local < self.size && (earlier.time < self.barrier || in_subgroup()))
+        local < self.size && (earlier.time < self.barrier || (self.time != self.barrier && in_subgroup()))
     }
 
-    #[inline]
-    fn rival(&self, earlier: [Access; 2], now: Access) -> Option<Access> {
-        earlier
-            .into_iter()
-            .find(|&earlier| !(self.is_ordered(earlier, now) || earlier.is_atomic() && now.is_atomic()))
+    #[inline(always)]
+    fn rival(&self, [first, second]: &[Access; 2], now: Access) -> Option<Access> {
+        let races =
+            |earlier: &Access| !(self.is_ordered(earlier, &now) || earlier.is_atomic() && now.is_atomic());
+        if races(first) {
+            Some(*first)
+        } else {
+            races(second).then_some(*second)
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn remember(&self, kept: &mut [Access; 2], now: Access) {
         // An atomic must not hide a plain access, which races with more.
         let gives_way = |earlier: Access| {
-            self.is_ordered(earlier, now) && (earlier.who == 0 || earlier.is_atomic() || !now.is_atomic())
+            self.is_ordered(&earlier, &now) && (earlier.who == 0 || earlier.is_atomic() || !now.is_atomic())
         };
         kept[usize::from(!gives_way(kept[0]))] = now;
     }
 
     /// Records a read, and gives a write that it races with.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, cell: &mut Cell, now: Access) -> Option<(Access, bool)> {
         self.remember(&mut cell.reads, now);
-        self.rival(cell.writes, now).map(|rival| (rival, true))
+        self.rival(&cell.writes, now).map(|rival| (rival, true))
     }
 
     /// Records a write, and gives an access that it races with, and whether that one writes.
     /// An atomic has no `value`. Plain writes of the same one do not race.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, cell: &mut Cell, now: Access, value: Option<u32>) -> Option<(Access, bool)> {
         let write = self
-            .rival(cell.writes, now)
+            .rival(&cell.writes, now)
             .filter(|rival| rival.is_atomic() || value != Some(cell.value));
         cell.value = value.unwrap_or(cell.value);
         self.remember(&mut cell.writes, now);
         write
             .map(|rival| (rival, true))
-            .or_else(|| self.rival(cell.reads, now).map(|rival| (rival, false)))
+            .or_else(|| self.rival(&cell.reads, now).map(|rival| (rival, false)))
     }
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A number, a pointer or a handle. `high` is [`Slot::ZERO`] below 64 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Scalar {
     pub low: Slot,
     pub high: Slot,
@@ -62,13 +62,18 @@ impl Scalar {
 /// A block that may not have begun yet. An [`Exit`] holds labels until the code is finished.
 pub(crate) type Label = BlockId;
 
+type Computation = (usize, u8, [Scalar; 4]);
+
 pub(crate) struct Builder {
     code: Code,
     kinds: Vec<Kind>,
     constants: HashMap<u32, Slot>,
     /// For a variable's slot: the value that it holds, and the `era` in which that was learned.
     known: Vec<(Slot, u32)>,
+    /// The result of a kernel at a width on some operands, and its `era`.
+    computed: HashMap<Computation, (Scalar, u32)>,
     era: u32,
+    purpose: Purpose,
     labels: Vec<BlockId>,
     block_start: usize,
     /// The widths of the floats whose denormals count as 0.
@@ -79,8 +84,10 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub fn new(flushed_widths: &[u8]) -> Self {
+    pub fn new(purpose: Purpose, flushed_widths: &[u8]) -> Self {
         Self {
+            purpose,
+            computed: HashMap::new(),
             flushed_widths: flushed_widths.to_vec(),
             code: Code::default(),
             kinds: vec![Kind::Constant(0), Kind::Fixed, Kind::Fixed],
@@ -210,7 +217,6 @@ impl Builder {
         all.iter_mut()
             .zip(operands)
             .for_each(|(place, operand)| *place = *operand);
-        let operands = &all[..kernel.operands.into()];
         let widths = Widths {
             operand: all[0].bits,
             result: bits,
@@ -218,7 +224,33 @@ impl Builder {
         if let Some(value) = self.fold(kernel, all, widths) {
             return self.constant(value, bits);
         }
-        match kernel.all {
+        // Without checks no line needs an op of its own, so a block computes nothing twice.
+        let key = (kernel.one as usize, bits, all);
+        if let Some(&(result, _)) = self.computed.get(&key).filter(|&&(_, era)| era == self.era) {
+            return result;
+        }
+        let result = self.emit_kernel(kernel, widths, all);
+        if self.purpose == Purpose::Speed {
+            self.computed.insert(key, (result, self.era));
+        }
+        result
+    }
+
+    fn emit_kernel(&mut self, kernel: &'static Kernel, widths: Widths, all: [Scalar; 4]) -> Scalar {
+        let operands = &all[..kernel.operands.into()];
+        let bits = widths.result;
+        let are_constant = |count: usize| {
+            operands
+                .iter()
+                .rev()
+                .take(count)
+                .all(|operand| self.word_of(operand.low).is_some())
+        };
+        let steady = kernel
+            .steady
+            .filter(|&(count, _)| are_constant(count))
+            .map(|(_, all_lanes)| all_lanes);
+        match steady.or(kernel.all) {
             Some(all_lanes) if bits == 32 && operands.iter().all(|operand| operand.bits == 32) => self
                 .emit_scalar(
                     Action::AllLanes(all_lanes, kernel),
@@ -472,14 +504,14 @@ impl Builder {
     }
 
     /// The code, and the final number of each slot. `is_structured` says that loops nest.
-    pub fn finish(mut self, purpose: Purpose, is_structured: bool) -> (Code, Vec<Slot>) {
+    pub fn finish(mut self, is_structured: bool) -> (Code, Vec<Slot>) {
         for block in &mut self.code.blocks {
             block
                 .exit
                 .for_each_target(|target| *target = self.labels[*target as usize]);
         }
-        optimize::run(&mut self.code, &self.kinds, purpose);
-        let numbers = allocate::run(&mut self.code, self.kinds, purpose, is_structured);
+        optimize::run(&mut self.code, &self.kinds, self.purpose);
+        let numbers = allocate::run(&mut self.code, self.kinds, self.purpose, is_structured);
         for block in &mut self.code.blocks {
             block.cost = self.code.ops[block.ops.clone()]
                 .iter()

@@ -77,10 +77,12 @@ macro_rules! elements {
         impl Element for $type {
             const SCALAR: ScalarType = ScalarType::$scalar;
 
+            #[inline]
             fn to_bits(self) -> u64 {
                 crate::memory::from_bytes(&self.to_le_bytes())
             }
 
+            #[inline]
             fn from_bits(bits: u64) -> Self {
                 Self::from_le_bytes(std::array::from_fn(|at| bits.to_le_bytes()[at]))
             }
@@ -142,11 +144,11 @@ pub struct Data {
 
 impl<T: Element> FromIterator<T> for Data {
     fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Self {
-        let bytes = numbers
-            .into_iter()
-            .flat_map(|number| number.to_bits().to_le_bytes().into_iter().take(size_of::<T>()));
+        let numbers = numbers.into_iter();
+        let mut bytes = Vec::with_capacity(numbers.size_hint().0 * size_of::<T>());
+        numbers.for_each(|number| bytes.extend_from_slice(&number.to_bits().to_le_bytes()[..size_of::<T>()]));
         Self {
-            contents: Contents::Bytes(bytes.collect()),
+            contents: Contents::Bytes(bytes),
             scalar: Some(T::SCALAR),
             ..Self::default()
         }
@@ -210,7 +212,7 @@ impl Data {
     ) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
         match (&self.contents, block) {
-            (Contents::Numbers(numbers), _) => self.encode_numbers(numbers, scalar_at, &mut bytes)?,
+            (Contents::Numbers(numbers), _) => self.encode_numbers(numbers, &scalar_at, &mut bytes)?,
             _ if self.count.is_some() || self.step.is_some() => {
                 return Err("`count` and `step` need numbers".into());
             }
@@ -233,7 +235,7 @@ impl Data {
     fn encode_numbers(
         &self,
         numbers: &[Number],
-        scalar_at: impl Fn(u32) -> ScalarType,
+        scalar_at: &dyn Fn(u32) -> ScalarType,
         bytes: &mut Vec<u8>,
     ) -> Result<(), String> {
         let count = self.count.unwrap_or(numbers.len() as u64);
@@ -243,6 +245,17 @@ impl Data {
         }
         if numbers.is_empty() && count > 0 {
             return Err("`count` needs a number to repeat".into());
+        }
+        if let (Some(scalar), None, true) = (self.scalar, self.step, count > numbers.len() as u64) {
+            Self {
+                count: None,
+                ..self.clone()
+            }
+            .encode_numbers(numbers, &|_| scalar, bytes)?;
+            let size = count as usize * usize::from(bits_of(scalar) / 8);
+            *bytes = bytes.repeat(size.div_ceil(bytes.len()));
+            bytes.truncate(size);
+            return Ok(());
         }
         let repeated = (0..).flat_map(|times| numbers.iter().map(move |number| (times, number)));
         for (times, number) in repeated.take(count as usize) {

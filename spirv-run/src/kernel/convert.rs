@@ -90,7 +90,7 @@ pub(crate) fn from_normalized(value: i64, most: u32) -> f32 {
 kernels! {
     fast FLOAT_TO_SIGNED(a; w) => {
         let value = w.float(a);
-        (value - -range(w) / 2.0 > -1.0 && value < range(w) / 2.0).then_some(value as i64 as u64)
+        (value + range(w) / 2.0 > -1.0 && value < range(w) / 2.0).then_some(value as i64 as u64)
     };
     fast FLOAT_TO_UNSIGNED(a; w) => (w.float(a) > -1.0 && w.float(a) < range(w)).then(|| w.float(a) as u64);
     slow FLOAT_TO_SIGNED_SATURATED(a; w) => {

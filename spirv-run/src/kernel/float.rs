@@ -222,8 +222,6 @@ functions! {
     slow LOG_B(a) => if a == 0.0 || !a.is_finite() { libm::log2(a.abs()) } else { libm::ilogb(a).into() };
     /// C's, which takes a negative base to a whole power.
     slow POWER(a, b) => plain_nan(libm::pow(a, b));
-    /// GLSL's, which is `exp2(b * log2(a))` at the edges.
-    slow POWER_OF_POSITIVE(a, b) => if (libm::log2(a) * b).is_nan() { f64::NAN } else { libm::pow(a.abs(), b) };
     slow CUBE_ROOT(a) => libm::cbrt(a);
     slow HYPOTENUSE(a, b) => libm::hypot(a, b);
     slow ERF(a) => libm::erf(a);
@@ -260,6 +258,12 @@ kernels! {
     fast DIVIDE(a, b; w) as Class::Float => with_plain_nan(w.float(a) / w.float(b), w);
     fast SQUARE_ROOT(a; w) as Class::Float => with_plain_nan(w.float(a).sqrt(), w);
     fast FUSED(a, b, c; w) as Class::Float => w.rounded(fused(w.float(a), w.float(b), w.float(c), w));
+    /// GLSL's, which is `exp2(b * log2(a))`. Below 64 bits, doing just that in `f64` loses nothing.
+    slow POWER_OF_POSITIVE(a, b; w) as Class::Float => w.rounded(match libm::log2(w.float(a)) * w.float(b) {
+        exponent if exponent.is_nan() => f64::NAN,
+        _ if w.result == 64 => libm::pow(w.float(a).abs(), w.float(b)),
+        exponent => libm::exp2(exponent),
+    });
     fast NEGATE(a; w) => Some(a ^ sign_bit(w));
     fast ABS(a; w) => Some(a & !sign_bit(w));
     slow COPY_SIGN(a, b; w) => Some(a & !sign_bit(w) | b & sign_bit(w));

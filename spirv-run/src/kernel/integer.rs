@@ -49,7 +49,7 @@ kernels! {
         let rest = a.checked_rem(b)?;
         Some(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest } as u64)
     });
-    slow U_MULTIPLY_HIGH(a, b; w) => Some(((u128::from(a) * u128::from(b)) >> w.operand) as u64);
+    fast U_MULTIPLY_HIGH(a, b; w) => Some(((u128::from(a) * u128::from(b)) >> w.operand) as u64);
     slow S_MULTIPLY_HIGH(a, b; w) => Some(((wide(a, w) * wide(b, w)) >> w.operand) as u64);
 
     fast AND(a, b; _) as Class::DecidedBy(0) => Some(a & b);
@@ -60,23 +60,33 @@ kernels! {
     fast LOGICAL_NOT(a; _) => Some(a ^ 1);
     fast SELECT(test, yes, no; _) as Class::Select => Some(if test != 0 { yes } else { no });
 
-    fast SHIFT_LEFT(a, b; w) => (b < w.operand.into()).then(|| a.wrapping_shl(b as u32));
-    fast SHIFT_RIGHT(a, b; w) => (b < w.operand.into()).then(|| a.wrapping_shr(b as u32));
-    fast SHIFT_RIGHT_SIGNED(a, b; w) => (b < w.operand.into()).then(|| w.signed(a).wrapping_shr(b as u32) as u64);
+    /// The shifts spell 32 bits out, since the compiler does not narrow them by itself.
+    shift SHIFT_LEFT(a, b; w) => (b < w.operand.into()).then(|| match w.operand {
+        32 => (a as u32).wrapping_shl(b as u32).into(),
+        _ => a.wrapping_shl(b as u32),
+    });
+    shift SHIFT_RIGHT(a, b; w) => (b < w.operand.into()).then(|| match w.operand {
+        32 => (a as u32).wrapping_shr(b as u32).into(),
+        _ => a.wrapping_shr(b as u32),
+    });
+    shift SHIFT_RIGHT_SIGNED(a, b; w) => (b < w.operand.into()).then(|| match w.operand {
+        32 => (a as i32).wrapping_shr(b as u32) as u64,
+        _ => w.signed(a).wrapping_shr(b as u32) as u64,
+    });
     slow ROTATE(a, b; w) => {
         let by = (b % u64::from(w.operand)) as u32;
         Some(a << by | a.unbounded_shr(u32::from(w.operand) - by))
     };
-    slow INSERT_FIELD(base, insert, offset, count; w) => field(offset, count, w).map(|field| {
+    fast INSERT_FIELD(base, insert, offset, count; w) => field(offset, count, w).map(|field| {
         base & !field.unbounded_shl(offset as u32) | (insert & field).unbounded_shl(offset as u32)
     });
-    slow U_EXTRACT_FIELD(base, offset, count; w) => field(offset, count, w).map(|field| base.unbounded_shr(offset as u32) & field);
-    slow S_EXTRACT_FIELD(base, offset, count; w) => field(offset, count, w).map(|field| {
+    index U_EXTRACT_FIELD(base, offset, count; w) => field(offset, count, w).map(|field| base.unbounded_shr(offset as u32) & field);
+    index S_EXTRACT_FIELD(base, offset, count; w) => field(offset, count, w).map(|field| {
         let bits = base.unbounded_shr(offset as u32) & field;
         if bits > field >> 1 { bits | !field } else { bits }
     });
     slow REVERSE_BITS(a; w) => Some(a.reverse_bits() >> (64 - w.operand));
-    slow COUNT_BITS(a; _) => Some(a.count_ones().into());
+    fast COUNT_BITS(a; _) => Some(a.count_ones().into());
     slow LOWEST_BIT(a; _) => Some(if a == 0 { u64::MAX } else { a.trailing_zeros().into() });
     slow U_HIGHEST_BIT(a; _) => highest_bit(a);
     slow S_HIGHEST_BIT(a; w) => highest_bit((w.signed(a) ^ (w.signed(a) >> 63)) as u64);
@@ -131,9 +141,10 @@ kernels! {
     slow FIRST(a, _b; _) => Some(a);
 
     /// An element's offset. `count * stride` is at most [`MOST_BYTES`].
-    fast ELEMENT(base, index, stride, count; _) => {
-        let offset = (base as u32).wrapping_add((index as u32).wrapping_mul(stride as u32));
-        Some(if index < count && base < MOST_BYTES.into() { offset } else { OUTSIDE }.into())
+    index ELEMENT(base, index, stride, count; _) => {
+        let [base, index, stride, count] = [base as u32, index as u32, stride as u32, count as u32];
+        let bytes = if stride.is_power_of_two() { index << stride.trailing_zeros() } else { index.wrapping_mul(stride) };
+        Some(if (index < count) & (base < MOST_BYTES) { base.wrapping_add(bytes) } else { OUTSIDE }.into())
     };
     /// A pointer's offset after a step, which may leave the allocation and come back.
     fast STEP(base, index, stride; w) => {

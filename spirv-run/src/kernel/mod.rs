@@ -4,7 +4,8 @@
 //! 16 and 64 bits. The common ones are also compiled into a loop over all lanes at 32 bits, which vectorises.
 
 /// Declares kernels. The body is an `Option<u64>`, and `None` says that SPIR-V gives no value.
-/// `fast` asks for the loop over all lanes, and `slow` leaves it out where it would not vectorise.
+/// `fast` asks for the loop over all lanes, and `slow` leaves it out where it would not vectorise. `shift` and
+/// `index` add a loop for when the last operand, or the last two, are constants.
 macro_rules! kernels {
     ($($(#[$doc:meta])* $speed:ident $name:ident($($operand:ident),+; $widths:pat_param) $(as $class:expr)? => $body:expr;)*) => {$(
         $(#[$doc])*
@@ -16,13 +17,20 @@ macro_rules! kernels {
             }
             const COUNT: usize = [$(stringify!($operand)),+].len();
             let class = [$($class,)? $crate::kernel::Class::Plain][0];
-            $crate::kernel::Kernel { one, all: kernels!(@$speed one COUNT), operands: COUNT as u8, class }
+            $crate::kernel::Kernel { one, all: kernels!(@$speed one COUNT), steady: kernels!(@steady $speed one COUNT), operands: COUNT as u8, class }
         };
     )*};
-    (@fast $one:ident $count:ident) => {
-        Some(|slots, operands| $crate::kernel::all_lanes::<$count>(slots, operands, $one))
+    (@steady shift $one:ident $count:ident) => {
+        Some((1, |slots, operands| $crate::kernel::all_lanes::<$count, 1>(slots, operands, $one)))
     };
+    (@steady index $one:ident $count:ident) => {
+        Some((2, |slots, operands| $crate::kernel::all_lanes::<$count, 2>(slots, operands, $one)))
+    };
+    (@steady $speed:ident $one:ident $count:ident) => { None };
     (@slow $one:ident $count:ident) => { None };
+    (@$speed:ident $one:ident $count:ident) => {
+        Some(|slots, operands| $crate::kernel::all_lanes::<$count, 0>(slots, operands, $one))
+    };
 }
 
 pub(crate) mod convert;
@@ -43,6 +51,8 @@ pub(crate) struct Kernel {
     pub one: fn([u64; 4], Widths) -> Option<u64>,
     /// For operands and a result of 32 bits.
     pub all: Option<AllLanes>,
+    /// The same where so many of the last operands are constants, which plain x86-64 needs to shift vectors.
+    pub steady: Option<(usize, AllLanes)>,
     pub operands: u8,
     pub class: Class,
 }
@@ -122,7 +132,7 @@ impl Kernel {
 }
 
 #[inline(always)]
-pub(crate) fn all_lanes<const N: usize>(
+pub(crate) fn all_lanes<const N: usize, const STEADY: usize>(
     slots: &mut [Lanes],
     operands: &[Slot],
     one: impl Fn([u64; 4], Widths) -> Option<u64>,
@@ -130,12 +140,12 @@ pub(crate) fn all_lanes<const N: usize>(
     let mut named = [Slot::ZERO; N];
     named.copy_from_slice(&operands[1..=N]);
     let (result, operands) = lanes::split(slots, operands[0], named);
-    fill(result, operands, one)
+    fill::<N, STEADY>(result, operands, one)
 }
 
 /// A function of its own, because only a `&mut` parameter tells the compiler that the result aliases nothing.
 #[inline]
-fn fill<const N: usize>(
+fn fill<const N: usize, const STEADY: usize>(
     result: &mut Lanes,
     operands: [&Lanes; N],
     one: impl Fn([u64; 4], Widths) -> Option<u64>,
@@ -144,7 +154,7 @@ fn fill<const N: usize>(
     for lane in 0..LANES {
         let operand = |index: usize| {
             if index < N {
-                u64::from(operands[index].0[lane])
+                u64::from(operands[index].0[if index < N - STEADY { lane } else { 0 }])
             } else {
                 0
             }

@@ -71,6 +71,7 @@ pub(super) fn inline(
         return Err(Error::unsupported(format!("recursion, in `{name}`")));
     }
     limits::CALL_DEPTH.check(lowerer.calls.len() as u64)?;
+    limits::CALLS.check(lowerer.symbols.frames.len() as u64)?;
     if arguments.len() != function.parameters.len() {
         return Err(mismatch());
     }

@@ -119,7 +119,7 @@ pub(crate) fn lower(
         shapes: &shapes,
         setting,
         binder,
-        code: Builder::new(&setting.flushed_widths),
+        code: Builder::new(setting.purpose, &setting.flushed_widths),
         values: HashMap::new(),
         variables: Variables::default(),
         symbols: Symbols {
@@ -142,7 +142,7 @@ pub(crate) fn lower(
     } = lowerer;
     symbols.registers.clone_from(&binder.registers);
     variables.mark_addressed(&mut code, &binder.regions);
-    let (code, numbers) = code.finish(setting.purpose, !setting.is_kernel);
+    let (code, numbers) = code.finish(!setting.is_kernel);
     for Definition { value, .. } in &mut symbols.definitions {
         value.scalars = value
             .scalars

@@ -179,10 +179,13 @@ impl<'a> Space<'a> {
                         }
                     }
                     (Place::Private(variable), _) if is_words && variable.slots().end <= result.index() => {
-                        let offsets = batch.slots[offset.index()];
-                        let (before, after) = batch.slots.split_at_mut(result.index());
+                        let (before, rest) = batch.slots.split_at_mut(result.index());
+                        let (own, after) = rest.split_at_mut(1);
+                        let offsets = before
+                            .get(offset.index())
+                            .unwrap_or_else(|| &after[offset.index() - before.len() - 1]);
                         let words = &before[variable.first.index()..][..variable.bytes as usize / 4];
-                        let values = &mut after[0].0;
+                        let values = &mut own[0].0;
                         for lane in lanes::each(lanes) {
                             values[lane] = words
                                 .get(offsets.0[lane].wrapping_add(part.offset) as usize / 4)

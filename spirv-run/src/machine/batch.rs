@@ -106,7 +106,7 @@ impl Batch {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_value(&mut self, to: Slot, from: Slot, lanes: Mask) {
         if to == from {
             return;

@@ -91,7 +91,7 @@ impl Dispatch {
             Some(global) => std::array::from_fn(|axis| global[axis] / size[axis]),
             None => job.dispatch.unwrap_or([1; 3]),
         };
-        limits::INVOCATIONS.check(volume(groups).saturating_mul(volume(size)))?;
+        limits::INVOCATIONS.check(volume(groups.map(|count| count.max(1))).saturating_mul(volume(size)))?;
 
         let local = |lane: u64| match in_quads {
             true => {

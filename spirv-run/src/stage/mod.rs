@@ -48,11 +48,16 @@ pub(crate) enum Grid {
     Pixels(Raster),
 }
 
+/// Each component of a built-in, in each lane.
+type Components = [[u32; LANES]; 4];
+
 pub(crate) struct Stage {
     pub grid: Grid,
     pub subgroup_size: u32,
     /// The inputs that are built-ins which we compute, by port.
     system: Vec<(usize, BuiltIn)>,
+    /// For each of those, its values in each batch of the first workgroup.
+    first_group: Vec<Vec<Components>>,
     feeds: Vec<Feed>,
     outputs: Outputs,
 }
@@ -165,17 +170,20 @@ impl Stage {
             ));
         }
         limits::INVOCATIONS.check(invocations)?;
-        let outputs = varyings::elements(&program.outputs, source.map_or(&[], |source| &source.outputs));
-        Ok((
-            Self {
-                grid,
-                subgroup_size,
-                system,
-                feeds,
-                outputs: Outputs::new(program, outputs, invocations)?,
-            },
-            warnings,
-        ))
+        let mut outputs = varyings::elements(&program.outputs, source.map_or(&[], |source| &source.outputs));
+        // Vulkan needs a point size, which a translation adds where the source has none.
+        outputs.retain(|output| source.is_none() || output.keys[0] != BuiltIn::POINT_SIZE.to_string());
+        let outputs = Outputs::new(program, outputs, invocations)?;
+        let mut stage = Self {
+            grid,
+            subgroup_size,
+            system,
+            first_group: Vec::new(),
+            feeds,
+            outputs,
+        };
+        stage.first_group = stage.builtins_of_first_group();
+        Ok((stage, warnings))
     }
 
     /// The inputs of a job to start from, with their defaults.
@@ -311,27 +319,63 @@ impl Stage {
         };
         batch.launch(&program.code, lanes, helpers);
 
-        for &(port, builtin) in &self.system {
+        for (number, &(port, builtin)) in self.system.iter().enumerate() {
             let port = &program.inputs[port];
-            let mut values = [[0; 4]; LANES];
-            for lane in lanes::each(lanes) {
-                let local = batch.first + lane as u32;
-                let in_subgroup = || subgroup_builtin(builtin, self.subgroup_size, self.unit_size(), local);
-                values[lane] = launch
-                    .builtin(builtin, local)
-                    .or_else(in_subgroup)
-                    .unwrap_or_default();
-            }
-            for (component, &leaf) in port.leaves.iter().enumerate().take(4) {
-                batch.fill_leaf(&program.code.variables[port.variable as usize], leaf, |lane| {
-                    values[lane][component].into()
-                });
+            let variable = &program.code.variables[port.variable as usize];
+            let mut own = [[0; LANES]; 4];
+            let (values, shifts) = match launch {
+                // A workgroup's built-ins are those of the first, each shifted by the same amount in every lane.
+                Launch::Group(dispatch, group) => {
+                    let [first, here] =
+                        [[0; 3], group].map(|group| dispatch.builtin(builtin, group, 0).unwrap_or_default());
+                    (
+                        &self.first_group[number][batch.first as usize / LANES],
+                        [0, 1, 2, 3].map(|axis| here[axis].wrapping_sub(first[axis])),
+                    )
+                }
+                _ => {
+                    self.compute_builtin(&launch, builtin, 0, &mut own);
+                    (&own, [0; 4])
+                }
+            };
+            for ((&leaf, values), shift) in port.leaves.iter().zip(values).zip(shifts) {
+                batch.fill_leaf(variable, leaf, |lane| values[lane].wrapping_add(shift).into());
             }
         }
         self.feeds
             .iter()
             .for_each(|feed| feed_input(program, &launch, feed, batch));
         true
+    }
+
+    fn compute_builtin(&self, launch: &Launch<'_>, builtin: BuiltIn, first: u32, values: &mut Components) {
+        for (lane, local) in (first..first + LANES as u32).enumerate() {
+            let in_subgroup = || subgroup_builtin(builtin, self.subgroup_size, self.unit_size(), local);
+            let value = launch
+                .builtin(builtin, local)
+                .or_else(in_subgroup)
+                .unwrap_or_default();
+            values
+                .iter_mut()
+                .zip(value)
+                .for_each(|(component, value)| component[lane] = value);
+        }
+    }
+
+    fn builtins_of_first_group(&self) -> Vec<Vec<Components>> {
+        let Grid::Groups(dispatch) = &self.grid else {
+            return Vec::new();
+        };
+        let of_batch = |builtin: BuiltIn, first: u32| {
+            let mut values = [[0; LANES]; 4];
+            self.compute_builtin(&Launch::Group(dispatch, [0; 3]), builtin, first, &mut values);
+            values
+        };
+        let batches = (0..self.unit_size()).step_by(LANES);
+        self.system
+            .iter()
+            .map(|&(_, builtin)| batches.clone().map(|first| of_batch(builtin, first)).collect())
+            .collect()
     }
 
     /// Keeps the outputs of a batch that has ended.

@@ -2,7 +2,8 @@
 
 use shader_common::{Location, text};
 
-use crate::{DisassembleOptions, Kind, Result, Source, disassemble};
+use super::terms::Family;
+use crate::{DisassembleOptions, Result, Source, disassemble};
 
 /// How the lines start that declare something. What is translated from them runs before the first line.
 const DECLARATIONS: [&str; 6] = ["dcl", "def ", "defi ", "defb ", "imm[", "property "];
@@ -53,10 +54,22 @@ impl Listing {
             instructions: if is_text {
                 Vec::new()
             } else {
-                instruction_lines(source.kind(), &text)
+                instruction_lines(Family::of(source), &text)
             },
             text,
         })
+    }
+
+    /// For each instruction of DXIL, its result as the listing spells it, or nothing.
+    pub fn results(&self) -> Vec<String> {
+        let lines: Vec<&str> = self.text.lines().collect();
+        let result = |&line: &u32| {
+            lines[line as usize - 1]
+                .split_once(" = ")
+                .map_or("", |(result, _)| result.trim())
+                .to_owned()
+        };
+        self.instructions.iter().map(result).collect()
     }
 
     pub fn line_of(&self, location: Location) -> Option<u32> {
@@ -70,12 +83,23 @@ impl Listing {
 }
 
 /// The lines on which the instructions of a listing start, as the format's reader counts them.
-fn instruction_lines(kind: Kind, text: &str) -> Vec<u32> {
+fn instruction_lines(family: Family, text: &str) -> Vec<u32> {
     let lines = text.lines().map(str::trim).zip(1..);
     let numbers = |lines: &mut dyn Iterator<Item = (&str, u32)>| lines.map(|(_, number)| number).collect();
-    match kind {
+    match family {
+        // The one function's instructions are indented once, and so is the bracket that ends a switch.
+        Family::Dxil => {
+            let body = text
+                .lines()
+                .zip(1..)
+                .skip_while(|(line, _)| !line.starts_with("define "));
+            numbers(&mut body.filter(|(line, _)| {
+                line.strip_prefix("  ")
+                    .is_some_and(|rest| !rest.starts_with([' ', ']']))
+            }))
+        }
         // Mesa numbers them, and no declaration.
-        Kind::Tgsi(_) => numbers(&mut lines.filter(|(line, _)| {
+        Family::Tgsi => numbers(&mut lines.filter(|(line, _)| {
             line.split_once(':')
                 .is_some_and(|(label, _)| label.parse::<u32>().is_ok())
         })),

@@ -7,6 +7,7 @@
 //! # Ok::<(), toolkit::Error>(())
 //! ```
 
+mod direct3d9;
 mod job;
 mod lines;
 mod number;
@@ -16,13 +17,13 @@ mod session;
 mod terms;
 mod write_job;
 
-use std::io;
+use std::{borrow::Cow, io};
 
 pub use job::{Files, read_job};
 pub use picture::png;
 pub use result::Finished;
 pub use session::{Answer, Session};
-use shader_common::text::Printable;
+use shader_common::{Register, text::Printable};
 use spirv_run::{Job, Options, Shader, TracedLine};
 use spirv_types::builtins;
 pub use write_job::write_job;
@@ -47,6 +48,8 @@ pub fn run(shader: &[u8], job: &[u8]) -> Result<Finished> {
 pub struct Runner {
     shader: Shader,
     terms: Terms,
+    /// The registers and the sizes of a Direct3D 9 shader's buffers.
+    constant_files: Vec<(Register, u64)>,
 }
 
 impl Runner {
@@ -57,6 +60,7 @@ impl Runner {
             return Ok(Self {
                 shader: builtins::lower(&source.module()?)?.into(),
                 terms: Terms::default(),
+                constant_files: Vec::new(),
             });
         }
 
@@ -84,39 +88,55 @@ impl Runner {
             vsir::translate_for_debugging(source.bytes(), &options, |location| listing.line_of(location))
                 .map_err(refusal)?;
 
+        let family = Family::of(&source);
+        let results = if family == Family::Dxil {
+            listing.results()
+        } else {
+            Vec::new()
+        };
         let mut shader =
             Shader::translated(&translation.spirv, &translation.interface)?.with_source_text(listing.text);
         // Names are a help. A shader whose description of its buffers is damaged still runs.
         if let Ok(Some(types)) = layout::buffer_types(&source) {
             _ = shader.set_buffer_types(&types);
         }
-        let family = match source.kind() {
-            Kind::Tgsi(_) => Family::Tgsi,
-            Kind::Container | Kind::Listing => Family::Direct3d,
-            _ => Family::Direct3d9,
-        };
         let annotated = listing
             .annotated
             .iter()
             .flat_map(|text| text.lines())
             .map(str::to_owned)
             .collect();
+        let constant_files = translation
+            .interface
+            .bindings
+            .iter()
+            .filter_map(|binding| binding.register.zip(binding.size))
+            .collect();
         Ok(Self {
             shader,
-            terms: Terms { family, annotated },
+            terms: Terms {
+                family,
+                annotated,
+                results,
+            },
+            constant_files,
         })
     }
 
     /// Runs a job.
     pub fn run(&self, job: &Job, options: &Options) -> Result<Finished> {
-        Ok(finished(self.shader.run_with(job, options)?, job))
+        Ok(finished(
+            self.shader.run_with(&*self.adapted(job)?, options)?,
+            job,
+        ))
     }
 
     /// Runs a job, and gives `each_line` the text for every line that the followed invocation runs.
     pub fn trace(&self, job: &Job, options: &Options, mut each_line: impl FnMut(&str)) -> Result<Finished> {
         Ok(finished(
-            self.shader
-                .trace(job, options, |line| each_line(&self.traced(line)))?,
+            self.shader.trace(&*self.adapted(job)?, options, |line| {
+                each_line(&self.traced(line))
+            })?,
             job,
         ))
     }
@@ -124,14 +144,21 @@ impl Runner {
     /// Starts to step a job.
     pub fn debug(&self, job: &Job, options: &Options) -> Result<Session> {
         Ok(Session {
-            debugger: self.shader.debug(job, options)?,
+            debugger: self.shader.debug(&*self.adapted(job)?, options)?,
             terms: self.terms.clone(),
         })
     }
 
     /// `job` with what it leaves out written in: a job to start from.
     pub fn complete(&self, job: &Job) -> Result<Job> {
-        Ok(self.shader.complete(job)?)
+        Ok(self.shader.complete(&*self.adapted(job)?)?)
+    }
+
+    fn adapted<'j>(&self, job: &'j Job) -> Result<Cow<'j, Job>> {
+        Ok(match self.terms.family {
+            Family::Direct3d9 => Cow::Owned(direct3d9::gather_constants(job, &self.constant_files)?),
+            _ => Cow::Borrowed(job),
+        })
     }
 
     fn traced(&self, line: TracedLine) -> String {

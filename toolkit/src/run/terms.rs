@@ -6,7 +6,8 @@
 use shader_common::{Register, RegisterClass, ScalarType};
 use spirv_run::{Debugger, Observed, parse_register};
 
-use super::number::Cast;
+use super::{direct3d9, number::Cast};
+use crate::{Kind, Source};
 
 const LANES: &str = "xyzw";
 
@@ -18,7 +19,26 @@ pub(super) enum Family {
     Spirv,
     Direct3d,
     Direct3d9,
+    Dxil,
     Tgsi,
+}
+
+impl Family {
+    /// For a shader that is translated.
+    pub fn of(source: &Source<'_>) -> Self {
+        match source.kind() {
+            Kind::Tgsi(_) => Self::Tgsi,
+            Kind::Container
+                if source
+                    .container()
+                    .is_ok_and(|container| container.format() == dxcontainer::Format::Dxil) =>
+            {
+                Self::Dxil
+            }
+            Kind::Container | Kind::Listing => Self::Direct3d,
+            _ => Self::Direct3d9,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +46,8 @@ pub(super) struct Terms {
     pub family: Family,
     /// The listing's lines with the source's names as comments, if there are any.
     pub annotated: Vec<String>,
+    /// For DXIL: how the listing spells each instruction's result. Its variable is `#` and that number.
+    pub results: Vec<String>,
 }
 
 /// Words in a buffer.
@@ -55,22 +77,6 @@ fn split_range(name: &str) -> Option<(&str, std::ops::RangeInclusive<u32>)> {
     Some((file, first.parse().ok()?..=last.parse().ok()?))
 }
 
-/// The buffer and the first word of Direct3D 9's `c7`, `i0` or `b1`.
-pub(super) fn direct3d9_constant(name: &str) -> Option<(Register, usize)> {
-    let (file, number) = name.split_at_checked(1)?;
-    let number = usize::from(number.parse::<u16>().ok()?);
-    let (buffer, words) = match file {
-        "c" | "C" => (0, 4),
-        "i" | "I" => (1, 4),
-        "b" | "B" => (2, 1),
-        _ => return None,
-    };
-    Some((
-        Register::new(RegisterClass::ConstantBuffer, buffer),
-        words * number,
-    ))
-}
-
 impl Terms {
     /// A value, and how it is shown if the command has no cast.
     pub fn value(&self, debugger: &Debugger, what: &str) -> Result<(Observed, Cast), String> {
@@ -79,6 +85,12 @@ impl Terms {
         }
         if let Some(constant) = debugger.constant(what) {
             return Ok((constant?, Cast::None));
+        }
+        if let Some(number) = self.results.iter().position(|result| result == what) {
+            let value = debugger
+                .value(&format!("#{number}"))
+                .map_err(|_| format!("`{what}` is no number; print what is extracted or loaded from it"))?;
+            return Ok((as_scalar(value), Cast::Guess));
         }
         let (register, letters) = what.split_once('.').unwrap_or((what, ""));
         let (whole, cast) = match self.variable(debugger, register) {
@@ -149,7 +161,7 @@ impl Terms {
             (Family::Tgsi, "const", &[index]) => row(0, index),
             (Family::Tgsi, "const", &[buffer, index]) => row(buffer, index),
             (Family::Direct3d9, _, []) => {
-                let (buffer, first) = direct3d9_constant(&name)?;
+                let (buffer, first) = direct3d9::constant(&name)?;
                 let (count, cast) =
                     [(4, Cast::Float), (4, Cast::Signed), (1, Cast::Unsigned)][buffer.index as usize];
                 Words {
@@ -215,6 +227,7 @@ impl Terms {
             .filter_map(|name| Some((name.to_owned(), debugger.value(name).ok()?)));
         values
             .filter(|(_, value)| self.family == Family::Spirv || !is_unwritten(value))
+            .map(|local| self.spelt(local))
             .collect()
     }
 
@@ -259,7 +272,31 @@ impl Terms {
                 _ => joined.push((path, value)),
             }
         }
-        joined
+        joined.into_iter().map(|store| self.spelt(store)).collect()
+    }
+
+    /// A value of DXIL under the name that the listing has for it. Any other stays as it is.
+    fn spelt(&self, (name, value): (String, Observed)) -> (String, Observed) {
+        let number = name
+            .strip_prefix('#')
+            .and_then(|rest| rest.split('.').next()?.parse::<usize>().ok());
+        match number.and_then(|number| self.results.get(number)) {
+            Some(result) => (result.clone(), as_scalar(value)),
+            None => (name, value),
+        }
+    }
+}
+
+/// A value of DXIL, from the one or two lanes that hold it.
+fn as_scalar(value: Observed) -> Observed {
+    let Observed::List(lanes) = &value else {
+        return value;
+    };
+    match lanes[..] {
+        [Observed::Number(_, low), Observed::Number(_, high), ..] => {
+            Observed::Number(ScalarType::U64, high << 32 | low)
+        }
+        _ => lanes.first().cloned().unwrap_or(Observed::Undefined),
     }
 }
 

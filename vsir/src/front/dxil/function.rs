@@ -354,9 +354,25 @@ impl Lifter<'_> {
                 self.writer.flags |= Flags::PRECISE;
             }
             self.writer.values.slots[index] = self.instruction(index, instruction)?;
+            if self.writer.out.register_names().is_some() {
+                self.show(index, instruction);
+            }
             self.check_size()?;
         }
         Ok(())
+    }
+
+    /// Gives a debugger an instruction's result, under `#` and the instruction's number.
+    #[cold]
+    fn show(&mut self, index: usize, instruction: &Instruction) {
+        let scalar = instruction
+            .result
+            .and_then(|result| self.writer.scalar_of(result).ok());
+        if let (Slot::Scalar(value), Some(scalar)) = (self.writer.values.slots[index], scalar) {
+            self.writer
+                .out
+                .show(format_args!("#{index}"), value, scalar.mask());
+        }
     }
 
     #[inline]

@@ -1,0 +1,7 @@
+#version 450
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer Values { float values[]; };
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    values[i] *= values[i];
+}
