@@ -17,17 +17,20 @@ pub enum Language {
     Spirv,
     /// Text for WebGPU.
     Wgsl,
+    /// Text for a Direct3D compiler, from a Direct3D shader.
+    Hlsl,
 }
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Spirv, Self::Wgsl];
+    pub const ALL: &[Self] = &[Self::Spirv, Self::Wgsl, Self::Hlsl];
 
     /// Its spelling in JSON and on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Spirv => "spirv",
             Self::Wgsl => "wgsl",
+            Self::Hlsl => "hlsl",
         }
     }
 
@@ -35,14 +38,14 @@ impl Language {
     pub const fn extension(self) -> &'static str {
         match self {
             Self::Spirv => "spv",
-            Self::Wgsl => self.name(),
+            Self::Wgsl | Self::Hlsl => self.name(),
         }
     }
 
     /// The target that it implies.
     pub const fn target(self) -> Option<Target> {
         match self {
-            Self::Spirv => None,
+            Self::Spirv | Self::Hlsl => None,
             Self::Wgsl => Some(Target::Wgpu),
         }
     }
@@ -125,6 +128,15 @@ impl Translator {
             Language::Wgsl => {
                 let source = self.inner.translate_to_wgsl(bytes).map_err(refused)?;
                 (Code::Text(source.text), source.interface)
+            }
+            Language::Hlsl => {
+                let text = vsir::translate_to_hlsl(bytes, self.inner.options()).map_err(refused)?;
+                // It has the original's registers and signatures.
+                let interface = crate::inspect(bytes)?.interfaces().first().cloned();
+                (
+                    Code::Text(text),
+                    interface.ok_or_else(|| Kind::Container.is_not("one shader"))?,
+                )
             }
         };
         Ok(Translation { code, interface })

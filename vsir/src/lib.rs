@@ -10,6 +10,8 @@ mod debugging;
 mod error;
 mod format;
 mod front;
+#[cfg(feature = "sm4")]
+mod hlsl;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod ir;
 mod options;
@@ -28,6 +30,8 @@ pub use d3d9_options::{D3d9Options, SamplerChoice};
 pub use debugging::translate_for_debugging;
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
+#[cfg(feature = "sm4")]
+pub use hlsl::translate_to_hlsl;
 pub use options::*;
 pub use shader_common;
 pub use source::{Source, WgslNeeds};

@@ -37,7 +37,9 @@ impl Rasteriser {
     pub(crate) fn point_size(self, out: &mut Builder) -> Option<OutputId> {
         let place = Place::BuiltIn(BuiltIn::POINT_SIZE);
         let all = out.declarations();
-        if !(self.always_sizes_points || self.can_size_points && may_draw_points(all)) {
+        if out.stays_on_direct3d
+            || !(self.always_sizes_points || self.can_size_points && may_draw_points(all))
+        {
             return None;
         }
         Some(

@@ -9,7 +9,7 @@ mod d3d;
 #[cfg(feature = "d3d9")]
 mod d3d9;
 #[cfg(feature = "dxil")]
-mod dxil;
+pub(crate) mod dxil;
 #[cfg(any(feature = "d3d9", feature = "sm4", feature = "tgsi"))]
 mod fixed_function;
 #[cfg(feature = "sm4")]

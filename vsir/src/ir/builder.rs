@@ -16,6 +16,8 @@ pub struct Builder {
     location: Location,
     scratch: Vec<TempId>,
     scratch_in_use: usize,
+    /// The program is to be written as HLSL, so it gets nothing that only Vulkan needs.
+    pub(crate) stays_on_direct3d: bool,
 }
 
 /// Appends a declaration, and gives its position.
@@ -35,6 +37,7 @@ impl Builder {
             location: Location::Unknown,
             scratch: Vec::new(),
             scratch_in_use: 0,
+            stays_on_direct3d: false,
         }
     }
 

@@ -88,9 +88,21 @@ impl Hull {
             None => pass_control_point(out, varyings, invocation),
         }
 
+        if out.stays_on_direct3d {
+            let patch_constants = out.function();
+            out.begin_function(patch_constants);
+            return self.run_patch_phases(out, varyings, limits);
+        }
+
         // The patch constant phases may read every control point.
         out.emit_with(Op::Barrier, Flags::WAIT, &[]);
         out.emit_with(Op::If, Flags::ZERO, &[invocation]);
+        self.run_patch_phases(out, varyings, limits)?;
+        out.emit(Op::EndIf, &[]);
+        Ok(())
+    }
+
+    fn run_patch_phases(&self, out: &mut Builder, varyings: &mut Varyings, limits: &Limits) -> Result<()> {
         for phase in &self.patch_phases {
             for number in 0..phase.instances {
                 if let Some(instance) = self.instance {
@@ -104,7 +116,6 @@ impl Hull {
             limits.check(Limit::Instructions, out.instruction_count())?;
         }
         varyings.copy_outputs(out, Bank::Patch, 0);
-        out.emit(Op::EndIf, &[]);
         Ok(())
     }
 }

@@ -201,6 +201,10 @@ impl Varyings {
 
     /// Gives a built-in Direct3D's meaning.
     fn correct(&self, out: &mut Builder, element: &Element, value: Operand) {
+        if out.stays_on_direct3d {
+            return;
+        }
+
         // Vulkan counts vertices and instances from the draw's first, and Direct3D from 0.
         let mut subtract = |base| {
             let base = self.builtin_input(out, base, 1).splat(0);

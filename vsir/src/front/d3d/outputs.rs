@@ -151,6 +151,7 @@ impl Varyings {
     #[inline]
     fn limit(&self, out: &mut Builder, element: &Element, value: Operand) -> Operand {
         match (element.place, self.max_tess_factor.map(Operand::u32)) {
+            _ if out.stays_on_direct3d => value,
             (Place::BuiltIn(BuiltIn::LAYER), _) => self.rasteriser.layer(out, element.lanes, value),
             // A NaN stays, since it culls the patch.
             (Place::BuiltIn(BuiltIn::TESS_LEVEL_OUTER | BuiltIn::TESS_LEVEL_INNER), Some(highest)) => {

@@ -303,7 +303,7 @@ impl Varyings {
         }
         self.reads_sample_positions = options.target.profile().sample_positions;
 
-        if !matches!(self.stage, Stage::Pixel | Stage::Mesh) {
+        if !matches!(self.stage, Stage::Pixel | Stage::Mesh) && !out.stays_on_direct3d {
             self.repeat_outputs(out, options);
         }
         if options.is_rasterized(self.stage) {

@@ -76,6 +76,10 @@ impl Outputs {
             return wanted(next).try_for_each(|semantic| self.declare_varying(out, context, semantic));
         }
 
+        if out.stays_on_direct3d {
+            return Ok(());
+        }
+
         // With these, it fits every pixel shader before model 3.
         let coordinates = (0..8).map(|index| Semantic::new(Usage::TexCoord, index));
         let fog = context.options.d3d9.fog.then_some(Semantic::FOG);

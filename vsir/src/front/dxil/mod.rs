@@ -91,7 +91,7 @@ struct Shader<'a> {
 }
 
 /// The part with the code. A file of debug information has only the copy that keeps that information.
-pub(super) fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
+pub(crate) fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
     container.part(Tag::DXIL).or_else(|| container.part(Tag::ILDB))
 }
 

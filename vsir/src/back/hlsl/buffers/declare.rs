@@ -1,0 +1,130 @@
+//! Writes the declarations of structs and variables.
+
+use std::fmt::Write;
+
+use shader_common::buffers::{self, Element, Number};
+
+use super::Layouts;
+use crate::back::hlsl::{print::scalar_name, scope::Identifiers};
+
+const ROW_BYTES: u32 = 16;
+
+fn number_name(number: Number) -> String {
+    let plain = scalar_name(number.scalar);
+    number
+        .min_bits
+        .map_or(plain.to_owned(), |bits| format!("min{}{plain}", bits.max(10)))
+}
+
+impl Layouts<'_> {
+    /// A type without its arrays, or its order if it is a matrix.
+    pub(in crate::back::hlsl) fn type_name(&self, ty: &buffers::Type, names: &Identifiers) -> String {
+        match ty.element {
+            Element::Scalar(number) => number_name(number),
+            Element::Vector(number, width) => format!("{}{width}", number_name(number)),
+            Element::Matrix(matrix) => {
+                format!("{}{}x{}", number_name(matrix.number), matrix.rows, matrix.columns)
+            }
+            Element::Struct(place) => names[self.structs[place].name].to_owned(),
+        }
+    }
+
+    pub(in crate::back::hlsl) fn declaration(
+        &self,
+        ty: &buffers::Type,
+        name: &str,
+        names: &Identifiers,
+    ) -> String {
+        let order = match ty.element {
+            Element::Matrix(matrix) if matrix.is_row_major => "row_major ",
+            Element::Matrix(_) => "column_major ",
+            Element::Scalar(_) | Element::Vector(..) | Element::Struct(_) => "",
+        };
+        let lengths: String = ty
+            .arrays
+            .iter()
+            .map(|array| format!("[{}]", array.length))
+            .collect();
+        format!("{order}{} {name}{lengths}", self.type_name(ty, names))
+    }
+
+    /// Writes the variables of a `cbuffer` or a `tbuffer`, each at its offset.
+    pub(in crate::back::hlsl) fn write_variables(&self, out: &mut String, place: usize, names: &Identifiers) {
+        for (member, name) in &self.structs[place].members {
+            let lane = ["", ".y", ".z", ".w"][(member.offset % ROW_BYTES / 4) as usize];
+            let declaration = self.declaration(&member.ty, &names[*name], names);
+            _ = writeln!(
+                out,
+                "    {declaration} : packoffset(c{}{lane});",
+                member.offset / ROW_BYTES
+            );
+        }
+    }
+
+    /// Writes each struct. A member has no `packoffset`, so a gap that packing would not leave gets a filler.
+    pub(in crate::back::hlsl) fn write_structs(&self, out: &mut String, names: &Identifiers) {
+        let mut sizes = Vec::new();
+        for named in &self.structs {
+            let mut text = format!("struct {}\n{{\n", &names[named.name]);
+            let mut end = 0;
+            for (member, name) in &named.members {
+                let size = size_of(&member.ty, &sizes);
+                let is_in_row = member.ty.arrays.is_empty()
+                    && matches!(member.ty.element, Element::Scalar(_) | Element::Vector(..));
+                let starts_row = !is_in_row || end % ROW_BYTES + size > ROW_BYTES;
+                let alignment = if starts_row {
+                    ROW_BYTES
+                } else {
+                    scalar_size(&member.ty)
+                };
+                if member.offset > end.checked_next_multiple_of(alignment).unwrap_or(u32::MAX) {
+                    fill(&mut text, end, member.offset);
+                }
+                _ = writeln!(
+                    text,
+                    "    {};",
+                    self.declaration(&member.ty, &names[*name], names)
+                );
+                end = member.offset.saturating_add(size);
+            }
+            fill(&mut text, end, named.stride);
+            sizes.push(end);
+            if !named.is_buffer {
+                _ = writeln!(out, "{text}}};\n");
+            }
+        }
+    }
+}
+
+/// Scalars, since an array or a vector might start a new row. A gap past any real one is left to the compiler.
+fn fill(out: &mut String, start: u32, end: u32) {
+    const MOST_WORDS: usize = 1024;
+    for offset in (start..end).step_by(4).take(MOST_WORDS) {
+        _ = writeln!(out, "    uint padding_at_{offset};");
+    }
+}
+
+fn scalar_size(ty: &buffers::Type) -> u32 {
+    match ty.element {
+        Element::Scalar(number) | Element::Vector(number, _) => number.size(),
+        Element::Matrix(_) | Element::Struct(_) => 4,
+    }
+}
+
+/// The bytes up to the end of its last component, given those of the structs before it.
+fn size_of(ty: &buffers::Type, structs: &[u32]) -> u32 {
+    let element = match ty.element {
+        Element::Scalar(number) => number.size(),
+        Element::Vector(number, width) => number.size() * u32::from(width),
+        Element::Matrix(matrix) => {
+            let (vectors, width) = matrix.stored_vectors();
+            matrix.stride * u32::from(vectors - 1) + matrix.number.size() * u32::from(width)
+        }
+        Element::Struct(place) => structs.get(place).copied().unwrap_or(0),
+    };
+    let before_last = |array: &buffers::Array| array.stride.saturating_mul(array.length.saturating_sub(1));
+    ty.arrays
+        .iter()
+        .map(before_last)
+        .fold(element, u32::saturating_add)
+}

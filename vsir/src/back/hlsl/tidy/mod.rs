@@ -1,0 +1,47 @@
+//! Makes a function's statements read as their author's might have.
+//!
+//! | Module | Does |
+//! |---|---|
+//! | [`intrinsics`] | Finds `normalize`, `length`, `pow`, `lerp` and others that a compiler took apart |
+//! | [`products`] | Finds `mul` |
+//! | [`fold`] | Moves a value that now has one use into that use, and drops one that has none |
+//! | [`split`] | Breaks a statement that is too long |
+//! | [`names`] | Names the variables |
+
+mod fold;
+mod intrinsics;
+pub(super) mod names;
+mod products;
+mod split;
+
+use super::{
+    build,
+    scope::Identifiers,
+    syntax::{Expression, Kind, Locals, Statement},
+};
+
+pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identifiers) {
+    // Each round can leave a value with one use, whose folding brings the parts of an idiom together.
+    for _ in 0..2 {
+        rewrite(body, locals, |value| {
+            intrinsics::find(value) || products::find(value)
+        });
+        products::share(body, locals);
+        fold::run(body, locals);
+    }
+    rewrite(body, locals, products::finish);
+    split::run(body, locals, names);
+}
+
+/// Applies a rule everywhere but in precise code, which must stay as it is.
+fn rewrite(body: &mut [Statement], locals: &Locals, mut rule: impl FnMut(&mut Expression) -> bool) {
+    for statement in body.iter_mut().filter(|statement| !is_precise(statement, locals)) {
+        for root in statement.expressions_mut() {
+            build::rewrite(root, &mut rule);
+        }
+    }
+}
+
+fn is_precise(statement: &Statement, locals: &Locals) -> bool {
+    matches!(statement, Statement::Define(local, _) | Statement::Assign([Expression { kind: Kind::Local(local), .. }, _]) if locals[*local].precise)
+}

@@ -1,0 +1,136 @@
+//! Names each variable after where it goes, or else after where it comes from.
+
+use std::collections::HashMap;
+
+use shader_common::ScalarType;
+
+use crate::back::hlsl::{
+    build,
+    scope::Identifiers,
+    syntax::{Expression, Function, Kind, LocalId, Locals, Routine, Statement},
+};
+
+const COUNTERS: [&str; 3] = ["i", "j", "k"];
+
+struct Namer<'a> {
+    locals: &'a mut Locals,
+    names: &'a mut Identifiers,
+    /// How often each stem has been used.
+    counts: HashMap<String, u32>,
+}
+
+pub(in crate::back::hlsl) fn assign(routines: &[Routine], locals: &mut Locals, names: &mut Identifiers) {
+    let mut namer = Namer {
+        locals,
+        names,
+        counts: HashMap::new(),
+    };
+    let statements = || routines.iter().flat_map(|routine| &routine.body);
+
+    let counters = statements().filter_map(|statement| match (statement, statement.expressions()) {
+        (
+            Statement::For(..),
+            [
+                _,
+                Expression {
+                    kind: Kind::Local(local),
+                    ty,
+                    ..
+                },
+                ..,
+            ],
+        ) if ty.is_word() && ty.width == 1 => Some(*local),
+        (_, _) => None,
+    });
+    for (counter, stem) in counters.zip(COUNTERS.into_iter().cycle()) {
+        namer.name(counter, stem);
+    }
+    for statement in statements() {
+        if let Statement::Assign(
+            [
+                Expression {
+                    kind: Kind::Member(member),
+                    ..
+                },
+                value,
+            ],
+        ) = statement
+            && let Kind::Local(local) = value.kind
+        {
+            let stem = namer.names[*member].to_owned();
+            namer.name(local, &stem);
+        }
+    }
+    for statement in statements() {
+        if let Statement::Define(local, value) = statement {
+            let stem = namer.origin(value);
+            namer.name(*local, &stem);
+        } else if let Statement::Declare(local) = statement {
+            namer.name(*local, "before");
+        } else if let Statement::For(Some(local), _) = statement {
+            namer.name(*local, "step");
+        }
+        // What is left is shared between functions, and no statement declares it.
+        for root in statement.expressions() {
+            root.visit(&mut |part| {
+                if let Kind::Local(local) = part.kind {
+                    namer.name(local, "shared_value");
+                }
+            });
+        }
+    }
+}
+
+impl Namer<'_> {
+    fn name(&mut self, local: LocalId, stem: &str) {
+        if self.locals[local].name.is_some() {
+            return;
+        }
+        let count = self.counts.entry(stem.to_owned()).or_default();
+        *count += 1;
+        let separator = if stem.ends_with(|last: char| last.is_ascii_digit()) {
+            "_"
+        } else {
+            ""
+        };
+        let wanted = if *count == 1 && stem != "t" {
+            stem.to_owned()
+        } else {
+            format!("{stem}{separator}{count}")
+        };
+        self.locals[local].name = Some(self.names.global(&wanted));
+    }
+
+    fn origin(&self, value: &Expression) -> String {
+        let (whole, _) = build::picks(value);
+        let stem = match whole.shape() {
+            (Kind::Member(name), _) => &self.names[name],
+            (Kind::Method(method), _) if method.ends_with("Counter") => "slot",
+            (
+                Kind::Method(_) | Kind::Index,
+                [
+                    Expression {
+                        kind: Kind::Global(name) | Kind::Memory(name),
+                        ..
+                    },
+                    ..,
+                ],
+            ) => {
+                let part = if whole.kind == Kind::Index || whole.operands.len() == 2 && whole.ty.is_word() {
+                    "item"
+                } else {
+                    "texel"
+                };
+                return format!("{}_{part}", &self.names[*name]);
+            }
+            (Kind::Routine(_), _) => "size",
+            (Kind::Call(Function::Mul), _) => "transformed",
+            (Kind::Call(Function::Normalize), _) => "direction",
+            (Kind::Call(Function::Length), _) => "magnitude",
+            (Kind::Call(Function::Lerp), _) => "blend",
+            (_, _) if value.ty.scalar == ScalarType::Bool => "test",
+            (_, _) => "t",
+        };
+        stem.to_owned()
+    }
+}
