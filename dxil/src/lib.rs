@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod assemble;
 pub mod bitstream;
 mod check;
 mod code;
@@ -16,6 +17,7 @@ mod read;
 pub mod shader;
 mod table;
 
+pub use assemble::{assemble, is_listing};
 pub use check::check;
 pub use error::{Error, ErrorKind, Result};
 pub use ids::{

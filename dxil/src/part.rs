@@ -1,6 +1,6 @@
 //! The header that a `DXIL`, `ILDB` or `STAT` part has before its bitcode.
 
-use crate::{ErrorKind, Result, bitstream::MAGIC};
+use crate::{ErrorKind, Result, bitstream::MAGIC, shader::ShaderModel};
 
 /// Where `DXIL` stands in a part. The bitcode's offset counts from here.
 const TAG_OFFSET: usize = 8;
@@ -29,4 +29,13 @@ pub(crate) fn bitcode(data: &[u8], offset: usize) -> Result<(&[u8], u32)> {
         Some((data.get(start..)?.get(..size)?, in_file(start)))
     });
     found.ok_or_else(|| ErrorKind::Truncated.at_byte(in_file(16)))
+}
+
+/// A part's data: the header, and then this bitcode.
+pub(crate) fn wrap(bitcode: &[u8], model: ShaderModel) -> Vec<u8> {
+    const HEADER_BYTES: usize = 24;
+    let dxil_version = 1 << 8 | model.minor & 0xff;
+    let words = ((HEADER_BYTES + bitcode.len()) / 4) as u32;
+    let header = [model.to_word(), words, u32::from_le_bytes(*b"DXIL"), dxil_version, (HEADER_BYTES - TAG_OFFSET) as u32, bitcode.len() as u32];
+    [header.map(u32::to_le_bytes).as_flattened(), bitcode].concat()
 }

@@ -9,6 +9,7 @@ use std::{collections::HashMap, fmt::Write};
 
 use shader_common::{Limit, Limits};
 
+pub(crate) use self::code::{ORDERINGS, flag_names};
 use self::{
     text::{Bounded, Escaped, Identifier},
     values::Spelling,
