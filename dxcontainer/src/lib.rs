@@ -11,6 +11,7 @@ mod container;
 pub mod dump;
 mod error;
 mod inspect;
+mod inspect_types;
 pub mod parts;
 mod reflect;
 pub mod rootsig;

@@ -2,7 +2,7 @@
 
 use dxcontainer::{Container, Summary, rootsig::RootSignature};
 use serde::Serialize;
-use shader_common::{Interface, Limits, RegisterClass};
+use shader_common::{Interface, Limits};
 use spirv_types::{
     ByteOrder, Module,
     layout::{BlockReport, Report},
@@ -143,45 +143,10 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
 
 fn summary(source: &Source<'_>) -> Result<Box<Summary>> {
     let bytes = source.to_container()?;
-    let mut summary = Box::new(Container::parse(&bytes)?.summary(&Limits::DEFAULT)?);
-    if let (dxcontainer::Format::Dxil, [interface]) = (summary.format, &mut summary.interfaces[..]) {
-        add_what_bitcode_says(interface, &bytes);
-    }
-    Ok(summary)
-}
-
-/// The parts beside DXIL's bitcode lack names, sizes and uses. The translator reads those, and so `inspect`
-/// says what a translation says. A shader that is not translated keeps what the parts have.
-fn add_what_bitcode_says(interface: &mut Interface, container: &[u8]) {
-    let options = vsir::Options {
-        ignore_checksum: true,
-        ..vsir::Options::default()
-    };
-    let Ok(vsir::Translation {
-        interface: mut full, ..
-    }) = vsir::translate(container, &options)
-    else {
-        return;
-    };
-
-    // Only a translation has these.
-    full.bindings.retain(|binding| {
-        binding
-            .register
-            .is_some_and(|register| register.class != RegisterClass::Driver)
-    });
-    for binding in &mut full.bindings {
-        binding.set = None;
-        binding.binding = None;
-    }
-    full.driver_values.clear();
-    full.features.clear();
-    full.warnings.clear();
-
-    // The signatures give each element as it is declared, and not the variable that holds it.
-    full.inputs = std::mem::take(&mut interface.inputs);
-    full.outputs = std::mem::take(&mut interface.outputs);
-    *interface = full;
+    let container = Container::parse(&bytes)?;
+let mut summary = container.summary(&Limits::DEFAULT)?;
+if summary.format == dxcontainer::Format::Dxil { crate::bitcode::complete(&mut summary, &container); }
+Ok(Box::new(summary))
 }
 
 fn spirv(module: &Module<'_>) -> Result<SpirvFacts> {

@@ -29,7 +29,7 @@ pub struct LayoutOptions<'a> {
 pub enum Layout {
     /// The blocks of a SPIR-V module, or any shader's under a rule.
     Blocks(Report),
-    /// What a container's `RDEF` describes.
+    /// What a container's `RDEF`, or its DXIL, describes.
     Buffers {
         /// The buffers, in its order.
         buffers: Vec<BufferLayout>,
@@ -119,14 +119,15 @@ impl Blocks {
 /// The variables of a Direct3D shader's buffers. Other formats have `None`.
 pub(crate) fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
     Ok(match source.kind() {
-        Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
+        Kind::Container if source.container()?.format() == dxcontainer::Format::Dxil => Some(crate::bitcode::variables(&source.container()?)?.types),
+Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
         Kind::Direct3d9(form) => Some(crate::direct3d9::buffer_types(source.bytes(), form)?),
         _ => None,
     })
 }
 
 fn buffers(container: &Container<'_>, name: Option<&str>) -> Result<Layout> {
-    let mut buffers = container.summary(&Limits::DEFAULT)?.buffers;
+    let mut buffers = match container.format() { dxcontainer::Format::Dxil => crate::bitcode::buffer_layouts(container)?, _ => container.summary(&Limits::DEFAULT)?.buffers, };
     if let Some(name) = name {
         buffers.retain(|buffer| buffer.name == name);
         if buffers.is_empty() {

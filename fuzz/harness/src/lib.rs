@@ -20,7 +20,9 @@ pub enum Format {
     Container,
     /// Shader model 4 and 5 code in a container, and its assembly text.
     Sm4,
-    /// Modules, their assembly text, and mangled names.
+/// DXIL in a container or bare, and its text.
+Dxil,
+/// Modules, their assembly text, and mangled names.
     Spirv,
     /// Text and tokens of both eras.
     Tgsi,
@@ -48,10 +50,9 @@ pub struct Translated {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Container,
-        Self::Sm4,
-        Self::Spirv,
+        Self::Sm4, Self::Dxil, Self::Spirv,
         Self::Tgsi,
         Self::Vsir,
         Self::Pack,
@@ -66,7 +67,8 @@ impl Format {
         match self {
             Self::Container => exercise::container::run(bytes),
             Self::Sm4 => exercise::sm4::run(bytes, &mut translated),
-            Self::Spirv => exercise::spirv::run(bytes),
+            Self::Dxil => exercise::dxil::run(bytes, &mut translated),
+Self::Spirv => exercise::spirv::run(bytes),
             Self::Tgsi => exercise::tgsi::run(bytes, &mut translated),
             Self::Vsir => exercise::translation::vsir_text(bytes, &mut translated),
             Self::Pack => exercise::pack::run(bytes),

@@ -28,7 +28,8 @@ impl Format {
                 bare_root_signature(file),
             ],
             Self::Sm4 => sm4_forms(file).unwrap_or_default(),
-            Self::Spirv => spirv_forms(file).unwrap_or_default(),
+            Self::Dxil => dxil_forms(file).unwrap_or_default(),
+Self::Spirv => spirv_forms(file).unwrap_or_default(),
             Self::Tgsi => tgsi_forms(file).unwrap_or_default(),
             Self::Vsir => vec![vsir_text(file)],
             Self::Pack => vec![pack(file)],
@@ -51,6 +52,16 @@ fn container(file: &[u8]) -> Option<Vec<u8>> {
         .or_else(|| sm4::assemble(file).ok())
         .or_else(built)
         .or_else(|| root_signature(file)?.to_container().ok())
+}
+
+/// The container, and the text.
+fn dxil_forms(file: &[u8]) -> Option<Forms> {
+    let part = match Container::parse(file) {
+        Ok(container) => container.part(Tag::DXIL)?.data.to_vec(),
+        Err(_) => dxil::assemble(file, LIMITS).ok()?,
+    };
+    let text = dxil::disassemble(&part, 0, LIMITS).ok().map(String::into_bytes);
+    Some(vec![crate::exercise::dxil::in_container(&part), text])
 }
 
 fn root_signature(file: &[u8]) -> Option<rootsig::RootSignature> {

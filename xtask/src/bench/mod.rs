@@ -1,5 +1,6 @@
 //! Our speed beside the peers', in one process and on one core.
 
+mod dxil;
 mod folder;
 mod reflection;
 mod scan;
@@ -25,6 +26,7 @@ struct Benchmark {
 
 const BENCHMARKS: &[&[Benchmark]] = &[
     translation::BENCHMARKS,
+    dxil::BENCHMARKS,
     wgsl::BENCHMARKS,
     reflection::BENCHMARKS,
     tgsi::BENCHMARKS,

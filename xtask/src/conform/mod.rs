@@ -2,6 +2,7 @@
 
 mod builtins;
 mod container;
+mod dxil;
 mod lavapipe;
 mod limits;
 pub mod mutations;
@@ -40,6 +41,7 @@ const SUITES: &[&[Suite]] = &[
     builtins::SUITES,
     tgsi::SUITES,
     translation::SUITES,
+    dxil::SUITES,
     wgsl::SUITES,
     pipelines::SUITES,
     packs::SUITES,

@@ -1,6 +1,7 @@
 //! One function per format, and the assertions that they share.
 
 pub(crate) mod container;
+pub(crate) mod dxil;
 pub(crate) mod json;
 pub(crate) mod pack;
 pub(crate) mod sm4;

@@ -4,7 +4,7 @@ use dxil::{BlockId, Body, FunctionId, Instruction, Operation, Type, ValueId, Val
 use shader_common::{Limit, Stage};
 
 use super::{
-    Declared, Shader, instructions, operations,
+    Declared, Shader, instructions, operations, quad_order::QuadOrder,
     writer::{Call, Scalar, Slot, Values, Writer, ZERO},
 };
 use crate::{
@@ -86,7 +86,9 @@ impl Functions {
         if shader.stage == Stage::Pixel && orders_a_heap(shader, &self.body) {
             lifter.declared.resources.interlock.open(lifter.writer.out)?;
         }
-        lifter.declared.memory.initialise(&mut lifter.writer)?;
+        let signatures = &mut lifter.declared.signatures;
+signatures.quad_order = QuadOrder::new(&mut lifter.writer, &signatures.varyings, &self.body);
+lifter.declared.memory.initialise(&mut lifter.writer)?;
         for (position, &step) in steps.iter().enumerate() {
             lifter
                 .step(step, position + 1 == steps.len())

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    front::d3d::formulas::{self, SamplePositions},
+    front::d3d::{formulas::{self, SamplePositions}, resources::can_be_compared},
     ir::{Flags, Image, Index, Mask, Op, Operand, Register, ResourceKind, Role},
 };
 
@@ -119,7 +119,8 @@ fn sampling(writer: &mut Writer<'_>, call: &Call<'_>, coordinate_count: usize) -
 
 pub(super) fn sample(writer: &mut Writer<'_>, roles: &[Role], call: &Call<'_>) -> Result<Slot> {
     let (view, mut sources) = sampling(writer, call, 4)?;
-    add_offset(writer, &view, &call.arguments[6..9], &mut sources)?;
+if roles.contains(&Role::Reference) && !can_be_compared(&image_of(&view)?) { return Ok(writer.members(call, STATUS + 1, |_, _| ZERO)); }
+add_offset(writer, &view, &call.arguments[6..9], &mut sources)?;
     let mut rest = &call.arguments[9..];
     for &role in roles {
         let is_gradient = matches!(role, Role::GradientX | Role::GradientY);

@@ -24,6 +24,7 @@ mod math;
 mod memory;
 mod mesh;
 mod operations;
+mod quad_order;
 mod ray_query;
 mod resources;
 mod stage;

@@ -20,8 +20,7 @@ use crate::{
 /// No wave has more lanes.
 const MAX_LANES: u32 = 128;
 
-/// The first model in which the quads of a workgroup are those of its derivatives.
-const FIRST_MODEL_WITH_QUADS: u32 = 6;
+
 
 pub(super) fn is_quad(op: Dx) -> bool {
     matches!(op, Dx::QUAD_READ_LANE_AT | Dx::QUAD_OP | Dx::QUAD_VOTE)
@@ -29,7 +28,7 @@ pub(super) fn is_quad(op: Dx) -> bool {
 
 pub(super) fn quad(writer: &mut Writer<'_>, call: &Call<'_>) -> Result<Operand> {
     let modes = &mut writer.out.declarations_mut().modes;
-    if writer.shader.model >= FIRST_MODEL_WITH_QUADS
+    if writer.shader.model >= super::quad_order::FIRST_MODEL
         && matches!(modes.workgroup_size, [x, y, _] if (x | y) % 2 == 0)
     {
         stage::form_quads(writer.shader.stage, modes);
