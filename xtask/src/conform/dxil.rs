@@ -18,7 +18,8 @@ use super::{
     Suite, Tally,
     lavapipe::Lavapipe,
     runner::{self, Exception},
-    translation::validity::check_files,
+    tools,
+translation::validity::check_files,
 };
 use crate::workspace;
 
@@ -57,8 +58,8 @@ struct Digest {
 
 fn format(corpus: &Path) -> Result<Tally> {
     let folder = corpus.join("dxil");
-    let lines = fs::read_to_string(folder.join("digest.jsonl")).context("dxil/digest.jsonl")?;
-    let digests = lines.lines().map(serde_json::from_str).collect::<Result<Vec<Digest>, _>>()?;
+    
+    let digests: Vec<Digest> = tools::read_jsonl(&folder.join("digest.jsonl"))?;
     let results: Vec<_> = digests.par_iter().map(|digest| judge(&fs::read(folder.join(&digest.file))?, digest)).collect();
 
     let mut tally = Tally::default();

@@ -4,7 +4,8 @@ use std::{io::Write, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
-use vsir::Target;
+use shader_common::Feature;
+use vsir::{Target, Translation};
 
 /// The environment in which a target's modules must be valid.
 pub fn environment(target: Target) -> &'static str {
@@ -15,8 +16,23 @@ pub fn environment(target: Target) -> &'static str {
     }
 }
 
+/// Runs spirv-val on a translation, for a device that has what its interface asks for.
+pub fn validate(translation: &Translation, target: Target) -> Result<()> {
+    let needs = |feature| translation.interface.features.contains(&feature);
+    let environment = match environment(target) {
+        "vulkan1.1" if needs(Feature::KhrSpirv14) => "vulkan1.1spv1.4",
+        plain => plain,
+    };
+    let flags = needs(Feature::Maintenance8).then_some("--allow-offset-texture-operand");
+    run_spirv_val(&translation.spirv, environment, flags.as_slice())
+}
+
 /// Runs spirv-val on a module, with no relaxing flag. `environment` is its `--target-env`.
 pub fn spirv_val(words: &[u32], environment: &str) -> Result<()> {
+    run_spirv_val(words, environment, &[])
+}
+
+fn run_spirv_val(words: &[u32], environment: &str, flags: &[&str]) -> Result<()> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(
         &words
@@ -25,7 +41,7 @@ pub fn spirv_val(words: &[u32], environment: &str) -> Result<()> {
             .collect::<Vec<_>>(),
     )?;
     let output = Command::new("spirv-val")
-        .args(["--target-env", environment])
+        .args(["--target-env", environment]).args(flags)
         .arg(file.path())
         .output();
     let output = output.context("cannot start spirv-val (conda-forge's spirv-tools)")?;

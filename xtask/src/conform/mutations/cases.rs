@@ -24,6 +24,7 @@ const fn sources(format: Format) -> Sources {
             ("container", "hlsl"),
             ("container", "rts0"),
         ],
+        Format::Dxil => &[("dxil", "dxil")],
         Format::Sm4 => &[("dxbc", "dxbc"), ("dxbc", "asm")],
         Format::Spirv => &[("spirv", "spv"), ("builtins", "spv")],
         Format::Tgsi => &[("tgsi", "tgsi"), ("tgsi", "tokens"), ("tgsi/legacy", "tokens")],

@@ -120,7 +120,7 @@ impl Judge {
         if !self.seen.lock().expect("no holder panics").insert(hash) {
             return Ok(());
         }
-        tools::spirv_val(&translation.spirv, tools::environment(options.target))?;
+        tools::validate(translation, options.target)?;
         if options.target != Target::Wgpu {
             return Ok(());
         }

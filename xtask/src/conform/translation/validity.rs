@@ -77,7 +77,7 @@ fn judge(bytes: &[u8], options: &Options) -> Result<Outcome> {
         }
         Err(error) => return Err(error.into()),
     };
-    tools::spirv_val(&translation.spirv, tools::environment(options.target))?;
+    tools::validate(&translation, options.target)?;
     agreement::check(&translation).context("reflection disagrees")?;
     match options.target {
         Target::Wgpu => {

@@ -4,7 +4,7 @@
 //! operations converts nothing, and an operation at 32 bits widens what it reads.
 
 use shader_common::ScalarType::{F16, F32, U16};
-use spirv_types::spirv::{Capability, Op as Spv};
+use spirv_types::spirv::{Capability, Decoration, Op as Spv};
 
 use super::{Step, compute_saturated};
 use crate::{
@@ -36,13 +36,15 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithm
     if !matches!(step.info.result, Some(Kind::Float | Kind::Bits)) {
         return result;
     }
-    if !step.flags.contains(Flags::PRECISE) || result.scalar() == Some(F16) {
+    if result.scalar() == Some(F16) {
         return emitter.assemble(&result, F16).lanes();
     }
-    // Without this, a driver may drop a rounding that is widened again.
+    
     let exact = emitter.assemble(&result, F32);
     let rounded = emitter.op(Spv::FConvert, F16, exact.width, &[exact.word()]);
-    step.exact(emitter, rounded).lanes()
+    // Without this, a driver may drop a rounding that is widened again.
+    emitter.decorate(rounded.id, Decoration::NoContraction);
+    rounded.lanes()
 }
 
 /// The others work at 32 bits and are rounded: SPIR-V has no such form of them, or a poor one.
