@@ -46,7 +46,7 @@ fn comparisons_take_their_references() {
             (2, format!("@TextureGatherCmp({MIDDLE}, i32 0, i32 0, i32 0, {reference})")),
         ];
         let mut sampler = Sampler::nearest();
-        sampler.compare = Some(Compare::Less);
+        sampler.compare = Compare::Less;
         assert_eq!(floats(&members(&calls), sampler, 6), [expected; 6]);
     }
 }
