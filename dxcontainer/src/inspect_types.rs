@@ -12,10 +12,23 @@ use crate::{
 
 impl BufferLayout {
     /// Spells out each buffer of `types`. `is_used` is asked of each variable, by the buffer's position and its own.
-    pub fn of_types(types: &BufferTypes, is_used: impl Fn(usize, usize) -> bool, limits: &Limits) -> Result<Vec<Self>> {
-        let mut walk = Walk { types, limits, fields: Vec::new(), fields_spent: 0, bytes_spent: 0, used: true };
+    pub fn of_types(
+        types: &BufferTypes,
+        is_used: impl Fn(usize, usize) -> bool,
+        limits: &Limits,
+    ) -> Result<Vec<Self>> {
+        let mut walk = Walk {
+            types,
+            limits,
+            fields: Vec::new(),
+            fields_spent: 0,
+            bytes_spent: 0,
+            used: true,
+        };
         let buffers = types.buffers.iter().enumerate();
-        buffers.map(|(at, buffer)| walk.buffer(buffer, |variable| is_used(at, variable))).collect()
+        buffers
+            .map(|(at, buffer)| walk.buffer(buffer, |variable| is_used(at, variable)))
+            .collect()
     }
 }
 
@@ -54,8 +67,14 @@ impl Walk<'_> {
                     self.used = is_used(at);
                     self.field(name, ty, (*offset).into(), 0)?;
                 }
-                let is_texture = buffer.register.is_some_and(|it| it.class == RegisterClass::ShaderResource);
-                if is_texture { BufferKind::TBUFFER } else { BufferKind::CBUFFER }
+                let is_texture = buffer
+                    .register
+                    .is_some_and(|it| it.class == RegisterClass::ShaderResource);
+                if is_texture {
+                    BufferKind::TBUFFER
+                } else {
+                    BufferKind::CBUFFER
+                }
             }
             Contents::Elements(ty) => {
                 self.used = true;
@@ -63,24 +82,51 @@ impl Walk<'_> {
                 BufferKind::ELEMENT
             }
         };
-        Ok(BufferLayout { name: buffer.name.clone(), kind, size: buffer.size, fields: std::mem::take(&mut self.fields) })
+        Ok(BufferLayout {
+            name: buffer.name.clone(),
+            kind,
+            size: buffer.size,
+            fields: std::mem::take(&mut self.fields),
+        })
     }
 
     /// Lists a field and its members, and gives its size.
     fn field(&mut self, name: &str, ty: &Type, offset: u64, depth: u32) -> Result<u64> {
         let (type_name, mut size, members): (String, u64, &[Member]) = match ty.element {
             Element::Scalar(number) => (hlsl_name(number).into(), number.size().into(), &[]),
-            Element::Vector(number, count) => (format!("{}{count}", hlsl_name(number)), u64::from(number.size()) * u64::from(count), &[]),
+            Element::Vector(number, count) => (
+                format!("{}{count}", hlsl_name(number)),
+                u64::from(number.size()) * u64::from(count),
+                &[],
+            ),
             Element::Matrix(matrix) => {
                 let (vectors, components) = matrix.stored_vectors();
-                let size = u64::from(matrix.stride) * u64::from(vectors.saturating_sub(1)) + u64::from(matrix.number.size()) * u64::from(components);
+                let size = u64::from(matrix.stride) * u64::from(vectors.saturating_sub(1))
+                    + u64::from(matrix.number.size()) * u64::from(components);
                 let order = if matrix.is_row_major { "row_major " } else { "" };
-                (format!("{order}{}{}x{}", hlsl_name(matrix.number), matrix.rows, matrix.columns), size, &[])
+                (
+                    format!(
+                        "{order}{}{}x{}",
+                        hlsl_name(matrix.number),
+                        matrix.rows,
+                        matrix.columns
+                    ),
+                    size,
+                    &[],
+                )
             }
             Element::Struct(at) => {
-                let missing = ErrorKind::BadValue { tag: Tag::DXIL, what: "a struct's position", value: at as u32 };
+                let missing = ErrorKind::BadValue {
+                    tag: Tag::DXIL,
+                    what: "a struct's position",
+                    value: at as u32,
+                };
                 let structure = self.types.structs.get(at).ok_or(missing)?;
-                (structure.name.clone().unwrap_or_else(|| "struct".into()), 0, &structure.members)
+                (
+                    structure.name.clone().unwrap_or_else(|| "struct".into()),
+                    0,
+                    &structure.members,
+                )
             }
         };
         self.fields_spent += 1;
@@ -90,14 +136,34 @@ impl Walk<'_> {
         self.limits.check(Limit::OutputBytes, self.bytes_spent)?;
 
         let index = self.fields.len();
-        let elements = ty.arrays.iter().map(|array| array.length).reduce(u32::saturating_mul);
+        let elements = ty
+            .arrays
+            .iter()
+            .map(|array| array.length)
+            .reduce(u32::saturating_mul);
         let elements = elements.map(|count| u16::try_from(count).unwrap_or(u16::MAX));
-        self.fields.push(Field { depth, name: name.to_owned(), type_name, elements, offset, size: 0, used: self.used });
+        self.fields.push(Field {
+            depth,
+            name: name.to_owned(),
+            type_name,
+            elements,
+            offset,
+            size: 0,
+            used: self.used,
+        });
         for member in members {
             let start = u64::from(member.offset);
-            size = size.max(start.saturating_add(self.field(&member.name, &member.ty, offset + start, depth + 1)?));
+            size = size.max(start.saturating_add(self.field(
+                &member.name,
+                &member.ty,
+                offset + start,
+                depth + 1,
+            )?));
         }
-        let before_last = ty.arrays.iter().map(|array| u64::from(array.stride) * u64::from(array.length.saturating_sub(1)));
+        let before_last = ty
+            .arrays
+            .iter()
+            .map(|array| u64::from(array.stride) * u64::from(array.length.saturating_sub(1)));
         self.fields[index].size = before_last.fold(size, u64::saturating_add);
         Ok(self.fields[index].size)
     }

@@ -4,7 +4,10 @@ use shader_common::Limits;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for path in std::env::args_os().skip(1) {
-        print!("{}", dxil::disassemble(&std::fs::read(path)?, 0, &Limits::DEFAULT)?);
+        print!(
+            "{}",
+            dxil::disassemble(&std::fs::read(path)?, 0, &Limits::DEFAULT)?
+        );
     }
     Ok(())
 }

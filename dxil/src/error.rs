@@ -51,15 +51,15 @@ pub enum ErrorKind {
     #[error("the module has no `{0}` metadata")]
     MissingMetadata(&'static str),
     /// The text has something else in place of this.
-#[error("expected {0}")]
-Expected(&'static str),
-/// The text has something else in place of this word or mark.
-#[error("expected `{0}`")]
-ExpectedToken(&'static str),
-/// The text uses a name that it does not define.
-#[error("this {0} is not defined")]
-Undefined(&'static str),
-/// The input asks for more than a limit allows.
+    #[error("expected {0}")]
+    Expected(&'static str),
+    /// The text has something else in place of this word or mark.
+    #[error("expected `{0}`")]
+    ExpectedToken(&'static str),
+    /// The text uses a name that it does not define.
+    #[error("this {0} is not defined")]
+    Undefined(&'static str),
+    /// The input asks for more than a limit allows.
     #[error(transparent)]
     Limit(#[from] LimitExceeded),
 }

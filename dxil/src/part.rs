@@ -36,6 +36,13 @@ pub(crate) fn wrap(bitcode: &[u8], model: ShaderModel) -> Vec<u8> {
     const HEADER_BYTES: usize = 24;
     let dxil_version = 1 << 8 | model.minor & 0xff;
     let words = ((HEADER_BYTES + bitcode.len()) / 4) as u32;
-    let header = [model.to_word(), words, u32::from_le_bytes(*b"DXIL"), dxil_version, (HEADER_BYTES - TAG_OFFSET) as u32, bitcode.len() as u32];
+    let header = [
+        model.to_word(),
+        words,
+        u32::from_le_bytes(*b"DXIL"),
+        dxil_version,
+        (HEADER_BYTES - TAG_OFFSET) as u32,
+        bitcode.len() as u32,
+    ];
     [header.map(u32::to_le_bytes).as_flattened(), bitcode].concat()
 }

@@ -7,7 +7,9 @@ use dxil::{
     Module,
     shader::{ResourceClass, Variables},
 };
-use shader_common::{Binding, Code, Diagnostic, Interface, Limits, Location, Register, RegisterClass, Severity};
+use shader_common::{
+    Binding, Code, Diagnostic, Interface, Limits, Location, Register, RegisterClass, Severity,
+};
 
 use crate::{Error, ErrorKind, Result, Warned, check::relocated};
 
@@ -20,18 +22,27 @@ fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
 
 /// The modules that can be read, from the one that keeps the most names to the one that keeps the fewest.
 fn modules(container: &Container<'_>) -> impl Iterator<Item = Module> {
-    let parts = [Tag::STAT, Tag::ILDB, Tag::DXIL].into_iter().filter_map(|tag| container.part(tag));
+    let parts = [Tag::STAT, Tag::ILDB, Tag::DXIL]
+        .into_iter()
+        .filter_map(|tag| container.part(tag));
     parts.filter_map(|part| Module::parse(part.data, part.offset, LIMITS).ok())
 }
 
 pub(crate) fn disassemble(container: &Container<'_>) -> Result<String> {
-    let part = code_of(container).ok_or_else(|| Error::new(ErrorKind::WrongFormat, "the container describes DXIL, but has no part with its code"))?;
+    let part = code_of(container).ok_or_else(|| {
+        Error::new(
+            ErrorKind::WrongFormat,
+            "the container describes DXIL, but has no part with its code",
+        )
+    })?;
     Ok(dxil::disassemble(part.data, part.offset, LIMITS)?)
 }
 
 /// Nothing if the bytes are no container or have no DXIL: `dxcontainer::check` reports that.
 pub(crate) fn check(bytes: &[u8], limits: &Limits) -> Vec<Diagnostic> {
-    let part = Container::parse(bytes).ok().and_then(|container| code_of(&container));
+    let part = Container::parse(bytes)
+        .ok()
+        .and_then(|container| code_of(&container));
     part.map_or_else(Vec::new, |part| dxil::check(part.data, part.offset, limits))
 }
 
@@ -39,13 +50,18 @@ pub(crate) fn check(bytes: &[u8], limits: &Limits) -> Vec<Diagnostic> {
 pub(crate) fn assemble(text: &[u8], shader: Option<&[u8]>) -> Result<Warned<Vec<u8>>> {
     let part = dxil::assemble(text, LIMITS)?;
     let mut warnings = dxil::check(&part, 0, LIMITS);
-    warnings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+    warnings
+        .iter_mut()
+        .for_each(|finding| finding.severity = Severity::Warning);
 
     let mut container = ContainerBuf::default();
     if let Some(shader) = shader {
         let edited = crate::edit(shader).map_err(Error::about_other_input)?;
         if edited.value.part(Tag::DXIL).is_none() {
-            return Err(Error::about_other_input(Error::new(ErrorKind::WrongFormat, "the container has no DXIL to replace")));
+            return Err(Error::about_other_input(Error::new(
+                ErrorKind::WrongFormat,
+                "the container has no DXIL to replace",
+            )));
         }
         container = edited.value;
         // That copy of the code, and the hash, would be of the old code.
@@ -54,9 +70,16 @@ pub(crate) fn assemble(text: &[u8], shader: Option<&[u8]>) -> Result<Warned<Vec<
         warnings.extend(edited.warnings);
     } else {
         let message = "the container has only the code, which can be translated; Direct3D also needs the parts that `--into` keeps";
-        warnings.push(Diagnostic::warning(Code::new("code-only"), Location::Unknown, message));
+        warnings.push(Diagnostic::warning(
+            Code::new("code-only"),
+            Location::Unknown,
+            message,
+        ));
     }
-    Ok(Warned { value: container.set(Tag::DXIL, part).to_bytes()?, warnings: relocated(warnings, |_| Location::Unknown) })
+    Ok(Warned {
+        value: container.set(Tag::DXIL, part).to_bytes()?,
+        warnings: relocated(warnings, |_| Location::Unknown),
+    })
 }
 
 /// The contents of the buffers, from the first module that describes any.
@@ -79,8 +102,13 @@ pub(crate) fn buffer_layouts(container: &Container<'_>) -> Result<Vec<BufferLayo
 /// Adds what only the bitcode says. Bitcode that cannot be read adds nothing: `check` says why.
 pub(crate) fn complete(summary: &mut Summary, container: &Container<'_>) {
     summary.buffers = buffer_layouts(container).unwrap_or_default();
-    let [interface] = &mut summary.interfaces[..] else { return };
-    let lenient = vsir::Options { ignore_checksum: true, ..Default::default() };
+    let [interface] = &mut summary.interfaces[..] else {
+        return;
+    };
+    let lenient = vsir::Options {
+        ignore_checksum: true,
+        ..Default::default()
+    };
     match vsir::translate(container.as_bytes(), &lenient) {
         Ok(translation) => take_from_translation(interface, translation.interface),
         Err(_) => modules(container).for_each(|module| _ = take_names(interface, &module)),
@@ -95,7 +123,11 @@ pub(crate) fn complete(summary: &mut Summary, container: &Container<'_>) {
 /// So that `inspect` and a translation cannot disagree on a resource.
 fn take_from_translation(interface: &mut Interface, mut full: Interface) {
     // Only a translation has these.
-    full.bindings.retain(|binding| binding.register.is_some_and(|register| register.class != RegisterClass::Driver));
+    full.bindings.retain(|binding| {
+        binding
+            .register
+            .is_some_and(|register| register.class != RegisterClass::Driver)
+    });
     for binding in &mut full.bindings {
         binding.set = None;
         binding.binding = None;
@@ -107,7 +139,9 @@ fn take_from_translation(interface: &mut Interface, mut full: Interface) {
     // The signatures give each element as it is declared, and not the variable that holds it.
     for output in &mut interface.outputs {
         output.per_primitive = full.outputs.iter().any(|theirs| {
-            theirs.per_primitive && theirs.semantic == output.semantic && theirs.semantic_index == output.semantic_index
+            theirs.per_primitive
+                && theirs.semantic == output.semantic
+                && theirs.semantic_index == output.semantic_index
         });
     }
     full.inputs = std::mem::take(&mut interface.inputs);
@@ -117,15 +151,24 @@ fn take_from_translation(interface: &mut Interface, mut full: Interface) {
 
 fn take_names(interface: &mut Interface, module: &Module) -> dxil::Result<()> {
     let entry = module.entry_point()?;
-    let mut unnamed: HashMap<Register, &mut Binding> = interface.bindings.iter_mut().filter(|it| it.name.is_none()).filter_map(|it| Some((it.register?, it))).collect();
+    let mut unnamed: HashMap<Register, &mut Binding> = interface
+        .bindings
+        .iter_mut()
+        .filter(|it| it.name.is_none())
+        .filter_map(|it| Some((it.register?, it)))
+        .collect();
     let mut bytes = 0;
     for &class in ResourceClass::ALL {
         for resource in entry.resources(class)? {
             let resource = resource?;
             // Many resources could share one long name.
             bytes += resource.name.len();
-            if let Some(binding) = unnamed.remove(&resource.register).filter(|_| bytes <= LIMITS.output_bytes as usize) {
-                binding.name = (!resource.name.is_empty()).then(|| String::from_utf8_lossy(resource.name).into_owned());
+            if let Some(binding) = unnamed
+                .remove(&resource.register)
+                .filter(|_| bytes <= LIMITS.output_bytes as usize)
+            {
+                binding.name =
+                    (!resource.name.is_empty()).then(|| String::from_utf8_lossy(resource.name).into_owned());
             }
         }
     }

@@ -144,9 +144,11 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
 fn summary(source: &Source<'_>) -> Result<Box<Summary>> {
     let bytes = source.to_container()?;
     let container = Container::parse(&bytes)?;
-let mut summary = container.summary(&Limits::DEFAULT)?;
-if summary.format == dxcontainer::Format::Dxil { crate::bitcode::complete(&mut summary, &container); }
-Ok(Box::new(summary))
+    let mut summary = container.summary(&Limits::DEFAULT)?;
+    if summary.format == dxcontainer::Format::Dxil {
+        crate::bitcode::complete(&mut summary, &container);
+    }
+    Ok(Box::new(summary))
 }
 
 fn spirv(module: &Module<'_>) -> Result<SpirvFacts> {

@@ -119,15 +119,20 @@ impl Blocks {
 /// The variables of a Direct3D shader's buffers. Other formats have `None`.
 pub(crate) fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
     Ok(match source.kind() {
-        Kind::Container if source.container()?.format() == dxcontainer::Format::Dxil => Some(crate::bitcode::variables(&source.container()?)?.types),
-Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
+        Kind::Container if source.container()?.format() == dxcontainer::Format::Dxil => {
+            Some(crate::bitcode::variables(&source.container()?)?.types)
+        }
+        Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
         Kind::Direct3d9(form) => Some(crate::direct3d9::buffer_types(source.bytes(), form)?),
         _ => None,
     })
 }
 
 fn buffers(container: &Container<'_>, name: Option<&str>) -> Result<Layout> {
-    let mut buffers = match container.format() { dxcontainer::Format::Dxil => crate::bitcode::buffer_layouts(container)?, _ => container.summary(&Limits::DEFAULT)?.buffers, };
+    let mut buffers = match container.format() {
+        dxcontainer::Format::Dxil => crate::bitcode::buffer_layouts(container)?,
+        _ => container.summary(&Limits::DEFAULT)?.buffers,
+    };
     if let Some(name) = name {
         buffers.retain(|buffer| buffer.name == name);
         if buffers.is_empty() {

@@ -15,7 +15,11 @@ use crate::{
 };
 
 fn record(code: u32, operands: impl IntoIterator<Item = u64>) -> Item {
-    Item::Record(bitstream::Record { code, operands: operands.into_iter().collect(), abbreviation: None })
+    Item::Record(bitstream::Record {
+        code,
+        operands: operands.into_iter().collect(),
+        abbreviation: None,
+    })
 }
 
 fn block(id: u32, items: Vec<Item>) -> Option<Item> {
@@ -42,39 +46,87 @@ struct Encoder<'a> {
 
 pub(super) fn encode(draft: &Draft, lexer: &Lexer<'_>) -> Result<Tree> {
     let mut declared: HashSet<&Symbol> = draft.functions.iter().map(|function| &function.name).collect();
-    let undeclared = draft.callees.items.iter().filter(|(name, _)| declared.insert(name));
-    let implied: Vec<_> = undeclared.map(|(name, ty)| (name, function_record(*ty, true, 0, 0))).collect();
+    let undeclared = draft
+        .callees
+        .items
+        .iter()
+        .filter(|(name, _)| declared.insert(name));
+    let implied: Vec<_> = undeclared
+        .map(|(name, ty)| (name, function_record(*ty, true, 0, 0)))
+        .collect();
     let symbols: Vec<(&Symbol, &Record)> = (draft.globals.iter().map(|(name, record)| (name, record)))
-        .chain(draft.functions.iter().map(|function| (&function.name, &function.record)))
+        .chain(
+            draft
+                .functions
+                .iter()
+                .map(|function| (&function.name, &function.record)),
+        )
         .chain(implied.iter().map(|(name, record)| (*name, record)))
         .collect();
 
-    let mut encoder = Encoder { draft, lexer, globals: Numbers::new(), locals: Numbers::new(), blocks: Numbers::new(), next_value: 0 };
+    let mut encoder = Encoder {
+        draft,
+        lexer,
+        globals: Numbers::new(),
+        locals: Numbers::new(),
+        blocks: Numbers::new(),
+        next_value: 0,
+    };
     encoder.globals = encoder.number(symbols.iter().map(|(name, _)| *name), 0)?;
 
     let mut items = vec![record(module::VERSION, [1])];
     items.extend(attributes(draft).into_iter().flatten());
     items.extend(types(draft));
-    for each in draft.targets.iter().chain(symbols.iter().map(|(_, record)| *record)) {
+    for each in draft
+        .targets
+        .iter()
+        .chain(symbols.iter().map(|(_, record)| *record))
+    {
         items.push(encoder.record(each)?);
     }
     items.extend(encoder.constants()?);
     items.extend(encoder.metadata()?);
-    let names = (0..).zip(&symbols).filter_map(|(number, (name, _))| name_record(symbol::VALUE, number, name));
+    let names = (0..)
+        .zip(&symbols)
+        .filter_map(|(number, (name, _))| name_record(symbol::VALUE, number, name));
     items.extend(block(block::SYMBOLS, names.collect()));
-    for code in draft.functions.iter().filter_map(|function| function.code.as_ref()) {
+    for code in draft
+        .functions
+        .iter()
+        .filter_map(|function| function.code.as_ref())
+    {
         items.extend(encoder.function(code)?);
     }
-    Ok(Tree { blocks: vec![Block { id: block::MODULE, width: 3, items }], trailing: Vec::new() })
+    Ok(Tree {
+        blocks: vec![Block {
+            id: block::MODULE,
+            width: 3,
+            items,
+        }],
+        trailing: Vec::new(),
+    })
 }
 
 /// Each list has one group, whose number is one more than its own.
 fn attributes(draft: &Draft) -> [Option<Item>; 2] {
-    let group = |(list, operands): &(u64, Vec<u64>)| record(attribute::GROUP, [list + 1, attribute::FUNCTION_SLOT].into_iter().chain(operands.iter().copied()));
+    let group = |(list, operands): &(u64, Vec<u64>)| {
+        record(
+            attribute::GROUP,
+            [list + 1, attribute::FUNCTION_SLOT]
+                .into_iter()
+                .chain(operands.iter().copied()),
+        )
+    };
     let present: HashSet<u64> = draft.attributes.iter().map(|(list, _)| *list).collect();
     let count = present.iter().max().map_or(0, |last| last + 1);
     let lists = (0..count).map(|list| record(attribute::LIST, present.contains(&list).then_some(list + 1)));
-    [block(block::ATTRIBUTE_GROUPS, draft.attributes.iter().map(group).collect()), block(block::ATTRIBUTE_LISTS, lists.collect())]
+    [
+        block(
+            block::ATTRIBUTE_GROUPS,
+            draft.attributes.iter().map(group).collect(),
+        ),
+        block(block::ATTRIBUTE_LISTS, lists.collect()),
+    ]
 }
 
 fn types(draft: &Draft) -> Option<Item> {
@@ -91,14 +143,19 @@ impl<'a> Encoder<'a> {
         let mut numbers = Numbers::new();
         for (symbol, number) in symbols.zip(first..) {
             if numbers.insert(symbol, number).is_some() {
-                return Err(self.lexer.fault_at(symbol.at, ErrorKind::Malformed("this name is defined twice")));
+                return Err(self
+                    .lexer
+                    .fault_at(symbol.at, ErrorKind::Malformed("this name is defined twice")));
             }
         }
         Ok(numbers)
     }
 
     fn find(&self, numbers: &Numbers<'_>, symbol: &Symbol, what: &'static str) -> Result<u64> {
-        numbers.get(symbol).copied().ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined(what)))
+        numbers
+            .get(symbol)
+            .copied()
+            .ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined(what)))
     }
 
     fn value(&self, value: &Value) -> Result<u64> {
@@ -114,7 +171,8 @@ impl<'a> Encoder<'a> {
             MetadataRef::Id(id) => Ok(*id as u64),
             MetadataRef::Numbered(symbol) => {
                 let id = self.draft.numbered_nodes.get(&symbol.name);
-                id.map(|&id| id as u64).ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined("node")))
+                id.map(|&id| id as u64)
+                    .ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined("node")))
             }
         }
     }
@@ -153,19 +211,36 @@ impl<'a> Encoder<'a> {
     }
 
     fn metadata(&self) -> Result<Option<Item>> {
-        let mut items = self.draft.metadata.iter().map(|each| self.record(each)).collect::<Result<Vec<_>>>()?;
+        let mut items = self
+            .draft
+            .metadata
+            .iter()
+            .map(|each| self.record(each))
+            .collect::<Result<Vec<_>>>()?;
         for (name, nodes) in &self.draft.named_metadata {
-            let ids = nodes.iter().map(|node| self.metadata_id(node)).collect::<Result<Vec<_>>>()?;
-            items.extend([record(metadata::NAME, letters(name)), record(metadata::NAMED_NODE, ids)]);
+            let ids = nodes
+                .iter()
+                .map(|node| self.metadata_id(node))
+                .collect::<Result<Vec<_>>>()?;
+            items.extend([
+                record(metadata::NAME, letters(name)),
+                record(metadata::NAMED_NODE, ids),
+            ]);
         }
         let kinds = (0..).zip(&self.draft.attachment_kinds.items);
-        items.extend(kinds.map(|(kind, name)| record(metadata::KIND, [kind].into_iter().chain(letters(name)))));
+        items.extend(
+            kinds.map(|(kind, name)| record(metadata::KIND, [kind].into_iter().chain(letters(name)))),
+        );
         Ok(block(block::METADATA, items))
     }
 
     fn function(&mut self, code: &'a Code) -> Result<Option<Item>> {
         let first = (self.globals.len() + self.draft.constants.items.len()) as u64;
-        let values = || code.arguments.iter().chain(code.instructions.iter().filter_map(|it| it.result.as_ref()));
+        let values = || {
+            code.arguments
+                .iter()
+                .chain(code.instructions.iter().filter_map(|it| it.result.as_ref()))
+        };
         self.locals = self.number(values(), first)?;
         self.blocks = self.number(code.blocks.iter(), 0)?;
         self.next_value = first + code.arguments.len() as u64;
@@ -176,12 +251,19 @@ impl<'a> Encoder<'a> {
             items.push(self.record(&instruction.record)?);
             self.next_value += u64::from(instruction.result.is_some());
             for (kind, node) in &instruction.attachments {
-                attachments.push(record(metadata::ATTACHMENT, [position, *kind as u64, self.metadata_id(node)?]));
+                attachments.push(record(
+                    metadata::ATTACHMENT,
+                    [position, *kind as u64, self.metadata_id(node)?],
+                ));
             }
         }
 
-        let value_names = (first..).zip(values()).filter_map(|(number, name)| name_record(symbol::VALUE, number, name));
-        let block_names = (0..).zip(&code.blocks).filter_map(|(number, name)| name_record(symbol::BLOCK, number, name));
+        let value_names = (first..)
+            .zip(values())
+            .filter_map(|(number, name)| name_record(symbol::VALUE, number, name));
+        let block_names = (0..)
+            .zip(&code.blocks)
+            .filter_map(|(number, name)| name_record(symbol::BLOCK, number, name));
         items.extend(block(block::SYMBOLS, value_names.chain(block_names).collect()));
         items.extend(block(block::ATTACHMENTS, attachments));
         Ok(block(block::FUNCTION, items))

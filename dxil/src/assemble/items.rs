@@ -12,7 +12,10 @@ pub(super) fn letters(text: &[u8]) -> impl Iterator<Item = u64> {
 }
 
 pub(super) fn function_record(ty: u64, is_declaration: bool, linkage: u64, attributes: u64) -> Record {
-    Record::of_numbers(module::FUNCTION, [ty, 0, is_declaration.into(), linkage, attributes, 0, 0, 0])
+    Record::of_numbers(
+        module::FUNCTION,
+        [ty, 0, is_declaration.into(), linkage, attributes, 0, 0, 0],
+    )
 }
 
 impl Parser<'_> {
@@ -32,16 +35,24 @@ impl Parser<'_> {
             } else if self.lexer.is_at("!") {
                 self.metadata_definition()?;
             } else {
-                return Err(self.lexer.expected("a type, a global, a function, attributes or metadata"));
+                return Err(self
+                    .lexer
+                    .expected("a type, a global, a function, attributes or metadata"));
             }
         }
         Ok(())
     }
 
     fn target(&mut self) -> Result<()> {
-        let code = if self.lexer.eat("triple") { module::TRIPLE } else { self.lexer.expect("datalayout").map(|()| module::DATA_LAYOUT)? };
+        let code = if self.lexer.eat("triple") {
+            module::TRIPLE
+        } else {
+            self.lexer.expect("datalayout").map(|()| module::DATA_LAYOUT)?
+        };
         self.lexer.expect("=")?;
-        self.draft.targets.push(Record::of_numbers(code, letters(&self.lexer.string()?)));
+        self.draft
+            .targets
+            .push(Record::of_numbers(code, letters(&self.lexer.string()?)));
         Ok(())
     }
 
@@ -49,13 +60,19 @@ impl Parser<'_> {
         let symbol = self.lexer.symbol("%")?;
         self.lexer.expect("=")?;
         self.lexer.expect("type")?;
-        let (code, operands) = if self.lexer.eat("opaque") { (ty::OPAQUE, vec![0]) } else { (ty::NAMED_STRUCT, self.members()?) };
+        let (code, operands) = if self.lexer.eat("opaque") {
+            (ty::OPAQUE, vec![0])
+        } else {
+            (ty::NAMED_STRUCT, self.members()?)
+        };
         self.define_type(symbol.name, code, operands);
         Ok(())
     }
 
     fn linkage(&mut self) -> u64 {
-        let known = self.lexer.known(|word| LINKAGES.iter().find(|(_, name)| *name == word));
+        let known = self
+            .lexer
+            .known(|word| LINKAGES.iter().find(|(_, name)| *name == word));
         known.map_or(0, |&(number, _)| number.into())
     }
 
@@ -64,7 +81,11 @@ impl Parser<'_> {
         if !self.lexer.eat_all(&[",", "align"]) {
             return Ok(0);
         }
-        Ok(self.lexer.number()?.checked_ilog2().map_or(0, |power| u64::from(power.min(29)) + 1))
+        Ok(self
+            .lexer
+            .number()?
+            .checked_ilog2()
+            .map_or(0, |power| u64::from(power.min(29)) + 1))
     }
 
     fn global(&mut self) -> Result<()> {
@@ -76,10 +97,23 @@ impl Parser<'_> {
         let space = self.address_space()?;
         let is_constant = self.lexer.eat("constant") || self.lexer.expect("global").map(|()| false)?;
         let ty = self.ty()?;
-        let initializer = if is_external { Operand::Number(0) } else { Operand::Present(self.value(ty)?) };
+        let initializer = if is_external {
+            Operand::Number(0)
+        } else {
+            Operand::Present(self.value(ty)?)
+        };
 
         self.type_number(ty::POINTER, vec![ty, space]);
-        let mut record = Record::of_numbers(module::GLOBAL, [ty, space << 2 | 2 | u64::from(is_constant), linkage, self.alignment()?, 0]);
+        let mut record = Record::of_numbers(
+            module::GLOBAL,
+            [
+                ty,
+                space << 2 | 2 | u64::from(is_constant),
+                linkage,
+                self.alignment()?,
+                0,
+            ],
+        );
         record.operands.insert(2, initializer);
         self.draft.globals.push((name, record));
         Ok(())
@@ -95,12 +129,18 @@ impl Parser<'_> {
         let parameters = self.list(")", |parser| {
             let ty = parser.ty()?;
             parser.skip_parameter_attributes();
-            code.arguments.extend((!is_declaration).then(|| parser.lexer.symbol("%")).transpose()?);
+            code.arguments
+                .extend((!is_declaration).then(|| parser.lexer.symbol("%")).transpose()?);
             Ok(ty)
         })?;
         let attributes = self.attribute_list()?.map_or(0, |list| list + 1);
 
-        let record = function_record(self.function_type(result, parameters), is_declaration, linkage, attributes);
+        let record = function_record(
+            self.function_type(result, parameters),
+            is_declaration,
+            linkage,
+            attributes,
+        );
         let code = (!is_declaration).then(|| self.code(code)).transpose()?;
         self.draft.functions.push(Function { name, record, code });
         Ok(())
@@ -112,23 +152,37 @@ impl Parser<'_> {
             return Ok(None);
         }
         let number = self.lexer.known(|word| word.parse::<u16>().ok());
-        number.map(|number| Some(number.into())).ok_or_else(|| self.lexer.expected("a number below 65536"))
+        number
+            .map(|number| Some(number.into()))
+            .ok_or_else(|| self.lexer.expected("a number below 65536"))
     }
 
     fn attributes(&mut self) -> Result<()> {
-        let list = self.attribute_list()?.ok_or_else(|| self.lexer.expected("`#` and a number"))?;
+        let list = self
+            .attribute_list()?
+            .ok_or_else(|| self.lexer.expected("`#` and a number"))?;
         self.lexer.expect("=")?;
         self.lexer.expect("{")?;
         let mut operands = Vec::new();
         while !self.lexer.eat("}") {
             let numbered = |word: &str| word.strip_prefix("attribute")?.parse().ok();
-            if let Some(number) = self.lexer.known(|word| ATTRIBUTES.iter().find(|it| it.1 == word).map(|it| it.0).or_else(|| numbered(word))) {
+            if let Some(number) = self.lexer.known(|word| {
+                ATTRIBUTES
+                    .iter()
+                    .find(|it| it.1 == word)
+                    .map(|it| it.0)
+                    .or_else(|| numbered(word))
+            }) {
                 operands.extend([attribute::FLAG, number.into()]);
                 continue;
             }
             let key = self.lexer.string()?;
             let value = self.lexer.eat("=").then(|| self.lexer.string()).transpose()?;
-            operands.push(if value.is_some() { attribute::KEY_AND_VALUE } else { attribute::KEY });
+            operands.push(if value.is_some() {
+                attribute::KEY_AND_VALUE
+            } else {
+                attribute::KEY
+            });
             for text in [Some(key), value].iter().flatten() {
                 operands.extend(letters(text).chain([0]));
             }
@@ -143,7 +197,11 @@ impl Parser<'_> {
         let is_distinct = self.lexer.eat("distinct");
         self.lexer.expect("!{")?;
         if symbol.name.iter().all(u8::is_ascii_digit) {
-            let id = self.node(if is_distinct { metadata::DISTINCT_NODE } else { metadata::NODE })?;
+            let id = self.node(if is_distinct {
+                metadata::DISTINCT_NODE
+            } else {
+                metadata::NODE
+            })?;
             self.draft.numbered_nodes.insert(symbol.name, id);
         } else {
             let nodes = self.list("}", Self::metadata)?;
@@ -154,7 +212,13 @@ impl Parser<'_> {
 
     /// A node's fields, after its opening brace.
     fn node(&mut self, code: u32) -> Result<usize> {
-        let field = |parser: &mut Self| if parser.lexer.eat("null") { Ok(Operand::Number(0)) } else { parser.metadata().map(Operand::Field) };
+        let field = |parser: &mut Self| {
+            if parser.lexer.eat("null") {
+                Ok(Operand::Number(0))
+            } else {
+                parser.metadata().map(Operand::Field)
+            }
+        };
         let operands = self.nested(|parser| parser.list("}", field))?;
         self.count_record()?;
         self.draft.metadata.push(Record { code, operands });
@@ -166,15 +230,20 @@ impl Parser<'_> {
             return self.node(metadata::NODE).map(MetadataRef::Id);
         } else if !self.lexer.eat("!") {
             let (value, ty) = self.typed()?;
-            Record { code: metadata::VALUE, operands: vec![Operand::Number(ty), Operand::Absolute(value)] }
+            Record {
+                code: metadata::VALUE,
+                operands: vec![Operand::Number(ty), Operand::Absolute(value)],
+            }
         } else if self.lexer.is_at("\"") {
             Record::of_numbers(metadata::STRING, letters(&self.lexer.string()?))
         } else {
             return self.lexer.name().map(MetadataRef::Numbered);
         };
-        Ok(MetadataRef::Id(*self.draft.leaves.entry(leaf).or_insert_with_key(|leaf| {
-            self.draft.metadata.push(leaf.clone());
-            self.draft.metadata.len() - 1
-        })))
+        Ok(MetadataRef::Id(
+            *self.draft.leaves.entry(leaf).or_insert_with_key(|leaf| {
+                self.draft.metadata.push(leaf.clone());
+                self.draft.metadata.len() - 1
+            }),
+        ))
     }
 }

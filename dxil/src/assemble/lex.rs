@@ -26,7 +26,10 @@ impl<'a> Lexer<'a> {
     fn advance(&mut self, length: usize) {
         self.rest = self.rest[length..].trim_start();
         while self.rest.starts_with(';') {
-            self.rest = self.rest.split_once('\n').map_or("", |(_, next)| next.trim_start());
+            self.rest = self
+                .rest
+                .split_once('\n')
+                .map_or("", |(_, next)| next.trim_start());
         }
     }
 
@@ -52,7 +55,10 @@ impl<'a> Lexer<'a> {
 
     /// The word that comes next, which may be empty.
     pub fn peek_word(&self) -> &'a str {
-        self.rest.split(|letter| !is_word(letter)).next().unwrap_or_default()
+        self.rest
+            .split(|letter| !is_word(letter))
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn word(&mut self) -> &'a str {
@@ -63,7 +69,11 @@ impl<'a> Lexer<'a> {
 
     /// Whether this whole word, or these marks, come next.
     pub fn is_at(&self, token: &str) -> bool {
-        if token.starts_with(is_word) { self.peek_word() == token } else { self.rest.starts_with(token) }
+        if token.starts_with(is_word) {
+            self.peek_word() == token
+        } else {
+            self.rest.starts_with(token)
+        }
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
@@ -85,7 +95,11 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn expect(&mut self, token: &'static str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.fault(ErrorKind::ExpectedToken(token))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.fault(ErrorKind::ExpectedToken(token)))
+        }
     }
 
     /// Takes the next word, if `meaning` makes something of it.
@@ -94,7 +108,8 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn number(&mut self) -> Result<u64> {
-        self.known(|word| word.parse().ok()).ok_or_else(|| self.expected("a number"))
+        self.known(|word| word.parse().ok())
+            .ok_or_else(|| self.expected("a number"))
     }
 
     /// What stands between quotes, with `\XX` as a byte.
@@ -104,7 +119,9 @@ impl<'a> Lexer<'a> {
         let mut pieces = quoted.split('\\');
         let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
         for piece in pieces {
-            let escape = piece.split_at_checked(2).and_then(|(digits, plain)| Some((u8::from_str_radix(digits, 16).ok()?, plain)));
+            let escape = piece
+                .split_at_checked(2)
+                .and_then(|(digits, plain)| Some((u8::from_str_radix(digits, 16).ok()?, plain)));
             let (byte, plain) = escape.ok_or_else(|| self.expected("two hex digits after each backslash"))?;
             bytes.push(byte);
             bytes.extend_from_slice(plain.as_bytes());
@@ -117,9 +134,15 @@ impl<'a> Lexer<'a> {
     pub fn name(&mut self) -> Result<Symbol> {
         let at = self.position();
         match self.word() {
-            "" if self.is_at("\"") => Ok(Symbol { name: self.string()?, at }),
+            "" if self.is_at("\"") => Ok(Symbol {
+                name: self.string()?,
+                at,
+            }),
             "" => Err(self.expected("a name")),
-            word => Ok(Symbol { name: word.into(), at }),
+            word => Ok(Symbol {
+                name: word.into(),
+                at,
+            }),
         }
     }
 
@@ -133,7 +156,10 @@ impl<'a> Lexer<'a> {
     pub fn label(&mut self) -> Option<Symbol> {
         let mut ahead = *self;
         let could_be = !self.peek_word().is_empty() || self.is_at("\"");
-        let name = could_be.then(|| ahead.name().ok()).flatten().filter(|_| ahead.eat(":"))?;
+        let name = could_be
+            .then(|| ahead.name().ok())
+            .flatten()
+            .filter(|_| ahead.eat(":"))?;
         *self = ahead;
         Some(name)
     }

@@ -18,7 +18,8 @@ use crate::{ErrorKind, Module, Result};
 /// Whether a file looks like DXIL's text.
 pub fn is_listing(file: &[u8]) -> bool {
     let text = text::decode(file);
-    text.lines().any(|line| line.trim_start().starts_with("!dx.shaderModel"))
+    text.lines()
+        .any(|line| line.trim_start().starts_with("!dx.shaderModel"))
 }
 
 /// The data of a `DXIL` part, from text in LLVM 3.7's syntax.
@@ -26,15 +27,26 @@ pub fn is_listing(file: &[u8]) -> bool {
 /// A function that is called need not be declared, nor DXC's `%dx.types` defined. Debug information cannot
 /// be written, and the attributes of calls and parameters are dropped.
 pub fn assemble(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
-    limits.check(Limit::InputBytes, file.len()).map_err(|limit| ErrorKind::from(limit).at(Location::Unknown))?;
+    limits
+        .check(Limit::InputBytes, file.len())
+        .map_err(|limit| ErrorKind::from(limit).at(Location::Unknown))?;
     let text = text::decode(file);
-    let mut parser = Parser { lexer: Lexer::new(&text), limits, depth: 0, records: 0, draft: Draft::default() };
+    let mut parser = Parser {
+        lexer: Lexer::new(&text),
+        limits,
+        depth: 0,
+        records: 0,
+        draft: Draft::default(),
+    };
     parser.module()?;
     let bitcode = encode::encode(&parser.draft, &parser.lexer)?.to_bytes()?;
 
     // A byte of the bitcode is no place in the text.
     let model = Module::parse(&bitcode, 0, limits).and_then(|module| module.shader_model());
-    Ok(crate::part::wrap(&bitcode, model.map_err(|error| error.kind().clone().at(Location::Unknown))?))
+    Ok(crate::part::wrap(
+        &bitcode,
+        model.map_err(|error| error.kind().clone().at(Location::Unknown))?,
+    ))
 }
 
 struct Parser<'a> {
@@ -57,7 +69,9 @@ impl Parser<'_> {
     }
 
     fn check(&self, limit: Limit, count: usize) -> Result<()> {
-        self.limits.check(limit, count).map_err(|limit| self.lexer.fault(limit.into()))
+        self.limits
+            .check(limit, count)
+            .map_err(|limit| self.lexer.fault(limit.into()))
     }
 
     fn count_record(&mut self) -> Result<()> {
@@ -66,7 +80,11 @@ impl Parser<'_> {
     }
 
     /// Items with commas between them, up to a closing mark.
-    fn list<T>(&mut self, close: &'static str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        close: &'static str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.lexer.eat(close) {
             if !items.is_empty() {
@@ -139,7 +157,10 @@ struct Record {
 
 impl Record {
     fn of_numbers(code: u32, numbers: impl IntoIterator<Item = u64>) -> Self {
-        Self { code, operands: numbers.into_iter().map(Operand::Number).collect() }
+        Self {
+            code,
+            operands: numbers.into_iter().map(Operand::Number).collect(),
+        }
     }
 }
 
@@ -152,7 +173,10 @@ struct Pool<T> {
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), positions: HashMap::new() }
+        Self {
+            items: Vec::new(),
+            positions: HashMap::new(),
+        }
     }
 }
 

@@ -10,8 +10,17 @@ use crate::{
 
 /// The members of DXC's own structs, by what follows `dx.types.`.
 fn known_members(name: &str) -> Option<String> {
-    let overloads = [("f16", "half"), ("f32", "float"), ("f64", "double"), ("i16", "i16"), ("i32", "i32"), ("i64", "i64")];
-    let repeated = |overload: &str, count: usize| Some(vec![overloads.iter().find(|it| it.0 == overload)?.1; count].join(", "));
+    let overloads = [
+        ("f16", "half"),
+        ("f32", "float"),
+        ("f64", "double"),
+        ("i16", "i16"),
+        ("i32", "i32"),
+        ("i64", "i64"),
+    ];
+    let repeated = |overload: &str, count: usize| {
+        Some(vec![overloads.iter().find(|it| it.0 == overload)?.1; count].join(", "))
+    };
     Some(match name.split('.').collect::<Vec<_>>()[..] {
         ["Handle"] => "i8*".into(),
         ["ResBind"] => "i32, i32, i32, i8".into(),
@@ -28,7 +37,10 @@ fn known_members(name: &str) -> Option<String> {
 }
 
 pub(super) fn binary_op(word: &str) -> Option<BinaryOp> {
-    BinaryOp::ALL.iter().copied().find(|op| op.name() == word || op.float_name() == Some(word))
+    BinaryOp::ALL
+        .iter()
+        .copied()
+        .find(|op| op.name() == word || op.float_name() == Some(word))
 }
 
 pub(super) fn cast_op(word: &str) -> Option<CastOp> {
@@ -43,12 +55,20 @@ pub(super) fn signed(number: i64) -> u64 {
 /// The float that a double's bits stand for. A cast could change a NaN's payload.
 fn narrowed(bits: u64) -> u32 {
     let value = f64::from_bits(bits);
-    if value.is_nan() { ((bits >> 63) as u32) << 31 | 0xff << 23 | (bits >> 29) as u32 & 0x7f_ffff } else { (value as f32).to_bits() }
+    if value.is_nan() {
+        ((bits >> 63) as u32) << 31 | 0xff << 23 | (bits >> 29) as u32 & 0x7f_ffff
+    } else {
+        (value as f32).to_bits()
+    }
 }
 
 impl Parser<'_> {
     pub(super) fn type_number(&mut self, code: u32, operands: Vec<u64>) -> TypeNumber {
-        self.draft.types.intern(TypeRecord { code, operands, name: None }) as TypeNumber
+        self.draft.types.intern(TypeRecord {
+            code,
+            operands,
+            name: None,
+        }) as TypeNumber
     }
 
     pub(super) fn type_record(&self, number: TypeNumber) -> &TypeRecord {
@@ -108,7 +128,15 @@ impl Parser<'_> {
                 "half" => (ty::HALF, vec![]),
                 "float" => (ty::FLOAT, vec![]),
                 "double" => (ty::DOUBLE, vec![]),
-                _ => (ty::INTEGER, vec![word.strip_prefix('i')?.parse().ok().filter(|bits| (1..=64).contains(bits))?]),
+                _ => (
+                    ty::INTEGER,
+                    vec![
+                        word.strip_prefix('i')?
+                            .parse()
+                            .ok()
+                            .filter(|bits| (1..=64).contains(bits))?,
+                    ],
+                ),
             })
         });
         let (code, operands) = known.ok_or_else(|| self.lexer.expected("a type"))?;
@@ -124,7 +152,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn define_type(&mut self, name: Vec<u8>, code: u32, operands: Vec<u64>) -> TypeNumber {
-        let number = self.draft.types.intern(TypeRecord { code, operands, name: Some(name.clone()) }) as TypeNumber;
+        let number = self.draft.types.intern(TypeRecord {
+            code,
+            operands,
+            name: Some(name.clone()),
+        }) as TypeNumber;
         self.draft.named_types.insert(name, number);
         number
     }
@@ -134,11 +166,19 @@ impl Parser<'_> {
         if let Some(&number) = self.draft.named_types.get(&symbol.name) {
             return Ok(number);
         }
-        let name = str::from_utf8(&symbol.name).ok().and_then(|name| name.strip_prefix("dx.types."));
-        let members = name.and_then(known_members).ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined("type")))?;
+        let name = str::from_utf8(&symbol.name)
+            .ok()
+            .and_then(|name| name.strip_prefix("dx.types."));
+        let members = name
+            .and_then(known_members)
+            .ok_or_else(|| self.lexer.fault_at(symbol.at, ErrorKind::Undefined("type")))?;
 
         let text = format!("{{ {members} }}");
-        let mut inner = Parser { lexer: Lexer::new(&text), draft: std::mem::take(&mut self.draft), ..*self };
+        let mut inner = Parser {
+            lexer: Lexer::new(&text),
+            draft: std::mem::take(&mut self.draft),
+            ..*self
+        };
         let members = inner.members();
         self.draft = inner.draft;
         Ok(self.define_type(symbol.name, ty::NAMED_STRUCT, members?))
@@ -152,7 +192,19 @@ impl Parser<'_> {
     }
 
     pub(super) fn skip_parameter_attributes(&mut self) {
-        while ["nocapture", "noalias", "nonnull", "readonly", "readnone", "sret", "zeroext", "signext"].iter().any(|word| self.lexer.eat(word)) {}
+        while [
+            "nocapture",
+            "noalias",
+            "nonnull",
+            "readonly",
+            "readnone",
+            "sret",
+            "zeroext",
+            "signext",
+        ]
+        .iter()
+        .any(|word| self.lexer.eat(word))
+        {}
     }
 
     pub(super) fn value(&mut self, ty: TypeNumber) -> Result<Value> {
@@ -177,7 +229,10 @@ impl Parser<'_> {
         for (open, close) in [("<{", "}>"), ("{", "}"), ("[", "]"), ("<", ">")] {
             if self.lexer.eat(open) {
                 let operands = self.list(close, |parser| Ok(Operand::Absolute(parser.typed()?.0)))?;
-                return Ok(Record { code: constant::AGGREGATE, operands });
+                return Ok(Record {
+                    code: constant::AGGREGATE,
+                    operands,
+                });
             }
         }
         if let Some(expression) = self.expression()? {
@@ -191,19 +246,36 @@ impl Parser<'_> {
         };
         let bits = self.lexer.known(|word| match (code, word) {
             (ty::INTEGER, "true" | "false") => Some(signed(-i64::from(word == "true"))),
-            (ty::INTEGER, _) => word.parse().ok().or(word.parse().ok().map(u64::cast_signed)).map(signed),
-            (ty::HALF, _) => u16::from_str_radix(word.strip_prefix("0xH")?, 16).ok().map(u64::from),
+            (ty::INTEGER, _) => word
+                .parse()
+                .ok()
+                .or(word.parse().ok().map(u64::cast_signed))
+                .map(signed),
+            (ty::HALF, _) => u16::from_str_radix(word.strip_prefix("0xH")?, 16)
+                .ok()
+                .map(u64::from),
             (ty::FLOAT, _) => double(word).map(|bits| narrowed(bits).into()),
             (ty::DOUBLE, _) => double(word),
             _ => None,
         });
         let bits = bits.ok_or_else(|| self.lexer.expected("a value of this type"))?;
-        Ok(Record::of_numbers(if code == ty::INTEGER { constant::INTEGER } else { constant::FLOAT }, [bits]))
+        Ok(Record::of_numbers(
+            if code == ty::INTEGER {
+                constant::INTEGER
+            } else {
+                constant::FLOAT
+            },
+            [bits],
+        ))
     }
 
     fn expression(&mut self) -> Result<Option<Record>> {
         let (code, operands) = if self.lexer.eat("getelementptr") {
-            let code = if self.lexer.eat("inbounds") { constant::IN_BOUNDS_GEP } else { constant::GEP };
+            let code = if self.lexer.eat("inbounds") {
+                constant::IN_BOUNDS_GEP
+            } else {
+                constant::GEP
+            };
             self.lexer.expect("(")?;
             let mut operands = vec![Operand::Number(self.ty()?)];
             while self.lexer.eat(",") {
@@ -216,12 +288,26 @@ impl Parser<'_> {
             let (value, ty) = self.typed()?;
             self.lexer.expect("to")?;
             self.ty()?;
-            (constant::CAST, vec![Operand::Number(op as u64), Operand::Number(ty), Operand::Absolute(value)])
+            (
+                constant::CAST,
+                vec![
+                    Operand::Number(op as u64),
+                    Operand::Number(ty),
+                    Operand::Absolute(value),
+                ],
+            )
         } else if let Some(op) = self.lexer.known(binary_op) {
             self.lexer.expect("(")?;
             let (lhs, _) = self.typed()?;
             self.lexer.expect(",")?;
-            (constant::BINARY, vec![Operand::Number(op as u64), Operand::Absolute(lhs), Operand::Absolute(self.typed()?.0)])
+            (
+                constant::BINARY,
+                vec![
+                    Operand::Number(op as u64),
+                    Operand::Absolute(lhs),
+                    Operand::Absolute(self.typed()?.0),
+                ],
+            )
         } else {
             return Ok(None);
         };

@@ -44,17 +44,20 @@ pub struct ShaderModel {
 }
 
 impl ShaderModel {
-fn profile(self) -> Option<&'static (&'static str, Stage, u16)> { PROFILES.iter().find(|(_, stage, _)| *stage == self.stage) }
+    fn profile(self) -> Option<&'static (&'static str, Stage, u16)> {
+        PROFILES.iter().find(|(_, stage, _)| *stage == self.stage)
+    }
 
-/// The first word of a part.
-pub(crate) fn to_word(self) -> u32 {
-    self.profile().map_or(0, |&(.., kind)| u32::from(kind) << 16) | (self.major & 15) << 4 | self.minor & 15
-}
+    /// The first word of a part.
+    pub(crate) fn to_word(self) -> u32 {
+        self.profile().map_or(0, |&(.., kind)| u32::from(kind) << 16)
+            | (self.major & 15) << 4
+            | self.minor & 15
+    }
 }
 
 impl fmt::Display for ShaderModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        
         write!(
             f,
             "{}_{}_{}",

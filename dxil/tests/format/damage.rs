@@ -46,8 +46,17 @@ fn flipped_bits_never_panic() {
 
 #[test]
 fn limits_are_named() {
-    for (limit, value) in [(Limit::Instructions, 20), (Limit::Types, 3), (Limit::TypeDepth, 1), (Limit::OutputBytes, 100), (Limit::InputBytes, 100)] {
+    for (limit, value) in [
+        (Limit::Instructions, 20),
+        (Limit::Types, 3),
+        (Limit::TypeDepth, 1),
+        (Limit::OutputBytes, 100),
+        (Limit::InputBytes, 100),
+    ] {
         let error = dxil::disassemble(&assemble(MEMORY), 0, &LIMITS.with(limit, value)).unwrap_err();
-        assert!(error.to_string().contains(&format!("`{}`", limit.name())), "{error}");
+        assert!(
+            error.to_string().contains(&format!("`{}`", limit.name())),
+            "{error}"
+        );
     }
 }

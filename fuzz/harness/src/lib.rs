@@ -20,9 +20,9 @@ pub enum Format {
     Container,
     /// Shader model 4 and 5 code in a container, and its assembly text.
     Sm4,
-/// DXIL in a container or bare, and its text.
-Dxil,
-/// Modules, their assembly text, and mangled names.
+    /// DXIL in a container or bare, and its text.
+    Dxil,
+    /// Modules, their assembly text, and mangled names.
     Spirv,
     /// Text and tokens of both eras.
     Tgsi,
@@ -52,7 +52,9 @@ impl Format {
     /// Every format.
     pub const ALL: [Self; 8] = [
         Self::Container,
-        Self::Sm4, Self::Dxil, Self::Spirv,
+        Self::Sm4,
+        Self::Dxil,
+        Self::Spirv,
         Self::Tgsi,
         Self::Vsir,
         Self::Pack,
@@ -68,7 +70,7 @@ impl Format {
             Self::Container => exercise::container::run(bytes),
             Self::Sm4 => exercise::sm4::run(bytes, &mut translated),
             Self::Dxil => exercise::dxil::run(bytes, &mut translated),
-Self::Spirv => exercise::spirv::run(bytes),
+            Self::Spirv => exercise::spirv::run(bytes),
             Self::Tgsi => exercise::tgsi::run(bytes, &mut translated),
             Self::Vsir => exercise::translation::vsir_text(bytes, &mut translated),
             Self::Pack => exercise::pack::run(bytes),

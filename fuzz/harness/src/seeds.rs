@@ -29,7 +29,7 @@ impl Format {
             ],
             Self::Sm4 => sm4_forms(file).unwrap_or_default(),
             Self::Dxil => dxil_forms(file).unwrap_or_default(),
-Self::Spirv => spirv_forms(file).unwrap_or_default(),
+            Self::Spirv => spirv_forms(file).unwrap_or_default(),
             Self::Tgsi => tgsi_forms(file).unwrap_or_default(),
             Self::Vsir => vec![vsir_text(file)],
             Self::Pack => vec![pack(file)],

@@ -23,7 +23,12 @@ impl<'a> Typed<'a> {
             "double" => (64, number.parse::<f64>().unwrap().to_bits()),
             _ => (ty[1..].parse().unwrap(), number.parse::<i64>().unwrap() as u64),
         };
-        Self { ty, width, bits: bits & u64::MAX >> (64 - width), is_marked: text.starts_with(['=', '~']) }
+        Self {
+            ty,
+            width,
+            bits: bits & u64::MAX >> (64 - width),
+            is_marked: text.starts_with(['=', '~']),
+        }
     }
 
     fn as_float(&self, bits: u64) -> f64 {
@@ -57,18 +62,35 @@ impl<'a> Typed<'a> {
 
 /// The code that leaves the result in `%result`.
 fn code(operation: &str, arguments: &[Typed<'_>], result: &str, are_loaded: bool) -> String {
-    let value = |(at, it): (usize, &Typed<'_>)| if are_loaded && !it.is_marked { format!("%a{at}") } else { it.literal() };
+    let value = |(at, it): (usize, &Typed<'_>)| {
+        if are_loaded && !it.is_marked {
+            format!("%a{at}")
+        } else {
+            it.literal()
+        }
+    };
     let values: Vec<_> = arguments.iter().enumerate().map(value).collect();
-    let typed: Vec<_> = arguments.iter().zip(&values).map(|(it, value)| format!("{} {value}", it.ty)).collect();
+    let typed: Vec<_> = arguments
+        .iter()
+        .zip(&values)
+        .map(|(it, value)| format!("{} {value}", it.ty))
+        .collect();
     let all = typed.join(", ");
-    let loads: String = arguments.iter().enumerate().filter(|_| are_loaded).map(|(at, it)| it.load(at)).collect();
+    let loads: String = arguments
+        .iter()
+        .enumerate()
+        .filter(|_| are_loaded)
+        .map(|(at, it)| it.load(at))
+        .collect();
     loads
         + &match (operation.split_once('.'), &values[..]) {
             (Some((name, member)), _) => {
                 let pair = format!("{{ {result}, {result} }}");
                 format!("%pair = call {pair} @{name}({all})\n%result = extractvalue {pair} %pair, {member}")
             }
-            _ if operation.starts_with(char::is_uppercase) => format!("%result = call {result} @{operation}({all})"),
+            _ if operation.starts_with(char::is_uppercase) => {
+                format!("%result = call {result} @{operation}({all})")
+            }
             (_, [_]) => format!("%result = {operation} {all} to {result}"),
             (_, [_, second]) => format!("%result = {operation} {}, {second}", typed[0]),
             _ => format!("%result = {operation} {all}"),
@@ -76,7 +98,9 @@ fn code(operation: &str, arguments: &[Typed<'_>], result: &str, are_loaded: bool
 }
 
 fn cases() -> impl Iterator<Item = [&'static str; 3]> {
-    let lines = include_str!("arithmetic.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = include_str!("arithmetic.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| line.split(" | ").collect::<Vec<_>>().try_into().unwrap())
 }
 
@@ -87,14 +111,20 @@ fn every_case_gives_its_value() {
         let arguments: Vec<_> = arguments.split(", ").map(Typed::parse).collect();
         let expected = Typed::parse(expected);
         let Typed { ty, width, .. } = expected;
-        let words: Vec<u32> = arguments.iter().flat_map(|it| [it.bits as u32, (it.bits >> 32) as u32]).collect();
+        let words: Vec<u32> = arguments
+            .iter()
+            .flat_map(|it| [it.bits as u32, (it.bits >> 32) as u32])
+            .collect();
         for are_loaded in [true, false] {
             let code = code(operation, &arguments, ty, are_loaded);
             let store = put(0, "i64 %wide");
-            let code = format!("{code}\n%bits = bitcast {ty} %result to i{width}\n%wide = zext i{width} %bits to i64\n{store}");
+            let code = format!(
+                "{code}\n%bits = bitcast {ty} %result to i{width}\n%wide = zext i{width} %bits to i64\n{store}"
+            );
             let found = Source::compute([1, 1], &code).words(Job::new().resource("t0", words.clone()), 2);
             let found = u64::from(found[1]) << 32 | u64::from(found[0]);
-            let is_near = expected.is_marked && (expected.as_float(found) - expected.as_float(expected.bits)).abs() < 0.002;
+            let is_near = expected.is_marked
+                && (expected.as_float(found) - expected.as_float(expected.bits)).abs() < 0.002;
             if found != expected.bits && !is_near {
                 wrong.push(format!("{case:?} gives {found:#x} (loaded: {are_loaded})"));
             }
@@ -105,16 +135,27 @@ fn every_case_gives_its_value() {
 
 #[test]
 fn every_arithmetic_operation_has_a_case() {
-    let numbers = (6..=56).chain([101, 102, 162, 163, 164, 219, 220]).chain(124..=134);
+    let numbers = (6..=56)
+        .chain([101, 102, 162, 163, 164, 219, 220])
+        .chain(124..=134);
     for op in numbers.map(dxil::Op) {
-        assert!(cases().any(|[operation, ..]| operation.split('.').next() == Some(&op.to_string())), "{op}");
+        assert!(
+            cases().any(|[operation, ..]| operation.split('.').next() == Some(&op.to_string())),
+            "{op}"
+        );
     }
 }
 
 #[test]
 fn minimum_precision_runs_at_32_bits() {
-    let code = format!("%sum = fadd half 0xH6800, 0xH3C00\n%wide = fpext half %sum to float\n{}", put(0, "float %wide"));
-    let source = Source { flags: 0, ..Source::compute([1, 1], &code) };
+    let code = format!(
+        "%sum = fadd half 0xH6800, 0xH3C00\n%wide = fpext half %sum to float\n{}",
+        put(0, "float %wide")
+    );
+    let source = Source {
+        flags: 0,
+        ..Source::compute([1, 1], &code)
+    };
     assert_eq!(source.words(Job::new(), 1), [2049_f32.to_bits()]);
     assert!(!crate::features(&source.translate()).contains(&"shaderFloat16"));
 }

@@ -15,35 +15,75 @@ const FLAT: &str = "float 0.0, float 0.0, float undef, float 0.0, float 0.0, flo
 fn floats(code: &str, sampler: Sampler, count: usize) -> Vec<f32> {
     let texels = [0.1_f32, 1.0, 0.2, 2.0, 0.3, 3.0, 0.4, 4.0];
     let image = || Resource::image(ImageFormat::RG32F, [2, 2, 1], texels);
-    let job = Job::new().resource("t1", image()).resource("u1", image()).resource("s0", sampler);
-    Source::compute([2, 2], code).words(job, count).into_iter().map(f32::from_bits).collect()
+    let job = Job::new()
+        .resource("t1", image())
+        .resource("u1", image())
+        .resource("s0", sampler);
+    Source::compute([2, 2], code)
+        .words(job, count)
+        .into_iter()
+        .map(f32::from_bits)
+        .collect()
 }
 
 fn members(calls: &[(u32, String)]) -> String {
-    (0..).zip(calls).map(|(word, (member, call))| put_member(word, "ResRet.f32", *member, call)).collect()
+    (0..)
+        .zip(calls)
+        .map(|(word, (member, call))| put_member(word, "ResRet.f32", *member, call))
+        .collect()
 }
 
 #[test]
 fn samples_take_their_offsets_and_channels() {
     let calls = [
-        (0, format!("@Sample({FIRST}, i32 0, i32 0, i32 undef, float undef)")),
-        (1, format!("@SampleBias({FIRST}, {RIGHT}, float 0.0, float undef)")),
-        (0, format!("@SampleLevel({FIRST}, i32 0, i32 1, i32 undef, float 0.0)")),
-        (1, format!("@SampleGrad({FIRST}, i32 1, i32 1, i32 undef, {FLAT}, float 0.0)")),
+        (
+            0,
+            format!("@Sample({FIRST}, i32 0, i32 0, i32 undef, float undef)"),
+        ),
+        (
+            1,
+            format!("@SampleBias({FIRST}, {RIGHT}, float 0.0, float undef)"),
+        ),
+        (
+            0,
+            format!("@SampleLevel({FIRST}, i32 0, i32 1, i32 undef, float 0.0)"),
+        ),
+        (
+            1,
+            format!("@SampleGrad({FIRST}, i32 1, i32 1, i32 undef, {FLAT}, float 0.0)"),
+        ),
     ];
-    assert_eq!(floats(&members(&calls), Sampler::nearest(), 4), [0.1, 2.0, 0.3, 4.0]);
+    assert_eq!(
+        floats(&members(&calls), Sampler::nearest(), 4),
+        [0.1, 2.0, 0.3, 4.0]
+    );
 }
 
 #[test]
 fn comparisons_take_their_references() {
     for (reference, expected) in [("float 0.125", 1.0), ("float 0.25", 0.0)] {
         let calls = [
-            (0, format!("@SampleCmp({FIRST}, {RIGHT}, {reference}, float undef)")),
+            (
+                0,
+                format!("@SampleCmp({FIRST}, {RIGHT}, {reference}, float undef)"),
+            ),
             (0, format!("@SampleCmpLevelZero({FIRST}, {RIGHT}, {reference})")),
-            (0, format!("@SampleCmpLevel({FIRST}, {RIGHT}, {reference}, float 0.0)")),
-            (0, format!("@SampleCmpGrad({FIRST}, {RIGHT}, {reference}, {FLAT}, float undef)")),
-            (0, format!("@SampleCmpBias({FIRST}, {RIGHT}, {reference}, float 0.0, float undef)")),
-            (2, format!("@TextureGatherCmp({MIDDLE}, i32 0, i32 0, i32 0, {reference})")),
+            (
+                0,
+                format!("@SampleCmpLevel({FIRST}, {RIGHT}, {reference}, float 0.0)"),
+            ),
+            (
+                0,
+                format!("@SampleCmpGrad({FIRST}, {RIGHT}, {reference}, {FLAT}, float undef)"),
+            ),
+            (
+                0,
+                format!("@SampleCmpBias({FIRST}, {RIGHT}, {reference}, float 0.0, float undef)"),
+            ),
+            (
+                2,
+                format!("@TextureGatherCmp({MIDDLE}, i32 0, i32 0, i32 0, {reference})"),
+            ),
         ];
         let mut sampler = Sampler::nearest();
         sampler.compare = Compare::Less;
@@ -55,7 +95,14 @@ fn comparisons_take_their_references() {
 fn gathers_go_round_from_the_lower_left() {
     let gather = |member| (member, format!("@TextureGather({MIDDLE}, i32 0, i32 0, i32 1)"));
     let raw = (3, format!("@TextureGatherRaw({MIDDLE}, i32 0, i32 0)"));
-    assert_eq!(floats(&members(&[gather(0), gather(1), gather(2), gather(3), raw]), Sampler::nearest(), 5), [3.0, 4.0, 2.0, 1.0, 0.1]);
+    assert_eq!(
+        floats(
+            &members(&[gather(0), gather(1), gather(2), gather(3), raw]),
+            Sampler::nearest(),
+            5
+        ),
+        [3.0, 4.0, 2.0, 1.0, 0.1]
+    );
 }
 
 #[test]
@@ -69,7 +116,10 @@ fn texels_are_loaded_stored_and_counted() {
         put_member(2, "Dimensions", 1, "@GetDimensions(%H %texture, i32 0)"),
         put_member(3, "Dimensions", 3, "@GetDimensions(%H %texture, i32 0)"),
     ];
-    assert_eq!(floats(&code.concat(), Sampler::nearest(), 4), [4.0, 8.0, f32::from_bits(2), f32::from_bits(1)]);
+    assert_eq!(
+        floats(&code.concat(), Sampler::nearest(), 4),
+        [4.0, 8.0, f32::from_bits(2), f32::from_bits(1)]
+    );
 }
 
 #[test]
@@ -88,6 +138,9 @@ fn the_level_is_asked_for_clamped_or_not() {
 
 #[test]
 fn a_computed_offset_needs_maintenance8() {
-    let code = members(&[(0, format!("@SampleLevel({FIRST}, i32 %id, i32 0, i32 undef, float 0.0)"))]);
+    let code = members(&[(
+        0,
+        format!("@SampleLevel({FIRST}, i32 %id, i32 0, i32 undef, float 0.0)"),
+    )]);
     assert!(features(&Source::compute([1, 1], &code).translate()).contains(&"maintenance8"));
 }

@@ -8,8 +8,14 @@ use crate::{Source, container, features, listing, put, put_own};
 
 /// The code that makes a call with a struct result, and writes one member to a word.
 pub fn put_member(word: u32, ty: &str, member: u32, call: &str) -> String {
-    let scalar = if ty.ends_with("f32") || ty.ends_with("Pos") { "float" } else { "i32" };
-    let code = format!("%s{word} = call %dx.types.{ty} {call}\n%m{word} = extractvalue %dx.types.{ty} %s{word}, {member}\n");
+    let scalar = if ty.ends_with("f32") || ty.ends_with("Pos") {
+        "float"
+    } else {
+        "i32"
+    };
+    let code = format!(
+        "%s{word} = call %dx.types.{ty} {call}\n%m{word} = extractvalue %dx.types.{ty} %s{word}, {member}\n"
+    );
     code + &put(word, &format!("{scalar} %m{word}"))
 }
 
@@ -26,7 +32,10 @@ fn constants_are_read_by_row_and_by_byte() {
         put(1, "i32 %a"),
         put(2, "i32 %b"),
     ];
-    let job = Job::new().resource("b0", [0, 0x0005_0004_u32, 0, 0, 0, 0, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0].map(f32::from_bits));
+    let job = Job::new().resource(
+        "b0",
+        [0, 0x0005_0004_u32, 0, 0, 0, 0, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0].map(f32::from_bits),
+    );
     assert_eq!(Source::compute([1, 1], &code.concat()).words(job, 3), [6, 5, 7]);
 }
 
@@ -42,21 +51,30 @@ fn a_buffer_is_one_binding_at_any_width() {
             .into(),
     ];
     let source = Source::compute([1, 1], &code.concat());
-    assert_eq!(source.words(Job::new().resource("t0", [0x3c00_0000_u32, 9]), 3), [9, 8, 0x4000_0000]);
+    assert_eq!(
+        source.words(Job::new().resource("t0", [0x3c00_0000_u32, 9]), 3),
+        [9, 8, 0x4000_0000]
+    );
     let translation = source.translate();
     assert_eq!(translation.interface.bindings.len(), 6);
-    assert!(features(&translation).contains(&"storageBuffer16BitAccess") && listing(&translation).contains("Aliased"));
+    assert!(
+        features(&translation).contains(&"storageBuffer16BitAccess")
+            && listing(&translation).contains("Aliased")
+    );
 }
 
 #[test]
 fn atomics_give_the_old_value_and_leave_the_new() {
     // Add, and, or, xor, signed and unsigned extremes, and exchange, of 12 and -2.
     for (operation, expected) in (0..).zip([10, 12, -2, -14, -2, 12, 12, -2, -2]) {
-        let atomic = format!("%old = call i32 @AtomicBinOp(%H %out, i32 {operation}, i32 0, i32 undef, i32 undef, i32 -2)\n");
+        let atomic = format!(
+            "%old = call i32 @AtomicBinOp(%H %out, i32 {operation}, i32 0, i32 undef, i32 undef, i32 -2)\n"
+        );
         let source = Source::compute([1, 1], &[put(0, "i32 12"), atomic, put(1, "i32 %old")].concat());
         assert_eq!(source.words(Job::new(), 2), [expected as u32, 12], "{operation}");
     }
-    let code = "%a = call i64 @AtomicCompareExchange(%H %out, i32 0, i32 undef, i32 undef, i64 0, i64 4294967295)
+    let code =
+        "%a = call i64 @AtomicCompareExchange(%H %out, i32 0, i32 undef, i32 undef, i64 0, i64 4294967295)
         %b = call i64 @AtomicBinOp(%H %out, i32 0, i32 0, i32 undef, i32 undef, i64 2)\n";
     let source = Source::compute([1, 1], &format!("{code}{}", put(2, "i64 %b")));
     assert_eq!(source.words(Job::new(), 4), [1, 1, u32::MAX, 0]);
@@ -67,7 +85,10 @@ fn atomics_give_the_old_value_and_leave_the_new() {
 fn tables_arrays_and_shared_memory_keep_their_values() {
     let translation = vsir::translate(&container(include_str!("memory.ll")), &Options::default()).unwrap();
     let outcome = crate::run(&translation, &Job::new().resource("u0", [0_u32; 8]), "memory.ll");
-    assert_eq!(outcome.resource("u0").unwrap().to_vec::<u32>(), [1, 2, 3, 4, 1, 2, 3, 4]);
+    assert_eq!(
+        outcome.resource("u0").unwrap().to_vec::<u32>(),
+        [1, 2, 3, 4, 1, 2, 3, 4]
+    );
 }
 
 #[test]
@@ -83,8 +104,18 @@ fn a_pointer_may_be_chosen_within_one_variable() {
             put_own("i32 %value")
         )
     };
-    assert_eq!(Source::compute([2, 1], &code("%last")).with_globals(globals).words(Job::new(), 2), [5, 7]);
-    assert!(Source::compute([2, 1], &code("@other")).with_globals(globals).refusal().contains("a choice between different"));
+    assert_eq!(
+        Source::compute([2, 1], &code("%last"))
+            .with_globals(globals)
+            .words(Job::new(), 2),
+        [5, 7]
+    );
+    assert!(
+        Source::compute([2, 1], &code("@other"))
+            .with_globals(globals)
+            .refusal()
+            .contains("a choice between different")
+    );
 }
 
 #[test]
@@ -105,10 +136,28 @@ fn a_heap_is_one_array_for_each_kind() {
     ];
     let source = Source::compute([1, 1], &code.concat());
     for (root_signature, set) in [(None, 4), (Some("UAV(u0)".parse().unwrap()), 1)] {
-        let interface = source.translate_with(&Options { root_signature, ..Options::default() }).unwrap().interface;
-        let heaps = interface.bindings.iter().filter(|it| it.register.is_some_and(|it| it.class == RegisterClass::Heap));
-        assert_eq!(heaps.map(|it| (it.set, it.binding, it.count)).collect::<Vec<_>>(), [6, 7].map(|binding| (Some(set), Some(binding), None)));
-        assert_eq!(interface.binding(Register::new(RegisterClass::Heap, 6)).unwrap().access, Some(Access::ReadWrite));
+        let interface = source
+            .translate_with(&Options {
+                root_signature,
+                ..Options::default()
+            })
+            .unwrap()
+            .interface;
+        let heaps = interface
+            .bindings
+            .iter()
+            .filter(|it| it.register.is_some_and(|it| it.class == RegisterClass::Heap));
+        assert_eq!(
+            heaps.map(|it| (it.set, it.binding, it.count)).collect::<Vec<_>>(),
+            [6, 7].map(|binding| (Some(set), Some(binding), None))
+        );
+        assert_eq!(
+            interface
+                .binding(Register::new(RegisterClass::Heap, 6))
+                .unwrap()
+                .access,
+            Some(Access::ReadWrite)
+        );
     }
     // The arrays on one binding may be the same memory, so none may claim to be only read.
     assert!(!listing(&source.translate()).contains("NonWritable"));

@@ -10,7 +10,11 @@ use crate::{Source, features, listing, put_own};
 fn lanes(code: &str, target: Target) -> Vec<i32> {
     let prelude = "%at = getelementptr [4 x i32], [4 x i32]* @values, i32 0, i32 %id
         %x = load i32, i32* %at\n%f = sitofp i32 %x to float\n%is = icmp eq i32 %x, 3\n";
-    let long = if code.contains("%long") { "%wide = sext i32 %x to i64\n%long = shl i64 %wide, 32\n" } else { "" };
+    let long = if code.contains("%long") {
+        "%wide = sext i32 %x to i64\n%long = shl i64 %wide, 32\n"
+    } else {
+        ""
+    };
     let to_word = match code.split(' ').nth(3).unwrap() {
         _ if code.contains("%r =") => "",
         "i1" => "%r = zext i1 %v to i32",
@@ -19,11 +23,26 @@ fn lanes(code: &str, target: Target) -> Vec<i32> {
         "i32" => "%r = add i32 %v, 0",
         _ => "%r = extractvalue %dx.types.fouri32 %v, 0",
     };
-    let source = Source::compute([4, 1], &format!("{prelude}{long}{code}\n{to_word}{}", put_own("i32 %r")));
+    let source = Source::compute(
+        [4, 1],
+        &format!("{prelude}{long}{code}\n{to_word}{}", put_own("i32 %r")),
+    );
     let source = source.with_globals("@values = internal constant [4 x i32] [i32 3, i32 -1, i32 3, i32 6]");
-    let translation = source.translate_with(&Options::new(target)).unwrap_or_else(|error| panic!("{error}: {code}"));
-    let outcome = crate::run(&translation, &Job::new().subgroup_size(4).resource("u0", [0_u32; 4]), code);
-    outcome.resource("u0").unwrap().to_vec::<u32>().into_iter().map(u32::cast_signed).collect()
+    let translation = source
+        .translate_with(&Options::new(target))
+        .unwrap_or_else(|error| panic!("{error}: {code}"));
+    let outcome = crate::run(
+        &translation,
+        &Job::new().subgroup_size(4).resource("u0", [0_u32; 4]),
+        code,
+    );
+    outcome
+        .resource("u0")
+        .unwrap()
+        .to_vec::<u32>()
+        .into_iter()
+        .map(u32::cast_signed)
+        .collect()
 }
 
 #[test]
@@ -66,50 +85,121 @@ fn each_operation_gives_each_lane_its_value() {
         ("i1 @QuadVote(i1 %is, i8 1)", [0; 4]),
         ("i1 @IsHelperLane()", [0; 4]),
     ] {
-        for target in [Target::Vulkan11, Target::Wgpu].into_iter().take(if call.contains("%long") { 1 } else { 2 }) {
-            assert_eq!(lanes(&format!("%v = call {call}"), target), expected, "{call} for {target}");
+        for target in [Target::Vulkan11, Target::Wgpu]
+            .into_iter()
+            .take(if call.contains("%long") { 1 } else { 2 })
+        {
+            assert_eq!(
+                lanes(&format!("%v = call {call}"), target),
+                expected,
+                "{call} for {target}"
+            );
         }
     }
     for (call, expected) in [
-        ("@WaveMultiPrefixOp(i32 %x, i32 %m, i32 0, i32 0, i32 0, i8 0, i8 0)", [0, 0, 3, -1]),
-        ("@WaveMultiPrefixOp(i32 %x, i32 %m, i32 0, i32 0, i32 0, i8 4, i8 0)", [1, 1, 3, -1]),
-        ("@WaveMultiPrefixBitCount(i1 %is, i32 %m, i32 0, i32 0, i32 0)", [0, 0, 1, 0]),
+        (
+            "@WaveMultiPrefixOp(i32 %x, i32 %m, i32 0, i32 0, i32 0, i8 0, i8 0)",
+            [0, 0, 3, -1],
+        ),
+        (
+            "@WaveMultiPrefixOp(i32 %x, i32 %m, i32 0, i32 0, i32 0, i8 4, i8 0)",
+            [1, 1, 3, -1],
+        ),
+        (
+            "@WaveMultiPrefixBitCount(i1 %is, i32 %m, i32 0, i32 0, i32 0)",
+            [0, 0, 1, 0],
+        ),
     ] {
-        assert_eq!(lanes(&format!("{groups}%r = call i32 {call}"), Target::Vulkan11), expected, "{call}");
+        assert_eq!(
+            lanes(&format!("{groups}%r = call i32 {call}"), Target::Vulkan11),
+            expected,
+            "{call}"
+        );
     }
 }
 
 #[test]
 fn derivatives_follow_the_quad() {
     for (name, expected) in [("DerivFineX", [-4, -4, 3, 3]), ("DerivFineY", [0, 7, 0, 7])] {
-        assert_eq!(lanes(&format!("%v = call float @{name}(float %f)"), Target::Vulkan11), expected);
+        assert_eq!(
+            lanes(&format!("%v = call float @{name}(float %f)"), Target::Vulkan11),
+            expected
+        );
     }
     for (name, expected) in [("DerivCoarseX", 1), ("DerivCoarseY", 2)] {
-        let code = format!("%g = uitofp i32 %id to float\n%v = call float @{name}(float %g)\n%r = fptosi float %v to i32");
+        let code = format!(
+            "%g = uitofp i32 %id to float\n%v = call float @{name}(float %g)\n%r = fptosi float %v to i32"
+        );
         assert_eq!(lanes(&code, Target::Vulkan11), [expected; 4]);
     }
 }
 
 #[test]
 fn quads_are_two_by_two_even_in_a_workgroup_of_odd_size() {
-    for ([width, height], target) in [([4, 2], Target::Vulkan11), ([4, 2], Target::Wgpu), ([4, 3], Target::Vulkan11), ([3, 4], Target::Vulkan11)] {
-        let code = format!("%across = call i32 @QuadOp(i32 %id, i8 2)\n%r = add i32 %across, 1{}", put_own("i32 %r"));
-        let translation = Source::compute([width, height], &code).translate_with(&Options::new(target)).unwrap();
-        let outcome = crate::run(&translation, &Job::new().resource("u0", vec![0_u32; (width * height) as usize]), &code);
+    for ([width, height], target) in [
+        ([4, 2], Target::Vulkan11),
+        ([4, 2], Target::Wgpu),
+        ([4, 3], Target::Vulkan11),
+        ([3, 4], Target::Vulkan11),
+    ] {
+        let code = format!(
+            "%across = call i32 @QuadOp(i32 %id, i8 2)\n%r = add i32 %across, 1{}",
+            put_own("i32 %r")
+        );
+        let translation = Source::compute([width, height], &code)
+            .translate_with(&Options::new(target))
+            .unwrap();
+        let outcome = crate::run(
+            &translation,
+            &Job::new().resource("u0", vec![0_u32; (width * height) as usize]),
+            &code,
+        );
         for (id, found) in (0..).zip(outcome.resource("u0").unwrap().to_vec::<u32>()) {
             let [x, y] = [(id % width) ^ 1, (id / width) ^ 1];
-            assert!(if x < width && y < height { found == y * width + x + 1 } else { found != 0 }, "{id} of {width}x{height}: {found}");
+            assert!(
+                if x < width && y < height {
+                    found == y * width + x + 1
+                } else {
+                    found != 0
+                },
+                "{id} of {width}x{height}: {found}"
+            );
         }
     }
 }
 
 #[test]
 fn a_wave_size_and_reconvergence_are_stated() {
-    let mut source = Source::compute([4, 1], &format!("%r = call i32 @WaveReadLaneFirst(i32 %id){}", put_own("i32 %r")));
+    let mut source = Source::compute(
+        [4, 1],
+        &format!("%r = call i32 @WaveReadLaneFirst(i32 %id){}", put_own("i32 %r")),
+    );
     source.properties += ", i32 23, !{i32 8, i32 32, i32 16}";
-    let translation = source.translate_with(&Options { maximal_reconvergence: true, ..Options::default() }).unwrap();
-    assert_eq!(translation.interface.subgroup_size, Some(shader_common::SubgroupSize { min: 8, max: 32, preferred: Some(16) }));
-    assert!(["subgroupSizeControl", "shaderMaximalReconvergence"].iter().all(|name| features(&translation).contains(name)));
+    let translation = source
+        .translate_with(&Options {
+            maximal_reconvergence: true,
+            ..Options::default()
+        })
+        .unwrap();
+    assert_eq!(
+        translation.interface.subgroup_size,
+        Some(shader_common::SubgroupSize {
+            min: 8,
+            max: 32,
+            preferred: Some(16)
+        })
+    );
+    assert!(
+        ["subgroupSizeControl", "shaderMaximalReconvergence"]
+            .iter()
+            .all(|name| features(&translation).contains(name))
+    );
     assert!(listing(&translation).contains("MaximallyReconvergesKHR"));
-    assert!(source.translate_with(&Options::new(Target::Wgpu)).unwrap_err().to_string().contains("wave size"));
+    assert!(
+        source
+            .translate_with(&Options::new(Target::Wgpu))
+            .unwrap_err()
+            .to_string()
+            .contains("wave size")
+    );
 }

@@ -19,16 +19,31 @@ use super::{
     lavapipe::Lavapipe,
     runner::{self, Exception},
     tools,
-translation::validity::check_files,
+    translation::validity::check_files,
 };
 use crate::workspace;
 
 pub(super) const SUITES: &[Suite] = &[
-    Suite { name: "dxil-format", run: format },
-    Suite { name: "dxil-vulkan1.1", run: |corpus| check_files(&shaders(corpus)?, Target::Vulkan11) },
-    Suite { name: "dxil-vulkan1.3", run: |corpus| check_files(&shaders(corpus)?, Target::Vulkan13) },
-    Suite { name: "dxil-wgpu", run: |corpus| check_files(&shaders(corpus)?, Target::Wgpu) },
-    Suite { name: "dxil-execution", run: execution },
+    Suite {
+        name: "dxil-format",
+        run: format,
+    },
+    Suite {
+        name: "dxil-vulkan1.1",
+        run: |corpus| check_files(&shaders(corpus)?, Target::Vulkan11),
+    },
+    Suite {
+        name: "dxil-vulkan1.3",
+        run: |corpus| check_files(&shaders(corpus)?, Target::Vulkan13),
+    },
+    Suite {
+        name: "dxil-wgpu",
+        run: |corpus| check_files(&shaders(corpus)?, Target::Wgpu),
+    },
+    Suite {
+        name: "dxil-execution",
+        run: execution,
+    },
 ];
 
 const LIMITS: &Limits = &Limits::DEFAULT;
@@ -58,9 +73,12 @@ struct Digest {
 
 fn format(corpus: &Path) -> Result<Tally> {
     let folder = corpus.join("dxil");
-    
+
     let digests: Vec<Digest> = tools::read_jsonl(&folder.join("digest.jsonl"))?;
-    let results: Vec<_> = digests.par_iter().map(|digest| judge(&fs::read(folder.join(&digest.file))?, digest)).collect();
+    let results: Vec<_> = digests
+        .par_iter()
+        .map(|digest| judge(&fs::read(folder.join(&digest.file))?, digest))
+        .collect();
 
     let mut tally = Tally::default();
     for (digest, result) in digests.iter().zip(results) {
@@ -71,10 +89,17 @@ fn format(corpus: &Path) -> Result<Tally> {
 
 fn judge(file: &[u8], expected: &Digest) -> Result<()> {
     let container = Container::parse(file)?;
-    ensure!(Dump::new(&container, LIMITS)?.build(LIMITS)? == file, "a dump builds other bytes");
+    ensure!(
+        Dump::new(&container, LIMITS)?.build(LIMITS)? == file,
+        "a dump builds other bytes"
+    );
     for part in container.parts().filter(|&part| DxilProgram::is_in(part)) {
         let bitcode = DxilProgram::parse(part)?.bitcode;
-        ensure!(Tree::parse(part.data, part.offset, LIMITS)?.to_bytes()? == bitcode, "{} is written back as other bytes", part.tag);
+        ensure!(
+            Tree::parse(part.data, part.offset, LIMITS)?.to_bytes()? == bitcode,
+            "{} is written back as other bytes",
+            part.tag
+        );
         Module::parse(part.data, part.offset, LIMITS)?.variables()?;
     }
 
@@ -88,7 +113,10 @@ fn judge(file: &[u8], expected: &Digest) -> Result<()> {
 
     if !text.contains("; debug information") {
         let again = dxil::disassemble(&dxil::assemble(text.as_bytes(), LIMITS)?, 0, LIMITS)?;
-        let difference = text.lines().zip(again.lines()).find(|(before, after)| before != after);
+        let difference = text
+            .lines()
+            .zip(again.lines())
+            .find(|(before, after)| before != after);
         ensure!(again == text, "the listing assembles to another: {difference:?}");
     }
     Ok(())
@@ -96,18 +124,36 @@ fn judge(file: &[u8], expected: &Digest) -> Result<()> {
 
 /// LLVM's opcodes are counted in the listing, which so is checked too.
 fn digest(file: &str, module: &Module, text: &str) -> Result<Digest> {
-    let mut digest = Digest { file: file.to_owned(), ..Digest::default() };
+    let mut digest = Digest {
+        file: file.to_owned(),
+        ..Digest::default()
+    };
     for function in module.definitions() {
         let body = module.body(function)?;
         digest.functions += 1;
         digest.blocks += body.block_count();
-        for (op, _) in body.instructions().iter().filter_map(|it| module.op(&body, &it.operation)) {
+        for (op, _) in body
+            .instructions()
+            .iter()
+            .filter_map(|it| module.op(&body, &it.operation))
+        {
             *digest.dx_ops.entry(op.0).or_default() += 1;
         }
     }
-    for line in text.lines().filter_map(|line| line.strip_prefix("  ")).filter(|line| !line.starts_with([' ', ']'])) {
-        let code = if line.starts_with('%') { line.split_once(" = ").map_or(line, |(_, code)| code) } else { line };
-        *digest.opcodes.entry(code.split(' ').next().unwrap_or_default().to_owned()).or_default() += 1;
+    for line in text
+        .lines()
+        .filter_map(|line| line.strip_prefix("  "))
+        .filter(|line| !line.starts_with([' ', ']']))
+    {
+        let code = if line.starts_with('%') {
+            line.split_once(" = ").map_or(line, |(_, code)| code)
+        } else {
+            line
+        };
+        *digest
+            .opcodes
+            .entry(code.split(' ').next().unwrap_or_default().to_owned())
+            .or_default() += 1;
     }
     Ok(digest)
 }

@@ -41,7 +41,8 @@ fn run_spirv_val(words: &[u32], environment: &str, flags: &[&str]) -> Result<()>
             .collect::<Vec<_>>(),
     )?;
     let output = Command::new("spirv-val")
-        .args(["--target-env", environment]).args(flags)
+        .args(["--target-env", environment])
+        .args(flags)
         .arg(file.path())
         .output();
     let output = output.context("cannot start spirv-val (conda-forge's spirv-tools)")?;

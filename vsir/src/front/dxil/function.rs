@@ -4,7 +4,8 @@ use dxil::{BlockId, Body, FunctionId, Instruction, Operation, Type, ValueId, Val
 use shader_common::{Limit, Stage};
 
 use super::{
-    Declared, Shader, instructions, operations, quad_order::QuadOrder,
+    Declared, Shader, instructions, operations,
+    quad_order::QuadOrder,
     writer::{Call, Scalar, Slot, Values, Writer, ZERO},
 };
 use crate::{
@@ -87,8 +88,8 @@ impl Functions {
             lifter.declared.resources.interlock.open(lifter.writer.out)?;
         }
         let signatures = &mut lifter.declared.signatures;
-signatures.quad_order = QuadOrder::new(&mut lifter.writer, &signatures.varyings, &self.body);
-lifter.declared.memory.initialise(&mut lifter.writer)?;
+        signatures.quad_order = QuadOrder::new(&mut lifter.writer, &signatures.varyings, &self.body);
+        lifter.declared.memory.initialise(&mut lifter.writer)?;
         for (position, &step) in steps.iter().enumerate() {
             lifter
                 .step(step, position + 1 == steps.len())

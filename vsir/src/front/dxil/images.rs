@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    front::d3d::{formulas::{self, SamplePositions}, resources::can_be_compared},
+    front::d3d::{
+        formulas::{self, SamplePositions},
+        resources::is_defined,
+    },
     ir::{Flags, Image, Index, Mask, Op, Operand, Register, ResourceKind, Role},
 };
 
@@ -119,8 +122,10 @@ fn sampling(writer: &mut Writer<'_>, call: &Call<'_>, coordinate_count: usize) -
 
 pub(super) fn sample(writer: &mut Writer<'_>, roles: &[Role], call: &Call<'_>) -> Result<Slot> {
     let (view, mut sources) = sampling(writer, call, 4)?;
-if roles.contains(&Role::Reference) && !can_be_compared(&image_of(&view)?) { return Ok(writer.members(call, STATUS + 1, |_, _| ZERO)); }
-add_offset(writer, &view, &call.arguments[6..9], &mut sources)?;
+    if !is_defined(Op::Sample, roles.contains(&Role::Reference), &image_of(&view)?) {
+        return Ok(writer.members(call, STATUS + 1, |_, _| ZERO));
+    }
+    add_offset(writer, &view, &call.arguments[6..9], &mut sources)?;
     let mut rest = &call.arguments[9..];
     for &role in roles {
         let is_gradient = matches!(role, Role::GradientX | Role::GradientY);

@@ -29,14 +29,20 @@ pub(super) struct QuadOrder {
 }
 
 fn needs_quads(op: Dx) -> bool {
-    let is_sample = matches!(op, Dx::SAMPLE | Dx::SAMPLE_BIAS | Dx::SAMPLE_CMP | Dx::SAMPLE_CMP_BIAS | Dx::CALCULATE_LOD);
+    let is_sample = matches!(
+        op,
+        Dx::SAMPLE | Dx::SAMPLE_BIAS | Dx::SAMPLE_CMP | Dx::SAMPLE_CMP_BIAS | Dx::CALCULATE_LOD
+    );
     is_sample || (Dx::DERIV_COARSE_X..=Dx::DERIV_FINE_Y).contains(&op) || super::wave::is_quad(op)
 }
 
 fn is_needed(shader: &Shader<'_>, size: [u32; 3], body: &Body) -> bool {
     let [x, y, _] = size;
     let has_squares = shader.options.target.profile().workgroup_derivatives && (x | y) % 2 == 0;
-    let mut operations = body.instructions().iter().filter_map(|it| shader.module.op(body, &it.operation));
+    let mut operations = body
+        .instructions()
+        .iter()
+        .filter_map(|it| shader.module.op(body, &it.operation));
     shader.model >= FIRST_MODEL
         && x > 1
         && y > 1
@@ -59,17 +65,23 @@ impl QuadOrder {
         writer.out.declarations_mut().modes.quads = Some(crate::ir::Quads::Linear);
         let [width, height, depth] = size;
         let [even_width, even_height] = [width & !1, height & !1];
-        let index = varyings.system_input(writer.out, SystemInput::FlattenedThreadIdInGroup).splat(0);
+        let index = varyings
+            .system_input(writer.out, SystemInput::FlattenedThreadIdInGroup)
+            .splat(0);
 
         let [z, within] = divide(writer, index, even_width * even_height);
         let [quad, corner] = divide(writer, within, 4);
         let [quad_y, quad_x] = divide(writer, quad, even_width / 2);
         let [corner_y, corner_x] = divide(writer, corner, 2);
-        let [x, y] = [[quad_x, corner_x], [quad_y, corner_y]].map(|[quad, corner]| writer.word(Op::IMad, &[quad, Operand::u32(2), corner]));
+        let [x, y] = [[quad_x, corner_x], [quad_y, corner_y]]
+            .map(|[quad, corner]| writer.word(Op::IMad, &[quad, Operand::u32(2), corner]));
 
         let spare_per_slice = width * height - even_width * even_height;
         if spare_per_slice == 0 {
-            return Some(Self { size, position: [x, y, z] });
+            return Some(Self {
+                size,
+                position: [x, y, z],
+            });
         }
         let in_quads = Operand::u32(even_width * even_height * depth);
         let spare = writer.word(Op::IAdd, &[index, in_quads.negated()]);
@@ -81,22 +93,36 @@ impl QuadOrder {
         let spare_y = writer.word(Op::Select, &[is_in_column, spare, Operand::u32(even_height)]);
 
         let is_in_quad = writer.word(Op::ULt, &[index, in_quads]);
-        let position = [[x, spare_x], [y, spare_y], [z, spare_z]].map(|[own, spare]| writer.word(Op::Select, &[is_in_quad, own, spare]));
+        let position = [[x, spare_x], [y, spare_y], [z, spare_z]]
+            .map(|[own, spare]| writer.word(Op::Select, &[is_in_quad, own, spare]));
         Some(Self { size, position })
     }
 
     /// One lane of an id that depends on the place.
-    pub fn read(&self, writer: &mut Writer<'_>, varyings: &Varyings, input: SystemInput, lane: u8) -> Option<Operand> {
+    pub fn read(
+        &self,
+        writer: &mut Writer<'_>,
+        varyings: &Varyings,
+        input: SystemInput,
+        lane: u8,
+    ) -> Option<Operand> {
         let axis = usize::from(lane);
         Some(match input {
             SystemInput::ThreadIdInGroup => *self.position.get(axis)?,
             SystemInput::ThreadId => {
-                let group = varyings.system_input(writer.out, SystemInput::GroupId).splat(lane);
-                writer.word(Op::IMad, &[group, Operand::u32(*self.size.get(axis)?), self.position[axis]])
+                let group = varyings
+                    .system_input(writer.out, SystemInput::GroupId)
+                    .splat(lane);
+                writer.word(
+                    Op::IMad,
+                    &[group, Operand::u32(*self.size.get(axis)?), self.position[axis]],
+                )
             }
             SystemInput::FlattenedThreadIdInGroup => {
                 let axes = self.size.into_iter().zip(self.position).rev();
-                axes.fold(ZERO, |index, (side, position)| writer.word(Op::IMad, &[index, Operand::u32(side), position]))
+                axes.fold(ZERO, |index, (side, position)| {
+                    writer.word(Op::IMad, &[index, Operand::u32(side), position])
+                })
             }
             _ => return None,
         })

@@ -86,6 +86,10 @@ pub(super) fn set_modes(shader: &Shader<'_>, entry: &EntryPoint<'_>, modes: &mut
 pub(super) fn form_quads(stage: Stage, modes: &mut Modes) {
     if stage.has_workgroup() {
         let [_, y, z] = modes.workgroup_size;
-        modes.quads.get_or_insert(if y == 1 && z == 1 { Quads::Linear } else { Quads::Square });
+        modes.quads.get_or_insert(if y == 1 && z == 1 {
+            Quads::Linear
+        } else {
+            Quads::Square
+        });
     }
 }

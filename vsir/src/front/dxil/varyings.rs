@@ -8,7 +8,8 @@ use dxil::{
 use shader_common::{BuiltIn, Interpolation, ScalarType, Stage};
 
 use super::{
-    Shader, quad_order::QuadOrder,
+    Shader,
+    quad_order::QuadOrder,
     writer::{Call, Scalar, Slot, Writer, ZERO},
 };
 use crate::{
@@ -43,7 +44,7 @@ struct Element {
 #[derive(Debug, Default)]
 pub(super) struct Signatures {
     pub varyings: Varyings,
-pub quad_order: Option<QuadOrder>,
+    pub quad_order: Option<QuadOrder>,
     /// For each bank, by id.
     elements: [Vec<Element>; 3],
 }
@@ -330,8 +331,14 @@ impl Signatures {
             .arguments
             .first()
             .map_or(Ok(0), |&component| writer.lane(component))?;
-        if let Some(id) = self.quad_order.as_ref().and_then(|order| order.read(writer, &self.varyings, input, lane)) { return Ok(Some(id)); }
-let value = self.varyings.system_input(writer.out, input).splat(lane);
+        if let Some(id) = self
+            .quad_order
+            .as_ref()
+            .and_then(|order| order.read(writer, &self.varyings, input, lane))
+        {
+            return Ok(Some(id));
+        }
+        let value = self.varyings.system_input(writer.out, input).splat(lane);
         Ok(Some(if matches!(value.register, Register::Input(..)) {
             value
         } else {

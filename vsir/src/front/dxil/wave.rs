@@ -20,8 +20,6 @@ use crate::{
 /// No wave has more lanes.
 const MAX_LANES: u32 = 128;
 
-
-
 pub(super) fn is_quad(op: Dx) -> bool {
     matches!(op, Dx::QUAD_READ_LANE_AT | Dx::QUAD_OP | Dx::QUAD_VOTE)
 }

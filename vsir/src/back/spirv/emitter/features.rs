@@ -77,7 +77,7 @@ fn purpose_of(capability: C) -> Cow<'static, str> {
         C::ShaderViewportIndexLayerEXT => "the render target's layer or the viewport index",
         C::DrawParameters => "the draw's index",
         C::ImageGatherExtended => "a texel offset that is not a constant",
-C::SparseResidency => "feedback from tiled resources",
+        C::SparseResidency => "feedback from tiled resources",
         C::MinLod => "a lowest level of detail",
         C::StorageImageMultisample | C::ImageMSArray => "multisampled storage images",
         C::StorageImageReadWithoutFormat | C::StorageImageWriteWithoutFormat => "images of no format",

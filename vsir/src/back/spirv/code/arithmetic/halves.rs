@@ -39,7 +39,7 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithm
     if result.scalar() == Some(F16) {
         return emitter.assemble(&result, F16).lanes();
     }
-    
+
     let exact = emitter.assemble(&result, F32);
     let rounded = emitter.op(Spv::FConvert, F16, exact.width, &[exact.word()]);
     // Without this, a driver may drop a rounding that is widened again.

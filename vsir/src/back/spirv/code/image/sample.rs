@@ -1,7 +1,7 @@
 //! Operations that use a sampler.
 
-use shader_common::{Feature,
-    Dimension,
+use shader_common::{
+    Dimension, Feature,
     ScalarType::{F32, I32, U64},
 };
 use spirv_types::{
@@ -43,14 +43,19 @@ pub(super) fn sample(
     let mut arguments = sampling.arguments(reference);
     let is_implicit = sampling.add_level(emitter, registers, &mut arguments)?;
     if let Some(offset) = sampling.offset(emitter, registers)? {
-        let kind = if is_small(&offset) { ImageOperands::CONST_OFFSET } else if offset.as_immediates().is_some() {
-return Err(Error::unsupported("a texel offset that is not a constant from -8 to 7"));
-} else {
-// Moving the coordinates would not do: a texel has another size in each of the levels that are mixed.
-emitter.require(Capability::ImageGatherExtended)?;
-emitter.need(&[Feature::Maintenance8, Feature::KhrMaintenance8]);
-ImageOperands::OFFSET };
-arguments.add(kind, emitter.assemble(&offset, I32));
+        let kind = if is_small(&offset) {
+            ImageOperands::CONST_OFFSET
+        } else if offset.as_immediates().is_some() {
+            return Err(Error::unsupported(
+                "a texel offset that is not a constant from -8 to 7",
+            ));
+        } else {
+            // Moving the coordinates would not do: a texel has another size in each of the levels that are mixed.
+            emitter.require(Capability::ImageGatherExtended)?;
+            emitter.need(&[Feature::Maintenance8, Feature::KhrMaintenance8]);
+            ImageOperands::OFFSET
+        };
+        arguments.add(kind, emitter.assemble(&offset, I32));
     }
     if let Some(lowest) = optional(sources, Role::MinLevel) {
         if !is_implicit && optional(sources, Role::GradientX).is_none() {
