@@ -271,6 +271,8 @@ pub struct Varying {
     pub sampling: Option<Sampling>,
     /// Equal code must give it equal values in every shader.
     pub invariant: bool,
+    /// The source has no such output: it is there for a next stage that may read it. Its variable gets no name.
+    pub filler: bool,
     /// Where stream output puts its variable. If it is connected to nothing, it is given a free Location.
     pub capture: Option<Capture>,
 }
@@ -305,6 +307,7 @@ impl Varying {
             interpolation: None,
             sampling: None,
             invariant: false,
+            filler: false,
             register: None,
             whole: None,
             capture: None,

@@ -11,12 +11,15 @@ use crate::{
     Error, Result,
     ir::{
         ArrayId, Builder, ConstantBuffer, Index, Mask, Op, Operand, Register, Resource, ResourceId,
-        ResourceKind, Span,
+        ResourceKind, Span, TempId,
     },
 };
 
 /// Up to this many neighbouring `def`s are compared one by one in a relative read. More become a table.
 const MOST_COMPARED: usize = 3;
+
+/// How many relative reads are kept for reuse.
+const MOST_REMEMBERED: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Constants {
@@ -24,6 +27,9 @@ pub(super) struct Constants {
     buffers: [Option<ResourceId>; 3],
     /// One for each long run of `def`s, once a relative read has needed it.
     tables: Vec<ArrayId>,
+    /// The relative reads whose values are still good, and the temporary for each place in that list.
+    recent: Vec<Index>,
+    holders: Vec<TempId>,
     /// Room to sort the constant table's entries: their first register, and their position.
     order: Vec<(u16, u32)>,
 }
@@ -64,6 +70,8 @@ impl Constants {
             return Err(past_the_file(context, size));
         }
         self.tables.clear();
+        self.recent.clear();
+        self.holders.clear();
         for buffer in Buffer::ALL {
             let rows = context.survey.rows(buffer, size);
             let kind = ResourceKind::ConstantBuffer(ConstantBuffer { rows });
@@ -130,44 +138,51 @@ impl Constants {
         }
     }
 
-    /// A relative read of `c`. The caller never patches its buffer, so the `def`s are selected here.
-    pub fn read_indexed(&mut self, out: &mut Builder, survey: &Survey, index: Index) -> Operand {
-        let definitions = &survey.floats.definitions;
-        if definitions.is_empty() {
-            return self.row(Buffer::Floats, index);
-        }
-        let number = out.index_value(index);
-        let row = out.index(number, 0);
-        let value = out.compute(Op::Mov, Mask::ALL, &[self.row(Buffer::Floats, row)]);
+    /// Forgets the relative reads so far, since an address has changed or another path may lead here.
+    pub fn forget_reads(&mut self) {
+        self.recent.clear();
+    }
 
-        let is_picked = Operand::temp(out.scratch()).masked(Mask::X);
+    /// A relative read of `c`. Skinning reads each row of a matrix several times, so the latest are kept.
+    pub fn read_indexed(&mut self, out: &mut Builder, survey: &Survey, index: Index) -> Operand {
+        if let Some(known) = self.recent.iter().position(|&recent| recent == index) {
+            return Operand::temp(self.holders[known]);
+        }
+        let holder = match self.recent.len() {
+            MOST_REMEMBERED => out.scratch(),
+            next => {
+                self.recent.push(index);
+                self.holders.extend((next == self.holders.len()).then(|| out.temps(1)));
+                self.holders[next]
+            }
+        };
+        let value = Operand::temp(holder);
+        out.emit(Op::Mov, &[value, self.row(Buffer::Floats, index)]);
+        self.select_definitions(out, &survey.floats.definitions, index, value);
+        value
+    }
+
+    /// The caller never patches its buffer, so `value` is replaced here if the index is that of a `def`.
+    fn select_definitions(&mut self, out: &mut Builder, definitions: &[Definition], index: Index, value: Operand) {
+        let address = out.index_value(Index { offset: 0, ..index });
+        let address_of = |definition: &Definition| u32::from(definition.number).wrapping_sub(index.offset);
+        let is_picked = Operand::temp(out.scratch());
         let mut long_runs = 0;
         for run in definitions.chunk_by(|a, b| a.number + 1 == b.number) {
             if run.len() <= MOST_COMPARED {
                 for definition in run {
-                    out.emit(
-                        Op::IEq,
-                        &[is_picked, number, Operand::u32(definition.number.into())],
-                    );
-                    out.emit(
-                        Op::Select,
-                        &[value, is_picked.splat(0), Operand::words(definition.value), value],
-                    );
+                    out.emit(Op::IEq, &[is_picked.masked(Mask::X), address, Operand::u32(address_of(definition))]);
+                    out.emit(Op::Select, &[value, is_picked.splat(0), Operand::words(definition.value), value]);
                 }
                 continue;
             }
-            let table = self.table(out, long_runs, run);
+            let within = Index { offset: address_of(&run[0]).wrapping_neg(), ..index };
+            let defined = Register::Array(self.table(out, long_runs, run), within);
             long_runs += 1;
-            let within = out.compute(
-                Op::IAdd,
-                Mask::X,
-                &[number, Operand::u32(u32::from(run[0].number).wrapping_neg())],
-            );
-            let defined = Register::Array(table, out.index(within, 0));
-            out.emit(Op::ULt, &[is_picked, within, Operand::u32(run.len() as u32)]);
+            let row = out.index_value(within);
+            out.emit(Op::ULt, &[is_picked.masked(Mask::X), row, Operand::u32(run.len() as u32)]);
             out.emit(Op::Select, &[value, is_picked.splat(0), defined.into(), value]);
         }
-        value
     }
 
     fn table(&mut self, out: &mut Builder, number: usize, run: &[Definition]) -> ArrayId {

@@ -94,6 +94,7 @@ impl Lifter<'_> {
             }
             _ => return Err(Error::invalid(format!("`{opcode}` cannot have these operands"))),
         }
+        self.constants.forget_reads();
         Ok(())
     }
 

@@ -76,13 +76,8 @@ impl<'a> Formulas<'a> {
 
     #[inline]
     pub fn multiply_add(&mut self, sink: Sink, a: Operand, b: Operand, c: Operand) {
-        let mask = sink.destination.mask;
-        if self.needs_guard(mask, &a, &b) {
-            let product = self.out.compute(Op::FMulZero, mask, &[a, b]);
-            sink.write(self.out, Op::FAdd, [product, c]);
-        } else {
-            sink.write(self.out, Op::FMad, [a, b, c]);
-        }
+        let op = if self.needs_guard(sink.destination.mask, &a, &b) { Op::FMadZero } else { Op::FMad };
+        sink.write(self.out, op, [a, b, c]);
     }
 
     /// The dot product of 2, 3 or 4 lanes.

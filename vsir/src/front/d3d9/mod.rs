@@ -29,7 +29,7 @@ use self::{
 };
 use crate::{
     Error, ErrorKind, Options, Result,
-    ir::{Builder, Flags, Op, Operand},
+    ir::{Builder, Flags, Mask, Op, Operand},
 };
 
 const ZERO: Operand = Operand::f32(0.0);
@@ -107,6 +107,9 @@ fn lift_tokens(bytes: &[u8], options: &Options, buffers: &mut Buffers, out: &mut
         matrix_rows: MatrixRows::default(),
         postponed: None,
     };
+    if lifter.out.register_names().is_some() {
+        lifter.show_inputs();
+    }
     lifter.code()
 }
 
@@ -253,6 +256,7 @@ impl Lifter<'_> {
             };
             let whole = self.out.compute(rounding, mask, &[value]);
             value = self.out.compute(Op::FToI, mask, &[whole]);
+            self.constants.forget_reads();
         }
 
         // A predicated instruction always runs, so that a `texld` keeps its derivatives.
@@ -287,6 +291,19 @@ impl Lifter<'_> {
             self.texture_stage(instruction, written.register.number, sink)
         } else {
             self.texture_load(instruction, sink)
+        }
+    }
+
+    /// Puts the inputs and the `def`s where a debugger finds them.
+    #[cold]
+    fn show_inputs(&mut self) {
+        let survey = self.context.survey;
+        for register in self.inputs.registers(self.context) {
+            self.out.show(register, self.inputs.read(register), Mask::ALL);
+        }
+        for definition in &survey.floats.definitions {
+            let register = d3d9::Register::new(File::Constant, definition.number);
+            self.out.show(register, Operand::words(definition.value), Mask::ALL);
         }
     }
 

@@ -27,19 +27,24 @@ pub(super) struct Registers {
 
 impl Registers {
     pub fn new(out: &mut Builder, context: Context<'_>) -> Self {
+        let output_array = context.survey.indexes_outputs.then(|| out.array(OUTPUTS as u32, 4));
+        if let (Some(array), Some(names)) = (output_array, out.register_names()) {
+            names.arrays.insert(array, File::Output.name().to_owned());
+        }
         Self {
             slots: [None; _],
-            output_array: context
-                .survey
-                .indexes_outputs
-                .then(|| out.array(OUTPUTS as u32, 4)),
+            output_array,
             color_is_temp: context.is_model_1_pixel(),
         }
     }
 
-    #[inline]
-    fn slot(&mut self, out: &mut Builder, slot: usize) -> TempId {
-        *self.slots[slot].get_or_insert_with(|| out.temps(1))
+    #[cold]
+    fn declare(&mut self, out: &mut Builder, slot: usize, register: d3d9::Register) -> TempId {
+        let temp = out.temps(1);
+        if let Some(names) = out.register_names() {
+            names.temps.insert(temp, register.to_string());
+        }
+        *self.slots[slot].insert(temp)
     }
 
     /// The temporary of a register that the survey has accepted as one that is written.
@@ -48,7 +53,7 @@ impl Registers {
         let number = usize::from(register.number);
         let slot = match register.file {
             File::Temp => number,
-            File::PixelColor if self.color_is_temp => number,
+            File::PixelColor if self.color_is_temp => return self.temp(out, d3d9::Register::new(File::Temp, 0)),
             File::Texture => FIRST_TEXTURE + number,
             File::TexCoordOutput | File::Output => FIRST_OUTPUT + number,
             File::VertexColor | File::PixelColor => FIRST_COLOR + number,
@@ -68,7 +73,7 @@ impl Registers {
             | File::Face
             | File::Label => SPARE,
         };
-        self.slot(out, slot)
+        self.slots[slot].unwrap_or_else(|| self.declare(out, slot, register))
     }
 
     /// The one register of a file.
@@ -78,7 +83,7 @@ impl Registers {
 
     /// A temporary that lasts from one instruction to the next.
     pub fn spare(&mut self, out: &mut Builder) -> Operand {
-        Operand::temp(self.slot(out, SPARE))
+        Operand::temp(*self.slots[SPARE].get_or_insert_with(|| out.temps(1)))
     }
 
     /// A register's number, plus the lane of `a0` or the `aL` that an address names.

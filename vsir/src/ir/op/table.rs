@@ -82,6 +82,8 @@ operations! {
         FMul "fmul" Same [Float] <- [Float Float];
         /// a × b, but 0 if either is 0, although the other is infinite or NaN.
         FMulZero "fmul_zero" Narrow [Float] <- [Float Float];
+        /// `fmul_zero` of a and b, plus c; fused or not.
+        FMadZero "fmad_zero" Narrow [Float] <- [Float Float Float];
         /// a / b.
         FDiv "fdiv" Same [Float] <- [Float Float];
         /// a × b + c, fused or not; if `precise`, the same way everywhere.

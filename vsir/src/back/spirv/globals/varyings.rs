@@ -112,7 +112,7 @@ fn new_variable(emitter: &mut Emitter, side: &Side<'_>, holder: &Holder, varying
     }
     if let Some(semantic) = &varying.semantic
         && matches!(varying.place, Place::Location(_))
-        && !side.plan.options.strip
+        && !(side.plan.options.strip || varying.filler)
     {
         let prefix = if side.is_input { "in_" } else { "out_" };
         emitter.name(id, prefix, semantic, varying.semantic_index);

@@ -8,21 +8,18 @@ use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
 use super::Step;
 use crate::{
     back::spirv::{
-        emitter::{Emitter, Key, Product},
-        value::{Lanes, Value},
+        emitter::{Emitter, Key},
+        value::{Lane, Lanes, Value},
     },
     ir::{DotOp, Flags, FloatOp, Modifiers},
 };
 
 #[inline]
-pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatOp) -> Value {
-    match op {
+pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatOp) -> Lanes {
+    let value = match op {
         FloatOp::FAdd => add(emitter, step),
         FloatOp::FMul => multiply(emitter, step),
-        FloatOp::FMulZero => {
-            let factors = step.pair(emitter);
-            emitter.zero_product(Product::ByLane, factors)
-        }
+        FloatOp::FMulZero | FloatOp::FMadZero => return zero_multiply_add(emitter, step),
         FloatOp::FMad => {
             let [a, b] = step.pair(emitter);
             let c = step.argument(emitter, 2);
@@ -78,7 +75,8 @@ pub(super) fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: FloatO
         }
         FloatOp::Mantissa => frexp(emitter, step, 0),
         FloatOp::Exponent => frexp(emitter, step, 1),
-    }
+    };
+    value.lanes()
 }
 
 #[inline(never)]
@@ -170,13 +168,23 @@ fn multiply(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
     step.exact(emitter, result)
 }
 
+/// With two sources, it adds 0.
+fn zero_multiply_add(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Lanes {
+    let a = step.lanes(emitter, 0);
+    let b = step.lanes(emitter, 1);
+    let c = if step.sources.len() > 2 { step.lanes(emitter, 2) } else { Lanes::splat(Lane::ZERO, a.count()) };
+    emitter.zero_multiply_add([&a, &b, &c], step.positions)
+}
+
 pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> Lanes {
     let width = step.positions.count();
     step.positions = op.positions();
-    let [a, b] = step.pair(emitter);
     if matches!(op, DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) {
-        return Lanes::splat(emitter.zero_product(Product::Dot, [a, b]).lane(0), width);
+        let a = step.lanes(emitter, 0);
+        let b = step.lanes(emitter, 1);
+        return Lanes::splat(emitter.zero_dot(&a, &b).lane(0), width);
     }
+    let [a, b] = step.pair(emitter);
     let [a, b] = if step.flags.contains(Flags::PRECISE) {
         [a, b]
     } else {

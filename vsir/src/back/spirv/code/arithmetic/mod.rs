@@ -96,7 +96,7 @@ fn note_precise(emitter: &mut Emitter, instruction: &Instruction) {
 fn compute(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithmetic) -> Lanes {
     match op {
         Arithmetic::Move(op) => moves::compute(emitter, step, op),
-        Arithmetic::Float(op) => float::compute(emitter, step, op).lanes(),
+        Arithmetic::Float(op) => float::compute(emitter, step, op),
         Arithmetic::Dot(op) => float::dot(emitter, step, op),
         Arithmetic::Derivative(op) => derivative::compute(emitter, step, op).lanes(),
         Arithmetic::Compare(op) => compare::compute(emitter, step, op).lanes(),
