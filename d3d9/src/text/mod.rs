@@ -11,7 +11,9 @@ use shader_common::{Diagnostic, Limit, Limits, Lines, Location, text};
 
 use self::lex::{Fault, Parsed};
 pub use self::listing::ListingOptions;
-pub(crate) use self::print::{write_comment_line, write_words_line};
+#[cfg(feature = "serde")]
+pub(crate) use self::print::write_comment_line;
+pub(crate) use self::print::write_words_line;
 use crate::{Error, ErrorKind, Result, Shader, Version, shader::END};
 
 /// How much of a file is searched for the version line. A constant table's comments can come first.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::statement::{COMMENT, WORDS};
+use super::statement;
 use crate::{
     Address, Data, Destination, File, Float, FloatStyle, Instruction, Mask, Opcode, Semantic, Shift, Source,
     Swizzle, TextureType, Version,
@@ -128,17 +128,14 @@ impl Instruction {
 
 /// The directive for tokens that no instruction's text would give back.
 pub(crate) fn write_words_line(out: &mut impl Write, words: impl Iterator<Item = u32>) -> fmt::Result {
-    out.write_str(WORDS)?;
+    out.write_str(statement::WORDS)?;
     words
         .enumerate()
         .try_for_each(|(at, word)| write!(out, "{} {word:#010x}", if at == 0 { "" } else { "," }))
 }
 
 /// The directive for a comment's data.
-#[cfg_attr(
-    not(feature = "serde"),
-    expect(dead_code, reason = "only dumps hold comments")
-)]
+#[cfg(feature = "serde")]
 pub(crate) fn write_comment_line(out: &mut impl Write, data: &[u8]) -> fmt::Result {
-    write!(out, "{COMMENT} {}", hex::encode(data))
+    write!(out, "{} {}", statement::COMMENT, hex::encode(data))
 }

@@ -22,6 +22,8 @@ pub enum Format {
     Sm4,
     /// DXIL in a container or bare, and its text.
     Dxil,
+    /// Shaders of models 1 to 3, their assembly text, and effects.
+    D3d9,
     /// Modules, their assembly text, and mangled names.
     Spirv,
     /// Text and tokens of both eras.
@@ -50,10 +52,11 @@ pub struct Translated {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Container,
         Self::Sm4,
         Self::Dxil,
+        Self::D3d9,
         Self::Spirv,
         Self::Tgsi,
         Self::Vsir,
@@ -70,6 +73,7 @@ impl Format {
             Self::Container => exercise::container::run(bytes),
             Self::Sm4 => exercise::sm4::run(bytes, &mut translated),
             Self::Dxil => exercise::dxil::run(bytes, &mut translated),
+            Self::D3d9 => exercise::d3d9::run(bytes, &mut translated),
             Self::Spirv => exercise::spirv::run(bytes),
             Self::Tgsi => exercise::tgsi::run(bytes, &mut translated),
             Self::Vsir => exercise::translation::vsir_text(bytes, &mut translated),

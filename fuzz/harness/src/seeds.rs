@@ -29,6 +29,7 @@ impl Format {
             ],
             Self::Sm4 => sm4_forms(file).unwrap_or_default(),
             Self::Dxil => dxil_forms(file).unwrap_or_default(),
+            Self::D3d9 => d3d9_forms(file).unwrap_or_default(),
             Self::Spirv => spirv_forms(file).unwrap_or_default(),
             Self::Tgsi => tgsi_forms(file).unwrap_or_default(),
             Self::Vsir => vec![vsir_text(file)],
@@ -103,6 +104,15 @@ fn sm4_forms(file: &[u8]) -> Option<Forms> {
     ])
 }
 
+fn d3d9_forms(file: &[u8]) -> Option<Forms> {
+    let other = match d3d9::recognize(file)? {
+        d3d9::Form::Shader => d3d9::Shader::new(file).ok()?.to_text(Default::default(), LIMITS).ok().map(Vec::from),
+        d3d9::Form::Text => d3d9::Assembly::parse(file, LIMITS).ok().map(d3d9::Assembly::into_bytes),
+        d3d9::Form::Effect => None,
+    };
+    Some(vec![Some(file.to_vec()), other])
+}
+
 fn module(file: &[u8]) -> Option<Module<'static>> {
     Module::parse(file)
         .or_else(|_| Module::assemble(&text::decode(file)))
@@ -172,6 +182,9 @@ fn json(model: &impl Serialize) -> Option<Vec<u8>> {
 }
 
 fn dump(file: &[u8]) -> Option<Vec<u8>> {
+    if let Ok(dump) = d3d9::Dump::read(file, LIMITS) {
+        return json(&dump);
+    }
     if let Some(bytes) = container(file) {
         return json(&dxcontainer::dump::Dump::new(&Container::parse(&bytes).ok()?, LIMITS).ok()?);
     }

@@ -31,7 +31,7 @@ fn varyings_are_clamped_before_model_3_and_have_defaults() {
 fn fog_has_each_mode() {
     let options = with(D3d9Options { fog: true, ..D3d9Options::default() });
     // The pixel's z is 0.5, and its w is 2.
-    let triangle = vec![[-4.0, -4.0, 0.5, 2.0], [12.0, -4.0, 0.5, 2.0], [-4.0, 12.0, 0.5, 2.0]];
+    let triangle = [[-4.0, -4.0, 0.5, 2.0], [12.0, -4.0, 0.5, 2.0], [-4.0, 12.0, 0.5, 2.0]];
     let modes = [(0.0, 0.0, 0.25), (1.0, 0.0, 0.223_130), (2.0, 0.0, 0.105_399), (3.0, 0.0, 1.0), (3.0, 1.0, 0.75), (4.0, 0.0, 1.0)];
     for (mode, uses_w, visibility) in modes {
         let state: State<'_> = &[
@@ -42,7 +42,7 @@ fn fog_has_each_mode() {
             (FogEnd, &[5.0]),
             (FogColor, &[0.0, 1.0, 0.0, 0.0]),
         ];
-        let outcome = run_job("ps_1_1 mov r0, v1", &options, state, |job| job.triangles(triangle.clone()));
+        let outcome = run_job("ps_1_1 mov r0, v1", &options, state, |job| job.triangles(&triangle));
         let color = outcome.output("COLOR0").unwrap().get(0).unwrap();
         assert_near(&color, &[visibility, 1.0 - visibility, 0.5 * visibility, 0.25], &format!("mode {mode}"));
     }
@@ -101,7 +101,11 @@ fn a_projected_stage_divides_only_up_to_1_3() {
 #[test]
 fn integer_attributes_become_floats() {
     let options = with(D3d9Options { attribute_types: vec![ScalarType::F32, ScalarType::I32], ..D3d9Options::default() });
-    check("vs_2_0 dcl_normal v1 mul r0, v1, c3.y", &options, &[2.5, 3.0, 3.5, 4.0]);
+    let outcome = run_job("vs_2_0 dcl_normal v1 mul oT0, v1, c3.y", &options, &[], |mut job| {
+        job.inputs.clear();
+        job.input("NORMAL0", [-5_i32, 6, 7, 8])
+    });
+    assert_eq!(outcome.output("TEXCOORD0").unwrap().get::<f32>(0).unwrap(), [-2.5, 3.0, 3.5, 4.0]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Our speed beside the peers', in one process and on one core.
 
 mod dxil;
+mod d3d9;
 mod folder;
 mod reflection;
 mod scan;
@@ -29,6 +30,7 @@ const BENCHMARKS: &[&[Benchmark]] = &[
     dxil::BENCHMARKS,
     wgsl::BENCHMARKS,
     reflection::BENCHMARKS,
+    d3d9::BENCHMARKS,
     tgsi::BENCHMARKS,
     scan::BENCHMARKS,
     verbs::BENCHMARKS,

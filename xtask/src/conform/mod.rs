@@ -3,6 +3,7 @@
 mod builtins;
 mod container;
 mod dxil;
+mod d3d9;
 mod lavapipe;
 mod limits;
 pub mod mutations;
@@ -37,6 +38,7 @@ struct Suite {
 const SUITES: &[&[Suite]] = &[
     container::SUITES,
     sm4::SUITES,
+    d3d9::SUITES,
     spirv::SUITES,
     builtins::SUITES,
     tgsi::SUITES,

@@ -2,6 +2,7 @@
 
 pub(crate) mod container;
 pub(crate) mod dxil;
+pub(crate) mod d3d9;
 pub(crate) mod json;
 pub(crate) mod pack;
 pub(crate) mod sm4;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use dxcontainer::rootsig::RootSignature;
 use shader_common::text;
 use vsir::{
-    Bounds, Options, Target, Translator,
+    Bounds, D3d9Options, Options, SamplerChoice, Target, Translator,
     ir::{self, Dot, Program},
     pass::{flatten, flatten::Names},
 };
@@ -97,6 +97,17 @@ fn options(bytes: &[u8], target: Target) -> Options {
         linked: random.bool(),
         runtime_formats: random.bool(),
         textures_as_buffers: random.bool(),
+        d3d9: D3d9Options {
+            zero_wins: random.bool(),
+            samplers: vec![SamplerChoice { comparison: random.bool(), projected: random.bool(), ..Default::default() }],
+            fog: random.bool(),
+            alpha_test: random.bool(),
+            clip_planes: random.u8(..64),
+            half_pixel: random.bool(),
+            flat_shading: random.bool(),
+            point_sprite: random.u8(..4) == 0,
+            ..Default::default()
+        },
         root_signature: RootSignature::load(bytes)
             .ok()
             .filter(|_| bytes.starts_with(b"DXBC")),

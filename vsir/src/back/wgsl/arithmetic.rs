@@ -47,6 +47,7 @@ fn of_float(op: FloatOp) -> Spelling {
         FloatOp::FAdd => Spelling::Infix(" + ", Bond::Sum),
         FloatOp::FMul => Spelling::Infix(" * ", Bond::Product),
         FloatOp::FMulZero => Spelling::Helper(Helper::ProductOrZero),
+        FloatOp::FMadZero => Spelling::Helper(Helper::ProductSumOrZero),
         FloatOp::FDiv => Spelling::Infix(" / ", Bond::Product),
         FloatOp::FMad => function("fma"),
         FloatOp::FMin => Spelling::Helper(Helper::Min),

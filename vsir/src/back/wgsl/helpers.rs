@@ -50,6 +50,9 @@ helpers! {
     ProductOrZero "_mul" "(a: $T, b: $T) -> $T {
     return select(a, $T(), b == $T()) * select(b, $T(), a == $T());
 }";
+    ProductSumOrZero "_mad" "(a: $T, b: $T, c: $T) -> $T {
+    return fma(select(a, $T(), b == $T()), select(b, $T(), a == $T()), c);
+}";
     DotOrZero "_dot" "(a: $T, b: $T) -> f32 {
     return dot(select(a, $T(), b == $T()), select(b, $T(), a == $T()));
 }";

@@ -29,6 +29,8 @@ const FILES: [(&str, &str, &[Reader]); 7] = [
         &[ContainerCheck, ContainerSummary, RootSignature],
     ),
     ("container", "hlsl", &[RootSignature]),
+    ("d3d9/shaders", "d3dbc", &[D3d9Check, D3d9Dump, Translate, TranslateForWgpu]),
+    ("d3d9", "fxb", &[D3d9Check, D3d9Dump]),
     ("spirv", "spv", &[SpirvReflect, SpirvDump, SpirvReport, SpirvRust]),
     ("builtins", "spv", &[SpirvReflect, SpirvDump, SpirvLower]),
     ("tgsi", "tgsi", &[TgsiPrint, Translate, TranslateForWgpu]),

@@ -15,6 +15,8 @@ pub(super) enum Reader {
     ContainerDump,
     Disassemble,
     RootSignature,
+    D3d9Check,
+    D3d9Dump,
     SpirvCheck,
     SpirvReflect,
     SpirvDump,
@@ -62,6 +64,8 @@ impl Reader {
                 };
                 used(rootsig::load(bytes, &options)?.signature.to_hlsl("RS"));
             }
+            Self::D3d9Check => no_error(d3d9::check(bytes, limits))?,
+            Self::D3d9Dump => used(d3d9::Dump::read(bytes, limits)?),
             Self::SpirvCheck => no_error(module()?.check())?,
             Self::SpirvReflect => used(module()?.reflect()?.interfaces()?),
             Self::SpirvDump => used(module()?.dump()?),

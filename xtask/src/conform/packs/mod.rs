@@ -23,6 +23,7 @@ fn run(corpus: &Path) -> Result<Tally> {
     let (mut tally, mut all) = (Tally::default(), Vec::new());
     for (files, extension) in [
         (workspace::compiled_dxbc(corpus)?, "dxbc"),
+        (workspace::files(&corpus.join("d3d9/shaders"), "d3dbc")?, "d3dbc"),
         (workspace::compiled_tgsi(corpus)?, "tgsi"),
     ] {
         let before = all.len();

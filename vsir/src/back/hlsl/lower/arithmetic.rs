@@ -134,6 +134,10 @@ fn float(op: FloatOp, flags: Flags, mut sources: Sources) -> Result<Expression> 
         FloatOp::FAdd => return Ok(sources.infix(Operator::Add)),
         FloatOp::FMul => return Ok(sources.infix(Operator::Multiply)),
         FloatOp::FMulZero => return Ok(product_or_zero(&mut sources)),
+        FloatOp::FMadZero => {
+            let product = product_or_zero(&mut sources);
+            return Ok(sources.plus(product));
+        }
         FloatOp::FDiv => return Ok(sources.infix(Operator::Divide)),
         FloatOp::FMad if sources.ty.scalar == ScalarType::F64 => Function::Fma,
         FloatOp::FMad if flags.contains(Flags::PRECISE) => Function::Mad,

@@ -1,6 +1,7 @@
 //! Inputs that ask for much of one thing.
 
 mod container;
+mod d3d9;
 pub(super) mod floods;
 mod sm4;
 mod spirv;
@@ -16,6 +17,7 @@ use super::readers::{self, Reader};
 pub(super) const GROWING: &[&[Shape]] = &[
     container::GROWING,
     sm4::GROWING,
+    d3d9::GROWING,
     spirv::GROWING,
     tgsi::GROWING,
     vsir::GROWING,
@@ -90,6 +92,7 @@ fn assembled(format: Format, text: &str) -> Result<Vec<u8>> {
                 .to_container()?
         }
         Format::Sm4 => readers::container(text.as_bytes(), &limits)?.into(),
+        Format::D3d9 => ::d3d9::Assembly::parse(text.as_bytes(), &limits)?.into_bytes(),
         Format::Spirv => readers::module(text.as_bytes(), &limits)?.to_bytes(),
         Format::Tgsi => ::tgsi::Shader::read(text.as_bytes(), &limits)?.to_bytes()?,
         other => bail!("{other} has no text and binary"),
