@@ -3,6 +3,7 @@
 mod batches;
 mod comparing;
 mod direct3d;
+mod direct3d9;
 mod first_minutes;
 mod habits;
 mod headers;

@@ -106,8 +106,14 @@ fn sm4_forms(file: &[u8]) -> Option<Forms> {
 
 fn d3d9_forms(file: &[u8]) -> Option<Forms> {
     let other = match d3d9::recognize(file)? {
-        d3d9::Form::Shader => d3d9::Shader::new(file).ok()?.to_text(Default::default(), LIMITS).ok().map(Vec::from),
-        d3d9::Form::Text => d3d9::Assembly::parse(file, LIMITS).ok().map(d3d9::Assembly::into_bytes),
+        d3d9::Form::Shader => d3d9::Shader::new(file)
+            .ok()?
+            .to_text(Default::default(), LIMITS)
+            .ok()
+            .map(Vec::from),
+        d3d9::Form::Text => d3d9::Assembly::parse(file, LIMITS)
+            .ok()
+            .map(d3d9::Assembly::into_bytes),
         d3d9::Form::Effect => None,
     };
     Some(vec![Some(file.to_vec()), other])

@@ -33,8 +33,10 @@ const INPUTS: [(&str, [f32; 4]); 9] = [
 /// The driver values that a case sets. Others are 0, and each slot has the same.
 pub type State<'a> = &'a [(DriverValueKind, &'a [f32])];
 
-const BUMP_MAP: State<'_> =
-    &[(DriverValueKind::BumpMatrix, &[0.0, -1.0, 1.0, -0.4]), (DriverValueKind::BumpLuminance, &[0.5, 0.25])];
+const BUMP_MAP: State<'_> = &[
+    (DriverValueKind::BumpMatrix, &[0.0, -1.0, 1.0, -0.4]),
+    (DriverValueKind::BumpLuminance, &[0.5, 0.25]),
+];
 
 /// A 2D texel is (u, v, 0.5, 0.875) at its centre, and the later levels are all 1 and all 2. A cube's texel is its
 /// face's number and a volume's its slice's. A depth is 0.5.
@@ -60,8 +62,15 @@ fn driver_words(interface: &Interface, state: State<'_>) -> Vec<u32> {
     let mut words = vec![0; 64];
     for value in &interface.driver_values {
         let given = state.iter().chain(BUMP_MAP).find(|(kind, _)| *kind == value.name);
-        for (word, &number) in words[value.offset as usize / 4..].iter_mut().zip(given.map_or(&[][..], |it| it.1)) {
-            *word = if value.name.scalar().is_float() { number.to_bits() } else { number as u32 };
+        for (word, &number) in words[value.offset as usize / 4..]
+            .iter_mut()
+            .zip(given.map_or(&[][..], |it| it.1))
+        {
+            *word = if value.name.scalar().is_float() {
+                number.to_bits()
+            } else {
+                number as u32
+            };
         }
     }
     words
@@ -71,19 +80,35 @@ pub fn job(interface: &Interface, state: State<'_>) -> Job {
     let mut job = Job::new();
     for binding in interface.bindings.iter().filter(|binding| binding.used) {
         let register = binding.register.unwrap();
-        let row = |number: u64| FLOATS.get(number as usize).copied().unwrap_or([number as f32, 0.0, 1.0, 2.0]);
+        let row = |number: u64| {
+            FLOATS
+                .get(number as usize)
+                .copied()
+                .unwrap_or([number as f32, 0.0, 1.0, 2.0])
+        };
         let resource: Resource = match (register.class, register.index) {
-            (RegisterClass::ConstantBuffer, 0) => (0..binding.size.unwrap() / 16).flat_map(row).collect::<Vec<_>>().into(),
+            (RegisterClass::ConstantBuffer, 0) => (0..binding.size.unwrap() / 16)
+                .flat_map(row)
+                .collect::<Vec<_>>()
+                .into(),
             (RegisterClass::ConstantBuffer, 1) => INTEGERS.into(),
             (RegisterClass::ConstantBuffer, _) => BOOLEANS.into(),
-            (RegisterClass::Sampler, _) => Sampler { compare: Compare::LessEqual, ..Sampler::nearest() }.into(),
+            (RegisterClass::Sampler, _) => Sampler {
+                compare: Compare::LessEqual,
+                ..Sampler::nearest()
+            }
+            .into(),
             (RegisterClass::Driver, _) => driver_words(interface, state).into(),
             _ => texture(binding),
         };
         job = job.resource(register.to_string(), resource);
     }
     for input in interface.inputs.iter().filter(|input| input.location.is_some()) {
-        let name = format!("{}{}", input.semantic.as_ref().unwrap(), input.semantic_index.unwrap());
+        let name = format!(
+            "{}{}",
+            input.semantic.as_ref().unwrap(),
+            input.semantic_index.unwrap()
+        );
         let (_, value) = INPUTS.iter().find(|(known, _)| *known == name).unwrap();
         job = job.input(name, *value);
     }
@@ -95,7 +120,9 @@ pub fn job(interface: &Interface, state: State<'_>) -> Job {
 pub fn run_job(text: &str, options: &Options, state: State<'_>, change: impl Fn(Job) -> Job) -> Outcome {
     let translation = crate::translate(text, options);
     let shader = Shader::translated(&translation.spirv, &translation.interface).unwrap();
-    let outcome = shader.run(&change(job(&translation.interface, state))).unwrap_or_else(|error| panic!("{text}: {error}"));
+    let outcome = shader
+        .run(&change(job(&translation.interface, state)))
+        .unwrap_or_else(|error| panic!("{text}: {error}"));
     let errors: Vec<String> = outcome.errors().map(ToString::to_string).collect();
     assert!(errors.is_empty(), "{text}: {errors:?}");
     outcome
@@ -105,7 +132,9 @@ pub fn run_job(text: &str, options: &Options, state: State<'_>, change: impl Fn(
 #[track_caller]
 pub fn run(text: &str, options: &Options, state: State<'_>, output: &str) -> Vec<f32> {
     let outcome = run_job(text, options, state, |job| job);
-    let found = outcome.output(output).unwrap_or_else(|| panic!("{text}: there is no {output}"));
+    let found = outcome
+        .output(output)
+        .unwrap_or_else(|| panic!("{text}: there is no {output}"));
     found.get(0).unwrap_or_default()
 }
 
@@ -133,6 +162,18 @@ pub fn whole(code: &str) -> (String, &'static str) {
 pub fn check(code: &str, options: &Options, expected: &[f32]) {
     let (text, output) = whole(code);
     for target in [Target::Vulkan11, Target::Wgpu] {
-        assert_near(&run(&text, &Options { target, ..options.clone() }, &[], output), expected, code);
+        assert_near(
+            &run(
+                &text,
+                &Options {
+                    target,
+                    ..options.clone()
+                },
+                &[],
+                output,
+            ),
+            expected,
+            code,
+        );
     }
 }

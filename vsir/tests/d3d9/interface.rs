@@ -12,35 +12,73 @@ use vsir::{
 use crate::{device::run, translate, with};
 
 fn places(varyings: &[Varying]) -> String {
-    let place = |it: &Varying| Some(format!("{}{}@{}", it.semantic.as_ref()?, it.semantic_index?, it.location?));
+    let place = |it: &Varying| {
+        Some(format!(
+            "{}{}@{}",
+            it.semantic.as_ref()?,
+            it.semantic_index?,
+            it.location?
+        ))
+    };
     varyings.iter().filter_map(place).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn buffers_end_at_the_last_register_that_the_caller_sets() {
-    let text = "ps_3_0 def c9, 0, 0, 0, 0 dcl_cube s2 if b5 rep i1 texld oC0, c3, s2 add oC1, c9, c1 endrep endif";
+    let text =
+        "ps_3_0 def c9, 0, 0, 0, 0 dcl_cube s2 if b5 rep i1 texld oC0, c3, s2 add oC1, c9, c1 endrep endif";
     let interface = translate(text, &Options::default()).interface;
-    let bindings = interface.bindings.iter().map(|it| (it.register.unwrap().to_string(), it.set, it.binding, it.size));
-    let expected = [("b0", 0, Some(64)), ("b1", 1, Some(32)), ("b2", 2, Some(32)), ("s2", 34, None), ("t2", 66, None)];
-    assert!(bindings.eq(expected.map(|(name, binding, size)| (name.to_owned(), Some(1), Some(binding), size))));
+    let bindings = interface
+        .bindings
+        .iter()
+        .map(|it| (it.register.unwrap().to_string(), it.set, it.binding, it.size));
+    let expected = [
+        ("b0", 0, Some(64)),
+        ("b1", 1, Some(32)),
+        ("b2", 2, Some(32)),
+        ("s2", 34, None),
+        ("t2", 66, None),
+    ];
+    assert!(bindings.eq(expected.map(|(name, binding, size)| (
+        name.to_owned(),
+        Some(1),
+        Some(binding),
+        size
+    ))));
 }
 
 #[test]
 fn an_unlinked_vertex_shader_fits_every_early_pixel_shader() {
-    let outputs = translate("vs_3_0 dcl_position o0 dcl_tangent o1", &Options::default()).interface.outputs;
-    let coordinates = (0..8).map(|index| format!("TEXCOORD{index}@{index} ")).collect::<String>();
-    assert_eq!(places(&outputs), format!("TANGENT0@12 {coordinates}COLOR0@8 COLOR1@9"));
+    let outputs = translate("vs_3_0 dcl_position o0 dcl_tangent o1", &Options::default())
+        .interface
+        .outputs;
+    let coordinates = (0..8)
+        .map(|index| format!("TEXCOORD{index}@{index} "))
+        .collect::<String>();
+    assert_eq!(
+        places(&outputs),
+        format!("TANGENT0@12 {coordinates}COLOR0@8 COLOR1@9")
+    );
 }
 
 #[test]
 fn linking_packs_any_semantics_and_fills_in_the_missing() {
-    let linked = Options { linked: true, ..Options::default() };
+    let linked = Options {
+        linked: true,
+        ..Options::default()
+    };
     let pixel = translate("ps_3_0 dcl_sample3 v0 dcl_color v1 dcl_texcoord9 v2", &linked).interface;
     assert_eq!(places(&pixel.inputs), "SAMPLE3@2 COLOR0@0 TEXCOORD9@1");
 
-    let options = Options { next_stage: Some(pixel), ..linked };
+    let options = Options {
+        next_stage: Some(pixel),
+        ..linked
+    };
     let vertex = "vs_3_0 dcl_position o0 dcl_tessfactor o1 dcl_sample3 o2 mov o2, c0";
-    assert_eq!(places(&translate(vertex, &options).interface.outputs), "SAMPLE3@2 COLOR0@0 TEXCOORD9@1");
+    assert_eq!(
+        places(&translate(vertex, &options).interface.outputs),
+        "SAMPLE3@2 COLOR0@0 TEXCOORD9@1"
+    );
     assert_eq!(run(vertex, &options, &[], "SAMPLE3"), [1.0, 2.0, 3.0, 4.0]);
     assert_eq!(run(vertex, &options, &[], "COLOR0"), [1.0; 4]);
 }
@@ -49,13 +87,26 @@ fn linking_packs_any_semantics_and_fills_in_the_missing() {
 fn colours_are_centroid_or_flat_and_sprites_replace_coordinates() {
     let text = "ps_2_0 dcl v0 dcl t0 add oC0, v0, t0";
     let inputs = translate(text, &Options::default()).interface.inputs;
-    assert_eq!([inputs[0].sampling, inputs[1].sampling], [Some(Sampling::Centroid), None]);
+    assert_eq!(
+        [inputs[0].sampling, inputs[1].sampling],
+        [Some(Sampling::Centroid), None]
+    );
 
-    let options = with(D3d9Options { flat_shading: true, point_sprite: true, ..D3d9Options::default() });
+    let options = with(D3d9Options {
+        flat_shading: true,
+        point_sprite: true,
+        ..D3d9Options::default()
+    });
     let inputs = translate(text, &options).interface.inputs;
-    assert_eq!((places(&inputs).as_str(), inputs[0].interpolation), ("COLOR0@8", Some(Interpolation::Flat)));
+    assert_eq!(
+        (places(&inputs).as_str(), inputs[0].interpolation),
+        ("COLOR0@8", Some(Interpolation::Flat))
+    );
     let program = vsir::lift(text.as_bytes(), &options).unwrap();
-    assert_eq!(program.declarations.inputs[1].place, vsir::ir::Place::BuiltIn(BuiltIn::POINT_COORD));
+    assert_eq!(
+        program.declarations.inputs[1].place,
+        vsir::ir::Place::BuiltIn(BuiltIn::POINT_COORD)
+    );
 }
 
 #[test]
@@ -73,8 +124,16 @@ fn names_come_from_the_constant_table_but_nothing_else_does() {
         members: Vec::new(),
         default: None,
     };
-    let constants = vec![constant("bias", RegisterSet::FLOAT, 1), constant("map", RegisterSet::SAMPLER, 0), constant("uv", RegisterSet::FLOAT, 0)];
-    let mut comment = ConstantTable { constants, ..ConstantTable::default() }.to_comment();
+    let constants = vec![
+        constant("bias", RegisterSet::FLOAT, 1),
+        constant("map", RegisterSet::SAMPLER, 0),
+        constant("uv", RegisterSet::FLOAT, 0),
+    ];
+    let mut comment = ConstantTable {
+        constants,
+        ..ConstantTable::default()
+    }
+    .to_comment();
     let text = "ps_2_0 dcl_2d s0 texld r0, c0, s0 add oC0, r0, c1";
     let with_comment = |comment: &[u8]| {
         let assembly = Assembly::parse(text.as_bytes(), &Limits::DEFAULT).unwrap();
@@ -83,8 +142,16 @@ fn names_come_from_the_constant_table_but_nothing_else_does() {
         program.to_bytes().unwrap()
     };
 
-    let declarations = vsir::lift(&with_comment(&comment), &Options::default()).unwrap().declarations;
-    assert!(declarations.row_names.of(vsir::ir::ResourceId(0)).map(|(_, name)| name).eq(["uv", "bias"]));
+    let declarations = vsir::lift(&with_comment(&comment), &Options::default())
+        .unwrap()
+        .declarations;
+    assert!(
+        declarations
+            .row_names
+            .of(vsir::ir::ResourceId(0))
+            .map(|(_, name)| name)
+            .eq(["uv", "bias"])
+    );
     assert_eq!(declarations.resources[2].name.as_deref(), Some("map"));
 
     comment.truncate(40);
@@ -102,6 +169,9 @@ fn a_used_translator_gives_what_a_new_one_does() {
     ];
     let mut translator = Translator::new(Options::default());
     for text in texts {
-        assert_eq!(translator.translate(text.as_bytes()).ok(), vsir::translate(text.as_bytes(), &Options::default()).ok());
+        assert_eq!(
+            translator.translate(text.as_bytes()).ok(),
+            vsir::translate(text.as_bytes(), &Options::default()).ok()
+        );
     }
 }

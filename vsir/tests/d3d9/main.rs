@@ -11,7 +11,10 @@ mod state;
 use vsir::{D3d9Options, Options, Translation};
 
 fn with(d3d9: D3d9Options) -> Options {
-    Options { d3d9, ..Options::default() }
+    Options {
+        d3d9,
+        ..Options::default()
+    }
 }
 
 #[track_caller]

@@ -141,7 +141,9 @@ const DEPTHS: Cases = &[
 ];
 
 fn check_all(cases: Cases) {
-    cases.iter().for_each(|(code, expected)| check(code, &Options::default(), expected));
+    cases
+        .iter()
+        .for_each(|(code, expected)| check(code, &Options::default(), expected));
 }
 
 #[test]
@@ -178,8 +180,16 @@ fn depths() {
 
 #[test]
 fn pixel_centres_lie_on_whole_numbers() {
-    let outcome = run_job("ps_3_0 dcl vPos.xy mov oC0, vPos.xyxy", &Options::default(), &[], |job| job);
-    assert_eq!(outcome.output("COLOR0").unwrap().get::<f32>(1).unwrap(), [1.0, 0.0, 1.0, 0.0]);
+    let outcome = run_job(
+        "ps_3_0 dcl vPos.xy mov oC0, vPos.xyxy",
+        &Options::default(),
+        &[],
+        |job| job,
+    );
+    assert_eq!(
+        outcome.output("COLOR0").unwrap().get::<f32>(1).unwrap(),
+        [1.0, 0.0, 1.0, 0.0]
+    );
 }
 
 #[test]
@@ -187,7 +197,11 @@ fn every_opcode_has_a_case() {
     let mut missing = Opcode::ALL.to_vec();
     for (code, _) in [ARITHMETIC, ADDRESSING, FLOW, TEXTURES, MODEL_1, DEPTHS].concat() {
         let assembly = Assembly::parse(whole(code).0.as_bytes(), &Limits::DEFAULT).unwrap();
-        for (instruction, _) in Shader::new(assembly.bytes()).unwrap().instructions().map(Result::unwrap) {
+        for (instruction, _) in Shader::new(assembly.bytes())
+            .unwrap()
+            .instructions()
+            .map(Result::unwrap)
+        {
             missing.retain(|&opcode| opcode != instruction.opcode);
         }
     }

@@ -7,13 +7,44 @@ use crate::with;
 #[test]
 fn refusals_name_the_cause() {
     let defaults = D3d9Options::default;
-    let shadow_volume = SamplerChoice { dimension: Some(Dimension::D3), comparison: true, ..SamplerChoice::default() };
-    let sprites = with(D3d9Options { point_sprite: true, ..defaults() });
+    let shadow_volume = SamplerChoice {
+        dimension: Some(Dimension::D3),
+        comparison: true,
+        ..SamplerChoice::default()
+    };
+    let sprites = with(D3d9Options {
+        point_sprite: true,
+        ..defaults()
+    });
     let with_options = [
-        ("ps_1_1\ntex t0", with(D3d9Options { samplers: vec![shadow_volume], ..defaults() })),
-        ("ps_1_1\ntex t0", Options { target: Target::Wgpu, ..sprites }),
-        ("vs_1_1\nnop", with(D3d9Options { vertex_constants: 8193, ..defaults() })),
-        ("vs_1_1\nnop", with(D3d9Options { clip_planes: 64, ..defaults() })),
+        (
+            "ps_1_1\ntex t0",
+            with(D3d9Options {
+                samplers: vec![shadow_volume],
+                ..defaults()
+            }),
+        ),
+        (
+            "ps_1_1\ntex t0",
+            Options {
+                target: Target::Wgpu,
+                ..sprites
+            },
+        ),
+        (
+            "vs_1_1\nnop",
+            with(D3d9Options {
+                vertex_constants: 8193,
+                ..defaults()
+            }),
+        ),
+        (
+            "vs_1_1\nnop",
+            with(D3d9Options {
+                clip_planes: 64,
+                ..defaults()
+            }),
+        ),
     ];
     let texts = [
         "vs_2_0\nmov oPos, c256",
@@ -36,7 +67,15 @@ fn refusals_name_the_cause() {
         "vs_2_0\ncall l0\nret\nlabel l0\ncall l0\nret",
         "vs_2_0\n.words 0x63",
     ];
-    let all = texts.map(|text| (text, Options::default())).into_iter().chain(with_options);
-    let line = |(text, options): (&str, Options)| format!("{text:?}: {}\n", vsir::translate(text.as_bytes(), &options).unwrap_err());
+    let all = texts
+        .map(|text| (text, Options::default()))
+        .into_iter()
+        .chain(with_options);
+    let line = |(text, options): (&str, Options)| {
+        format!(
+            "{text:?}: {}\n",
+            vsir::translate(text.as_bytes(), &options).unwrap_err()
+        )
+    };
     insta::assert_snapshot!(all.map(line).collect::<String>());
 }

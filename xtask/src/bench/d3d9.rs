@@ -17,14 +17,24 @@ fn report<T, R>(what: &str, inputs: &[T], mut work: impl FnMut(&T) -> R) {
     let mut times: Vec<Duration> = inputs.iter().map(|input| best_of(RUNS, || work(input))).collect();
     times.sort();
     let mean = times.iter().sum::<Duration>() / times.len() as u32;
-    println!("{what:<28} median {:.1?}, mean {mean:.1?}", times[times.len() / 2]);
+    println!(
+        "{what:<28} median {:.1?}, mean {mean:.1?}",
+        times[times.len() / 2]
+    );
 }
 
 fn run(corpus: &Path) -> Result<()> {
     let paths = workspace::files(&corpus.join("d3d9/shaders"), "d3dbc")?;
     let files: Vec<Vec<u8>> = paths.iter().map(fs::read).collect::<Result<_, _>>()?;
-    ensure!(!files.is_empty(), "no Direct3D 9 shader under {}", corpus.display());
-    let shaders: Vec<Shader<'_>> = files.iter().map(|bytes| Shader::new(bytes)).collect::<Result<_, _>>()?;
+    ensure!(
+        !files.is_empty(),
+        "no Direct3D 9 shader under {}",
+        corpus.display()
+    );
+    let shaders: Vec<Shader<'_>> = files
+        .iter()
+        .map(|bytes| Shader::new(bytes))
+        .collect::<Result<_, _>>()?;
 
     let limits = Limits::DEFAULT;
     let options = Options::default();
@@ -38,12 +48,21 @@ fn run(corpus: &Path) -> Result<()> {
         texts.push(shader.to_text(ListingOptions::default(), &limits)?);
     }
     let each = words as f64 / instructions as f64;
-    println!("{} shaders, {instructions} instructions, {each:.1} words of SPIR-V for each", shaders.len());
+    println!(
+        "{} shaders, {instructions} instructions, {each:.1} words of SPIR-V for each",
+        shaders.len()
+    );
 
     report("translate, warm", &files, |bytes| translator.translate(bytes));
-    report("translate, one call", &files, |bytes| vsir::translate(bytes, &options));
-    report("print", &shaders, |shader| shader.to_text(ListingOptions::default(), &limits));
-    report("assemble", &texts, |text| Assembly::parse(text.as_bytes(), &limits));
+    report("translate, one call", &files, |bytes| {
+        vsir::translate(bytes, &options)
+    });
+    report("print", &shaders, |shader| {
+        shader.to_text(ListingOptions::default(), &limits)
+    });
+    report("assemble", &texts, |text| {
+        Assembly::parse(text.as_bytes(), &limits)
+    });
     report("check", &shaders, |shader| shader.check(&limits));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Our speed beside the peers', in one process and on one core.
 
-mod dxil;
 mod d3d9;
+mod dxil;
 mod folder;
 mod reflection;
 mod scan;

@@ -2,8 +2,8 @@
 
 mod builtins;
 mod container;
-mod dxil;
 mod d3d9;
+mod dxil;
 mod lavapipe;
 mod limits;
 pub mod mutations;

@@ -12,14 +12,22 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
     }
     if let (Some(dump), Some(_)) = (ok(Dump::read(bytes, LIMITS)), d3d9::Form::of_binary(bytes)) {
         survives_serde(&dump);
-        assert!(must(dump.to_bytes(LIMITS), "building a dump") == bytes, "a dump builds other bytes");
+        assert!(
+            must(dump.to_bytes(LIMITS), "building a dump") == bytes,
+            "a dump builds other bytes"
+        );
     }
 
     if let Some(effect) = ok(Effect::read(bytes, LIMITS)) {
         ok(effect.to_text(ListingOptions::default(), LIMITS));
         ok(effect.buffer_types(LIMITS));
         survives_serde(&effect.parameters);
-        for state in effect.techniques.iter().flat_map(|it| &it.passes).flat_map(|pass| &pass.states) {
+        for state in effect
+            .techniques
+            .iter()
+            .flat_map(|it| &it.passes)
+            .flat_map(|pass| &pass.states)
+        {
             if let StateValue::Expression(code) | StateValue::Element { index: code, .. } = &state.value {
                 preshader(code);
             }
@@ -27,7 +35,9 @@ pub(crate) fn run(bytes: &[u8], translated: &mut Vec<Translated>) {
         effect.shaders.iter().for_each(shader);
     }
     let assembly = ok(Assembly::parse(bytes, LIMITS));
-    ok(Shader::new(assembly.as_ref().map_or(bytes, Assembly::bytes))).iter().for_each(shader);
+    ok(Shader::new(assembly.as_ref().map_or(bytes, Assembly::bytes)))
+        .iter()
+        .for_each(shader);
     translation::source(bytes, translated);
 }
 
@@ -42,15 +52,36 @@ fn shader(shader: &Shader<'_>) {
     let Some(mut program) = ok(Program::read(shader.bytes(), LIMITS)) else {
         return;
     };
-    let text = must(shader.to_text(ListingOptions { names: true, ..ListingOptions::default() }, LIMITS), "printing");
+    let text = must(
+        shader.to_text(
+            ListingOptions {
+                names: true,
+                ..ListingOptions::default()
+            },
+            LIMITS,
+        ),
+        "printing",
+    );
     let listed = must(Assembly::parse(text.as_bytes(), LIMITS), "reading a listing");
     let words = |shader: Shader<'_>| -> Vec<u32> {
-        let code = shader.tokens().flatten().filter(|token| token.comment().is_none());
+        let code = shader
+            .tokens()
+            .flatten()
+            .filter(|token| token.comment().is_none());
         code.flat_map(|token| token.words()).collect()
     };
-    assert!(words(must(Shader::new(listed.bytes()), "reading a version")) == words(*shader), "a listing reads as other code");
-    assert!(must(program.to_bytes(), "writing") == shader.bytes(), "tokens are written otherwise");
-    program.replace_code(must(Program::read(listed.bytes(), LIMITS), "reading assembled code"));
+    assert!(
+        words(must(Shader::new(listed.bytes()), "reading a version")) == words(*shader),
+        "a listing reads as other code"
+    );
+    assert!(
+        must(program.to_bytes(), "writing") == shader.bytes(),
+        "tokens are written otherwise"
+    );
+    program.replace_code(must(
+        Program::read(listed.bytes(), LIMITS),
+        "reading assembled code",
+    ));
 }
 
 fn preshader(preshader: &Preshader) {

@@ -1,8 +1,8 @@
 //! One function per format, and the assertions that they share.
 
 pub(crate) mod container;
-pub(crate) mod dxil;
 pub(crate) mod d3d9;
+pub(crate) mod dxil;
 pub(crate) mod json;
 pub(crate) mod pack;
 pub(crate) mod sm4;

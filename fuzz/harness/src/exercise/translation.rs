@@ -99,7 +99,11 @@ fn options(bytes: &[u8], target: Target) -> Options {
         textures_as_buffers: random.bool(),
         d3d9: D3d9Options {
             zero_wins: random.bool(),
-            samplers: vec![SamplerChoice { comparison: random.bool(), projected: random.bool(), ..Default::default() }],
+            samplers: vec![SamplerChoice {
+                comparison: random.bool(),
+                projected: random.bool(),
+                ..Default::default()
+            }],
             fog: random.bool(),
             alpha_test: random.bool(),
             clip_planes: random.u8(..64),

@@ -152,7 +152,8 @@ impl Constants {
             MOST_REMEMBERED => out.scratch(),
             next => {
                 self.recent.push(index);
-                self.holders.extend((next == self.holders.len()).then(|| out.temps(1)));
+                self.holders
+                    .extend((next == self.holders.len()).then(|| out.temps(1)));
                 self.holders[next]
             }
         };
@@ -163,7 +164,13 @@ impl Constants {
     }
 
     /// The caller never patches its buffer, so `value` is replaced here if the index is that of a `def`.
-    fn select_definitions(&mut self, out: &mut Builder, definitions: &[Definition], index: Index, value: Operand) {
+    fn select_definitions(
+        &mut self,
+        out: &mut Builder,
+        definitions: &[Definition],
+        index: Index,
+        value: Operand,
+    ) {
         let address = out.index_value(Index { offset: 0, ..index });
         let address_of = |definition: &Definition| u32::from(definition.number).wrapping_sub(index.offset);
         let is_picked = Operand::temp(out.scratch());
@@ -171,16 +178,32 @@ impl Constants {
         for run in definitions.chunk_by(|a, b| a.number + 1 == b.number) {
             if run.len() <= MOST_COMPARED {
                 for definition in run {
-                    out.emit(Op::IEq, &[is_picked.masked(Mask::X), address, Operand::u32(address_of(definition))]);
-                    out.emit(Op::Select, &[value, is_picked.splat(0), Operand::words(definition.value), value]);
+                    out.emit(
+                        Op::IEq,
+                        &[
+                            is_picked.masked(Mask::X),
+                            address,
+                            Operand::u32(address_of(definition)),
+                        ],
+                    );
+                    out.emit(
+                        Op::Select,
+                        &[value, is_picked.splat(0), Operand::words(definition.value), value],
+                    );
                 }
                 continue;
             }
-            let within = Index { offset: address_of(&run[0]).wrapping_neg(), ..index };
+            let within = Index {
+                offset: address_of(&run[0]).wrapping_neg(),
+                ..index
+            };
             let defined = Register::Array(self.table(out, long_runs, run), within);
             long_runs += 1;
             let row = out.index_value(within);
-            out.emit(Op::ULt, &[is_picked.masked(Mask::X), row, Operand::u32(run.len() as u32)]);
+            out.emit(
+                Op::ULt,
+                &[is_picked.masked(Mask::X), row, Operand::u32(run.len() as u32)],
+            );
             out.emit(Op::Select, &[value, is_picked.splat(0), defined.into(), value]);
         }
     }

@@ -76,7 +76,11 @@ impl<'a> Formulas<'a> {
 
     #[inline]
     pub fn multiply_add(&mut self, sink: Sink, a: Operand, b: Operand, c: Operand) {
-        let op = if self.needs_guard(sink.destination.mask, &a, &b) { Op::FMadZero } else { Op::FMad };
+        let op = if self.needs_guard(sink.destination.mask, &a, &b) {
+            Op::FMadZero
+        } else {
+            Op::FMad
+        };
         sink.write(self.out, op, [a, b, c]);
     }
 

@@ -223,10 +223,19 @@ impl Inputs {
 
     /// Those that the code can name. Up to `ps_1_3`, `t` means the results and not the coordinates.
     pub fn registers(&self, context: Context<'_>) -> Vec<d3d9::Register> {
-        let files = [(File::Input, INPUTS), (File::Texture, TEXTURES), (File::PixelPosition, 1), (File::Face, 1)];
-        let named = files.into_iter().filter(|&(file, _)| file != File::Texture || !context.version.has_texture_stages());
-        let all = named.flat_map(|(file, count)| (0..count as u16).map(move |number| d3d9::Register::new(file, number)));
-        all.filter(|&register| self.registers[slot(register)].is_some()).collect()
+        let files = [
+            (File::Input, INPUTS),
+            (File::Texture, TEXTURES),
+            (File::PixelPosition, 1),
+            (File::Face, 1),
+        ];
+        let named = files
+            .into_iter()
+            .filter(|&(file, _)| file != File::Texture || !context.version.has_texture_stages());
+        let all = named
+            .flat_map(|(file, count)| (0..count as u16).map(move |number| d3d9::Register::new(file, number)));
+        all.filter(|&register| self.registers[slot(register)].is_some())
+            .collect()
     }
 
     pub fn read_indexed(&self, index: Index) -> Operand {

@@ -303,7 +303,8 @@ impl Lifter<'_> {
         }
         for definition in &survey.floats.definitions {
             let register = d3d9::Register::new(File::Constant, definition.number);
-            self.out.show(register, Operand::words(definition.value), Mask::ALL);
+            self.out
+                .show(register, Operand::words(definition.value), Mask::ALL);
         }
     }
 

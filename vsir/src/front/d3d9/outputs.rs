@@ -111,8 +111,15 @@ impl Outputs {
             .location()
             .or(spare)
             .ok_or_else(|| needs_link(semantic, "next_stage"))?;
-        let filler = context.survey.outputs.iter().all(|port| port.semantic != semantic);
-        let output = Varying { filler, ..varying(semantic, Place::Location(location)) };
+        let filler = context
+            .survey
+            .outputs
+            .iter()
+            .all(|port| port.semantic != semantic);
+        let output = Varying {
+            filler,
+            ..varying(semantic, Place::Location(location))
+        };
         self.exports.push((semantic, out.output(output)));
         Ok(())
     }

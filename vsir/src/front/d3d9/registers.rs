@@ -27,7 +27,10 @@ pub(super) struct Registers {
 
 impl Registers {
     pub fn new(out: &mut Builder, context: Context<'_>) -> Self {
-        let output_array = context.survey.indexes_outputs.then(|| out.array(OUTPUTS as u32, 4));
+        let output_array = context
+            .survey
+            .indexes_outputs
+            .then(|| out.array(OUTPUTS as u32, 4));
         if let (Some(array), Some(names)) = (output_array, out.register_names()) {
             names.arrays.insert(array, File::Output.name().to_owned());
         }
@@ -53,7 +56,9 @@ impl Registers {
         let number = usize::from(register.number);
         let slot = match register.file {
             File::Temp => number,
-            File::PixelColor if self.color_is_temp => return self.temp(out, d3d9::Register::new(File::Temp, 0)),
+            File::PixelColor if self.color_is_temp => {
+                return self.temp(out, d3d9::Register::new(File::Temp, 0));
+            }
             File::Texture => FIRST_TEXTURE + number,
             File::TexCoordOutput | File::Output => FIRST_OUTPUT + number,
             File::VertexColor | File::PixelColor => FIRST_COLOR + number,

@@ -37,11 +37,16 @@ fn decided_lines(listing: &str) -> impl Iterator<Item = &str> {
 }
 
 fn listing(theirs: &[u8], shader: &[u8]) -> Result<()> {
-    ensure!(Assembly::parse(theirs, LIMITS)?.bytes() == without_comments(shader)?, "it assembles to other tokens");
+    ensure!(
+        Assembly::parse(theirs, LIMITS)?.bytes() == without_comments(shader)?,
+        "it assembles to other tokens"
+    );
 
     let theirs = shader_common::text::decode(theirs);
     let ours = Shader::new(shader)?.to_text(ListingOptions::default(), LIMITS)?;
-    let pairs = decided_lines(&ours).chain(["the end"]).zip(decided_lines(&theirs).chain(["the end"]));
+    let pairs = decided_lines(&ours)
+        .chain(["the end"])
+        .zip(decided_lines(&theirs).chain(["the end"]));
     for (ours, theirs) in pairs {
         ensure!(ours == theirs, "we print `{ours}` for `{theirs}`");
     }
@@ -50,12 +55,18 @@ fn listing(theirs: &[u8], shader: &[u8]) -> Result<()> {
 
 fn text(case: &Text) -> Result<()> {
     let Some(tokens) = &case.tokens else {
-        if d3d9::check(case.text.as_bytes(), LIMITS).iter().any(|finding| finding.is_error()) {
+        if d3d9::check(case.text.as_bytes(), LIMITS)
+            .iter()
+            .any(|finding| finding.is_error())
+        {
             return Ok(());
         }
         bail!("it is accepted");
     };
     let expected: Vec<u8> = tokens.iter().flat_map(|word| word.to_le_bytes()).collect();
-    ensure!(Assembly::parse(case.text.as_bytes(), LIMITS)?.bytes() == expected, "it assembles to other tokens");
+    ensure!(
+        Assembly::parse(case.text.as_bytes(), LIMITS)?.bytes() == expected,
+        "it assembles to other tokens"
+    );
     Ok(())
 }

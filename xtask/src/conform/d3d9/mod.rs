@@ -53,10 +53,17 @@ fn effects(corpus: &Path) -> Result<Tally> {
     }
 
     let mut tally = validity::check_files(&shaders, Vulkan11)?;
-    tally.note(format_args!("{} shaders, {} preshaders", shaders.len(), preshaders.len()));
+    tally.note(format_args!(
+        "{} shaders, {} preshaders",
+        shaders.len(),
+        preshaders.len()
+    ));
     for (name, preshader) in preshaders {
         let outcome = preshader.run(&preshader.default_inputs(), &mut Default::default());
-        tally.record(format_args!("the preshader of {name}"), outcome.map_err(Into::into));
+        tally.record(
+            format_args!("the preshader of {name}"),
+            outcome.map_err(Into::into),
+        );
     }
     Ok(tally)
 }
@@ -70,7 +77,9 @@ fn execute(corpus: &Path, target: Target, driver: Lavapipe) -> Result<Tally> {
 /// A shader's bytes without its comments, as the assembler would give them.
 fn without_comments(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut program = d3d9::Program::read(bytes, LIMITS)?;
-    program.items.retain(|item| !matches!(item, d3d9::Item::Comment(_)));
+    program
+        .items
+        .retain(|item| !matches!(item, d3d9::Item::Comment(_)));
     program.trailing.clear();
     Ok(program.to_bytes()?)
 }

@@ -11,7 +11,7 @@ use crate::workspace;
 /// Each default is at least this many times what any file needs.
 const HEADROOM: u32 = 8;
 
-const FILES: [(&str, &str, &[Reader]); 7] = [
+const FILES: [(&str, &str, &[Reader]); 9] = [
     (
         "dxbc",
         "dxbc",
@@ -29,7 +29,11 @@ const FILES: [(&str, &str, &[Reader]); 7] = [
         &[ContainerCheck, ContainerSummary, RootSignature],
     ),
     ("container", "hlsl", &[RootSignature]),
-    ("d3d9/shaders", "d3dbc", &[D3d9Check, D3d9Dump, Translate, TranslateForWgpu]),
+    (
+        "d3d9/shaders",
+        "d3dbc",
+        &[D3d9Check, D3d9Dump, Translate, TranslateForWgpu],
+    ),
     ("d3d9", "fxb", &[D3d9Check, D3d9Dump]),
     ("spirv", "spv", &[SpirvReflect, SpirvDump, SpirvReport, SpirvRust]),
     ("builtins", "spv", &[SpirvReflect, SpirvDump, SpirvLower]),

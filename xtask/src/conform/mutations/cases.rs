@@ -26,7 +26,11 @@ const fn sources(format: Format) -> Sources {
         ],
         Format::Dxil => &[("dxil", "dxil")],
         Format::Sm4 => &[("dxbc", "dxbc"), ("dxbc", "asm")],
-        Format::D3d9 => &[("d3d9/shaders", "d3dbc"), ("d3d9/exec-spec", "d3dbc"), ("d3d9", "fxb")],
+        Format::D3d9 => &[
+            ("d3d9/shaders", "d3dbc"),
+            ("d3d9/exec-spec", "d3dbc"),
+            ("d3d9", "fxb"),
+        ],
         Format::Spirv => &[("spirv", "spv"), ("builtins", "spv")],
         Format::Tgsi => &[("tgsi", "tgsi"), ("tgsi", "tokens"), ("tgsi/legacy", "tokens")],
         Format::Vsir | Format::Pack => SHADERS,

@@ -67,7 +67,11 @@ impl Emitter {
     /// a × b + c, at some positions.
     pub fn zero_multiply_add(&mut self, [a, b, c]: [&Lanes; 3], positions: Mask) -> Lanes {
         if positions.count() == 1 {
-            let arguments = [self.assemble(a, F32), self.assemble(b, F32), self.assemble(c, F32)];
+            let arguments = [
+                self.assemble(a, F32),
+                self.assemble(b, F32),
+                self.assemble(c, F32),
+            ];
             return self.call(Function::ScalarMultiplyAdd, arguments).lanes();
         }
         let mut argument = |lanes| self.assemble(&widened(lanes, positions), F32);
@@ -81,10 +85,18 @@ impl Emitter {
         let positions = Mask::run(0, a.count());
         // Zeros cost nothing in a factor that must be assembled anyway.
         let is_ready = |lanes| widened(lanes, positions).as_whole(F32).is_some();
-        let (padded, other) = if positions == Mask::ALL || is_ready(b) { (a, b) } else { (b, a) };
+        let (padded, other) = if positions == Mask::ALL || is_ready(b) {
+            (a, b)
+        } else {
+            (b, a)
+        };
 
         let is_shuffled = positions != Mask::ALL && padded.repeated().iter().all(|lane| lane.width() == 4);
-        let zero = if is_shuffled { self.constant(F32, 0, 4).lane(0) } else { Lane::ZERO };
+        let zero = if is_shuffled {
+            self.constant(F32, 0, 4).lane(0)
+        } else {
+            Lane::ZERO
+        };
         let padded = self.assemble(&spread(padded, positions, |_| zero), F32);
         let other = self.assemble(&widened(other, positions), F32);
         self.call(Function::Dot, [padded, other])
@@ -114,7 +126,8 @@ impl Emitter {
         let parameters = [self.ty(F32, width); 3];
         let returned = self.ty(F32, result_width);
         let has_addend = function != Function::Dot;
-        self.module.begin_function(id, returned, &parameters[..2 + usize::from(has_addend)]);
+        self.module
+            .begin_function(id, returned, &parameters[..2 + usize::from(has_addend)]);
         let a = self.op(Op::FunctionParameter, F32, width, &[]);
         let b = self.op(Op::FunctionParameter, F32, width, &[]);
         let addend = has_addend.then(|| self.op(Op::FunctionParameter, F32, width, &[]));

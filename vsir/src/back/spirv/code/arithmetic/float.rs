@@ -172,7 +172,11 @@ fn multiply(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
 fn zero_multiply_add(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Lanes {
     let a = step.lanes(emitter, 0);
     let b = step.lanes(emitter, 1);
-    let c = if step.sources.len() > 2 { step.lanes(emitter, 2) } else { Lanes::splat(Lane::ZERO, a.count()) };
+    let c = if step.sources.len() > 2 {
+        step.lanes(emitter, 2)
+    } else {
+        Lanes::splat(Lane::ZERO, a.count())
+    };
     emitter.zero_multiply_add([&a, &b, &c], step.positions)
 }
 
