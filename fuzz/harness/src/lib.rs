@@ -34,6 +34,8 @@ pub enum Format {
     Pack,
     /// The three kinds of dump, and the options of a translation.
     Json,
+    /// Shaders of any format to run and step, and jobs.
+    Run,
 }
 
 impl fmt::Display for Format {
@@ -62,6 +64,7 @@ impl Format {
         Self::Vsir,
         Self::Pack,
         Self::Json,
+        Self::Run,
     ];
 
     /// Runs everything that takes this format. What happens depends on the bytes alone.
@@ -79,6 +82,7 @@ impl Format {
             Self::Vsir => exercise::translation::vsir_text(bytes, &mut translated),
             Self::Pack => exercise::pack::run(bytes),
             Self::Json => exercise::json::run(bytes, &mut translated),
+            Self::Run => exercise::running::run(bytes),
         }
         translated
     }

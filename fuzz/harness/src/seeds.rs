@@ -35,9 +35,15 @@ impl Format {
             Self::Vsir => vec![vsir_text(file)],
             Self::Pack => vec![pack(file)],
             Self::Json => vec![dump(file), options(file)],
+            Self::Run => vec![runnable(file)],
         };
         forms.into_iter().flatten().collect()
     }
+}
+
+fn runnable(file: &[u8]) -> Option<Vec<u8>> {
+    let is_job = toolkit::run::read_job(file, &mut |_| Ok(Vec::new())).is_ok();
+    (is_job || toolkit::run::Runner::new(file, &Options::default()).is_ok()).then(|| file.to_vec())
 }
 
 type Forms = Vec<Option<Vec<u8>>>;

@@ -4,6 +4,7 @@ mod d3d9;
 mod dxil;
 mod folder;
 mod reflection;
+mod running;
 mod scan;
 mod tgsi;
 mod translation;
@@ -35,6 +36,7 @@ const BENCHMARKS: &[&[Benchmark]] = &[
     scan::BENCHMARKS,
     verbs::BENCHMARKS,
     folder::BENCHMARKS,
+    running::BENCHMARKS,
 ];
 
 #[derive(clap::Args)]

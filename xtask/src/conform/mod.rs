@@ -11,6 +11,7 @@ mod packs;
 mod pipelines;
 mod refusals;
 mod runner;
+pub mod running;
 mod sm4;
 mod spirv;
 mod tally;
@@ -46,6 +47,7 @@ const SUITES: &[&[Suite]] = &[
     dxil::SUITES,
     wgsl::SUITES,
     pipelines::SUITES,
+    running::SUITES,
     packs::SUITES,
     mutations::SUITES,
     limits::SUITES,

@@ -34,6 +34,13 @@ const fn sources(format: Format) -> Sources {
         Format::Spirv => &[("spirv", "spv"), ("builtins", "spv")],
         Format::Tgsi => &[("tgsi", "tgsi"), ("tgsi", "tokens"), ("tgsi/legacy", "tokens")],
         Format::Vsir | Format::Pack => SHADERS,
+        Format::Run => &[
+            ("run", "spv"),
+            ("run", "json"),
+            ("builtins/kernels", "spv"),
+            ("dxbc", "dxbc"),
+            ("tgsi", "tgsi"),
+        ],
         Format::Json => &[
             ("container", "bin"),
             ("dxbc", "dxbc"),
