@@ -4,7 +4,7 @@ use shader_common::{Dimension, ScalarType};
 
 use crate::back::plan::builtins;
 use crate::ir::{
-    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp,
+    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp, Modifiers,
     Op, Operand, Place, RayQueryOp, ReduceOp, Register, ResourceKind, Role, Varying, WaveOp,
 };
 
@@ -299,8 +299,7 @@ impl Sources<'_> {
         };
         let size = Size::by_flag(self.flags, Flags::WIDE_SOURCES);
         match kind {
-            Kind::Bits
-                if !operand.modifiers.is_empty() || self.flags.intersects(Flags::SAT | Flags::HALF) =>
+            Kind::Bits if operand.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE) || self.flags.intersects(Flags::SAT | Flags::HALF) =>
             {
                 Usage {
                     meaning: Meaning::Float,

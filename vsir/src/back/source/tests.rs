@@ -52,6 +52,17 @@ fn bits_that_may_be_an_integer_stay_out_of_floats() {
 }
 
 #[test]
+fn a_copy_from_a_buffer_that_varies_is_no_float() {
+    assert_snapshot!(tree("mov r0.x, res0[0][0]!.x; if in1.x; mov r0.x, (0); endif; store res1.x, (0), (0), r0.x"), @r"
+    u32 v0 = res0[0].x
+    if as_bool(in1.x) {
+      v0 = 0
+    }
+    store(res1, 0, 0, v0)
+    ");
+}
+
+#[test]
 fn a_mask_chooses_between_a_value_and_zero() {
     let code =
         "flt r0.xy, in0, res0[0][1]; and r0.x, r0.x, r0.y; and r0.x, r0.x, (1.0); fmul out0, r0.x, in0";

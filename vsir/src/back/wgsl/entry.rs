@@ -279,7 +279,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the inputs as a list, in which `each` writes one of a compute shader's.
-    fn input_list(&mut self, whole: &str, each: impl Fn(&mut Self, &Field<'_>)) {
+    fn input_list(&mut self, whole: &str, left_out: Option<Place>, each: impl Fn(&mut Self, &Field<'_>)) {
         put!(self.out, '(');
         if self.plan.stage != Stage::Compute {
             put!(self.out, self.has_inputs().then_some(whole));
@@ -287,7 +287,7 @@ impl<'a> Writer<'a> {
             let mut separator = None;
             for at in 0..self.plan.inputs.len() {
                 let field = self.input(at);
-                if field.is_own() {
+                if field.is_own() && Some(field.varying.place) != left_out {
                     put!(self.out, separator.replace(", "));
                     each(self, &field);
                 }
@@ -297,13 +297,24 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn parameters(&mut self) {
-        self.input_list("input: Input", Self::typed_name);
+        self.input_list("input: Input", None, Self::typed_name);
     }
 
     pub(super) fn pass_inputs(&mut self) {
-        self.input_list("input", |this, field| {
+        self.input_list("input", None, |this, field| {
             put!(this.out, &this.symbols.names[field.name])
         });
+    }
+
+    /// The invocation's number in its subgroup, where naga has no built-in for it: in a workgroup of several rows.
+    fn counted_lane(&self) -> Option<Field<'a>> {
+        let all = self.plan.declarations;
+        if self.plan.stage != Stage::Compute || all.modes.workgroup_size[1..] == [1, 1] {
+            return None;
+        }
+        let lane = Place::BuiltIn(BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID);
+        let at = all.inputs.iter().position(|input| input.place == lane)?;
+        self.plan.options.native_wgsl.then(|| self.input(at))
     }
 
     /// Writes the entry point up to its first statement.
@@ -324,11 +335,15 @@ impl<'a> Writer<'a> {
             put!(self.out, "@vertex");
         }
         put!(self.out, "\nfn ", ENTRY_POINT);
-        self.input_list("input: Input", |this, field| {
+        let lane = self.counted_lane();
+        self.input_list("input: Input", lane.map(|lane| lane.varying.place), |this, field| {
             this.attributes(&Side::inputs(this.plan), field);
             this.typed_name(field);
         });
         put!(self.out, self.has_outputs().then_some(" -> Output"), " {\n");
+        if let Some(lane) = lane {
+            put!(self.out, "    let ", &self.symbols.names[lane.name], " = subgroupExclusiveAdd(1u);\n");
+        }
         if self.has_outputs() && self.tree.functions.len() == 1 {
             put!(self.out, "    var output: Output;\n");
         }
