@@ -265,7 +265,7 @@ impl Output for Source {
         options
             .limits
             .check(Limit::Registers, program.declarations.register_temps())?;
-        resource_arrays::split(program, options);
+        resource_arrays::split(program, options)?;
         wgpu::drop_point_size(&mut program.declarations);
         let guards = compiler.prepare(program, options, is_trusted)?;
 

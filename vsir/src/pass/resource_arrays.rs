@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use shader_common::RegisterClass;
+use shader_common::{Limit, RegisterClass};
 
 use crate::{
-    Options,
+    Options, Result,
     ir::{
         Flags, Index, Instruction, Op, Operand, Program, Register, Resource, ResourceId, ResourceKind, Span,
     },
@@ -34,14 +34,14 @@ fn element_of(register: &mut Register) -> Option<(&mut ResourceId, &mut Index)> 
 }
 
 /// Rewrites a verified program.
-pub(crate) fn split(program: &mut Program, options: &Options) {
+pub(crate) fn split(program: &mut Program, options: &Options) -> Result<()> {
     if program
         .declarations
         .resources
         .iter()
         .all(|resource| resource.count == Some(1))
     {
-        return;
+        return Ok(());
     }
     let mut splitter = Splitter {
         lengths: lengths(program),
@@ -53,10 +53,14 @@ pub(crate) fn split(program: &mut Program, options: &Options) {
         let start = splitter.instructions.len();
         for at in program.functions[function].range() {
             splitter.instruction(program, program.instructions[at]);
+            options
+                .limits
+                .check(Limit::Instructions, splitter.instructions.len())?;
         }
         program.functions[function] = Span::new(start, splitter.instructions.len());
     }
     program.instructions = splitter.instructions;
+    Ok(())
 }
 
 /// For each resource: its length, if it is an array that can be split.

@@ -12,6 +12,8 @@ mod names;
 mod opcodes;
 mod options;
 mod passes;
+#[path = "../support/read_wgsl.rs"]
+mod read_wgsl;
 mod refusals;
 mod shipped;
 mod snapshots;

@@ -20,10 +20,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use shader_common::ImageFormat;
 use spirv_run::{Job, Resource, Sampler, Shader};
 use vsir::{ErrorKind, Options, Target, Translation};
+
+use crate::read_wgsl::as_spirv;
 
 /// How one source spells the shader around a case.
 struct Dialect {
@@ -237,32 +239,45 @@ impl Dialect {
         Ok(())
     }
 
-    /// Runs every case on Vulkan, and on wgpu unless that target refuses it by name.
+    /// Runs every case on Vulkan, and on wgpu in both its languages unless it is refused there by name.
     fn check(&self) {
         let mut faults = Vec::new();
         let mut run_on_wgpu = 0;
         let cases = self.cases();
+        let for_wgpu = Options {
+            native_wgsl: true,
+            ..Options::new(Target::Wgpu)
+        };
         for case in &cases {
-            for target in [Target::Vulkan11, Target::Wgpu] {
-                let result = match vsir::translate(self.shader(case).as_bytes(), &Options::new(target)) {
-                    Err(error)
-                        if matches!(error.kind(), ErrorKind::NotOnTarget { .. })
-                            && target == Target::Wgpu =>
-                    {
+            let shader = self.shader(case).into_bytes();
+            let ways = [
+                ("Vulkan", vsir::translate(&shader, &Options::default())),
+                ("wgpu", vsir::translate(&shader, &for_wgpu)),
+                (
+                    "WGSL",
+                    vsir::translate_to_wgsl(&shader, &for_wgpu).map(|source| as_spirv(&source)),
+                ),
+            ];
+            for (way, translation) in ways {
+                let result = match translation.as_ref().map_err(vsir::Error::kind) {
+                    Err(ErrorKind::NotOnTarget { .. } | ErrorKind::NeedsOption { .. }) if way != "Vulkan" => {
                         continue;
                     }
-                    Err(error) => Err(error.into()),
-                    Ok(translation) => self.judge(case, &translation),
+                    Err(fault) => Err(anyhow!("{fault}")),
+                    Ok(translation) => self.judge(case, translation),
                 };
-                run_on_wgpu += usize::from(target == Target::Wgpu);
-                let fault = result.err().map(|fault| fault.to_string());
-                faults.extend(fault.map(|fault| format!("{}\n    {target}: {fault}", case.line)));
+                run_on_wgpu += usize::from(way != "Vulkan");
+                faults.extend(
+                    result
+                        .err()
+                        .map(|fault| format!("{}\n    {way}: {fault}", case.line)),
+                );
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
         assert!(
-            run_on_wgpu > cases.len() / 2,
-            "wgpu takes only {run_on_wgpu} of {} cases",
+            run_on_wgpu > cases.len(),
+            "wgpu takes only {run_on_wgpu} of twice {} cases",
             cases.len()
         );
     }

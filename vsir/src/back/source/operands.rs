@@ -4,8 +4,8 @@ use shader_common::{Dimension, ScalarType};
 
 use crate::back::plan::builtins;
 use crate::ir::{
-    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp, Modifiers,
-    Op, Operand, Place, RayQueryOp, ReduceOp, Register, ResourceKind, Role, Varying, WaveOp,
+    Arithmetic, AtomicOp, Class, Declarations, DotOp, Flags, FlowOp, Image, ImageOp, Kind, Mask, MemoryOp,
+    Modifiers, Op, Operand, Place, RayQueryOp, ReduceOp, Register, ResourceKind, Role, Varying, WaveOp,
 };
 
 /// What some bits are taken for.
@@ -299,7 +299,9 @@ impl Sources<'_> {
         };
         let size = Size::by_flag(self.flags, Flags::WIDE_SOURCES);
         match kind {
-            Kind::Bits if operand.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE) || self.flags.intersects(Flags::SAT | Flags::HALF) =>
+            Kind::Bits
+                if operand.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE)
+                    || self.flags.intersects(Flags::SAT | Flags::HALF) =>
             {
                 Usage {
                     meaning: Meaning::Float,

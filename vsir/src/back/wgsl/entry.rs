@@ -336,13 +336,22 @@ impl<'a> Writer<'a> {
         }
         put!(self.out, "\nfn ", ENTRY_POINT);
         let lane = self.counted_lane();
-        self.input_list("input: Input", lane.map(|lane| lane.varying.place), |this, field| {
-            this.attributes(&Side::inputs(this.plan), field);
-            this.typed_name(field);
-        });
+        self.input_list(
+            "input: Input",
+            lane.map(|lane| lane.varying.place),
+            |this, field| {
+                this.attributes(&Side::inputs(this.plan), field);
+                this.typed_name(field);
+            },
+        );
         put!(self.out, self.has_outputs().then_some(" -> Output"), " {\n");
         if let Some(lane) = lane {
-            put!(self.out, "    let ", &self.symbols.names[lane.name], " = subgroupExclusiveAdd(1u);\n");
+            put!(
+                self.out,
+                "    let ",
+                &self.symbols.names[lane.name],
+                " = subgroupExclusiveAdd(1u);\n"
+            );
         }
         if self.has_outputs() && self.tree.functions.len() == 1 {
             put!(self.out, "    var output: Output;\n");

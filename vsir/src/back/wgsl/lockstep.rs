@@ -145,6 +145,7 @@ impl Writer<'_> {
             } else if !matches!(statement.action, Action::Declare(_)) {
                 self.statements(function, at..next)?;
             }
+            self.check_length()?;
             at = next;
         }
         self.close_block();

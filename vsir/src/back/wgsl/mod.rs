@@ -126,6 +126,15 @@ fn lacks(what: impl Into<std::borrow::Cow<'static, str>>) -> crate::Error {
 }
 
 impl Writer<'_> {
+    /// An expression may be written several times, so the text can be far longer than the program.
+    fn check_length(&self) -> Result<()> {
+        Ok(self
+            .plan
+            .options
+            .limits
+            .check(Limit::OutputBytes, self.out.as_str().len())?)
+    }
+
     fn is_pixel(&self) -> bool {
         self.plan.stage == Stage::Pixel
     }

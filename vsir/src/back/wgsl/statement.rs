@@ -69,6 +69,7 @@ impl Writer<'_> {
             let location = self.tree.statements[at].location;
             self.demands.location = location;
             self.statement(function, at).map_err(|error| error.at(location))?;
+            self.check_length()?;
         }
         Ok(())
     }
