@@ -10,7 +10,8 @@ use shader_common::{Limit, RegisterClass};
 use crate::{
     Options, Result,
     ir::{
-        Flags, Index, Instruction, Op, Operand, Program, Register, Resource, ResourceId, ResourceKind, Span,
+        Flags, Index, Instruction, Numbering, Op, Operand, Program, Register, Resource, ResourceId,
+        ResourceKind, Span,
     },
 };
 
@@ -65,9 +66,12 @@ pub(crate) fn split(program: &mut Program, options: &Options) -> Result<()> {
 
 /// For each resource: its length, if it is an array that can be split.
 fn lengths(program: &mut Program) -> Vec<Option<u32>> {
+    let is_by_register = program.declarations.numbering == Numbering::ByRegister;
     let length = |resource: &Resource| {
-        let is_array = resource.count != Some(1) && resource.register.class != RegisterClass::Heap;
-        is_array.then_some(resource.count.unwrap_or(u32::MAX))
+        // These have one binding by rule: a heap, and the spaces that class linkage adds.
+        let is_one_binding =
+            resource.register.class == RegisterClass::Heap || is_by_register && resource.register.space != 0;
+        (resource.count != Some(1) && !is_one_binding).then_some(resource.count.unwrap_or(u32::MAX))
     };
     let mut lengths: Vec<_> = program.declarations.resources.iter().map(length).collect();
     for instruction in &program.instructions {
