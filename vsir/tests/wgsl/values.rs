@@ -43,6 +43,11 @@ fn check(op: &str, sources: &[[u32; 4]], expected: [u32; 4]) {
 fn nan_and_infinity() {
     let one = 1_f32.to_bits();
     check(
+        "exp2",
+        &[[NAN, one, 0, 0xff80_0000]],
+        [NAN, 2_f32.to_bits(), one, 0],
+    );
+    check(
         "fmin",
         &[[NAN, one, 0, INFINITY], [one, NAN, one, one]],
         [one, one, 0, one],

@@ -55,7 +55,7 @@ fn of_float(op: FloatOp) -> Spelling {
         FloatOp::Rcp => Spelling::Reciprocal,
         FloatOp::Rsq => function("inverseSqrt"),
         FloatOp::Sqrt => function("sqrt"),
-        FloatOp::Exp2 => function("exp2"),
+        FloatOp::Exp2 => Spelling::Helper(Helper::Exp2),
         FloatOp::Log2 => Spelling::Helper(Helper::Log2),
         FloatOp::Pow => function("pow"),
         FloatOp::Sin => Spelling::Circular("sin("),

@@ -69,6 +69,10 @@ helpers! {
     Saturate "_saturate" "(a: $T) -> $T {
     return select(saturate(a), $T(), $N);
 }";
+    /// A NaN must stay one: shaders count on `max` to drop the power of a negative number.
+    Exp2 "_exp2" "(a: $T) -> $T {
+    return select(exp2(a), a, $N);
+}";
     /// WGSL leaves the result open unless `a` is positive and finite.
     Log2 "_log2" "(a: $T) -> $T {
     let bits = bitcast<$U>(a);
