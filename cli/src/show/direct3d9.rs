@@ -51,7 +51,7 @@ pub fn write_shader(f: &mut Formatter<'_>, it: &D3d9Facts) -> fmt::Result {
     let preshader = it
         .preshader
         .as_ref()
-        .map(|it| format!("{} instructions", it.instructions.len()));
+        .map(|it| format!("of length {}", it.instructions.len()));
     let overview = [
         ("format", it.format.to_string()),
         ("profile", it.profile.to_string()),

@@ -89,6 +89,19 @@ impl Layout<'_> {
 
     /// As much of a variable as fits in `registers`, from the register `first` on.
     fn member(&mut self, declared: &Member, first: u32, registers: u32) -> Option<buffers::Member> {
+        if self.set == RegisterSet::INTEGER && declared.class != Class::STRUCT && self.each(declared) > 1 {
+            // Each loop count is lane x of its own register, so a vector or a matrix becomes an array of them.
+            let elements = declared.registers(self.set).try_into().ok()?;
+            let counts = Member {
+                class: Class::SCALAR,
+                rows: 1,
+                columns: 1,
+                elements,
+                ..declared.clone()
+            };
+            return self.member(&counts, first, registers);
+        }
+
         let bytes = self.set.register_bytes();
         let each = self.each(declared);
         let length = registers.checked_div(each)?.min(declared.elements.into());

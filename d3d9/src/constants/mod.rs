@@ -130,7 +130,7 @@ model! {
         pub elements: u16,
         /// A struct's members.
         pub members: Vec<Member>,
-        /// What its registers hold unless the program sets them.
+        /// Its value unless the program sets another.
         pub default: Option<DefaultValue>,
     }
 
@@ -153,13 +153,13 @@ model! {
         pub members: Vec<Member>,
     }
 
-    /// The contents of a constant's registers, one item for each.
+    /// The value that a constant's source gives it.
     pub enum DefaultValue {
-        /// Of `c` registers.
+        /// One item for each `c` register.
         Floats(Vec<[Float; 4]>),
-        /// Of `i` registers.
+        /// For `i` registers, in vectors as it would lie in `c`.
         Integers(Vec<[i32; 4]>),
-        /// Of `b` registers.
+        /// One item for each `b` register.
         Booleans(Vec<bool>),
     }
 }
@@ -185,7 +185,8 @@ impl Constant {
 }
 
 impl Member {
-    /// How many registers of a set the whole type takes.
+    /// How many registers of a set the whole type takes. Only `c` holds vectors: in `b` and `i`, each number has
+    /// a register of its own.
     pub fn registers(&self, set: RegisterSet) -> u32 {
         let each = match self.class {
             Class::STRUCT => self
@@ -193,7 +194,7 @@ impl Member {
                 .iter()
                 .map(|it| it.registers(set))
                 .fold(0, u32::saturating_add),
-            _ if set == RegisterSet::BOOLEAN => u32::from(self.rows) * u32::from(self.columns),
+            _ if set != RegisterSet::FLOAT => u32::from(self.rows) * u32::from(self.columns),
             Class::MATRIX_COLUMNS => self.columns.into(),
             _ => self.rows.into(),
         };

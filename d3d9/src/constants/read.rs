@@ -72,13 +72,17 @@ impl<'a> Entry<'a> {
         name(self.table, self.name)
     }
 
-    fn default_value(&self, budget: &Budget) -> Result<Option<DefaultValue>> {
+    fn default_value(&self, declared: &Member, budget: &Budget) -> Result<Option<DefaultValue>> {
         const WHAT: &str = "a constant's default value";
         if self.default_offset == 0 {
             return Ok(None);
         }
         let mut data = self.table.after(self.default_offset as usize);
-        let count = u32::from(self.count);
+        let count = match self.set {
+            // Each number has an `i` register of its own, and yet their default is stored as vectors.
+            RegisterSet::INTEGER => declared.registers(RegisterSet::FLOAT).min(self.count.into()),
+            _ => self.count.into(),
+        };
         budget.spend((count * self.set.register_bytes()) as usize, data)?;
         let mut vectors = || data.parse(WHAT, repeated(count, words::<4>));
         Ok(Some(match self.set {
@@ -163,27 +167,19 @@ struct Types<'a> {
 
 impl Types<'_> {
     fn constant(&self, entry: &Entry<'_>) -> Result<Constant> {
-        let Member {
-            name,
-            class,
-            base,
-            rows,
-            columns,
-            elements,
-            members,
-        } = self.member(entry.name, entry.type_offset, 1)?;
+        let declared = self.member(entry.name, entry.type_offset, 1)?;
         Ok(Constant {
-            name,
+            default: entry.default_value(&declared, &self.budget)?,
+            name: declared.name,
             set: entry.set,
             index: entry.index,
             count: entry.count,
-            class,
-            base,
-            rows,
-            columns,
-            elements,
-            members,
-            default: entry.default_value(&self.budget)?,
+            class: declared.class,
+            base: declared.base,
+            rows: declared.rows,
+            columns: declared.columns,
+            elements: declared.elements,
+            members: declared.members,
         })
     }
 

@@ -11,6 +11,9 @@ use crate::{
 /// A semantic for each lane of each register.
 const MOST_PORTS: usize = 64;
 const MOST_TEMPS: u16 = 32;
+/// A new survey makes room for the code at once, unless the bytes are so many that they may be something else.
+const USUAL_INSTRUCTION_BYTES: usize = 16;
+const MOST_RESERVED: usize = 512;
 
 type Noted = Result<(), ErrorKind>;
 
@@ -96,6 +99,7 @@ impl Survey {
     pub fn run(&mut self, shader: &Shader<'_>, limits: &Limits) -> Result<()> {
         self.clear();
         let mut code = std::mem::take(&mut self.code);
+        code.reserve((shader.bytes().len() / USUAL_INSTRUCTION_BYTES).min(MOST_RESERVED));
         let mut surveyor = Surveyor {
             survey: self,
             version: shader.version(),

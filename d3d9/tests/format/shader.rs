@@ -1,6 +1,10 @@
 //! Reading, editing, reflecting and finding shaders.
 
-use d3d9::{Item, Program, Shader, constants::RegisterSet};
+use d3d9::{
+    ConstantTable, Item, Program, Shader,
+    constants::{Class, Constant, DefaultValue, RegisterSet},
+};
+use shader_common::buffers::{Array, Contents, Element, Matrix};
 
 use crate::{LIMITS, assemble, samples, to_bytes};
 
@@ -51,6 +55,68 @@ fn a_constant_table_is_read_as_it_was_written() {
         .unwrap();
     assert_eq!(table, samples::table());
     assert_eq!(table.constants[0].declaration().registers(RegisterSet::FLOAT), 8);
+}
+
+#[test]
+fn an_integer_vector_has_a_register_for_each_number() {
+    let default = Some(DefaultValue::Integers(vec![[7, 8, 9, 0]]));
+    let counts = Constant {
+        set: RegisterSet::INTEGER,
+        count: 3,
+        columns: 3,
+        default,
+        ..samples::vector("counts", 0)
+    };
+    let table = ConstantTable {
+        constants: vec![counts],
+        ..ConstantTable::default()
+    };
+    let bytes = samples::with_comments("vs_2_0 rep i2 endrep", &[table.to_comment()]);
+    assert_eq!(
+        Shader::new(&bytes)
+            .unwrap()
+            .constant_table(&LIMITS)
+            .unwrap()
+            .unwrap(),
+        table
+    );
+
+    let Contents::Variables(variables) = &table.buffer_types().buffers[0].contents else {
+        panic!()
+    };
+    assert_eq!(
+        variables[0].ty.arrays,
+        [Array {
+            length: 3,
+            stride: 16
+        }]
+    );
+}
+
+#[test]
+fn a_variable_is_cut_to_the_registers_that_the_code_uses() {
+    let matrix = Constant {
+        class: Class::MATRIX_COLUMNS,
+        rows: 4,
+        count: 3,
+        ..samples::vector("world", 0)
+    };
+    let table = ConstantTable {
+        constants: vec![samples::vector("tint", 3), matrix],
+        ..ConstantTable::default()
+    };
+    let Contents::Variables(variables) = &table.buffer_types().buffers[0].contents else {
+        panic!()
+    };
+    assert!(matches!(
+        variables[0].ty.element,
+        Element::Matrix(Matrix {
+            rows: 4,
+            columns: 3,
+            ..
+        })
+    ));
+    assert_eq!(variables[1].offset, 48);
 }
 
 #[test]

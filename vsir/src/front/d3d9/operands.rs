@@ -15,7 +15,7 @@ pub(super) fn misplaced(register: d3d9::Register) -> Error {
 
 impl Lifter<'_> {
     /// A source that is four floats.
-    #[inline]
+    #[inline(always)]
     pub(super) fn source(&mut self, source: &Source) -> Result<Operand> {
         let mut value = match (source.register.file, source.address) {
             (File::Temp, _) => Operand::temp(self.registers.temp(self.out, source.register)),
@@ -34,6 +34,7 @@ impl Lifter<'_> {
         }
     }
 
+    #[inline(never)]
     fn rarer_register(&mut self, source: &Source) -> Result<Operand> {
         let Source {
             register, address, ..
@@ -62,6 +63,7 @@ impl Lifter<'_> {
         })
     }
 
+    #[inline(never)]
     fn modified(&mut self, value: Operand, source: &Source) -> Result<Operand> {
         use SourceModifier::*;
         let mut step = |op, sources: &[Operand]| self.out.compute(op, Mask::ALL, sources);
@@ -95,7 +97,7 @@ impl Lifter<'_> {
     }
 
     /// The lanes of a destination that its instruction gives a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn destination(&mut self, opcode: Opcode, written: &Destination) -> Result<Operand> {
         if (opcode == Opcode::Setp) != (written.register.file == File::Predicate) {
             return Err(misplaced(written.register));

@@ -48,7 +48,7 @@ impl Rasterising {
             .any(|port| port.semantic == Semantic::POINT_SIZE);
         let point_size = if options.target == Target::Wgpu {
             None
-        } else if has_own_size {
+        } else if has_own_size || options.point_size && options.is_rasterized(Stage::Vertex) {
             let size = varying(Semantic::POINT_SIZE, Place::BuiltIn(BuiltIn::POINT_SIZE));
             Some(out.output(Varying {
                 components: 1,

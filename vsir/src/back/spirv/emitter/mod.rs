@@ -26,7 +26,7 @@ use spirv_types::{
 };
 
 use self::{cache::Cache, ranges::Ranges, variables::Variables, zero_products::ZeroProducts};
-pub use self::{cache::Key, floats::FloatWidths, variables::Path};
+pub use self::{cache::Key, floats::FloatWidths, variables::Path, zero_products::Factor};
 use super::value::{Lanes, Value};
 use crate::{
     Error, Result, Target,

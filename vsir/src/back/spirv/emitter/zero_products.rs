@@ -40,66 +40,127 @@ impl Function {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ZeroProducts([Option<Id>; Function::ALL.len()]);
 
-/// Four lanes: these at their positions, and elsewhere whatever `filler` gives for the position.
-#[inline]
-fn spread(lanes: &Lanes, positions: Mask, filler: impl Fn(u8) -> Lane) -> Lanes {
-    let mut all = [filler(0), filler(1), filler(2), filler(3)];
-    for (position, &lane) in positions.lanes().zip(lanes.repeated()) {
-        all[usize::from(position)] = lane;
-    }
-    Lanes::pick(&all, Swizzle::IDENTITY, Mask::ALL)
+/// A source of a product, whose negation is still to come. On the whole vector, that is shared between swizzles.
+#[derive(Clone, Copy, Debug)]
+pub struct Factor {
+    pub lanes: Lanes,
+    pub is_negated: bool,
 }
 
-/// Four lanes that are cheap to assemble: at best a vector that is there already.
-#[inline]
-fn widened(lanes: &Lanes, positions: Mask) -> Lanes {
-    let first = lanes.repeated()[0];
-    match first.width() {
-        _ if positions == Mask::ALL => *lanes,
-        _ if lanes.is_splat() => Lanes::splat(first, 4),
-        4 => spread(lanes, positions, |position| first.value().lane(position)),
-        _ if lanes.as_whole(F32).is_some() => spread(lanes, positions, |_| Lane::ZERO),
-        _ => spread(lanes, positions, |_| first),
+/// Where the lanes of an operation go among the four of a call.
+#[derive(Clone, Copy, Debug)]
+struct Slots {
+    places: [u8; 4],
+    count: u8,
+}
+
+impl Slots {
+    fn in_order(count: u8) -> Self {
+        Self {
+            places: [0, 1, 2, 3],
+            count,
+        }
+    }
+
+    /// The places that the lanes have already, if they are different components of one vector of four.
+    #[inline]
+    fn kept(lanes: &Lanes) -> Option<Self> {
+        let all = lanes.repeated();
+        let places = all.map(Lane::index);
+        let is_one_vector = all
+            .iter()
+            .all(|lane| lane.width() == 4 && lane.word() == all[0].word());
+        let are_different = Swizzle::new(places).lanes_at(Mask::ALL).count() == lanes.count();
+        (is_one_vector && are_different).then_some(Self {
+            places,
+            count: lanes.count(),
+        })
+    }
+
+    /// Four lanes: these in their places, and elsewhere whatever `filler` gives.
+    #[inline]
+    fn spread(self, lanes: &Lanes, filler: impl Fn(u8) -> Lane) -> Lanes {
+        let mut all = [filler(0), filler(1), filler(2), filler(3)];
+        for (&place, &lane) in self.places.iter().zip(lanes.iter()) {
+            all[usize::from(place & 3)] = lane;
+        }
+        Lanes::pick(&all, Swizzle::IDENTITY, Mask::ALL)
+    }
+
+    /// Four lanes that are cheap to assemble: at best a vector that is there already.
+    #[inline]
+    fn widen(self, lanes: &Lanes) -> Lanes {
+        let first = lanes.repeated()[0];
+        match first.width() {
+            _ if lanes.is_splat() => Lanes::splat(first, 4),
+            4 => self.spread(lanes, |place| first.value().lane(place)),
+            _ if lanes.as_whole(F32).is_some() => self.spread(lanes, |_| Lane::ZERO),
+            _ => self.spread(lanes, |_| first),
+        }
+    }
+
+    fn narrow(self, vector: Value) -> Lanes {
+        Lanes::pick_with(
+            |lane| vector.lane(lane as u8),
+            Swizzle::new(self.places),
+            Mask::run(0, self.count),
+        )
     }
 }
 
 impl Emitter {
-    /// a × b + c, at some positions.
-    pub fn zero_multiply_add(&mut self, [a, b, c]: [&Lanes; 3], positions: Mask) -> Lanes {
-        if positions.count() == 1 {
-            let arguments = [
-                self.assemble(a, F32),
-                self.assemble(b, F32),
-                self.assemble(c, F32),
-            ];
+    #[inline]
+    fn argument(&mut self, factor: &Factor, lanes: &Lanes) -> Value {
+        let value = self.assemble(lanes, F32);
+        if factor.is_negated {
+            self.negate(value)
+        } else {
+            value
+        }
+    }
+
+    /// a × b + c.
+    pub fn zero_multiply_add(&mut self, [a, b, c]: [&Factor; 3]) -> Lanes {
+        let count = a.lanes.count();
+        if count == 1 {
+            let mut argument = |factor: &Factor| self.argument(factor, &factor.lanes);
+            let arguments = [argument(a), argument(b), argument(c)];
             return self.call(Function::ScalarMultiplyAdd, arguments).lanes();
         }
-        let mut argument = |lanes| self.assemble(&widened(lanes, positions), F32);
+
+        // A result of four lanes is most often wanted whole.
+        let kept = [c, a, b]
+            .into_iter()
+            .filter(|_| count < 4)
+            .find_map(|factor| Slots::kept(&factor.lanes));
+        let slots = kept.unwrap_or(Slots::in_order(count));
+        let mut argument = |factor: &Factor| self.argument(factor, &slots.widen(&factor.lanes));
         let arguments = [argument(a), argument(b), argument(c)];
-        let sum = self.call(Function::MultiplyAdd, arguments);
-        Lanes::pick_with(|lane| sum.lane(lane as u8), Swizzle::IDENTITY, positions)
+        slots.narrow(self.call(Function::MultiplyAdd, arguments))
     }
 
     /// A shorter dot product is one of four lanes, in which a factor's last are 0 and so win.
-    pub fn zero_dot(&mut self, a: &Lanes, b: &Lanes) -> Value {
-        let positions = Mask::run(0, a.count());
-        // Zeros cost nothing in a factor that must be assembled anyway.
-        let is_ready = |lanes| widened(lanes, positions).as_whole(F32).is_some();
-        let (padded, other) = if positions == Mask::ALL || is_ready(b) {
-            (a, b)
-        } else {
-            (b, a)
-        };
+    pub fn zero_dot(&mut self, a: &Factor, b: &Factor) -> Value {
+        let slots = Slots::in_order(a.lanes.count());
+        if slots.count == 4 {
+            let arguments = [self.argument(a, &a.lanes), self.argument(b, &b.lanes)];
+            return self.call(Function::Dot, arguments);
+        }
 
-        let is_shuffled = positions != Mask::ALL && padded.repeated().iter().all(|lane| lane.width() == 4);
+        // Zeros cost nothing in a factor that must be assembled anyway.
+        let is_ready = slots.widen(&b.lanes).as_whole(F32).is_some();
+        let (padded, other) = if is_ready { (a, b) } else { (b, a) };
+        let is_shuffled = padded.lanes.iter().all(|lane| lane.width() == 4);
         let zero = if is_shuffled {
             self.constant(F32, 0, 4).lane(0)
         } else {
             Lane::ZERO
         };
-        let padded = self.assemble(&spread(padded, positions, |_| zero), F32);
-        let other = self.assemble(&widened(other, positions), F32);
-        self.call(Function::Dot, [padded, other])
+        let arguments = [
+            self.argument(padded, &slots.spread(&padded.lanes, |_| zero)),
+            self.argument(other, &slots.widen(&other.lanes)),
+        ];
+        self.call(Function::Dot, arguments)
     }
 
     #[inline]

@@ -8,10 +8,10 @@ use spirv_types::spirv::{GlslStd450Op as Glsl, Op as Spv};
 use super::Step;
 use crate::{
     back::spirv::{
-        emitter::{Emitter, Key},
+        emitter::{Emitter, Factor, Key},
         value::{Lane, Lanes, Value},
     },
-    ir::{DotOp, Flags, FloatOp, Modifiers},
+    ir::{DotOp, Flags, FloatOp, Modifiers, Register},
 };
 
 #[inline]
@@ -168,24 +168,40 @@ fn multiply(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Value {
     step.exact(emitter, result)
 }
 
+/// Source `at`, before its negation. That of an immediate costs nothing, and is done here.
+#[inline]
+fn factor(emitter: &mut Emitter, step: &mut Step<'_, '_>, at: usize) -> Factor {
+    let source = step.sources[at];
+    let is_negated =
+        source.modifiers.contains(Modifiers::NEGATE) && !matches!(source.register, Register::Immediate(_));
+    let plain = if is_negated { source.negated() } else { source };
+    Factor {
+        lanes: step.with_sources(&[plain]).lanes(emitter, 0),
+        is_negated,
+    }
+}
+
 /// With two sources, it adds 0.
 fn zero_multiply_add(emitter: &mut Emitter, step: &mut Step<'_, '_>) -> Lanes {
-    let a = step.lanes(emitter, 0);
-    let b = step.lanes(emitter, 1);
+    let a = factor(emitter, step, 0);
+    let b = factor(emitter, step, 1);
     let c = if step.sources.len() > 2 {
-        step.lanes(emitter, 2)
+        factor(emitter, step, 2)
     } else {
-        Lanes::splat(Lane::ZERO, a.count())
+        Factor {
+            lanes: Lanes::splat(Lane::ZERO, a.lanes.count()),
+            is_negated: false,
+        }
     };
-    emitter.zero_multiply_add([&a, &b, &c], step.positions)
+    emitter.zero_multiply_add([&a, &b, &c])
 }
 
 pub(super) fn dot(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: DotOp) -> Lanes {
     let width = step.positions.count();
     step.positions = op.positions();
     if matches!(op, DotOp::Dot2Zero | DotOp::Dot3Zero | DotOp::Dot4Zero) {
-        let a = step.lanes(emitter, 0);
-        let b = step.lanes(emitter, 1);
+        let a = factor(emitter, step, 0);
+        let b = factor(emitter, step, 1);
         return Lanes::splat(emitter.zero_dot(&a, &b).lane(0), width);
     }
     let [a, b] = step.pair(emitter);
