@@ -20,8 +20,8 @@ struct File {
     name: Option<String>,
     text: String,
     lines: OnceLock<Vec<std::ops::Range<usize>>>,
-    /// What is added to a [`Line`]'s number.
-    shift: u32,
+    /// For assembly text: the line of each instruction, from the last one back.
+    from_the_end: OnceLock<Vec<u32>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,7 @@ pub(crate) struct Listing {
     /// Stands for every file, where the caller has the source.
     given: Option<File>,
     disassembly: OnceLock<File>,
+    instructions: usize,
     pub has_lines: bool,
 }
 
@@ -59,6 +60,7 @@ impl Listing {
         let mut debug_set = None;
         let mut last_file = 0;
         for instruction in module.instructions() {
+            listing.instructions += 1;
             let text = |at: usize| instruction.string(at).map(|(text, _)| text).unwrap_or_default();
             match (instruction.op(), instruction.operands) {
                 (Some(Op::String), &[id, ..]) => _ = strings.insert(id, text(1)),
@@ -118,22 +120,46 @@ impl Listing {
         if self.has_lines {
             return self.given.as_ref().or(self.files.get(&line.file));
         }
-        Some(self.disassembly.get_or_init(|| {
-            // Only the header and strings take more than a line each, and they come before all code.
-            let text = module.disassemble().unwrap_or_default();
-            let shift = (text.lines().count() + 1).saturating_sub(module.instructions().count()) as u32;
-            File {
-                text,
-                shift,
-                ..File::default()
-            }
-        }))
+        let disassemble = || File {
+            text: module.disassemble().unwrap_or_default(),
+            ..File::default()
+        };
+        Some(
+            self.given
+                .as_ref()
+                .unwrap_or_else(|| self.disassembly.get_or_init(disassemble)),
+        )
     }
 
     /// The number that a user knows a line by.
     pub fn number(&self, module: &Module<'_>, line: Line) -> u32 {
-        line.number
-            .saturating_add(self.file_of(module, line).map_or(0, |file| file.shift))
+        let Some(assembly) = self.file_of(module, line).filter(|_| !self.has_lines) else {
+            return line.number;
+        };
+        // Only strings can take several lines, and they come before all code.
+        let lines = assembly.from_the_end.get_or_init(|| {
+            let is_instruction = |line: &str| {
+                line.trim_start()
+                    .split_once('=')
+                    .filter(|(id, _)| id.starts_with('%'))
+                    .map_or(line, |(_, rest)| rest)
+                    .trim_start()
+                    .starts_with("Op")
+            };
+            let mut lines: Vec<u32> = assembly
+                .text
+                .lines()
+                .zip(1..)
+                .filter(|(line, _)| is_instruction(line))
+                .map(|(_, number)| number)
+                .collect();
+            lines.reverse();
+            lines
+        });
+        lines
+            .get(self.instructions - 1 - line.number as usize)
+            .copied()
+            .unwrap_or(0)
     }
 
     /// The text of the line with this number, in the file that `near` is in.

@@ -74,7 +74,13 @@ impl Shader {
         Ok(())
     }
 
-    /// Gives the text that the module's lines refer to, in place of any that it carries.
+    /// Whether the module says which line of a source each instruction comes from.
+    pub fn has_lines(&self) -> bool {
+        self.listing.has_lines
+    }
+
+    /// Gives the text that the module's lines refer to, in place of any that it carries. For a module without
+    /// lines, that is its assembly, with an instruction to a line.
     #[must_use]
     pub fn with_source_text(mut self, text: impl Into<String>) -> Self {
         self.listing.set_text(text.into());

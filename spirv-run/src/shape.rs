@@ -44,6 +44,8 @@ pub(crate) enum Form {
     /// An image, with or without its sampler. The scalar is what a read gives, unless that is void.
     Image(Image, Option<ScalarType>),
     Sampler,
+    AccelerationStructure,
+    RayQuery,
     Event,
     Vector {
         element: ShapeId,
@@ -276,6 +278,8 @@ impl Shapes {
             TypeKind::Image(image) => Form::Image(image, self.scalar(self.by_handle[&image.sampled_type])),
             TypeKind::SampledImage { image } => self[part(image)?].form.clone(),
             TypeKind::Sampler => Form::Sampler,
+            TypeKind::AccelerationStructure => Form::AccelerationStructure,
+            TypeKind::RayQuery => Form::RayQuery,
             TypeKind::Event => Form::Event,
             TypeKind::Array { element, length } => match length.value() {
                 Ok(count) => return array(element, Some(capped(count))),
@@ -348,7 +352,12 @@ impl Shapes {
                 1,
                 u32::from(bits_of(*scalar) / 8),
             ),
-            Form::Pointer { .. } | Form::Image(..) | Form::Sampler | Form::Event => (8, 1, 8),
+            Form::Pointer { .. }
+            | Form::Image(..)
+            | Form::Sampler
+            | Form::AccelerationStructure
+            | Form::Event => (8, 1, 8),
+            Form::RayQuery => (crate::lower::RAY_QUERY_BYTES, 0, 4),
             &(Form::Vector { element, count }
             | Form::Matrix {
                 column: element,
@@ -556,7 +565,7 @@ impl Shapes {
                     count.zip(each).map(|(count, each)| advance(0, count, each)),
                 ))
             }
-            Form::Image(..) | Form::Sampler => Some((shape, Some(1))),
+            Form::Image(..) | Form::Sampler | Form::AccelerationStructure => Some((shape, Some(1))),
             _ => self[shape].is_block.then_some((shape, Some(1))),
         }
     }

@@ -7,8 +7,8 @@ mod object;
 
 use std::collections::{BTreeMap, HashMap};
 
-pub(crate) use keys::Names;
 pub use keys::parse_register;
+pub(crate) use keys::{Names, register_key};
 pub(crate) use layouts::Layouts;
 pub(crate) use object::{Declared, Object};
 use spirv_types::{
@@ -280,7 +280,7 @@ fn aliases<'r>(
         // A heap puts images, samplers and buffers on one binding, and a default suits only one kind.
         let kind = innermost.and_then(|shape| match shape.form {
             Form::Image(image, _) => Some(Some(image.dim.word())),
-            Form::Sampler => Some(None),
+            Form::Sampler | Form::AccelerationStructure => Some(None),
             _ => None,
         });
         let position = *positions.entry((place.clone(), kind)).or_insert(groups.len());

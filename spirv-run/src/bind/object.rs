@@ -99,7 +99,8 @@ impl Declared<'_> {
             ..Object::default()
         };
         let (bytes, scalar) = match self.shapes[self.placed.shape].form {
-            Form::Sampler if given.data.is_absent() => return Ok(object),
+            Form::Sampler | Form::AccelerationStructure if given.data.is_absent() => return Ok(object),
+            Form::AccelerationStructure => return Err("an acceleration structure is always empty".into()),
             Form::Sampler => return Err("it is a sampler, which has no data".into()),
             Form::Image(image, scalar) => {
                 let (image, bytes) = texels(given, &image, scalar)?;
@@ -120,6 +121,7 @@ impl Declared<'_> {
     /// The resource that stands for this default in a job, and the words for it.
     pub fn made_up(&self) -> (Resource, String) {
         match self.shapes[self.placed.shape].form {
+            Form::AccelerationStructure => (Resource::default(), "an empty scene".into()),
             Form::Sampler => (Sampler::default().into(), "a linear sampler that repeats".into()),
             Form::Image(image, scalar) => {
                 let format = default_format(&image, scalar, true);

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use spirv_types::shader_common::ScalarType;
+use spirv_types::shader_common::{Register, ScalarType};
 
 use crate::{
-    bind::{Layouts, Object},
+    bind::{Layouts, Object, register_key},
     code::{Region, Role, Scalar, SiteId},
     error::listed,
     lanes::{self, LANES},
@@ -268,9 +268,19 @@ impl<'a> View<'a> {
             .symbols
             .registers
             .iter()
-            .find(|&(_, &own)| own == region);
+            .filter(|&(_, &first)| first <= region)
+            .max_by_key(|&(_, &first)| first);
+        let element = |(register, &first): (&Register, &u32)| {
+            let register = Register {
+                index: register.index.saturating_add(region - first),
+                ..*register
+            };
+            format!("{}[{}]", register_key(register), offset / 4)
+        };
         Some((
-            register.map_or(path, |(register, _)| format!("{register}[{}]", offset / 4)),
+            register
+                .filter(|_| self.space.object(region).is_some())
+                .map_or(path, element),
             value,
         ))
     }

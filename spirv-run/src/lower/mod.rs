@@ -16,12 +16,14 @@ mod opencl;
 mod order;
 mod outline;
 mod pixel;
+mod ray_query;
 mod variables;
 
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use arithmetic::is_shift;
 pub(crate) use outline::Outline;
+pub(crate) use ray_query::RAY_QUERY_BYTES;
 use spirv_types::{Instruction, Reflection, grammar::ExtSet, reflect::EntryPoint, spirv::Op};
 
 use self::variables::Variables;
@@ -201,7 +203,7 @@ impl<'a> Lowerer<'a, '_> {
         if memory::lower_pointer(self, inst)? {
             return self.check_size();
         }
-        let families: [fn(&mut Lowerer<'_, '_>, &Inst<'_>) -> Lowered; 8] = [
+        let families: [fn(&mut Lowerer<'_, '_>, &Inst<'_>) -> Lowered; 9] = [
             memory::lower,
             composite::lower,
             arithmetic::lower,
@@ -210,6 +212,7 @@ impl<'a> Lowerer<'a, '_> {
             image::lower,
             pixel::lower,
             group::lower,
+            ray_query::lower,
         ];
         for family in families {
             if let Some(scalars) = family(self, inst)? {

@@ -30,6 +30,8 @@ pub(crate) struct Batch {
     /// The steps of every block that has run, whichever lanes took them.
     pub steps: u64,
     lane_steps: [u64; LANES],
+    /// Lanes, and steps that they have all taken beside those.
+    uncounted: (Mask, u64),
     /// The last mask that a move used, spread over the lanes.
     chosen: (Mask, Lanes),
 }
@@ -50,6 +52,7 @@ impl Batch {
             parked: Vec::new(),
             steps: 0,
             lane_steps: [0; LANES],
+            uncounted: (0, 0),
             chosen: (0, Lanes::ZERO),
         }
     }
@@ -62,6 +65,7 @@ impl Batch {
         self.killed = 0;
         self.steps = 0;
         self.lane_steps = [0; LANES];
+        self.uncounted = (0, 0);
         self.parked.clear();
         self.waiting.clear();
         self.wait(0, lanes);
@@ -92,18 +96,23 @@ impl Batch {
 
     /// Counts a block's steps, and gives the lanes that have now taken more than `most`.
     ///
-    /// Counting for each lane would slow every loop down, so it starts only when the batch has used a
-    /// small share of the limit. A lane may pass the limit by that share.
+    /// Counting for each lane would slow every loop down. So it starts only when the batch has used a small
+    /// share of the limit, and the same lanes are charged a share at a time. A lane may pass it by two shares.
     #[inline]
     pub fn count_steps(&mut self, steps: u32, lanes: Mask, most: u64) -> Mask {
+        let share = most / 128;
         self.steps += u64::from(steps);
-        if self.steps <= most / 64 {
+        if self.steps <= share {
             return 0;
         }
-        lanes::filter(lanes, |lane| {
-            self.lane_steps[lane] += u64::from(steps);
-            self.lane_steps[lane] > most
-        })
+        let (owing, owed) = self.uncounted;
+        if owing == lanes && owed <= share {
+            self.uncounted.1 += u64::from(steps);
+            return 0;
+        }
+        lanes::each(owing).for_each(|lane| self.lane_steps[lane] += owed);
+        self.uncounted = (lanes, steps.into());
+        lanes::filter(lanes, |lane| self.lane_steps[lane] + u64::from(steps) > most)
     }
 
     #[inline(always)]

@@ -244,3 +244,10 @@ fn a_place_that_the_shader_lacks_is_a_warning_and_one_that_the_job_lacks_is_made
     assert_eq!(outcome.warnings, ["the shader has no resource `3.1`"]);
     assert_eq!(outcome.made_up, ["`Values` is 4096 bytes of zeros"]);
 }
+
+#[test]
+fn every_ray_misses() {
+    let outcome = run(&shader("rays.spv"), &Job::new());
+    assert_eq!(outcome.resources[0].to_vec::<f32>(), [1.0, 2.0, 3.0, 1.0]);
+    assert_eq!(outcome.made_up[0], "`scene` is an empty scene");
+}

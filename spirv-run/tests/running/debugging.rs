@@ -137,3 +137,17 @@ fn a_module_without_lines_is_stepped_in_its_disassembly() {
     debugger.step(1);
     assert_eq!(debugger.value(id), number(0));
 }
+
+#[test]
+fn a_module_from_assembly_text_is_stepped_in_that_text() {
+    let text = include_str!("../inputs/kernel.spvasm");
+    let mut debugger = shader("kernel.spvasm")
+        .with_source_text(text)
+        .debug(&Job::new(), &Options::default())
+        .unwrap();
+    let place = &debugger.step(1).place;
+    assert_eq!(
+        (place.line, place.text.as_deref()),
+        (Some(31), Some("%id = OpCompositeExtract %ulong %ids 0"))
+    );
+}

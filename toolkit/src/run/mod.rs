@@ -23,7 +23,10 @@ pub use job::{Files, read_job};
 pub use picture::png;
 pub use result::Finished;
 pub use session::{Answer, Session};
-use shader_common::{Register, text::Printable};
+use shader_common::{
+    Register,
+    text::{self, Printable},
+};
 use spirv_run::{Job, Options, Shader, TracedLine};
 use spirv_types::builtins;
 pub use write_job::write_job;
@@ -57,13 +60,29 @@ impl Runner {
     pub fn new(bytes: &[u8], options: &vsir::Options) -> Result<Self> {
         let source = Source::new(bytes)?;
         if matches!(source.kind(), Kind::Spirv | Kind::SpirvText) {
-            return Ok(Self {
-                shader: builtins::lower(&source.module()?)?.into(),
-                terms: Terms::default(),
-                constant_files: Vec::new(),
-            });
+            Self::of_module(&source)
+        } else {
+            Self::translating(&source, options)
         }
+    }
 
+    /// A kernel's calls to OpenCL's builtins are lowered first.
+    fn of_module(source: &Source<'_>) -> Result<Self> {
+        let module = source.module()?;
+        let lowered = builtins::lower(&module)?;
+        let is_own_text = source.kind().is_text() && lowered.words() == module.words();
+        let mut shader = Shader::from(lowered);
+        if is_own_text && !shader.has_lines() {
+            shader = shader.with_source_text(text::with_line_feeds(text::decode(source.bytes())));
+        }
+        Ok(Self {
+            shader,
+            terms: Terms::default(),
+            constant_files: Vec::new(),
+        })
+    }
+
+    fn translating(source: &Source<'_>, options: &vsir::Options) -> Result<Self> {
         // The result has positions as the source wrote them, and no output that it lacks.
         let mut options = vsir::Options {
             flip_y: false,
@@ -76,7 +95,7 @@ impl Runner {
             options.bounds = vsir::Bounds::Device;
         }
         let refusal = |error| translate::refusal(error, source.bytes());
-        let listing = match Listing::of(&source) {
+        let listing = match Listing::of(source) {
             Ok(listing) => listing,
             Err(unlisted) => {
                 return Err(vsir::translate(source.bytes(), &options)
@@ -88,7 +107,7 @@ impl Runner {
             vsir::translate_for_debugging(source.bytes(), &options, |location| listing.line_of(location))
                 .map_err(refusal)?;
 
-        let family = Family::of(&source);
+        let family = Family::of(source);
         let results = if family == Family::Dxil {
             listing.results()
         } else {
@@ -97,7 +116,7 @@ impl Runner {
         let mut shader =
             Shader::translated(&translation.spirv, &translation.interface)?.with_source_text(listing.text);
         // Names are a help. A shader whose description of its buffers is damaged still runs.
-        if let Ok(Some(types)) = layout::buffer_types(&source) {
+        if let Ok(Some(types)) = layout::buffer_types(source) {
             _ = shader.set_buffer_types(&types);
         }
         let annotated = listing
