@@ -38,7 +38,16 @@ pub(super) const SUITES: &[Suite] = &[
 ];
 
 /// The scenes whose expected values hold more than the shader's meaning.
-const LAVAPIPES_OWN: &[Exception] = &[];
+const LAVAPIPES_OWN: &[Exception] = &[
+    Exception {
+        pieces: &["xenia-texture_load_", ": u0:"],
+        why: "invocations race on a buffer, and the scene has lavapipe's order",
+    },
+    Exception {
+        pieces: &["proton-uav_robustness_oob_structure_element", ": u0:"],
+        why: "a store passes a structure's stride, which Direct3D leaves undefined",
+    },
+];
 
 /// The corpus's jobs and debugger sessions, and its kernels.
 fn own_jobs(corpus: &Path) -> Result<Tally> {
