@@ -94,13 +94,13 @@ fn describe_container(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
     }
     #[cfg(feature = "dxil")]
     if let Some(code) = crate::front::dxil::code_of(&container) {
-        describe_dxil(&mut facts, code, limits)?;
+        describe_dxil(&mut facts, &container, code, limits)?;
     }
     Ok(facts)
 }
 
 #[cfg(feature = "dxil")]
-fn describe_dxil(facts: &mut Direct3d, code: dxcontainer::Part<'_>, limits: &Limits) -> Result<()> {
+fn describe_dxil(facts: &mut Direct3d, container: &Container<'_>, code: dxcontainer::Part<'_>, limits: &Limits) -> Result<()> {
     use dxil::shader::{ComponentType, ResourceClass};
 
     let mut module = dxil::Module::default();
@@ -128,6 +128,14 @@ fn describe_dxil(facts: &mut Direct3d, code: dxcontainer::Part<'_>, limits: &Lim
     if let Some(hull) = entry.hull()? {
         facts.has_powers_of_two = u32::from(TessPartitioning::POW2.0) == hull.partitioning;
         facts.max_tess_factor = Some(hull.max_factor).filter(|it| it.is_finite());
+    }
+
+    // Newer compilers describe the buffers only in STAT. One that cannot be read costs only the names.
+    let stat = container.part(dxcontainer::Tag::STAT);
+    let reflection = stat.and_then(|part| dxil::Module::parse(part.data, part.offset, limits).ok());
+    let mut described = reflection.iter().chain([&module]).filter_map(|module| module.variables().ok());
+    if let Some(variables) = described.find(|variables| !variables.types.buffers.is_empty()) {
+        facts.buffers = variables.types;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 mod control_flow;
 mod derivatives;
 mod devices;
+mod hlsl;
 mod joins;
 mod linking;
 mod mutations;

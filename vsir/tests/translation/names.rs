@@ -9,7 +9,7 @@ use vsir::{Options, Translation};
 use crate::execute;
 
 /// A shader that copies one row of `cb0[8]` to `u0`, and whose RDEF has these variables: name, offset, size.
-fn reader_of(row: &str, variables: &[(&str, u32, u32)]) -> Vec<u8> {
+pub fn reader_of(row: &str, variables: &[(&str, u32, u32)]) -> Vec<u8> {
     let none = json!({"first": u32::MAX, "count": 0});
     let variable = |&(name, offset, size): &(&str, u32, u32)| {
         json!({"name": name, "offset": offset, "size": size, "flags": "USED", "type": 0, "default": null,
@@ -52,7 +52,7 @@ fn member_names(translation: &Translation) -> Vec<String> {
         .collect()
 }
 
-const VARIABLES: &[(&str, u32, u32)] = &[
+pub const VARIABLES: &[(&str, u32, u32)] = &[
     ("tint", 16, 12),
     ("fade", 28, 4),
     ("world", 32, 64),

@@ -4,6 +4,7 @@ mod builtins;
 mod container;
 mod d3d9;
 mod dxil;
+mod hlsl;
 mod lavapipe;
 mod limits;
 pub mod mutations;
@@ -46,6 +47,7 @@ const SUITES: &[&[Suite]] = &[
     translation::SUITES,
     dxil::SUITES,
     wgsl::SUITES,
+    hlsl::SUITES,
     pipelines::SUITES,
     running::SUITES,
     packs::SUITES,

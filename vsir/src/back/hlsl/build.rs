@@ -184,6 +184,8 @@ pub(super) fn convert(value: Expression, scalar: ScalarType) -> Expression {
         value
     } else if value.ty.is_word() && ty.is_word() {
         reinterpret(value, scalar)
+    } else if let Some(Ok(small)) = value.constant().map(u16::try_from) && value.ty.is_word() && scalar == ScalarType::F32 {
+        constant(ty, f32::from(small).to_bits())
     } else {
         each(ty, Kind::Convert, [value])
     }
@@ -362,6 +364,9 @@ pub(super) fn infix(operator: Operator, left: Expression, right: Expression) -> 
     if let Some(mirror) = mirrored(operator).filter(|_| is_literal(&left) && !is_literal(&right)) {
         return infix(mirror, right, left);
     }
+    if operator == Operator::Add && ty.is_word() && is_literal(&left) && !is_literal(&right) {
+        return infix(operator, right, left);
+    }
     if operator == Operator::Add && is_negative(&right) {
         return infix(Operator::Subtract, left, without_sign(right));
     }
@@ -440,7 +445,7 @@ fn fold(operator: Operator, left: &Expression, right: &Expression) -> Option<Exp
         (Add | Subtract | ShiftLeft | ShiftRight | BitOr, 0, _, _) | (Multiply | Divide, 1, _, _) => {
             left.clone()
         }
-        (Subtract, _, _, (Kind::Infix(Add), [plain, added])) if added == right => plain.clone(),
+        (Subtract, _, _, (Kind::Infix(Add), [plain, by])) | (Add, _, _, (Kind::Infix(Subtract), [plain, by])) if by == right => plain.clone(),
         (Equal | NotEqual, 0, _, _) => {
             let condition = condition_in(left)?.clone();
             if operator == Equal {

@@ -112,7 +112,9 @@ impl Lowering<'_, '_> {
             .terms
             .iter()
             .any(|&(_, own)| own > 1 && own * factor < LARGEST_FACTOR);
-        if is_scaled
+        // Where the instruction points at no variable, what was added to the index tells which one it is.
+        let picks_variable = inner.constant > 0 && address.hint == 0;
+        if (is_scaled || picks_variable)
             && inner
                 .terms
                 .iter()
@@ -122,9 +124,9 @@ impl Lowering<'_, '_> {
             address
                 .terms
                 .extend(inner.terms.into_iter().map(|(term, own)| (term, own * factor)));
-        } else if is_scaled && divisor > 1 {
+        } else if is_scaled && divisor > 1 || picks_variable && divisor == 1 {
             // The index cannot be named any more, but the division is exact.
-            let rest = inner.constant.rem_euclid(divisor);
+            let rest = if picks_variable { inner.constant } else { inner.constant.rem_euclid(divisor) };
             let multiple = build::infix(
                 Operator::Subtract,
                 value.clone(),
