@@ -187,11 +187,19 @@ impl<'m, 'a> Lowering<'m, 'a> {
             return self.effect(value, Some(variable));
         }
         let local = self.local(variable);
-        let value = self.value(value)?;
+        let is_fetch = matches!(self.tree[value].value, Value::Operation { op: Op::Fetch, .. });
+        let mut value = self.value(value)?;
         let locals = &mut self.module.locals;
         let known = &mut self.known[variable.0 as usize];
         known.set_at = self.body.len();
         if locals[local].storage == Storage::Fixed {
+            // A `tbuffer` is fetched as words, and its variables keep their own types.
+            let is_cast = is_fetch && value.kind == Kind::Call(Function::AsUint);
+            if is_cast {
+                value = value.operands[0].take();
+                locals[local].ty = value.ty;
+                known.alias = Some(build::reinterpret(locals.read(local), ScalarType::U32));
+            }
             // A texel may have fewer channels than the tree gave it.
             locals[local].ty = value.ty;
             if matches!(value.kind, Kind::Literal(_)) {

@@ -93,7 +93,7 @@ impl Namer<'_> {
         } else {
             ""
         };
-        let wanted = if *count == 1 && stem != "t" {
+        let wanted = if *count == 1 && stem != "v" {
             stem.to_owned()
         } else {
             format!("{stem}{separator}{count}")
@@ -129,7 +129,7 @@ impl Namer<'_> {
             (Kind::Call(Function::Length), _) => "magnitude",
             (Kind::Call(Function::Lerp), _) => "blend",
             (_, _) if value.ty.scalar == ScalarType::Bool => "test",
-            (_, _) => "t",
+            (_, _) => "v",
         };
         stem.to_owned()
     }
