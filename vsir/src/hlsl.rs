@@ -100,7 +100,12 @@ fn describe_container(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
 }
 
 #[cfg(feature = "dxil")]
-fn describe_dxil(facts: &mut Direct3d, container: &Container<'_>, code: dxcontainer::Part<'_>, limits: &Limits) -> Result<()> {
+fn describe_dxil(
+    facts: &mut Direct3d,
+    container: &Container<'_>,
+    code: dxcontainer::Part<'_>,
+    limits: &Limits,
+) -> Result<()> {
     use dxil::shader::{ComponentType, ResourceClass};
 
     let mut module = dxil::Module::default();
@@ -133,7 +138,10 @@ fn describe_dxil(facts: &mut Direct3d, container: &Container<'_>, code: dxcontai
     // Newer compilers describe the buffers only in STAT. One that cannot be read costs only the names.
     let stat = container.part(dxcontainer::Tag::STAT);
     let reflection = stat.and_then(|part| dxil::Module::parse(part.data, part.offset, limits).ok());
-    let mut described = reflection.iter().chain([&module]).filter_map(|module| module.variables().ok());
+    let mut described = reflection
+        .iter()
+        .chain([&module])
+        .filter_map(|module| module.variables().ok());
     if let Some(variables) = described.find(|variables| !variables.types.buffers.is_empty()) {
         facts.buffers = variables.types;
     }

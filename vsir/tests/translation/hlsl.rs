@@ -25,17 +25,29 @@ fn pixel(code: &str) -> String {
 fn every_stage() {
     for (name, text) in inputs("sm4") {
         let hlsl = translate_to_hlsl(text.as_bytes(), &Options::default());
-        insta::assert_snapshot!(format!("hlsl-{name}"), hlsl.unwrap_or_else(|error| error.to_string()));
+        insta::assert_snapshot!(
+            format!("hlsl-{name}"),
+            hlsl.unwrap_or_else(|error| error.to_string())
+        );
     }
 }
 
 #[test]
 fn intrinsics_come_back() {
     for (code, wanted) in [
-        ("add r0, -v0, v1\nmad o0, v1.w, r0, v0", "lerp(input.texcoord0, input.texcoord1, input.texcoord1.w)"),
-        ("dp4 r0.x, v0, v0\nrsq r0.x, r0.x\nmul o0, r0.x, v0", "normalize(input.texcoord0)"),
+        (
+            "add r0, -v0, v1\nmad o0, v1.w, r0, v0",
+            "lerp(input.texcoord0, input.texcoord1, input.texcoord1.w)",
+        ),
+        (
+            "dp4 r0.x, v0, v0\nrsq r0.x, r0.x\nmul o0, r0.x, v0",
+            "normalize(input.texcoord0)",
+        ),
         ("dp3 r0.x, v0, v0\nsqrt o0, r0.x", "length(input.texcoord0.xyz)"),
-        ("log r0, v0\nmul r0, r0, v1\nexp o0, r0", "pow(input.texcoord0, input.texcoord1)"),
+        (
+            "log r0, v0\nmul r0, r0, v1\nexp o0, r0",
+            "pow(input.texcoord0, input.texcoord1)",
+        ),
     ] {
         assert_says(&pixel(code), wanted);
     }
@@ -50,9 +62,13 @@ fn precise_code_is_not_rewritten() {
 
 #[test]
 fn system_values_keep_their_meaning() {
-    let hlsl = decompile("vs_5_0\ndcl_input_sgv v0.x, vertex_id\ndcl_output_siv o0.xyzw, position\nutof o0, v0.x\nret");
+    let hlsl = decompile(
+        "vs_5_0\ndcl_input_sgv v0.x, vertex_id\ndcl_output_siv o0.xyzw, position\nutof o0, v0.x\nret",
+    );
     assert_says(&hlsl, "return float(input.vertex_id);");
-    let hlsl = decompile("ps_5_0\ndcl_input_ps_siv linear noperspective v0.w, position\ndcl_output o0.x\nmov o0.x, v0.w\nret");
+    let hlsl = decompile(
+        "ps_5_0\ndcl_input_ps_siv linear noperspective v0.w, position\ndcl_output o0.x\nmov o0.x, v0.w\nret",
+    );
     assert!(!hlsl.contains("rcp"), "{hlsl}");
 }
 
@@ -73,7 +89,10 @@ fn direct3d_9_keeps_its_product_and_its_outputs() {
 
     let mut options = Options::default();
     options.d3d9.zero_wins = false;
-    assert_says(&translate_to_hlsl(shader.as_bytes(), &options).unwrap(), "return input.position * cb0[0];");
+    assert_says(
+        &translate_to_hlsl(shader.as_bytes(), &options).unwrap(),
+        "return input.position * cb0[0];",
+    );
 }
 
 #[cfg(feature = "tgsi")]

@@ -12,11 +12,20 @@ use crate::workspace;
 pub(super) const SUITES: &[Suite] = &[Suite { name: "hlsl", run }];
 
 /// The corpus's folders of Direct3D shaders, each with its files' extension.
-const SOURCES: [(&str, &str); 3] = [("dxbc/dxbc", "dxbc"), ("dxil/dxil", "dxil"), ("d3d9/shaders", "d3dbc")];
+const SOURCES: [(&str, &str); 3] = [
+    ("dxbc/dxbc", "dxbc"),
+    ("dxil/dxil", "dxil"),
+    ("d3d9/shaders", "d3dbc"),
+];
 
 /// A profile's first letters, and glslang's name for that stage.
 const STAGES: [(&str, &str); 6] = [
-    ("vs", "vert"), ("hs", "tesc"), ("ds", "tese"), ("gs", "geom"), ("ps", "frag"), ("cs", "comp"),
+    ("vs", "vert"),
+    ("hs", "tesc"),
+    ("ds", "tese"),
+    ("gs", "geom"),
+    ("ps", "frag"),
+    ("cs", "comp"),
 ];
 
 fn run(corpus: &Path) -> Result<Tally> {
@@ -36,10 +45,18 @@ fn run(corpus: &Path) -> Result<Tally> {
 
 /// Why it was refused, if it was. glslang lacks parts of HLSL, so the suite's list has its refusals too.
 fn judge(path: &Path) -> Result<Option<String>> {
-    let options = Options { ignore_checksum: true, ..Options::default() };
+    let options = Options {
+        ignore_checksum: true,
+        ..Options::default()
+    };
     match vsir::translate_to_hlsl(&fs::read(path)?, &options) {
         Ok(text) => Ok(compile(&text)?.map(|complaint| format!("by glslang only: {complaint}"))),
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported(_) | ErrorKind::NeedsOption { .. }) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::Unsupported(_) | ErrorKind::NeedsOption { .. }
+            ) =>
+        {
             Ok(Some(error.kind().to_string()))
         }
         Err(error) => Err(error.into()),
@@ -55,14 +72,27 @@ fn compile(text: &str) -> Result<Option<String>> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("shader.hlsl"), text)?;
     let output = Command::new("glslangValidator")
-        .args(["-D", "-V", "-Od", "--target-env", "vulkan1.1", "-e", "main", "-S", stage, "shader.hlsl"])
+        .args([
+            "-D",
+            "-V",
+            "-Od",
+            "--target-env",
+            "vulkan1.1",
+            "-e",
+            "main",
+            "-S",
+            stage,
+            "shader.hlsl",
+        ])
         .current_dir(folder.path())
         .output()
         .context("cannot start glslangValidator (Debian's glslang-tools)")?;
 
     // It exits with 0 after "Missing functionality".
     let said = String::from_utf8_lossy(&output.stdout);
-    let complaint = said.lines().find(|line| line.contains("ERROR") || line.contains("Missing functionality"));
+    let complaint = said
+        .lines()
+        .find(|line| line.contains("ERROR") || line.contains("Missing functionality"));
     Ok(match complaint {
         Some(line) => Some(line.splitn(3, ": ").last().unwrap_or(line).trim().to_owned()),
         None => (!output.status.success()).then(|| "it stops without a message".to_owned()),

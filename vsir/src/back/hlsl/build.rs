@@ -184,7 +184,10 @@ pub(super) fn convert(value: Expression, scalar: ScalarType) -> Expression {
         value
     } else if value.ty.is_word() && ty.is_word() {
         reinterpret(value, scalar)
-    } else if let Some(Ok(small)) = value.constant().map(u16::try_from) && value.ty.is_word() && scalar == ScalarType::F32 {
+    } else if let Some(Ok(small)) = value.constant().map(u16::try_from)
+        && value.ty.is_word()
+        && scalar == ScalarType::F32
+    {
         constant(ty, f32::from(small).to_bits())
     } else {
         each(ty, Kind::Convert, [value])
@@ -445,7 +448,12 @@ fn fold(operator: Operator, left: &Expression, right: &Expression) -> Option<Exp
         (Add | Subtract | ShiftLeft | ShiftRight | BitOr, 0, _, _) | (Multiply | Divide, 1, _, _) => {
             left.clone()
         }
-        (Subtract, _, _, (Kind::Infix(Add), [plain, by])) | (Add, _, _, (Kind::Infix(Subtract), [plain, by])) if by == right => plain.clone(),
+        (Subtract, _, _, (Kind::Infix(Add), [plain, by]))
+        | (Add, _, _, (Kind::Infix(Subtract), [plain, by]))
+            if by == right =>
+        {
+            plain.clone()
+        }
         (Equal | NotEqual, 0, _, _) => {
             let condition = condition_in(left)?.clone();
             if operator == Equal {

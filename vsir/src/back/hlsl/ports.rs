@@ -261,7 +261,8 @@ impl<'a> Ports<'a> {
         if !semantic.chars().all(is_word)
             || !semantic.starts_with(|letter: char| is_word(letter) && !letter.is_ascii_digit())
         {
-            return Err(Error::unsupported(format!("the semantic `{}`, which is no identifier of HLSL,",
+            return Err(Error::unsupported(format!(
+                "the semantic `{}`, which is no identifier of HLSL,",
                 semantic.escape_debug()
             )));
         }

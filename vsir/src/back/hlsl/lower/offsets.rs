@@ -126,7 +126,11 @@ impl Lowering<'_, '_> {
                 .extend(inner.terms.into_iter().map(|(term, own)| (term, own * factor)));
         } else if is_scaled && divisor > 1 || picks_variable && divisor == 1 {
             // The index cannot be named any more, but the division is exact.
-            let rest = if picks_variable { inner.constant } else { inner.constant.rem_euclid(divisor) };
+            let rest = if picks_variable {
+                inner.constant
+            } else {
+                inner.constant.rem_euclid(divisor)
+            };
             let multiple = build::infix(
                 Operator::Subtract,
                 value.clone(),
