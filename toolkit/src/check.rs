@@ -92,7 +92,7 @@ fn header(bytes: &[u8], options: &CheckOptions<'_>) -> Vec<Diagnostic> {
 #[cfg(feature = "bincode")]
 fn pack(bytes: &[u8]) -> Result<Vec<Diagnostic>> {
     let pack = vsir::pack::Pack::open(bytes)?;
-    let faults = pack.entries().filter_map(|entry| entry.translation().err());
+    let faults = pack.entries().filter_map(|entry| entry.contents().err());
     Ok(faults.map(|fault| crate::Error::from(fault).into()).collect())
 }
 

@@ -183,13 +183,13 @@ impl CollectionFacts {
 fn pack(bytes: &[u8]) -> Result<CollectionFacts> {
     let mut facts = CollectionFacts::new(Format::Pack);
     for entry in vsir::pack::Pack::open(bytes)?.entries() {
-        let translation = entry.translation()?;
+        let contents = entry.contents()?;
         facts.entries.push(Entry {
             name: entry.name().to_owned(),
             key: entry.key().map(|key| key.to_string()),
-            size: size_of_val(&translation.spirv[..]),
+            size: contents.code.len(),
         });
-        facts.interfaces.push(translation.interface);
+        facts.interfaces.push(contents.interface);
     }
     Ok(facts)
 }

@@ -1,61 +1,10 @@
 //! From a shader in any form to code in a language.
 
-use std::fmt;
-
 use shader_common::Interface;
+pub use vsir::Language;
 use vsir::{Options, Target};
 
 use crate::{Error, ErrorKind, Kind, Result, Source, json};
-
-/// What a shader is translated to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Language {
-    /// A module for the options' target.
-    #[default]
-    Spirv,
-    /// Text for WebGPU.
-    Wgsl,
-    /// Text for a Direct3D compiler, from a Direct3D shader.
-    Hlsl,
-}
-
-impl Language {
-    /// Every language.
-    pub const ALL: &[Self] = &[Self::Spirv, Self::Wgsl, Self::Hlsl];
-
-    /// Its spelling in JSON and on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Spirv => "spirv",
-            Self::Wgsl => "wgsl",
-            Self::Hlsl => "hlsl",
-        }
-    }
-
-    /// What its files are called.
-    pub const fn extension(self) -> &'static str {
-        match self {
-            Self::Spirv => "spv",
-            Self::Wgsl | Self::Hlsl => self.name(),
-        }
-    }
-
-    /// The target that it implies.
-    pub const fn target(self) -> Option<Target> {
-        match self {
-            Self::Spirv | Self::Hlsl => None,
-            Self::Wgsl => Some(Target::Wgpu),
-        }
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
 
 /// A translated shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -137,6 +86,12 @@ impl Translator {
                     Code::Text(text),
                     interface.ok_or_else(|| Kind::Container.is_not("one shader"))?,
                 )
+            }
+            other => {
+                return Err(Error::new(
+                    ErrorKind::Untranslatable,
+                    format_args!("{other} is not written here"),
+                ));
             }
         };
         Ok(Translation { code, interface })

@@ -14,6 +14,7 @@ mod front;
 mod hlsl;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod ir;
+mod language;
 mod options;
 #[cfg(feature = "bincode")]
 pub mod pack;
@@ -32,6 +33,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::{Foreign, Format};
 #[cfg(feature = "sm4")]
 pub use hlsl::translate_to_hlsl;
+pub use language::Language;
 pub use options::*;
 pub use shader_common;
 pub use source::{Source, WgslNeeds};

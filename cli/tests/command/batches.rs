@@ -201,3 +201,19 @@ fn a_folder_is_read_once_and_by_its_own_name() {
     shell.ok("translate in -o out").says("2 translated");
     assert_eq!(shell.files("out")[1], "real/ps.spv");
 }
+
+#[test]
+fn a_pack_holds_text_too() {
+    let shell = Shell::with(&["ps.dxbc"]);
+    shell.ok("translate ps.dxbc --to wgsl --pack -o all.pack");
+    shell.ok("check all.pack");
+    let text = shell.ok("translate ps.dxbc --to wgsl -o -").stdout;
+    assert_eq!(
+        shell.ok("inspect all.pack --json").json()["entries"][0]["size"],
+        text.len()
+    );
+
+    let bytes = shell.read("all.pack");
+    let pack = vsir::pack::Pack::open(&bytes).unwrap();
+    assert_eq!(pack.get("ps.dxbc").unwrap().contents().unwrap().code, text);
+}

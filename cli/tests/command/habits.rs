@@ -195,3 +195,12 @@ fn check_gives_each_finding_once_and_a_limit_its_code() {
         .unwrap();
     shell.fails("check huge", "error[limit-exceeded]");
 }
+
+#[test]
+fn a_library_function_is_refused_as_one() {
+    let function = "lib_5_0\ndcl_input v0.xy\ndcl_output o0.x\nadd o0.x, v0.x, v0.y\nret\n";
+    Shell::with(&[])
+        .pipe(function, "translate - -o out")
+        .exits(1)
+        .says("a library function");
+}

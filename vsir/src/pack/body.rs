@@ -3,6 +3,7 @@
 use shader_common::Interface;
 
 use super::{file, version_1};
+use crate::Language;
 
 /// A body of version 1 starts with the length of its stage's name, which is never 0. So this byte tells the
 /// two layouts apart, and an old entry is copied into a new pack as it is, with its checksum.
@@ -10,19 +11,6 @@ const SECTIONS_FOLLOW: u8 = 0;
 
 /// The section that holds the `Interface` as JSON, whose keys can grow.
 const INTERFACE: &str = "interface";
-
-shader_common::named_enum! {
-    /// The kinds of code that an entry can hold.
-    #[non_exhaustive]
-    pub enum Language {
-        /// A module, as a `.spv` file has it.
-        Spirv = "spirv",
-        /// UTF-8 text.
-        Wgsl = "wgsl",
-        /// UTF-8 text.
-        Hlsl = "hlsl",
-    }
-}
 
 pub(super) enum Fault {
     Malformed,

@@ -30,7 +30,8 @@ use std::{
     fmt,
 };
 
-pub use body::{Contents, Language};
+pub use crate::Language;
+pub use body::Contents;
 pub use error::Error;
 pub use file::{MAGIC, VERSION};
 pub use key::Key;

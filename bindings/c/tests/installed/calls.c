@@ -157,6 +157,7 @@ static void test_misuse(void) {
 int main(void) {
   test_interface();
   test_language(SHADERLITH_LANGUAGE_WGSL, "@fragment");
+  test_language(SHADERLITH_LANGUAGE_HLSL, "TextureCube");
   test_options_from_files();
   test_verbs();
   test_places();

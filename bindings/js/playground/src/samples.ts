@@ -18,9 +18,10 @@ export const SAMPLES: Sample[] = [
   },
   { label: "DXBC: a compute shader", name: "sum", url: new URL("../samples/sum.asm", import.meta.url) },
   {
-    label: "DXIL: a compute shader",
-    name: "tables",
-    url: new URL("../samples/tables.dxil", import.meta.url),
+    label: "DXIL: a pixel shader",
+    name: "tinted",
+    url: new URL("../../../../dxil/tests/inputs/tinted.ll", import.meta.url),
+    constants: { tint: [1, 0.8, 0.5, 1], edge: [0.1] },
   },
   {
     label: "Direct3D 9: a pixel shader",

@@ -30,7 +30,7 @@ export type Output = "hlsl" | "wgsl" | "spirv";
 /** `check` reports a wrong checksum, and the page shows the shader all the same. */
 const LENIENT = { ignore_checksum: true };
 /** The formats whose listing is not assembled again. */
-const READ_ONLY = ["dxil", "pack", "d3d9_effect"];
+const READ_ONLY = ["pack", "d3d9_effect"];
 /** Enough for any pixel shader that is meant to end. */
 const MOST_STEPS = 200_000;
 
@@ -49,6 +49,11 @@ function asText(bytes: Bytes): string | null {
   return text.includes("\0") ? null : text;
 }
 
+function asDiagnostic(error: unknown): Diagnostic {
+  if (!(error instanceof ShaderlithError)) throw error;
+  return { code: error.code, severity: "error", location: error.location, message: error.reason };
+}
+
 /** What `check` finds, and then what a translation adds. */
 function diagnose(library: Shaderlith, source: Bytes | string): Diagnostic[] {
   const { valid, diagnostics } = library.check(source);
@@ -57,17 +62,23 @@ function diagnose(library: Shaderlith, source: Bytes | string): Diagnostic[] {
   try {
     return [...diagnostics, ...library.translate(source, LENIENT).interface.warnings];
   } catch (error) {
-    if (!(error instanceof ShaderlithError)) throw error;
-    const { code, location, reason } = error;
-    return code === "wrong-format"
-      ? diagnostics
-      : [...diagnostics, { code, severity: "error", location, message: reason }];
+    return [...diagnostics, ...[asDiagnostic(error)].filter((it) => it.code !== "wrong-format")];
+  }
+}
+
+/** A text is checked as it is, which gives lines. Only the assembler reads DXIL's text. */
+function diagnoseText(library: Shaderlith, text: string): Diagnostic[] {
+  if (!/^target triple = "dxil/m.test(text)) return diagnose(library, text);
+  try {
+    return diagnose(library, library.assemble(text).bytes);
+  } catch (error) {
+    return [asDiagnostic(error)];
   }
 }
 
 /** The comments that describe a listing's signatures, and its version line. */
 function head(listing: string): string {
-  const end = /^[ \t]*[^\s/].*$/m.exec(listing);
+  const end = /^[ \t]*[^\s/;].*$/m.exec(listing);
   return end ? listing.slice(0, end.index + end[0].length) : listing;
 }
 
@@ -86,12 +97,13 @@ export const tasks = {
     const source = (isJson && orNull(() => library.build(file).bytes)) || file;
 
     const text = asText(source);
-    const inspection = orNull(() => library.inspect(source));
+    const bytes = (text !== null && orNull(() => library.assemble(source).bytes)) || source;
+    const inspection = orNull(() => library.inspect(bytes));
     const listing = text ?? orNull(() => library.disassemble(source).text);
     return {
-      bytes: (text !== null && orNull(() => library.assemble(source).bytes)) || source,
+      bytes,
       inspection,
-      diagnostics: diagnose(library, source),
+      diagnostics: text === null ? diagnose(library, source) : diagnoseText(library, text),
       listing: listing ?? "",
       isEditable: !READ_ONLY.includes(inspection?.format ?? ""),
     };
@@ -105,7 +117,11 @@ export const tasks = {
       orNull(() => library.assemble(text));
 
     const bytes = assembled?.bytes ?? new TextEncoder().encode(text);
-    return { bytes, inspection: orNull(() => library.inspect(bytes)), diagnostics: diagnose(library, text) };
+    return {
+      bytes,
+      inspection: orNull(() => library.inspect(bytes)),
+      diagnostics: diagnoseText(library, text),
+    };
   },
 
   /** The text to show, and the file to download. */

@@ -20,7 +20,7 @@ use crate::{
 pub struct Job<'a> {
     batch: &'a Batch,
     entries: &'a [Entry<'a>],
-    language: Language,
+    pub language: Language,
     pub options: Options,
     pub clashes: Clashes<'a>,
 }

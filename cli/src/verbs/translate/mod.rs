@@ -82,8 +82,6 @@ impl Args {
 
         if targets.is_some_and(|(given, implied)| given != implied) {
             Some("WGSL is for the target `wgpu` alone")
-        } else if self.pack && language != Language::Spirv {
-            Some("a pack holds SPIR-V, not text")
         } else if is_piped && self.batch.is_many() && !self.pack {
             Some(NEEDS_FOLDER)
         } else if is_piped && self.interface && !self.pack {

@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use toolkit::{Code, Translation};
+use toolkit::Translation;
 use vsir::pack::{self, Key, Pack};
 
 use super::job::{Job, Shader};
@@ -25,14 +25,12 @@ pub fn write(job: &Job, path: &Path) -> Result {
 
     let pack = Mutex::new(Pack::new());
     let keep = |_: &Writer, shader: &Shader, Translation { code, interface }| {
-        let Code::Spirv(spirv) = code else {
-            return Err(Stop::Usage("a pack holds SPIR-V, not text"));
-        };
         let name = name_in_pack(&shader.relative())?;
         let key = Key::new(&shader.input.bytes, &job.options);
+        let code = code.into_bytes();
 
         let mut pack = pack.lock().unwrap_or_else(PoisonError::into_inner);
-        pack.insert(name, Some(key), &vsir::Translation { spirv, interface });
+        pack.insert_code(name, Some(key), &interface, job.language, &code);
         Ok(path.to_owned())
     };
     let ended = job.run(|| Ok(Writer::default()), keep);
