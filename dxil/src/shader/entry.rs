@@ -32,6 +32,11 @@ impl ShaderFlags {
         self.0 & 1 << 3 != 0
     }
 
+    /// It may load from typed UAVs of other formats than one 32-bit channel.
+    pub const fn loads_any_format(self) -> bool {
+        self.0 & 1 << 13 != 0
+    }
+
     /// `half` and `i16` have exactly 16 bits. Otherwise they are minimum precision, and take 4 bytes.
     pub const fn native_16_bit(self) -> bool {
         self.0 & 1 << 23 != 0

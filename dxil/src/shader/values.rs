@@ -28,6 +28,11 @@ open_enum! {
 }
 
 impl ComponentType {
+    /// Whether it is `unorm` or `snorm`.
+    pub const fn is_normalised(self) -> bool {
+        Self::SNORM_F16.0 <= self.0 && self.0 <= Self::UNORM_F64.0
+    }
+
     /// What the code sees.
     pub const fn scalar(self) -> Option<ScalarType> {
         Some(match self {

@@ -2,6 +2,7 @@
 
 use shader_common::ImageFormat;
 use spirv_run::{Compare, Job, Resource, Sampler};
+use vsir::{Options, Target};
 
 use crate::{Source, features, memory::put_member, put};
 
@@ -109,6 +110,7 @@ fn gathers_go_round_from_the_lower_left() {
 fn texels_are_loaded_stored_and_counted() {
     let code = [
         "call void @TextureStore(%H %image, i32 1, i32 0, i32 undef, float 7.0, float 8.0, float 0.0, float 0.0, i8 15)\n".into(),
+        "call void @Barrier(i32 5)\n".into(),
         members(&[
             (1, format!("@TextureLoad(%H %texture, i32 0, i32 0, i32 1, i32 undef, {RIGHT})")),
             (1, "@TextureLoad(%H %image, i32 undef, i32 1, i32 0, i32 undef, i32 undef, i32 undef, i32 undef)".into()),
@@ -143,4 +145,18 @@ fn a_computed_offset_needs_maintenance8() {
         format!("@SampleLevel({FIRST}, i32 %id, i32 0, i32 undef, float 0.0)"),
     )]);
     assert!(features(&Source::compute([1, 1], &code).translate()).contains(&"maintenance8"));
+}
+
+#[test]
+fn wgpu_gets_one_channel_unless_the_shader_loads_any_format() {
+    const LOADS_ANY_FORMAT: u64 = 1 << 13;
+    let load = "@TextureLoad(%H %image, i32 undef, i32 1, i32 0, i32 undef, i32 undef, i32 undef, i32 undef)";
+    let format = |flags, target| {
+        let source = Source { flags, ..Source::compute([1, 1], &members(&[(0, load.into())])) };
+        let bindings = source.translate_with(&Options::new(target)).ok()?.interface.bindings;
+        bindings.iter().find_map(|binding| binding.format)
+    };
+    assert_eq!(format(0, Target::Wgpu), Some(ImageFormat::R32F));
+    assert_ne!(format(LOADS_ANY_FORMAT, Target::Wgpu), Some(ImageFormat::R32F));
+    assert_eq!(format(0, Target::Vulkan11), None);
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use dxil::{Op as Dx, ValueId};
-use shader_common::{Dimension, DriverValueKind};
+use shader_common::{Dimension, DriverValueKind, RegisterClass};
 
 use super::{
     resources::View,
@@ -13,7 +13,7 @@ use crate::{
     Error, Result,
     front::d3d::{
         formulas::{self, SamplePositions},
-        resources::is_defined,
+        resources::{self as rules, is_defined},
     },
     ir::{Flags, Image, Index, Mask, Op, Operand, Register, ResourceKind, Role},
 };
@@ -78,6 +78,9 @@ pub(super) fn read_texel(
     if ty.is_wide() {
         return Err(Error::unsupported(format!("{} on 64 bits", call.op)));
     }
+    if writer.shader.restricts_formats && op == Op::Fetch {
+        restrict_format(writer, &View::of(writer, call.arguments[0])?);
+    }
     let mut sources: Sources = sources.iter().copied().collect();
     let status = (call.extracted >> STATUS & 1 != 0).then(|| Operand::temp(writer.out.value_temp()));
     sources.extend(status.map(|status| status.masked(Mask::X).with_role(Role::Status)));
@@ -87,6 +90,16 @@ pub(super) fn read_texel(
         Some(status) if member == STATUS => status.splat(0),
         _ => writer.narrow(texel.splat(member), ty),
     }))
+}
+
+fn restrict_format(writer: &mut Writer<'_>, view: &View) {
+    let resource = &mut writer.out.declarations_mut().resources[view.id.index()];
+    if let ResourceKind::Image(image) = &mut resource.kind
+        && resource.register.class == RegisterClass::UnorderedAccess
+        && !view.handle.is_normalised
+    {
+        rules::restrict_format(image);
+    }
 }
 
 /// What the arguments after a sample's offsets mean.

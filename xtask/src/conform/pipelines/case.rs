@@ -4,13 +4,14 @@ use std::{fmt, fs, ops::Range};
 
 use anyhow::{Context, Result, ensure};
 use ash::vk;
-use shader_common::{DriverValueKind, Register, Stage};
+use dxcontainer::{ContainerBuf, Tag};
+use shader_common::{DriverValueKind, Feature, Interface, Limits, Register, Stage};
 use vsir::{Options, Target, Translation};
 
 use super::{
     draw::draw,
     pipeline::{SIDE, State},
-    vulkan::Vulkan,
+    vulkan::{Features, Vulkan},
 };
 use crate::workspace;
 
@@ -80,15 +81,30 @@ impl fmt::Display for Variant {
     }
 }
 
+fn read(name: &'static str) -> Result<String> {
+    fs::read_to_string(workspace::root().join(SHADERS).join(name)).context(name)
+}
+
+/// The translator takes every text but DXIL's as it is.
+fn compile(name: &'static str, text: String) -> Result<Vec<u8>> {
+    if !name.ends_with(".ll") {
+        return Ok(text.into_bytes());
+    }
+    let part = dxil::assemble(text.as_bytes(), &Limits::DEFAULT).context(name)?;
+    Ok(ContainerBuf::default().set(Tag::DXIL, part).to_bytes()?)
+}
+
 impl Case {
     pub(super) fn run(&self, vulkan: &mut Vulkan, variant: Variant) -> Result<()> {
         let stages = self.translate(variant)?;
-        let features = stages
+        let mut features: Features = stages
             .iter()
             .flat_map(|stage| &stage.interface.features)
             .copied()
             .collect();
-        let viewport = |&[x, top, width, height]: &Vector| {
+        // To build a scene takes one more than to trace it.
+if features.contains(&Feature::RayQuery) { features.insert(Feature::BufferDeviceAddress); }
+let viewport = |&[x, top, width, height]: &Vector| {
             let (y, height) = if variant.flip_y {
                 (top, height)
             } else {
@@ -112,7 +128,8 @@ impl Case {
             viewports: &self.viewports.iter().map(viewport).collect::<Vec<_>>(),
             blend: self.blend,
         };
-        self.judge(&vulkan.validated(&features, |device| draw(device, self, &stages, &state))?)
+        let instance = vulkan.instance.clone();
+self.judge(&vulkan.validated(&features, |device| draw(&instance, device, self, &stages, &state))?)
     }
 
     pub(super) fn contents(&self, stage: Stage, register: Register) -> &[Vector] {
@@ -121,6 +138,16 @@ impl Case {
             .iter()
             .find(|entry| (entry.0, entry.1) == (stage, register));
         found.map_or(&[], |entry| entry.2)
+    }
+
+    pub(super) fn mesh_shader(&self) -> Option<&'static str> {
+        self.stages.iter().copied().find(|name| name.ends_with(".ms.ll"))
+    }
+
+    /// A pixel shader is linked to the mesh shader before it.
+    fn mesh_interface(&self, target: Target) -> Result<Option<Interface>> {
+        let Some(name) = self.mesh_shader() else { return Ok(None) };
+        Ok(Some(vsir::translate(&compile(name, read(name)?)?, &Options::new(target))?.interface))
     }
 
     /// From the last stage to the first, since a linked stage needs the one after it.
@@ -135,7 +162,7 @@ impl Case {
         let (mut stages, mut unused_edits) = (Vec::<Translation>::new(), self.edits.to_vec());
         let root_signature = self.root_signature.map(str::parse).transpose()?;
         for name in self.stages.iter().rev() {
-            let text = fs::read_to_string(workspace::root().join(SHADERS).join(name)).context(name)?;
+            let text = read(name)?;
             unused_edits.retain(|(old, _)| !text.contains(old));
             let text = self
                 .edits
@@ -151,11 +178,12 @@ impl Case {
                     || name.ends_with(".tgsi")
                     || next.is_none_or(|next| next.stage == Stage::Pixel),
                 next_stage: next.filter(|_| linked).cloned(),
-                root_signature: root_signature.clone(),
+                previous_stage: if next.is_none() { self.mesh_interface(target)? } else { None },
+root_signature: root_signature.clone(),
                 ..Options::new(target)
             };
             (self.options)(&mut options);
-            stages.insert(0, vsir::translate(text.as_bytes(), &options).context(name)?);
+            stages.insert(0, vsir::translate(&compile(name, text)?, &options).context(name)?);
         }
         ensure!(
             unused_edits.is_empty(),

@@ -1,14 +1,14 @@
 //! Binds a case's data where the interfaces want it, draws, and reads the target back.
 
 use anyhow::{Context, Result, bail};
-use ash::{Device, vk};
+use ash::{Device, Instance, ext::mesh_shader, vk};
 use shader_common::{Binding, BindingKind, DriverValueKind, Interface, Register, RegisterClass};
 use vsir::Translation;
 
 use super::{
     case::{CLEAR, Case, LAYERS, Vector},
     objects::{Image, Objects},
-    pipeline::{self, Layout, SIDE, State},
+    pipeline::{self, Layout, SIDE, State}, scene,
 };
 
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
@@ -24,13 +24,13 @@ fn words(vectors: &[Vector]) -> Vec<u32> {
 
 /// One command buffer, as it is recorded.
 struct Recorder<'a> {
-    objects: Objects<'a>,
+    instance: &'a Instance, objects: Objects<'a>,
     commands: vk::CommandBuffer,
     case: &'a Case,
 }
 
 /// The pixels of each layer, row by row from the top.
-pub(super) fn draw(
+pub(super) fn draw( instance: &Instance,
     device: &Device,
     case: &Case,
     stages: &[Translation],
@@ -54,8 +54,7 @@ pub(super) fn draw(
         device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
         device.cmd_bind_pipeline(commands, GRAPHICS, pipeline);
 
-        let mut recorder = Recorder {
-            objects,
+        let mut recorder = Recorder { instance, objects,
             commands,
             case,
         };
@@ -151,7 +150,8 @@ impl Recorder<'_> {
         };
         let (device, mut image, mut buffer) =
             (self.objects.device, [Default::default()], [Default::default()]);
-        let write = match binding.kind {
+        let (scenes, mut traced);
+let write = match binding.kind {
             BindingKind::UniformBuffer | BindingKind::StorageBuffer => {
                 contents.resize(contents.len().max(binding.size.unwrap_or(0) as usize / 4), 0);
                 let usage = vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
@@ -173,6 +173,12 @@ impl Recorder<'_> {
                 image[0] = vk::DescriptorImageInfo::default()
                     .sampler(self.objects.keep(made, Device::destroy_sampler)?);
                 write.image_info(&image)
+            }
+            BindingKind::AccelerationStructure => {
+                let vertices = words(self.case.vertices.as_flattened());
+                scenes = [scene::build(self.instance, &mut self.objects, self.commands, &vertices)?];
+                traced = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
+                write.descriptor_count(1).push_next(&mut traced)
             }
             other => bail!("no case binds a {other}"),
         };
@@ -277,7 +283,9 @@ impl Recorder<'_> {
                 vk::SubpassContents::INLINE,
             );
             device.cmd_bind_vertex_buffers(commands, 0, &[vertices.handle], &[0]);
-            if let Some(indices) = case.indices {
+            if case.mesh_shader().is_some() {
+                mesh_shader::Device::new(self.instance, device).cmd_draw_mesh_tasks(commands, 1, 1, 1);
+            } else if let Some(indices) = case.indices {
                 let buffer = self.objects.buffer(vk::BufferUsageFlags::INDEX_BUFFER, indices)?;
                 device.cmd_bind_index_buffer(commands, buffer.handle, 0, vk::IndexType::UINT32);
                 let (count, base) = (indices.len() as u32, case.base_vertex.cast_signed());

@@ -169,6 +169,19 @@ structures! {
         SubgroupSizeControl subgroup_size_control,
         ComputeFullSubgroups compute_full_subgroups,
     }
+    mesh: PhysicalDeviceMeshShaderFeaturesEXT {
+        MeshShader mesh_shader,
+        TaskShader task_shader,
+    }
+    ray_query: PhysicalDeviceRayQueryFeaturesKHR {
+        RayQuery ray_query,
+    }
+    acceleration: PhysicalDeviceAccelerationStructureFeaturesKHR {
+        AccelerationStructure acceleration_structure,
+    }
+    addresses: PhysicalDeviceBufferDeviceAddressFeatures {
+        BufferDeviceAddress buffer_device_address,
+    }
     multiview: PhysicalDeviceMultiviewFeatures {
         Multiview multiview,
     }

@@ -5,7 +5,7 @@
 //! | `cases`, `shaders/` | what is drawn, and the picture that the source API's rules give |
 //! | `case`, `draw` | how a case is translated, drawn and judged |
 //! | `corpus` | a pipeline for each shader of the corpus, to check its `features` |
-//! | `vulkan`, `features`, `objects`, `pipeline` | the device, and what is made on it |
+//! | `vulkan`, `features`, `objects`, `pipeline`, `scene` | the device, and what is made on it |
 
 mod case;
 mod cases;
@@ -14,6 +14,7 @@ mod draw;
 mod features;
 mod objects;
 mod pipeline;
+mod scene;
 mod vulkan;
 
 use anyhow::Result;

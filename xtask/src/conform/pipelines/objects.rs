@@ -38,14 +38,19 @@ impl<'a> Objects<'a> {
     pub(super) fn keep<T: Copy + 'a>(&mut self, made: VkResult<T>, destroy: Destroy<T>) -> Result<T> {
         let (object, device) = (made?, self.device);
         // SAFETY: it runs once, after all that was made later is gone.
-        self.destructors
-            .push(Box::new(move || unsafe { destroy(device, object, None) }));
+        self.at_end(move || unsafe { destroy(device, object, None) });
         Ok(object)
     }
 
+    pub(super) fn at_end(&mut self, destroy: impl FnOnce() + 'a) {
+        self.destructors.push(Box::new(destroy));
+    }
+
     /// Lavapipe has one type of memory, which the host sees coherently.
-    fn memory(&mut self, needs: vk::MemoryRequirements) -> Result<vk::DeviceMemory> {
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+    fn memory(&mut self, needs: vk::MemoryRequirements, is_addressed: bool) -> Result<vk::DeviceMemory> {
+        let mut flags = vk::MemoryAllocateFlagsInfo::default();
+        if is_addressed { flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS; }
+        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).push_next(&mut flags);
         // SAFETY: the structure outlives the call.
         self.keep(
             unsafe { self.device.allocate_memory(&info, None) },
@@ -59,7 +64,7 @@ impl<'a> Objects<'a> {
         // SAFETY: the mapping is as long as `contents`.
         unsafe {
             let handle = self.keep(device.create_buffer(&info, None), Device::destroy_buffer)?;
-            let memory = self.memory(device.get_buffer_memory_requirements(handle))?;
+            let memory = self.memory(device.get_buffer_memory_requirements(handle), usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS))?;
             device.bind_buffer_memory(handle, memory, 0)?;
             let start = device
                 .map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?
@@ -113,7 +118,7 @@ impl<'a> Objects<'a> {
             let handle = self.keep(device.create_image(&info, None), Device::destroy_image)?;
             device.bind_image_memory(
                 handle,
-                self.memory(device.get_image_memory_requirements(handle))?,
+                self.memory(device.get_image_memory_requirements(handle), false)?,
                 0,
             )?;
             let view = self.keep(

@@ -39,6 +39,8 @@ fn stage_flag(stage: Stage) -> vk::ShaderStageFlags {
         Stage::Domain => vk::ShaderStageFlags::TESSELLATION_EVALUATION,
         Stage::Geometry => vk::ShaderStageFlags::GEOMETRY,
         Stage::Pixel => vk::ShaderStageFlags::FRAGMENT,
+Stage::Mesh => vk::ShaderStageFlags::MESH_EXT,
+Stage::Amplification => vk::ShaderStageFlags::TASK_EXT,
         _ => vk::ShaderStageFlags::COMPUTE,
     }
 }
@@ -53,7 +55,8 @@ pub(super) fn descriptor(binding: &Binding) -> Result<(u32, vk::DescriptorSetLay
         BindingKind::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
         BindingKind::UniformTexelBuffer => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
         BindingKind::StorageTexelBuffer => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
-        other => bail!("a translation has a {other}"),
+        BindingKind::AccelerationStructure => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
+other => bail!("a translation has a {other}"),
     };
     let (set, number) = binding
         .set

@@ -43,7 +43,7 @@ pub(super) enum Purpose {
 
 pub(super) struct Vulkan {
     purpose: Purpose,
-    instance: ash::Instance,
+    pub instance: ash::Instance,
     lavapipe: vk::PhysicalDevice,
     offered: Features,
     devices: BTreeMap<Features, ash::Device>,

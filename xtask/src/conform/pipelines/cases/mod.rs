@@ -3,6 +3,7 @@
 //! Pictures are worked out from the source API's rules. No edge passes through a pixel's centre.
 
 mod direct3d;
+mod dxil;
 mod opengl;
 mod system_values;
 mod tessellation;
@@ -20,7 +21,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Case> {
         direct3d::CASES,
         tessellation::CASES,
         system_values::CASES,
-        opengl::CASES,
+        dxil::CASES, opengl::CASES,
     ]
     .into_iter()
     .flatten()
