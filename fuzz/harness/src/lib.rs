@@ -54,7 +54,7 @@ pub struct Translated {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Container,
         Self::Sm4,
         Self::Dxil,
