@@ -1,4 +1,4 @@
-; A rectangle of 6 by 4 pixels, whose second triangle is culled. Red is per vertex, and blue per primitive.
+; A wedge of 6 by 4 pixels, and its back, which is culled. Red is per vertex, and blue per primitive.
 %Payload = type { float, float }
 
 define void @main() {
@@ -26,10 +26,9 @@ define void @main() {
   br i1 %isLower, label %done, label %primitive
 
 primitive:
-  %second = select i1 %isRight, i32 3, i32 1
+  %second = select i1 %isRight, i32 0, i32 1
   call void @dx.op.emitIndices(i32 169, i32 %id, i32 %id, i32 %second, i32 2)
   call void @dx.op.storePrimitiveOutput.f32(i32 172, i32 0, i32 0, i8 0, float %group, i32 %id)
-  call void @dx.op.storePrimitiveOutput.i1(i32 172, i32 1, i32 0, i8 0, i1 %isRight, i32 %id)
   br label %done
 
 done:
@@ -37,9 +36,8 @@ done:
 }
 
 !dx.shaderModel = !{!{!"ms", i32 6, i32 5}}
-!dx.entryPoints = !{!{void ()* @main, !"main", !{null, !{!1, !2}, !{!3, !4}}, null, !{i32 9, !5}}}
+!dx.entryPoints = !{!{void ()* @main, !"main", !{null, !{!1, !2}, !{!3}}, null, !{i32 9, !4}}}
 !1 = !{i32 0, !"SV_Position", i8 9, i8 3, !{i32 0}, i8 4, i32 1, i8 4, i32 0, i8 0, null}
 !2 = !{i32 1, !"RED", i8 9, i8 0, !{i32 0}, i8 2, i32 1, i8 1, i32 1, i8 2, null}
 !3 = !{i32 0, !"BLUE", i8 9, i8 0, !{i32 0}, i8 1, i32 1, i8 1, i32 0, i8 0, null}
-!4 = !{i32 1, !"SV_CullPrimitive", i8 1, i8 30, !{i32 0}, i8 1, i32 1, i8 1, i32 -1, i8 -1, null}
-!5 = !{!{i32 4, i32 1, i32 1}, i32 4, i32 2, i32 2, i32 8}
+!4 = !{!{i32 4, i32 1, i32 1}, i32 4, i32 2, i32 2, i32 8}
