@@ -152,8 +152,15 @@ fn wgpu_gets_one_channel_unless_the_shader_loads_any_format() {
     const LOADS_ANY_FORMAT: u64 = 1 << 13;
     let load = "@TextureLoad(%H %image, i32 undef, i32 1, i32 0, i32 undef, i32 undef, i32 undef, i32 undef)";
     let format = |flags, target| {
-        let source = Source { flags, ..Source::compute([1, 1], &members(&[(0, load.into())])) };
-        let bindings = source.translate_with(&Options::new(target)).ok()?.interface.bindings;
+        let source = Source {
+            flags,
+            ..Source::compute([1, 1], &members(&[(0, load.into())]))
+        };
+        let bindings = source
+            .translate_with(&Options::new(target))
+            .ok()?
+            .interface
+            .bindings;
         bindings.iter().find_map(|binding| binding.format)
     };
     assert_eq!(format(0, Target::Wgpu), Some(ImageFormat::R32F));

@@ -85,8 +85,8 @@ struct Shader<'a> {
     /// The number after `6.`.
     model: u32,
     native_16_bit: bool,
-/// The target must know a typed UAV's format, and the shader loads only those with one 32-bit channel.
-restricts_formats: bool,
+    /// The target must know a typed UAV's format, and the shader loads only those with one 32-bit channel.
+    restricts_formats: bool,
     /// The flags that every instruction has.
     flags: Flags,
     /// Some invocations may be helpers, which must take no part in wave operations.
@@ -170,7 +170,8 @@ impl<'a> Shader<'a> {
             options,
             stage: model.stage,
             model: model.minor,
-            native_16_bit: flags.native_16_bit(), restricts_formats: options.target == crate::Target::Wgpu && !flags.loads_any_format(),
+            native_16_bit: flags.native_16_bit(),
+            restricts_formats: options.target == crate::Target::Wgpu && !flags.loads_any_format(),
             flags: if flags.forbids_refactoring() {
                 Flags::PRECISE
             } else {

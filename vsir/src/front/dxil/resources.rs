@@ -35,8 +35,8 @@ pub(super) struct Handle {
     pub non_uniform: bool,
     /// The texels are signed integers.
     pub is_signed: bool,
-/// The texels are `unorm` or `snorm`.
-pub is_normalised: bool,
+    /// The texels are `unorm` or `snorm`.
+    pub is_normalised: bool,
 }
 
 /// A handle that can be used.
@@ -93,7 +93,9 @@ struct Range {
     number: u32,
     first: Register,
     id: ResourceId,
-    is_signed: bool, is_normalised: bool, has_counter: bool,
+    is_signed: bool,
+    is_normalised: bool,
+    has_counter: bool,
 }
 
 #[derive(Debug, Default)]
@@ -247,7 +249,8 @@ impl Resources {
             number: resource.id,
             first: resource.register,
             id,
-            is_signed: is_signed(&resource.properties), is_normalised: resource.properties.component_type.is_normalised(),
+            is_signed: is_signed(&resource.properties),
+            is_normalised: resource.properties.component_type.is_normalised(),
             has_counter: resource.properties.has_counter,
         });
         if resource.properties.rasterizer_ordered {
@@ -323,7 +326,8 @@ impl Resources {
                     resource: None,
                     index: writer.index(index),
                     non_uniform,
-                    is_signed: false, is_normalised: false,
+                    is_signed: false,
+                    is_normalised: false,
                 });
             }
             _ => return self.annotate(writer, call),
@@ -340,7 +344,8 @@ impl Resources {
             resource: Some(range.id),
             index,
             non_uniform,
-            is_signed: range.is_signed, is_normalised: range.is_normalised,
+            is_signed: range.is_signed,
+            is_normalised: range.is_normalised,
         })
     }
 
@@ -363,7 +368,8 @@ impl Resources {
         };
         Ok(Handle {
             resource: Some(id),
-            is_signed: is_signed(&properties), is_normalised: properties.component_type.is_normalised(),
+            is_signed: is_signed(&properties),
+            is_normalised: properties.component_type.is_normalised(),
             ..handle
         })
     }

@@ -102,9 +102,11 @@ impl Case {
             .flat_map(|stage| &stage.interface.features)
             .copied()
             .collect();
-        // To build a scene takes one more than to trace it.
-if features.contains(&Feature::RayQuery) { features.insert(Feature::BufferDeviceAddress); }
-let viewport = |&[x, top, width, height]: &Vector| {
+        // To build a scene takes more than to trace it.
+        if features.contains(&Feature::RayQuery) {
+            features.extend([Feature::BufferDeviceAddress, Feature::KhrBufferDeviceAddress]);
+        }
+        let viewport = |&[x, top, width, height]: &Vector| {
             let (y, height) = if variant.flip_y {
                 (top, height)
             } else {
@@ -129,7 +131,7 @@ let viewport = |&[x, top, width, height]: &Vector| {
             blend: self.blend,
         };
         let instance = vulkan.instance.clone();
-self.judge(&vulkan.validated(&features, |device| draw(&instance, device, self, &stages, &state))?)
+        self.judge(&vulkan.validated(&features, |device| draw(&instance, device, self, &stages, &state))?)
     }
 
     pub(super) fn contents(&self, stage: Stage, register: Register) -> &[Vector] {
@@ -146,8 +148,12 @@ self.judge(&vulkan.validated(&features, |device| draw(&instance, device, self, &
 
     /// A pixel shader is linked to the mesh shader before it.
     fn mesh_interface(&self, target: Target) -> Result<Option<Interface>> {
-        let Some(name) = self.mesh_shader() else { return Ok(None) };
-        Ok(Some(vsir::translate(&compile(name, read(name)?)?, &Options::new(target))?.interface))
+        let Some(name) = self.mesh_shader() else {
+            return Ok(None);
+        };
+        Ok(Some(
+            vsir::translate(&compile(name, read(name)?)?, &Options::new(target))?.interface,
+        ))
     }
 
     /// From the last stage to the first, since a linked stage needs the one after it.
@@ -178,8 +184,12 @@ self.judge(&vulkan.validated(&features, |device| draw(&instance, device, self, &
                     || name.ends_with(".tgsi")
                     || next.is_none_or(|next| next.stage == Stage::Pixel),
                 next_stage: next.filter(|_| linked).cloned(),
-                previous_stage: if next.is_none() { self.mesh_interface(target)? } else { None },
-root_signature: root_signature.clone(),
+                previous_stage: if next.is_none() {
+                    self.mesh_interface(target)?
+                } else {
+                    None
+                },
+                root_signature: root_signature.clone(),
                 ..Options::new(target)
             };
             (self.options)(&mut options);

@@ -8,7 +8,8 @@ use vsir::Translation;
 use super::{
     case::{CLEAR, Case, LAYERS, Vector},
     objects::{Image, Objects},
-    pipeline::{self, Layout, SIDE, State}, scene,
+    pipeline::{self, Layout, SIDE, State},
+    scene,
 };
 
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
@@ -24,13 +25,15 @@ fn words(vectors: &[Vector]) -> Vec<u32> {
 
 /// One command buffer, as it is recorded.
 struct Recorder<'a> {
-    instance: &'a Instance, objects: Objects<'a>,
+    instance: &'a Instance,
+    objects: Objects<'a>,
     commands: vk::CommandBuffer,
     case: &'a Case,
 }
 
 /// The pixels of each layer, row by row from the top.
-pub(super) fn draw( instance: &Instance,
+pub(super) fn draw(
+    instance: &Instance,
     device: &Device,
     case: &Case,
     stages: &[Translation],
@@ -54,7 +57,9 @@ pub(super) fn draw( instance: &Instance,
         device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
         device.cmd_bind_pipeline(commands, GRAPHICS, pipeline);
 
-        let mut recorder = Recorder { instance, objects,
+        let mut recorder = Recorder {
+            instance,
+            objects,
             commands,
             case,
         };
@@ -151,7 +156,7 @@ impl Recorder<'_> {
         let (device, mut image, mut buffer) =
             (self.objects.device, [Default::default()], [Default::default()]);
         let (scenes, mut traced);
-let write = match binding.kind {
+        let write = match binding.kind {
             BindingKind::UniformBuffer | BindingKind::StorageBuffer => {
                 contents.resize(contents.len().max(binding.size.unwrap_or(0) as usize / 4), 0);
                 let usage = vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
@@ -176,8 +181,14 @@ let write = match binding.kind {
             }
             BindingKind::AccelerationStructure => {
                 let vertices = words(self.case.vertices.as_flattened());
-                scenes = [scene::build(self.instance, &mut self.objects, self.commands, &vertices)?];
-                traced = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
+                scenes = [scene::build(
+                    self.instance,
+                    &mut self.objects,
+                    self.commands,
+                    &vertices,
+                )?];
+                traced = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+                    .acceleration_structures(&scenes);
                 write.descriptor_count(1).push_next(&mut traced)
             }
             other => bail!("no case binds a {other}"),

@@ -49,8 +49,12 @@ impl<'a> Objects<'a> {
     /// Lavapipe has one type of memory, which the host sees coherently.
     fn memory(&mut self, needs: vk::MemoryRequirements, is_addressed: bool) -> Result<vk::DeviceMemory> {
         let mut flags = vk::MemoryAllocateFlagsInfo::default();
-        if is_addressed { flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS; }
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).push_next(&mut flags);
+        if is_addressed {
+            flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
+        }
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(needs.size)
+            .push_next(&mut flags);
         // SAFETY: the structure outlives the call.
         self.keep(
             unsafe { self.device.allocate_memory(&info, None) },
@@ -64,7 +68,10 @@ impl<'a> Objects<'a> {
         // SAFETY: the mapping is as long as `contents`.
         unsafe {
             let handle = self.keep(device.create_buffer(&info, None), Device::destroy_buffer)?;
-            let memory = self.memory(device.get_buffer_memory_requirements(handle), usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS))?;
+            let memory = self.memory(
+                device.get_buffer_memory_requirements(handle),
+                usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS),
+            )?;
             device.bind_buffer_memory(handle, memory, 0)?;
             let start = device
                 .map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?

@@ -39,8 +39,8 @@ fn stage_flag(stage: Stage) -> vk::ShaderStageFlags {
         Stage::Domain => vk::ShaderStageFlags::TESSELLATION_EVALUATION,
         Stage::Geometry => vk::ShaderStageFlags::GEOMETRY,
         Stage::Pixel => vk::ShaderStageFlags::FRAGMENT,
-Stage::Mesh => vk::ShaderStageFlags::MESH_EXT,
-Stage::Amplification => vk::ShaderStageFlags::TASK_EXT,
+        Stage::Mesh => vk::ShaderStageFlags::MESH_EXT,
+        Stage::Amplification => vk::ShaderStageFlags::TASK_EXT,
         _ => vk::ShaderStageFlags::COMPUTE,
     }
 }
@@ -56,7 +56,7 @@ pub(super) fn descriptor(binding: &Binding) -> Result<(u32, vk::DescriptorSetLay
         BindingKind::UniformTexelBuffer => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
         BindingKind::StorageTexelBuffer => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
         BindingKind::AccelerationStructure => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
-other => bail!("a translation has a {other}"),
+        other => bail!("a translation has a {other}"),
     };
     let (set, number) = binding
         .set

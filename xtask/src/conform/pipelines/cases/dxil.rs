@@ -15,7 +15,14 @@ pub(super) const CASES: &[Case] = &[
     Case {
         name: "helpers join quads but not waves",
         stages: &["moved.vs.asm", "waves.ps.ll"],
-        paint: |_, [x, y]| [(x as u32 & !1) as f32 + 0.5, (y as u32 ^ 1) as f32 + 0.5, 1.0, 1.0],
+        paint: |_, [x, y]| {
+            [
+                (x as u32 & !1) as f32 + 0.5,
+                (y as u32 ^ 1) as f32 + 0.5,
+                1.0,
+                1.0,
+            ]
+        },
         ..DIRECT3D
     },
     Case {

@@ -21,7 +21,8 @@ pub(super) fn all() -> impl Iterator<Item = &'static Case> {
         direct3d::CASES,
         tessellation::CASES,
         system_values::CASES,
-        dxil::CASES, opengl::CASES,
+        dxil::CASES,
+        opengl::CASES,
     ]
     .into_iter()
     .flatten()
