@@ -33,7 +33,8 @@ impl Qualifiers {
                 .map(BuiltIn)
                 .or(self.builtin),
             component: decorations.value(Decoration::Component).unwrap_or(self.component),
-            interpolation: (has(Decoration::Flat).then_some(Interpolation::Flat))
+            interpolation: (has(Decoration::Flat) || has(Decoration::PerVertexKHR))
+                .then_some(Interpolation::Flat)
                 .or(has(Decoration::NoPerspective).then_some(Interpolation::Linear))
                 .or(self.interpolation),
             sampling: (has(Decoration::Sample).then_some(Sampling::Sample))

@@ -198,9 +198,9 @@ fn describe_image(binding: &mut Binding, image: &Image) {
     binding.arrayed = Some(image.arrayed);
     binding.multisampled = Some(image.multisampled);
     binding.format = image.format;
-    binding.sample_type = Some(if image.scalar == ScalarType::I32 {
+    binding.sample_type = Some(if matches!(image.scalar, ScalarType::I32 | ScalarType::I64) {
         SampleType::Sint
-    } else if image.scalar == ScalarType::U32 {
+    } else if matches!(image.scalar, ScalarType::U32 | ScalarType::U64) {
         SampleType::Uint
     } else {
         SampleType::Float

@@ -19,20 +19,20 @@ pub(super) fn check(translation: &Translation) -> Result<()> {
     same!(ours, reflected, stage workgroup_size push_constants);
 
     let used: Vec<_> = ours.bindings.iter().filter(|binding| binding.used).collect();
+    let places: BTreeSet<_> = reflected.bindings.iter().map(|it| (it.set, it.binding)).collect();
     ensure!(
-        used.len() == reflected.bindings.len(),
+        used.len() == places.len(),
         "{} bindings against {}",
         used.len(),
-        reflected.bindings.len()
+        places.len()
     );
     for binding in used {
-        let twin = reflected
+        let twins: Vec<_> = reflected
             .bindings
             .iter()
-            .find(|other| (other.set, other.binding) == (binding.set, binding.binding));
-        twin.context("missing")
-            .and_then(|twin| check_binding(binding, twin))
-            .with_context(|| format!("{:?}", binding.register))?;
+            .filter(|other| (other.set, other.binding) == (binding.set, binding.binding))
+            .collect();
+        check_twins(binding, &twins).with_context(|| format!("{:?}", binding.register))?;
     }
     check_varyings(&ours.inputs, &reflected.inputs).context("inputs")?;
     check_varyings(&ours.outputs, &reflected.outputs).context("outputs")?;
@@ -43,6 +43,18 @@ pub(super) fn check(translation: &Translation) -> Result<()> {
         .filter(|feature| !ours.features.contains(feature))
         .collect();
     ensure!(missing.is_empty(), "the features lack {missing:?}");
+    Ok(())
+}
+
+/// A buffer that is used at several widths, or a heap's array, is several variables of different types.
+fn check_twins(ours: &Binding, twins: &[&Binding]) -> Result<()> {
+    if let [only] = twins {
+        return check_binding(ours, only);
+    }
+    ensure!(!twins.is_empty(), "missing");
+    for twin in twins {
+        same!(ours, twin, kind count);
+    }
     Ok(())
 }
 

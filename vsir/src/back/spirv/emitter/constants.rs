@@ -55,6 +55,11 @@ impl Emitter {
     /// The halves nearest to these floats, or the low halves of these integers.
     #[cold]
     fn short_constants(&mut self, scalar: ScalarType, words: [u32; 4], width: u8) -> Value {
+        // naga reads no 16-bit integer constant.
+        if scalar == U16 && !self.profile.any_constants {
+            let wide = self.constants(U32, words.map(|word| word & 0xFFFF), width);
+            return self.cast(wide, U16);
+        }
         let halves = words.map(|word| half::f16::from_f32(f32::from_bits(word)));
         if scalar == F16 && !self.profile.any_constants && halves.iter().any(|half| !half.is_finite()) {
             let bits = self.opaque_constants(words, width);
