@@ -39,15 +39,21 @@ pub(super) fn add(
                 interpolation: meaning.map(|(interpolation, _)| interpolation),
                 sampling: meaning.and_then(|(_, sampling)| sampling),
                 patch: is_patch,
-                ..varying(element, is_pixel_input)
+                ..varying(element, stage, is_input)
             }
         }));
     }
     Ok(())
 }
 
-fn varying(element: Element, is_pixel_input: bool) -> Varying {
-    let builtin = element.effective_system_value().builtin(is_pixel_input);
+fn varying(element: Element, stage: Stage, is_input: bool) -> Varying {
+    let value = element.effective_system_value();
+    // From a hull shader to a domain shader, a position is a plain value.
+    let is_plain = value == SystemValue::POSITION
+        && matches!((stage, is_input), (Stage::Hull, false) | (Stage::Domain, true));
+    let builtin = value
+        .builtin(is_input && stage == Stage::Pixel)
+        .filter(|_| !is_plain);
     let location = element.register.filter(|_| builtin.is_none());
     let mask = element.mask & 15;
     // A register is four untyped words, so an element of unknown type is so many words.

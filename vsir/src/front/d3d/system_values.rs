@@ -56,7 +56,10 @@ pub(super) fn builtin(value: SystemValue, side: Side, options: &Options) -> Opti
     let is_patch = side.bank == Bank::Patch;
 
     let has_its_meaning = match value {
-        SystemValue::POSITION => side.joins_shaders(),
+        // The tessellator never sees control points, and compilers disagree on whether their position is a system value.
+        SystemValue::POSITION => {
+            side.joins_shaders() && !side.is_output_of(Stage::Hull) && !side.is_input_of(Stage::Domain)
+        }
         SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE => has_distances,
         SystemValue::RENDER_TARGET_ARRAY_INDEX | SystemValue::VIEWPORT_ARRAY_INDEX => meets_rasteriser,
         SystemValue::VERTEX_ID | SystemValue::INSTANCE_ID => is_vertex_input,
