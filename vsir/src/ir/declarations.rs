@@ -447,8 +447,10 @@ pub struct ConstantBuffer {
 }
 
 impl ConstantBuffer {
-    /// The most rows that one can have, unless it declares more, as Direct3D 9's software shaders do.
+    /// The most rows that one can have on hardware.
     pub const MAX_ROWS: u32 = 4096;
+    /// The most that Direct3D 9's software shaders can declare.
+    pub const MAX_SOFTWARE_ROWS: u32 = 8192;
 }
 
 /// Words, which may be grouped into elements.

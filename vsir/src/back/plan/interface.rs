@@ -1,8 +1,7 @@
 //! Describes what a back end wrote, for the caller who builds a pipeline around it.
 
 use shader_common::{
-    Access, Binding, BindingKind, Feature, Interface, PushConstants, SampleType, SampledPair, ScalarType,
-    Usage,
+    Access, Binding, BindingKind, Feature, Interface, PushConstants, SampleType, SampledPair, Usage,
 };
 
 use super::{DriverLayout, Form, Holder, Plan, Side, scan::Use};
@@ -198,12 +197,12 @@ fn describe_image(binding: &mut Binding, image: &Image) {
     binding.arrayed = Some(image.arrayed);
     binding.multisampled = Some(image.multisampled);
     binding.format = image.format;
-    binding.sample_type = Some(if matches!(image.scalar, ScalarType::I32 | ScalarType::I64) {
-        SampleType::Sint
-    } else if matches!(image.scalar, ScalarType::U32 | ScalarType::U64) {
-        SampleType::Uint
-    } else {
+    binding.sample_type = Some(if image.scalar.is_float() {
         SampleType::Float
+    } else if image.scalar.is_signed() {
+        SampleType::Sint
+    } else {
+        SampleType::Uint
     });
 }
 

@@ -105,5 +105,8 @@ fn declared_rows(plan: &Plan<'_>, id: ResourceId, buffer: ConstantBuffer) -> u32
     } else {
         buffer.rows
     };
-    rows.clamp(1, ConstantBuffer::MAX_ROWS.max(buffer.rows))
+    let most = buffer
+        .rows
+        .clamp(ConstantBuffer::MAX_ROWS, ConstantBuffer::MAX_SOFTWARE_ROWS);
+    rows.clamp(1, most)
 }

@@ -4,7 +4,7 @@
 //! registers with the same numbers again, so they take the Locations that are left.
 
 use dxcontainer::parts::signature::SystemValue;
-use shader_common::{BuiltIn, ScalarType, Stage};
+use shader_common::{BuiltIn, ScalarType, Stage, text::Printable};
 
 use super::{
     outputs::Extra,
@@ -241,7 +241,7 @@ impl Varyings {
         if end > REGISTERS || row.stream as usize >= STREAMS {
             return Err(Error::invalid(format!(
                 "the signature's {} has a register or a stream that does not exist",
-                row.semantic
+                Printable(&row.semantic)
             )));
         }
 

@@ -246,8 +246,16 @@ fn deep_branches_become_siblings() {
 fn early_returns_do_not_nest() {
     let count = 100;
     let tests = (0..count).map(|level| vec![level + 1, count + 1 + level]);
+    let shape: Shape = tests.chain((0..=count).map(|_| vec![])).collect();
+    check(&shape);
+
+    // `graph` makes some branches switches, whose cases do nest.
+    let mut branches = Graph::default();
+    for successors in shape {
+        branches.push(successors, false);
+    }
     assert_eq!(
-        depth(&check(&tests.chain((0..=count).map(|_| vec![])).collect())),
+        depth(Structurer::default().run(&branches, &Limits::DEFAULT).unwrap()),
         1
     );
 }

@@ -244,7 +244,14 @@ impl Display for Words {
             let is_float = match kind {
                 Kind::Float | Kind::Floats => float.is_finite(),
                 Kind::Bits | Kind::Words => (1e-9..1e9).contains(&float.abs()),
-                _ => false,
+                Kind::Int
+                | Kind::Uint
+                | Kind::Integer
+                | Kind::Truth
+                | Kind::Count
+                | Kind::Scalar
+                | Kind::Object
+                | Kind::Function => false,
             };
             match word as i32 {
                 _ if is_float => write!(f, "{float:?}")?,

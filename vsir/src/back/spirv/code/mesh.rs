@@ -6,7 +6,7 @@ use spirv_types::spirv::Op as Spv;
 
 use super::{NO_RESULT, Operands, memory::Memory};
 use crate::{
-    Result,
+    Error, Result,
     back::spirv::{emitter::Emitter, registers::Registers, value::Lanes},
     ir::{Mask, MeshOp, SharedId},
 };
@@ -21,6 +21,13 @@ pub(super) fn write(
     match op {
         MeshOp::SetMeshCounts => {
             registers.plan.only_in(&[Stage::Mesh], op)?;
+            let modes = &registers.plan.declarations.modes;
+            let mut declared = sources
+                .iter()
+                .zip([modes.output_vertices, modes.output_primitives]);
+            if declared.any(|(count, most)| count.as_u32().is_some_and(|count| count > most)) {
+                return Err(Error::invalid("the mesh is larger than the shader declares"));
+            }
             let counts = [0, 1].map(|at| registers.read(emitter, &sources[at], Mask::X, U32).word());
             emitter.code(Spv::SetMeshOutputsEXT, &counts);
         }
