@@ -44,7 +44,8 @@ impl Flow {
         match opcode {
             If | IfCompare | Loop | Rep => self.enter(opcode, report),
             Else => {
-                if self.leave(opcode, &[If, IfCompare], report) {
+                let closes_an_if = self.leave(opcode, &[If, IfCompare], report);
+                if closes_an_if {
                     self.enter(opcode, report);
                 }
             }

@@ -13,9 +13,8 @@ pub(crate) fn type_name(class: Class, base: BaseType, rows: u32, columns: u32) -
         Class::VECTOR => format!("{base}{columns}"),
         Class::MATRIX_ROWS | Class::MATRIX_COLUMNS => format!("{base}{rows}x{columns}"),
         _ => match base.to_string().split_once('_') {
-            Some((object @ ("texture" | "sampler"), shape)) => {
-                object.to_owned() + &shape.to_ascii_uppercase()
-            }
+            Some(("texture", shape)) => "Texture".to_owned() + &shape.to_ascii_uppercase(),
+            Some(("sampler", shape)) => "sampler".to_owned() + &shape.to_ascii_uppercase(),
             Some((stage, object)) => stage.to_owned() + object,
             None => base.to_string(),
         },

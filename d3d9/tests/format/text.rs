@@ -120,7 +120,7 @@ fn floats_print_as_fxc_prints_them() {
         -0.0,
         1e20,
         1.001_953_1,
-        9.999_999_7e-5,
+        1e-4,
         123_456_792.0,
         f32::NEG_INFINITY,
     ];
