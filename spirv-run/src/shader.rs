@@ -156,8 +156,12 @@ impl Shader {
             ..
         } = prepare(self, job, Purpose::Speed)?;
         let mut job = job.clone();
-        job.resources
-            .extend(made_up.into_iter().map(|made_up| (made_up.key, made_up.resource)));
+        job.resources.extend(
+            made_up
+                .into_iter()
+                .filter(|made_up| !made_up.is_shared)
+                .map(|made_up| (made_up.key, made_up.resource)),
+        );
         if job.inputs.is_empty() && job.triangles.is_none() {
             job.inputs = stage.default_inputs(&program, self.source.as_ref());
         }

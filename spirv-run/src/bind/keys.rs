@@ -88,7 +88,13 @@ impl<'j> Keys<'j> {
         for (position, (key, _)) in resources.iter().enumerate() {
             let (word, element) = split_index(key);
             by_word.entry(word).or_default().push((element, position));
-            if let Some(Register { class, index, space }) = parse_register(key) {
+            // fxc names each texture of an array apart, as in `shadows[1]`.
+            if word != key {
+                by_word.entry(key.as_str()).or_default().push((0, position));
+            }
+            // A heap's number tells its kind, and its elements go by name.
+            let register = parse_register(key).filter(|register| register.class != RegisterClass::Heap);
+            if let Some(Register { class, index, space }) = register {
                 by_register.insert((class, space, index, position), position);
             }
         }

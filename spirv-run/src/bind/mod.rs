@@ -38,6 +38,8 @@ pub(crate) struct MadeUp {
     pub key: String,
     pub resource: Resource,
     pub description: String,
+    /// It stands for many elements of an array, which a job cannot say.
+    pub is_shared: bool,
 }
 
 /// Everything that pointers and handles can name.
@@ -99,6 +101,7 @@ impl<'j> Binder<'j> {
             key,
             resource,
             description,
+            is_shared: false,
         });
     }
 
@@ -219,7 +222,12 @@ impl<'j> Binder<'j> {
                     aliases.is_writable,
                 )?,
             };
-            stand_in = stand_in.or(given.is_none().then_some(region));
+            if given.is_none() && stand_in.is_none() {
+                stand_in = Some(region);
+                if let Some(made_up) = self.made_up.last_mut() {
+                    made_up.is_shared = count > MOST_MADE_UP;
+                }
+            }
             self.regions.push(region);
         }
         self.variables.extend(
@@ -285,9 +293,11 @@ fn aliases<'r>(
         });
         let position = *positions.entry((place.clone(), kind)).or_insert(groups.len());
         if position == groups.len() {
+            let register = source.and_then(|source| source.register);
+            let heap = register.filter(|register| register.class == RegisterClass::Heap);
             let names = Names {
-                words: Vec::new(),
-                register: source.and_then(|source| source.register),
+                words: heap.map(register_key).into_iter().collect(),
+                register,
             };
             groups.push(Aliases {
                 variables: Vec::new(),
@@ -300,7 +310,14 @@ fn aliases<'r>(
         let group = &mut groups[position];
         let own_names = [variable.name(), innermost.and_then(|shape| shape.name.as_deref())];
         let names = match source {
-            Some(source) => [source.name.as_deref(), None],
+            // A texture that is called `s0` must not answer to that sampler's key.
+            Some(source) => [
+                source
+                    .name
+                    .as_deref()
+                    .filter(|name| parse_register(name).is_none()),
+                None,
+            ],
             None => own_names,
         };
         group
@@ -310,6 +327,18 @@ fn aliases<'r>(
         group.variables.push(variable);
         group.is_used |= used.contains(&variable.id());
         group.is_writable |= descriptor.is_some_and(|descriptor| may_write(&descriptor, source.copied()));
+    }
+
+    // A block's type may be called as another variable is.
+    let first_names: std::collections::HashSet<_> = groups
+        .iter()
+        .filter_map(|group| group.names.words.first().cloned())
+        .collect();
+    for Aliases { names, .. } in &mut groups {
+        let own = names.words.first().cloned();
+        names
+            .words
+            .retain(|word| own.as_ref() == Some(word) || !first_names.contains(word));
     }
     Ok(groups)
 }

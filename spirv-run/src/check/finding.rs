@@ -93,8 +93,11 @@ impl Finding {
 pub(crate) struct Findings {
     pub list: Vec<Finding>,
     /// For each: its place in the list, and the lanes that have been counted in one run of a block.
-    seen: HashMap<(Kind, Result<Line, u32>), (usize, (u64, Mask))>,
+    seen: HashMap<Site, (usize, (u64, Mask))>,
 }
+
+/// A kind of finding at one line, or at one instruction where there are no lines.
+type Site = (Kind, Result<Line, u32>);
 
 impl Findings {
     /// `moment` tells one run of a block from another, so that a vector counts once.

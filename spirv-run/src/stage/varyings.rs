@@ -141,12 +141,11 @@ pub(super) fn default_component(scalar: ScalarType, component: usize) -> u64 {
     }
 }
 
+/// The bits of each component, for each vertex.
+type Rows = Vec<Vec<u64>>;
+
 /// What the job gives for an element: its key, and a row of components for each vertex.
-fn rows<'j>(
-    job: &'j Job,
-    element: &Element,
-    is_claimed: &mut [bool],
-) -> Result<Option<(&'j str, Vec<Vec<u64>>)>> {
+fn rows<'j>(job: &'j Job, element: &Element, is_claimed: &mut [bool]) -> Result<Option<(&'j str, Rows)>> {
     let matches = |key: &str| element.keys.iter().any(|own| own.eq_ignore_ascii_case(key));
     let mut found = job
         .inputs
