@@ -64,7 +64,7 @@ impl Input {
 
     /// The whole input; or only its start, and the limit that it is past.
     pub fn read_start(path: &Path, limits: &Limits) -> Result<(Self, Result<(), LimitExceeded>)> {
-        let unreadable = |error| Problem::unreadable(path, &error);
+        let unreadable = |error| Stop::from(Problem::unreadable(path, &error));
         let (mut stream, length) = open(path).map_err(unreadable)?;
         let mut read_to = |end: u64, bytes: &mut Vec<u8>| {
             bytes.reserve_exact((length.min(end) as usize).saturating_sub(bytes.len()));

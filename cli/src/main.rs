@@ -21,7 +21,7 @@ use clap::Parser;
 
 use crate::{problem::Problem, stop::Stop};
 
-/// Inspects, checks, edits and translates compiled shaders: DXBC, DXIL, root signatures, SPIR-V and TGSI.
+/// Inspects, checks, edits and translates compiled shaders: Direct3D 9, DXBC, DXIL, root signatures, SPIR-V and TGSI.
 #[derive(Parser)]
 #[command(version, bin_name = "shaderlith", after_help = HABITS)]
 struct Command {

@@ -126,7 +126,11 @@ impl Container<'_> {
     /// Reads every part that tells something of the shader. A wrong checksum or an invalid root
     /// signature is reported; a part that cannot be read is an error.
     pub fn summary(&self, limits: &Limits) -> Result<Summary> {
-        let interfaces = self.interfaces(limits)?;
+        self.summary_with(self.interfaces(limits)?, limits)
+    }
+
+    /// As [`summary`](Self::summary), with interfaces that the caller found some other way.
+    pub fn summary_with(&self, interfaces: Vec<Interface>, limits: &Limits) -> Result<Summary> {
         let rdef = self.part(Tag::RDEF).map(Rdef::parse).transpose()?;
         let version = self.part(Tag::VERS).map(CompilerVersion::parse).transpose()?;
         let root_signature = self

@@ -99,18 +99,33 @@ pub(crate) fn buffer_layouts(container: &Container<'_>) -> Result<Vec<BufferLayo
     Ok(BufferLayout::of_types(&types, is_used, LIMITS)?)
 }
 
-/// Adds what only the bitcode says. Bitcode that cannot be read adds nothing: `check` says why.
-pub(crate) fn complete(summary: &mut Summary, container: &Container<'_>) {
-    summary.buffers = buffer_layouts(container).unwrap_or_default();
-    let [interface] = &mut summary.interfaces[..] else {
-        return;
+pub(crate) fn summary(container: &Container<'_>) -> Result<Summary> {
+    // `asm` makes a container with no part that describes its code.
+    let mut summary = if container.parts().all(|part| part.tag == Tag::DXIL) {
+        container.summary_with(vec![translated_interface(container)?], LIMITS)?
+    } else {
+        container.summary(LIMITS)?
     };
+    complete(&mut summary, container);
+    Ok(summary)
+}
+
+fn translated_interface(container: &Container<'_>) -> Result<Interface> {
     let lenient = vsir::Options {
         ignore_checksum: true,
         ..Default::default()
     };
-    match vsir::translate(container.as_bytes(), &lenient) {
-        Ok(translation) => take_from_translation(interface, translation.interface),
+    Ok(vsir::translate(container.as_bytes(), &lenient)?.interface)
+}
+
+/// Adds what only the bitcode says. Bitcode that cannot be read adds nothing: `check` says why.
+fn complete(summary: &mut Summary, container: &Container<'_>) {
+    summary.buffers = buffer_layouts(container).unwrap_or_default();
+    let [interface] = &mut summary.interfaces[..] else {
+        return;
+    };
+    match translated_interface(container) {
+        Ok(translated) => take_from_translation(interface, translated),
         Err(_) => modules(container).for_each(|module| _ = take_names(interface, &module)),
     }
     let code = code_of(container).and_then(|part| Module::parse(part.data, part.offset, LIMITS).ok());

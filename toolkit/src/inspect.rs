@@ -144,11 +144,10 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
 fn summary(source: &Source<'_>) -> Result<Box<Summary>> {
     let bytes = source.to_container()?;
     let container = Container::parse(&bytes)?;
-    let mut summary = container.summary(&Limits::DEFAULT)?;
-    if summary.format == dxcontainer::Format::Dxil {
-        crate::bitcode::complete(&mut summary, &container);
-    }
-    Ok(Box::new(summary))
+    Ok(Box::new(match container.format() {
+        dxcontainer::Format::Dxil => crate::bitcode::summary(&container)?,
+        _ => container.summary(&Limits::DEFAULT)?,
+    }))
 }
 
 fn spirv(module: &Module<'_>) -> Result<SpirvFacts> {

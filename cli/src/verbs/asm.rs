@@ -11,7 +11,7 @@ const EXAMPLES: [&str; 2] = [
     "asm edited.asm --into ps.dxbc -o new.dxbc",
 ];
 
-/// Assemble shader model 4 or 5 assembly, TGSI text or SPIR-V assembly
+/// Assemble Direct3D 9, shader model 4 and 5, DXIL, TGSI or SPIR-V text
 #[derive(clap::Args)]
 #[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {

@@ -4,6 +4,7 @@ mod batches;
 mod comparing;
 mod direct3d;
 mod direct3d9;
+mod dxil;
 mod first_minutes;
 mod habits;
 mod headers;

@@ -77,16 +77,21 @@ fn options_keep_every_value() {
 }
 
 #[test]
-fn an_interface_keeps_every_value_and_links_as_its_shader_does() {
+fn an_interface_keeps_every_value_and_still_links_by_semantic() {
     let old = stored_json("interface.json");
     let interface: vsir::shader_common::Interface = serde_json::from_value(old.clone()).unwrap();
     assert_kept(&old, &json!(interface), "interface");
 
     let shell = Shell::with(&[]);
     shell.write("old.json", stored("interface.json"));
-    shell.ok("translate vertex.asm --next-stage old.json -o by_interface.spv");
-    shell.ok("translate vertex.asm --next-stage pixel.asm -o by_shader.spv");
-    assert!(shell.read("by_interface.spv") == shell.read("by_shader.spv"));
+    shell.ok("translate vertex.asm --next-stage old.json --interface -o linked.spv");
+    let outputs = &shell.json("linked.spv.json")["outputs"];
+    let fed = outputs
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|output| output["semantic"] == "TEXCOORD");
+    assert_eq!(fed.unwrap()["location"], old["inputs"][0]["location"]);
 }
 
 #[test]

@@ -57,12 +57,14 @@ function asDiagnostic(error: unknown): Diagnostic {
 /** What `check` finds, and then what a translation adds. */
 function diagnose(library: Shaderlith, source: Bytes | string): Diagnostic[] {
   const { valid, diagnostics } = library.check(source);
-  if (!valid) return diagnostics;
+  return valid ? [...diagnostics, ...diagnoseTranslation(library, source)] : diagnostics;
+}
 
+function diagnoseTranslation(library: Shaderlith, source: Bytes | string): Diagnostic[] {
   try {
-    return [...diagnostics, ...library.translate(source, LENIENT).interface.warnings];
+    return library.translate(source, LENIENT).interface.warnings;
   } catch (error) {
-    return [...diagnostics, ...[asDiagnostic(error)].filter((it) => it.code !== "wrong-format")];
+    return [asDiagnostic(error)].filter((it) => it.code !== "wrong-format");
   }
 }
 
@@ -70,7 +72,8 @@ function diagnose(library: Shaderlith, source: Bytes | string): Diagnostic[] {
 function diagnoseText(library: Shaderlith, text: string): Diagnostic[] {
   if (!/^target triple = "dxil/m.test(text)) return diagnose(library, text);
   try {
-    return diagnose(library, library.assemble(text).bytes);
+    // The text has only the code, so the checks of a whole container do not apply.
+    return diagnoseTranslation(library, library.assemble(text).bytes);
   } catch (error) {
     return [asDiagnostic(error)];
   }

@@ -25,7 +25,7 @@ const EXAMPLES: [&str; 3] = [
 const INTERFACE_SUFFIX: &str = ".json";
 const NEEDS_FOLDER: &str = "several outputs need a folder, not `-`";
 
-/// Translate DXBC, its assembly text, or TGSI to SPIR-V or WGSL
+/// Translate Direct3D 9, DXBC, DXIL or TGSI to SPIR-V, WGSL or HLSL
 #[derive(clap::Args)]
 #[command(after_help = super::examples(&EXAMPLES))]
 pub struct Args {
