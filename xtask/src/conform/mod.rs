@@ -7,6 +7,7 @@ mod dxil;
 mod hlsl;
 mod lavapipe;
 mod limits;
+mod manual;
 pub mod mutations;
 mod packs;
 mod pipelines;
@@ -53,6 +54,7 @@ const SUITES: &[&[Suite]] = &[
     packs::SUITES,
     mutations::SUITES,
     limits::SUITES,
+    manual::SUITES,
 ];
 
 #[derive(clap::Args)]

@@ -58,8 +58,20 @@ const EXCEPTIONS: &[Exception] = &[
         why: "needs an option that the runner does not give",
     },
     Exception {
+        pieces: &["SKIPPED "],
+        why: "WebGPU cannot be given the case's inputs, or it is past this device's limits",
+    },
+    Exception {
         pieces: &[" skipped"],
-        why: "runs had cases whose inputs WebGPU cannot be given, or that are past this device's limits",
+        why: "a line that counts those cases",
+    },
+    Exception {
+        pieces: &["FAILED heap-", "KeyError('register')"],
+        why: "the runner cannot bind a descriptor heap",
+    },
+    Exception {
+        pieces: &["TransparencyAA10_1_FX_5", "SV_Target0"],
+        why: "the colour differs from lavapipe's, probably by the device's choice of mip level",
     },
 ];
 

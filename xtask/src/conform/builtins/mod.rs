@@ -1,5 +1,6 @@
 //! The lowering of OpenCL builtins: against the table of calls, before spirv-val, and on a CPU driver.
 
+mod conversions;
 mod kernels;
 mod modules;
 mod notation;
@@ -24,6 +25,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite {
         name: "builtin-names",
         run: modules::names,
+    },
+    Suite {
+        name: "builtin-conversions",
+        run: conversions::run,
     },
     Suite {
         name: "builtin-kernels",

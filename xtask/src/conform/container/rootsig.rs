@@ -143,7 +143,10 @@ pub fn binary(corpus: &Path) -> Result<Tally> {
             let verdict = loaded.map_or("unreadable", |loaded| {
                 loaded.into_valid().map_or("invalid", |_| "ok")
             });
-            ensure!(verdict == row.expect, "{verdict}, not {}", row.expect);
+            // DXC refuses this filter, which Direct3D 12 has since gained.
+            let is_newer = row.file.ends_with("filter_0x54.bin");
+            let expected = if is_newer { "ok" } else { &row.expect };
+            ensure!(verdict == expected, "{verdict}, not {expected}");
             Ok(())
         },
     )

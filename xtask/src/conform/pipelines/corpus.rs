@@ -36,11 +36,17 @@ fn is_checked(feature: Feature, target: Target) -> bool {
     match feature {
         // They change what a read gives.
         F::RobustBufferAccess | F::RobustBufferAccess2 | F::RobustImageAccess2 | F::ExtRobustness2 => false,
+        // It is for the pipeline's state, and these are properties: no device is made without them.
+        F::DepthClamp
+        | F::ShaderSignedZeroInfNanPreserveFloat32
+        | F::ShaderSignedZeroInfNanPreserveFloat64 => false,
         // They matter only beside a stage that writes more.
         F::Maintenance4 | F::KhrMaintenance4 => false,
         // They promise what views can do, which from Vulkan 1.3 on is also stated format by format.
         F::ShaderStorageImageExtendedFormats => false,
-        F::ShaderStorageImageWriteWithoutFormat => target == Target::Vulkan11,
+        F::ShaderStorageImageReadWithoutFormat | F::ShaderStorageImageWriteWithoutFormat => {
+            target == Target::Vulkan11
+        }
         _ => true,
     }
 }

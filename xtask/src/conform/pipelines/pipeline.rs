@@ -12,6 +12,9 @@ use super::objects::{FORMAT, Objects};
 /// The side of the square target, in pixels.
 pub(super) const SIDE: u32 = 8;
 
+/// How many descriptors an unbounded array is given.
+const UNBOUNDED_LENGTH: u32 = 4;
+
 /// What the application chooses, and no shader says.
 pub(super) struct State<'a> {
     pub flags: vk::PipelineCreateFlags,
@@ -67,7 +70,7 @@ pub(super) fn descriptor(binding: &Binding) -> Result<(u32, vk::DescriptorSetLay
         .descriptor_type(kind);
     Ok((
         set,
-        entry.descriptor_count(binding.count.context("an array is unbounded")?),
+        entry.descriptor_count(binding.count.unwrap_or(UNBOUNDED_LENGTH)),
     ))
 }
 

@@ -47,6 +47,14 @@ const LAVAPIPES_OWN: &[Exception] = &[
         pieces: &["proton-uav_robustness_oob_structure_element", ": u0:"],
         why: "a store passes a structure's stride, which Direct3D leaves undefined",
     },
+    Exception {
+        pieces: &["dxilconv-double", "got 0xffe00000 (nan), expected 0x80000000"],
+        why: "lavapipe flushes denormal doubles, which Direct3D keeps",
+    },
+    Exception {
+        pieces: &["vkd3d-hull_shader_control_point_phase_vs", "vertex_count"],
+        why: "the scene counts the vertices of a draw, and its shader has no output",
+    },
 ];
 
 /// The corpus's jobs and debugger sessions, and its kernels.

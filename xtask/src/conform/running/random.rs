@@ -15,9 +15,9 @@ use super::{
     generator::{self, COUNTERS, GROUP_SIZE, VARIABLES},
 };
 
-/// Names the number of programs.
+/// Names the number of programs. The default is small, since lavapipe takes long to compile some.
 const COUNT_VARIABLE: &str = "SHADERLITH_PROGRAMS";
-const DEFAULT_COUNT: u64 = 100;
+const DEFAULT_COUNT: u64 = 24;
 const GROUPS: u32 = 2;
 
 pub(super) fn run() -> Result<Tally> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use shader_common::{Binding, BindingKind, Varying};
+use shader_common::{Access, Binding, BindingKind, RegisterClass, Varying};
 use spirv_types::Module;
 use vsir::Translation;
 
@@ -18,21 +18,22 @@ pub(super) fn check(translation: &Translation) -> Result<()> {
     let reflected = Module::parse(&bytes)?.reflect()?.interface(&ours.entry_point)?;
     same!(ours, reflected, stage workgroup_size push_constants);
 
-    let used: Vec<_> = ours.bindings.iter().filter(|binding| binding.used).collect();
-    let places: BTreeSet<_> = reflected.bindings.iter().map(|it| (it.set, it.binding)).collect();
+    // A heap, or a buffer that is read at two widths, is several variables on one binding.
+    let slot = |binding: &Binding| (binding.set, binding.binding);
+    let used = || ours.bindings.iter().filter(|binding| binding.used);
+    let our_slots: BTreeSet<_> = used().map(slot).collect();
+    let their_slots: BTreeSet<_> = reflected.bindings.iter().map(slot).collect();
     ensure!(
-        used.len() == places.len(),
-        "{} bindings against {}",
-        used.len(),
-        places.len()
+        our_slots == their_slots,
+        "the bindings are {our_slots:?} against {their_slots:?}"
     );
-    for binding in used {
+    for binding in used() {
         let twins: Vec<_> = reflected
             .bindings
             .iter()
-            .filter(|other| (other.set, other.binding) == (binding.set, binding.binding))
+            .filter(|other| slot(other) == slot(binding))
             .collect();
-        check_twins(binding, &twins).with_context(|| format!("{:?}", binding.register))?;
+        check_variables(binding, &twins).with_context(|| format!("{:?}", binding.register))?;
     }
     check_varyings(&ours.inputs, &reflected.inputs).context("inputs")?;
     check_varyings(&ours.outputs, &reflected.outputs).context("outputs")?;
@@ -46,14 +47,17 @@ pub(super) fn check(translation: &Translation) -> Result<()> {
     Ok(())
 }
 
-/// A buffer that is used at several widths, or a heap's array, is several variables of different types.
-fn check_twins(ours: &Binding, twins: &[&Binding]) -> Result<()> {
-    if let [only] = twins {
-        return check_binding(ours, only);
+fn check_variables(ours: &Binding, twins: &[&Binding]) -> Result<()> {
+    let is_heap = ours
+        .register
+        .is_some_and(|register| register.class == RegisterClass::Heap);
+    if let ([twin], false) = (twins, is_heap) {
+        return check_binding(ours, twin);
     }
-    ensure!(!twins.is_empty(), "missing");
     for twin in twins {
         same!(ours, twin, kind count);
+        let is_allowed = twin.access == ours.access || ours.access.is_none_or(|all| all == Access::ReadWrite);
+        ensure!(is_allowed, "access: {:?} against {:?}", ours.access, twin.access);
     }
     Ok(())
 }

@@ -37,9 +37,37 @@ const NOT_ON_WGPU: &[Exception] = &[
     },
 ];
 
+/// The scenes that hold what Mesa 22.3's lavapipe does where Direct3D and Vulkan allow other results.
+const NOT_ON_RECENT: &[Exception] = &[
+    Exception {
+        pieces: &["/xenia-texture_load_", ": u0:"],
+        why: "invocations race on a buffer, and the scene has the older driver's order",
+    },
+    Exception {
+        pieces: &["/dxdec-Effects_AdvancedEffect_5_0_Child_FX_2.dxbc", ": seed 6:"],
+        why: "denormals are added: the recent driver flushes them, as Direct3D does",
+    },
+    Exception {
+        pieces: &["/dxdec-Internal_Textures_PS.dxbc", ": seed 0:"],
+        why: "the level of detail is approximated in another way",
+    },
+    Exception {
+        pieces: &["/dxilconv-calc_lod.dxbc", ": seed 1:"],
+        why: "the level of detail is approximated in another way",
+    },
+    Exception {
+        pieces: &["/vkd3d-shader_eval_attribute_ps_eval_", ": seed 0:"],
+        why: "the drivers interpolate at other places in a multisampled pixel",
+    },
+];
+
 pub(super) fn run(corpus: &Path, target: Target, driver: Lavapipe) -> Result<Tally> {
     let mut files = workspace::files(&corpus.join("dxbc"), "jsonl")?;
     files.extend(workspace::files(&corpus.join("tgsi/exec"), "jsonl")?);
-    let exceptions = if target == Target::Wgpu { NOT_ON_WGPU } else { &[] };
+    let exceptions = match (target, driver) {
+        (Target::Wgpu, _) => NOT_ON_WGPU,
+        (_, Lavapipe::Recent) => NOT_ON_RECENT,
+        (_, Lavapipe::System) => &[],
+    };
     runner::run(&files, target, driver, exceptions)
 }

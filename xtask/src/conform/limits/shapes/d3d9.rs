@@ -12,7 +12,7 @@ pub(super) const GROWING: &[Shape] = &[
     Shape { name: "comments", format: D3d9, limit: InputBytes, usual: 20_000,
         make: Text(|size| shader(&comments(";", size))),
         readers: READERS },
-    Shape { name: "straight code", format: D3d9, limit: Instructions, usual: 500,
+    Shape { name: "straight code", format: D3d9, limit: Instructions, usual: 5_000,
         make: Both(|count| shader(&"mad r0, r0, v0, c1\n".repeat(count))),
         readers: READERS },
     Shape { name: "definitions in falling order", format: D3d9, limit: Instructions, usual: 200,
