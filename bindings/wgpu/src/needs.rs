@@ -106,6 +106,16 @@ pub(crate) fn raise_limits(limits: &mut Limits, source: &Source) {
         uniforms.filter_map(|binding| binding.size),
     );
 
+    // The limit is on the highest Location, and an unlinked stage can leave gaps.
+    let between_stages = match interface.stage {
+        Stage::Vertex => &interface.outputs,
+        _ => &interface.inputs,
+    };
+    raise(
+        &mut limits.max_inter_stage_shader_variables,
+        between_stages.iter().filter_map(|it| it.location?.checked_add(1)),
+    );
+
     if interface.stage == Stage::Vertex {
         raise(
             &mut limits.max_storage_buffers_in_vertex_stage,

@@ -71,6 +71,7 @@ fn shader_files() -> Vec<PathBuf> {
 fn completed(bytes: &[u8]) -> Option<Shaders> {
     let options = Options {
         ignore_checksum: true,
+        native_wgsl: true,
         ..Options::default()
     };
     let alone = vsir::translate_to_wgsl(bytes, &options).ok()?;
