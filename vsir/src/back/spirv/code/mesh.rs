@@ -25,7 +25,8 @@ pub(super) fn write(
             let mut declared = sources
                 .iter()
                 .zip([modes.output_vertices, modes.output_primitives]);
-            if declared.any(|(count, most)| count.as_u32().is_some_and(|count| count > most)) {
+            // SPIR-V declares at least one of each, and real shaders that declare none give one.
+            if declared.any(|(count, most)| count.as_u32().is_some_and(|count| count > most.max(1))) {
                 return Err(Error::invalid("the mesh is larger than the shader declares"));
             }
             let counts = [0, 1].map(|at| registers.read(emitter, &sources[at], Mask::X, U32).word());
