@@ -71,6 +71,10 @@ fn run(corpus: &Path) -> Result<()> {
         for (size, shaders) in sizes {
             let sample: Vec<_> = shaders.iter().step_by(shaders.len().div_ceil(SAMPLE)).collect();
             for verb in VERBS {
+                // That takes naga, which the bindings are built without.
+                if (format, verb.name) == ("spirv", "wgsl") {
+                    continue;
+                }
                 if let Some(row) = programs.row(verb, &sample).context(verb.name)? {
                     println!("{format:6} {size:6} {:10} {row}", verb.name);
                 }
