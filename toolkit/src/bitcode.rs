@@ -101,12 +101,15 @@ pub(crate) fn buffer_layouts(container: &Container<'_>) -> Result<Vec<BufferLayo
 
 pub(crate) fn summary(container: &Container<'_>) -> Result<Summary> {
     // `asm` makes a container with no part that describes its code.
-    let mut summary = if container.parts().all(|part| part.tag == Tag::DXIL) {
-        container.summary_with(vec![translated_interface(container)?], LIMITS)?
-    } else {
-        container.summary(LIMITS)?
+    let is_code_only = container.parts().all(|part| part.tag == Tag::DXIL);
+    let translated = is_code_only
+        .then(|| translated_interface(container))
+        .transpose()?;
+    let mut summary = match &translated {
+        Some(interface) => container.summary_with(vec![interface.clone()], LIMITS)?,
+        None => container.summary(LIMITS)?,
     };
-    complete(&mut summary, container);
+    complete(&mut summary, container, translated);
     Ok(summary)
 }
 
@@ -119,12 +122,12 @@ fn translated_interface(container: &Container<'_>) -> Result<Interface> {
 }
 
 /// Adds what only the bitcode says. Bitcode that cannot be read adds nothing: `check` says why.
-fn complete(summary: &mut Summary, container: &Container<'_>) {
+fn complete(summary: &mut Summary, container: &Container<'_>, translated: Option<Interface>) {
     summary.buffers = buffer_layouts(container).unwrap_or_default();
     let [interface] = &mut summary.interfaces[..] else {
         return;
     };
-    match translated_interface(container) {
+    match translated.map_or_else(|| translated_interface(container), Ok) {
         Ok(translated) => take_from_translation(interface, translated),
         Err(_) => modules(container).for_each(|module| _ = take_names(interface, &module)),
     }
