@@ -64,6 +64,13 @@ pub(crate) unsafe fn input<'a>(bytes: *const c_void, size: usize) -> Result<&'a 
     Ok(unsafe { slice::from_raw_parts(bytes.cast(), size) })
 }
 
+/// An input that a null pointer, with a size of zero, leaves out.
+pub(crate) unsafe fn optional_input<'a>(bytes: *const c_void, size: usize) -> Result<Option<&'a [u8]>> {
+    // SAFETY: the pointer is passed on under the same contract.
+    let file = unsafe { input(bytes, size) }?;
+    Ok((!bytes.is_null()).then_some(file))
+}
+
 /// The bytes of a string that may be left out.
 pub(crate) unsafe fn optional_text<'a>(text: *const c_char) -> Option<&'a [u8]> {
     // SAFETY: the caller's string ends with a NUL, and lasts for the length of the call.

@@ -9,7 +9,7 @@ use std::{
 use toolkit::{Code, Language, Translator, shader_common::Interface, vsir::Options};
 
 use crate::{
-    boundary::{Result, Terminated, array, attempt, create, destroy, input, options},
+    boundary::{Result, Terminated, array, attempt, create, destroy, input, optional_input, options},
     interface::PlainInterface,
     shaderlith_error, shaderlith_interface, shaderlith_language,
 };
@@ -77,7 +77,7 @@ unsafe fn set_option(
     // SAFETY: each pointer is null or live.
     unsafe {
         attempt(error, || {
-            let file = Some(input(bytes, size)?).filter(|_| !bytes.is_null());
+            let file = optional_input(bytes, size)?;
             Ok(set(live(translator)?.options_mut(), file)?)
         })
         .is_some()

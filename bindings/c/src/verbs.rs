@@ -16,7 +16,7 @@ use toolkit::{
 };
 
 use crate::{
-    boundary::{Result, Terminated, create, input, options},
+    boundary::{Result, Terminated, create, input, optional_input, options},
     shaderlith_error, shaderlith_output,
 };
 
@@ -63,8 +63,7 @@ pub unsafe extern "C" fn shaderlith_check(
     // SAFETY: each pointer is null or live.
     unsafe {
         verb(bytes, size, error, |file| {
-            let given =
-                Some(input(root_signature, root_signature_size)?).filter(|_| !root_signature.is_null());
+            let given = optional_input(root_signature, root_signature_size)?;
             let signature = given.map(valid_root_signature).transpose()?;
 
             let options = CheckOptions {
