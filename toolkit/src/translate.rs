@@ -79,7 +79,7 @@ impl Translator {
                 (Code::Text(source.text), source.interface)
             }
             Language::Hlsl => {
-                let text = vsir::translate_to_hlsl(bytes, self.inner.options()).map_err(refused)?;
+                let text = self.inner.translate_to_hlsl(bytes).map_err(refused)?;
                 // It has the original's registers and signatures.
                 let interface = crate::inspect(bytes)?.interfaces().first().cloned();
                 (

@@ -2,16 +2,20 @@
 
 use dxcontainer::{
     Container,
+    parts::signature::{MinPrecision, SignatureKind, SignatureView},
     sm4::{self, Declaration, GlobalFlags, ReturnType, TessPartitioning, UavFlags},
 };
-use shader_common::{Limits, Register, RegisterClass, Stage};
+use shader_common::{Limit, Limits, Register, RegisterClass, ScalarType, Stage, buffers::Number};
 
 use crate::{
     Error, Format, Options, Result,
-    back::hlsl::{self, Direct3d, Range, View},
+    back::{
+        hlsl::{self, Direct3d, NarrowElement, Range, Side, View},
+        source::Planter,
+    },
+    front::Frontends,
     ir::{BlockProgram, Builder},
     pass::flatten::{Flattener, Names},
-    translator::lift_with,
 };
 
 /// Decompiles a Direct3D shader to HLSL that has the same registers, signatures and buffer layouts.
@@ -25,35 +29,90 @@ use crate::{
 /// # Ok::<(), vsir::Error>(())
 /// ```
 pub fn translate_to_hlsl(bytes: &[u8], options: &Options) -> Result<String> {
-    let options = Options {
-        ignore_checksum: options.ignore_checksum,
-        d3d9: options.d3d9.clone(),
-        limits: options.limits,
-        strip: true,
-        ..Options::default()
-    };
-    let mut builder = Builder::new(Stage::Vertex);
-    builder.stays_on_direct3d = true;
-    let mut program = lift_with(builder, bytes, &options)?;
-    let facts = describe(bytes, &options.limits)?;
-
-    // Only for its check that the markers nest.
-    let mut blocks = BlockProgram::empty(Stage::Vertex);
-    Flattener::default().run(&mut program, &mut blocks, Names::Omitted, &options.limits)?;
-    blocks.trade_pools(&mut program);
-    hlsl::write(&mut program, &facts, &options.limits)
+    Decompiler::default().run(bytes, options)
 }
 
-fn describe(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
-    match Format::of(bytes)? {
-        Format::Container => describe_container(bytes, limits),
-        Format::Assembly => describe_container(
-            &sm4::Assembly::parse(bytes, limits)?.to_container()?.to_bytes()?,
-            limits,
-        ),
-        #[cfg(feature = "d3d9")]
-        Format::Direct3d9 => describe_d3d9(bytes, limits),
-        _ => Err(Error::unsupported("a shader that is not Direct3D's, as HLSL,")),
+/// The buffers of all steps, for reuse.
+#[derive(Debug)]
+pub(crate) struct Decompiler {
+    frontends: Frontends,
+    builder: Builder,
+    flattener: Flattener,
+    blocks: BlockProgram,
+    planter: Planter,
+}
+
+impl Default for Decompiler {
+    fn default() -> Self {
+        let mut builder = Builder::new(Stage::Vertex);
+        builder.stays_on_direct3d = true;
+        Self {
+            frontends: Frontends::default(),
+            builder,
+            flattener: Flattener::default(),
+            blocks: BlockProgram::empty(Stage::Vertex),
+            planter: Planter::default(),
+        }
+    }
+}
+
+impl Decompiler {
+    pub(crate) fn run(&mut self, bytes: &[u8], options: &Options) -> Result<String> {
+        let options = Options {
+            ignore_checksum: options.ignore_checksum,
+            d3d9: options.d3d9.clone(),
+            limits: options.limits,
+            ..Options::default()
+        };
+        let limits = &options.limits;
+        limits.check(Limit::InputBytes, bytes.len())?;
+        let format = Format::of(bytes)?;
+        self.frontends.run(format, bytes, &options, &mut self.builder)?;
+        let facts = self.describe(format, bytes, limits)?;
+        self.write(&facts, limits)
+            .map_err(|error| error.relocated(|at| self.frontends.locate(at)))
+    }
+
+    fn write(&mut self, facts: &Direct3d, limits: &Limits) -> Result<String> {
+        let program = self.builder.close();
+        // Only for its check that the markers nest.
+        self.flattener
+            .run(program, &mut self.blocks, Names::Omitted, limits)?;
+        self.blocks.trade_pools(program);
+        hlsl::write(program, facts, &mut self.planter, limits)
+    }
+
+    fn describe(&self, format: Format, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
+        match format {
+            Format::Container => self.describe_container(bytes, limits),
+            Format::Assembly => self.describe_container(
+                &sm4::Assembly::parse(bytes, limits)?.to_container()?.to_bytes()?,
+                limits,
+            ),
+            #[cfg(feature = "d3d9")]
+            Format::Direct3d9 => describe_d3d9(bytes, limits),
+            _ => Err(Error::unsupported("a shader that is not Direct3D's, as HLSL,")),
+        }
+    }
+
+    fn describe_container(&self, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
+        let container = Container::parse(bytes)?;
+        let mut facts = Direct3d {
+            profile: container.profile().unwrap_or_default(),
+            // Direct3D runs a shader whatever its RDEF holds, so one that cannot be read costs only the names.
+            buffers: container.buffer_types(limits).unwrap_or_default(),
+            narrow_elements: narrow_elements(&container, self.builder.declarations().stage),
+            ..Direct3d::default()
+        };
+        match container.sm4_code() {
+            Some(code) => describe_sm4(&mut facts, &sm4::Program::parse(code.data, code.offset)?)?,
+            #[cfg(feature = "dxil")]
+            None => describe_dxil(&mut facts, &container, &self.frontends.dxil, limits)?,
+            #[cfg(not(feature = "dxil"))]
+            None => {}
+        }
+        facts.views.sort_by_key(|(register, _)| *register);
+        Ok(facts)
     }
 }
 
@@ -71,65 +130,87 @@ fn describe_d3d9(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
     })
 }
 
-fn describe_container(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
-    let container = Container::parse(bytes)?;
-    let mut facts = Direct3d {
-        profile: container.profile().unwrap_or_default(),
-        // Direct3D runs a shader whatever its RDEF holds, so one that cannot be read costs only the names.
-        buffers: container.buffer_types(limits).unwrap_or_default(),
-        has_spaces: true,
-        ..Direct3d::default()
-    };
-    if let Some(code) = container.sm4_code() {
-        let program = sm4::Program::parse(code.data, code.offset)?;
-        facts.has_spaces = program.version().has_ranges();
-        facts.is_strict = true;
-        let declarations = program
-            .instructions()
-            .flatten()
-            .filter(|it| it.opcode().is_ok_and(sm4::Opcode::is_declaration));
-        for instruction in declarations {
-            note(&mut facts, &instruction.declaration()?);
+fn narrow_elements(container: &Container<'_>, stage: Stage) -> Vec<NarrowElement> {
+    let mut found = Vec::new();
+    for signature in container
+        .parts()
+        .filter(|part| SignatureKind::of(part.tag).is_some())
+        .flat_map(SignatureView::parse)
+    {
+        let side = match (signature.kind(), stage) {
+            (SignatureKind::Input, _) | (SignatureKind::PatchConstant, Stage::Domain) => Side::Input,
+            _ => Side::Output,
+        };
+        found.extend(signature.elements().filter_map(|element| {
+            let (scalar, min_bits) = match element.min_precision {
+                MinPrecision::F16 | MinPrecision::F2_8 => (ScalarType::F32, Some(16)),
+                MinPrecision::I16 => (ScalarType::I32, Some(16)),
+                MinPrecision::U16 => (ScalarType::U32, Some(16)),
+                _ => (
+                    element
+                        .component_type
+                        .scalar()
+                        .filter(|it| it.bits() == Some(16))?,
+                    None,
+                ),
+            };
+            Some(NarrowElement {
+                side,
+                semantic: String::from_utf8_lossy(element.semantic.as_bytes()).into_owned(),
+                semantic_index: element.semantic_index,
+                number: Number { scalar, min_bits },
+            })
+        }));
+    }
+    found
+}
+
+fn describe_sm4(facts: &mut Direct3d, program: &sm4::Program<'_>) -> Result<()> {
+    facts.has_spaces = program.version().has_ranges();
+    facts.is_strict = true;
+    for instruction in program.instructions().flatten() {
+        if instruction.opcode().is_ok_and(sm4::Opcode::is_declaration) {
+            note(facts, &instruction.declaration()?);
         }
     }
-    #[cfg(feature = "dxil")]
-    if let Some(code) = crate::front::dxil::code_of(&container) {
-        describe_dxil(&mut facts, &container, code, limits)?;
-    }
-    Ok(facts)
+    Ok(())
 }
 
 #[cfg(feature = "dxil")]
 fn describe_dxil(
     facts: &mut Direct3d,
     container: &Container<'_>,
-    code: dxcontainer::Part<'_>,
+    lifted: &crate::front::dxil::Buffers,
     limits: &Limits,
 ) -> Result<()> {
-    use dxil::shader::{ComponentType, ResourceClass};
+    use dxil::shader::{ComponentType, Properties, ResourceClass};
 
-    let mut module = dxil::Module::default();
-    module.read_metadata(code.data, code.offset, limits)?;
-    let entry = module.entry_point()?;
-    for resource in entry
-        .resources(ResourceClass::ShaderResource)?
-        .chain(entry.resources(ResourceClass::UnorderedAccess)?)
-    {
-        let resource = resource?;
-        let range = match resource.properties.component_type {
+    let view_of = |properties: &Properties| View {
+        is_ordered: properties.rasterizer_ordered,
+        range: match properties.component_type {
             ComponentType::UNORM_F32 => Some(Range::Unsigned),
             ComponentType::SNORM_F32 => Some(Range::Signed),
             _ => None,
-        };
-        facts.views.insert(
-            resource.register,
-            View {
-                is_ordered: resource.properties.rasterizer_ordered,
-                range,
-                samples: None,
-            },
-        );
+        },
+        samples: None,
+    };
+    let (module, heap_arrays) = lifted.latest();
+    let entry = module.entry_point()?;
+    for class in [ResourceClass::ShaderResource, ResourceClass::UnorderedAccess] {
+        for resource in entry.resources(class)? {
+            let resource = resource?;
+            facts
+                .views
+                .push((resource.register, view_of(&resource.properties)));
+        }
     }
+    facts.heap_views = heap_arrays
+        .iter()
+        .map(|(properties, &id)| (id, view_of(properties)))
+        .collect();
+    facts.has_spaces = true;
+    facts.has_16_bit_types = entry.flags()?.native_16_bit();
+    facts.includes_helper_lanes = crate::front::dxil::includes_helper_lanes(module, &entry);
     if let Some(hull) = entry.hull()? {
         facts.has_powers_of_two = u32::from(TessPartitioning::POW2.0) == hull.partitioning;
         facts.max_tess_factor = Some(hull.max_factor).filter(|it| it.is_finite());
@@ -140,7 +221,7 @@ fn describe_dxil(
     let reflection = stat.and_then(|part| dxil::Module::parse(part.data, part.offset, limits).ok());
     let mut described = reflection
         .iter()
-        .chain([&module])
+        .chain([module])
         .filter_map(|module| module.variables().ok());
     if let Some(variables) = described.find(|variables| !variables.types.buffers.is_empty()) {
         facts.buffers = variables.types;
@@ -149,15 +230,15 @@ fn describe_dxil(
 }
 
 fn note(facts: &mut Direct3d, declaration: &sm4::DeclarationView<'_>) {
-    let mut view = |class, range: sm4::RegisterRange, view| {
-        facts.views.insert(
-            Register {
-                class,
-                index: range.first,
-                space: range.space,
-            },
-            view,
-        );
+    let mut view = |class, range: sm4::RegisterRange, view: View| {
+        let register = Register {
+            class,
+            index: range.first,
+            space: range.space,
+        };
+        facts
+            .views
+            .extend((view != View::default()).then_some((register, view)));
     };
     let range_of = |types: [ReturnType; 4]| match types[0] {
         ReturnType::UNORM => Some(Range::Unsigned),

@@ -107,6 +107,9 @@ fn compile_to<T: Output>(mut program: Program, options: &Options) -> Result<T> {
 pub struct Translator {
     options: Options,
     buffers: Box<Buffers>,
+    /// Made when it is first needed.
+    #[cfg(feature = "sm4")]
+    decompiler: Option<Box<crate::hlsl::Decompiler>>,
 }
 
 impl Translator {
@@ -115,6 +118,8 @@ impl Translator {
         Self {
             options,
             buffers: Box::default(),
+            #[cfg(feature = "sm4")]
+            decompiler: None,
         }
     }
 
@@ -137,6 +142,12 @@ impl Translator {
     /// As [`translate`](Self::translate), to WGSL. The options' target is taken to be [`Target::Wgpu`].
     pub fn translate_to_wgsl(&mut self, bytes: &[u8]) -> Result<Source> {
         self.buffers.translate(bytes, &for_wgpu(&self.options))
+    }
+
+    /// As [`translate_to_hlsl`](crate::translate_to_hlsl).
+    #[cfg(feature = "sm4")]
+    pub fn translate_to_hlsl(&mut self, bytes: &[u8]) -> Result<String> {
+        self.decompiler.get_or_insert_default().run(bytes, &self.options)
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct Frontends {
     #[cfg(feature = "sm4")]
     sm4: sm4::Tables,
     #[cfg(feature = "dxil")]
-    dxil: dxil::Buffers,
+    pub dxil: dxil::Buffers,
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,

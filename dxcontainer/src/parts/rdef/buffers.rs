@@ -22,16 +22,19 @@ impl Rdef {
             structs: Vec::new(),
             members: 0,
         };
-        // A constant buffer and a resource may share a name.
-        let registers: HashMap<_, _> = self
-            .bindings
-            .iter()
-            .rev()
-            .map(|binding| {
-                let has_variables = matches!(binding.input_type, InputType::CBUFFER | InputType::TBUFFER);
-                ((binding.name.as_str(), has_variables), binding.first_register())
-            })
-            .collect();
+        // A constant buffer and a resource may share a name. So may several buffers, which are then listed in one order.
+        let mut registers = HashMap::<_, Vec<_>>::new();
+        for binding in self.bindings.iter().rev() {
+            let kind = match binding.input_type {
+                InputType::CBUFFER => BufferKind::CBUFFER,
+                InputType::TBUFFER => BufferKind::TBUFFER,
+                _ => BufferKind::ELEMENT,
+            };
+            registers
+                .entry((binding.name.as_str(), kind))
+                .or_default()
+                .push(binding.first_register());
+        }
 
         let mut buffers = Vec::new();
         for buffer in &self.buffers {
@@ -55,8 +58,8 @@ impl Rdef {
                 Buffer {
                     name: buffer.name.clone(),
                     register: registers
-                        .get(&(buffer.name.as_str(), has_variables))
-                        .copied()
+                        .get_mut(&(buffer.name.as_str(), buffer.kind))
+                        .and_then(Vec::pop)
                         .flatten(),
                     size: buffer.size,
                     contents,

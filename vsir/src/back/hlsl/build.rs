@@ -3,7 +3,10 @@
 use arrayvec::ArrayVec;
 use shader_common::ScalarType;
 
-use super::syntax::{Expression, Function, Kind, Operator, Type};
+use super::{
+    shorts,
+    syntax::{Expression, Function, Kind, Operator, Type},
+};
 use crate::back::source::names::Name;
 
 /// The components that a swizzle picks.
@@ -130,7 +133,14 @@ pub(super) fn swizzle(mut whole: Expression, lanes: &[u8]) -> Expression {
 fn is_conversion(value: &Expression) -> bool {
     matches!(
         value.kind,
-        Kind::Convert | Kind::Call(Function::AsFloat | Function::AsInt | Function::AsUint)
+        Kind::Convert
+            | Kind::Call(
+                Function::AsFloat
+                    | Function::AsFloat16
+                    | Function::AsInt
+                    | Function::AsUint
+                    | Function::AsUint16
+            )
     )
 }
 
@@ -198,7 +208,7 @@ pub(super) fn convert(value: Expression, scalar: ScalarType) -> Expression {
 fn keeps_bits(value: &Expression) -> bool {
     match value.shape() {
         (Kind::Convert, [source]) => value.ty.is_word() && source.ty.is_word(),
-        (_, _) => is_conversion(value),
+        (_, _) => is_conversion(value) && !value.ty.is_short(),
     }
 }
 
@@ -393,6 +403,17 @@ fn is_literal(value: &Expression) -> bool {
     matches!(value.kind, Kind::Literal(_))
 }
 
+/// A comparison, turned so that this variable is on its left.
+pub(super) fn with_first(mut test: Expression, variable: &Expression) -> Expression {
+    if let (Kind::Infix(operator), [_, right]) = test.shape()
+        && let Some(mirror) = mirrored(operator).filter(|_| right == variable)
+    {
+        test.kind = Kind::Infix(mirror);
+        test.operands.reverse();
+    }
+    test
+}
+
 /// The comparison that holds with its operands the other way round.
 fn mirrored(operator: Operator) -> Option<Operator> {
     const PAIRS: [[Operator; 2]; 4] = [
@@ -491,6 +512,15 @@ pub(super) fn rebuild(mut value: Expression) -> Expression {
         (Kind::Negate, [only]) => negate(only.take()),
         (Kind::Not, [only]) => not(only.take()),
         (_, [source]) if keeps_bits => reinterpret(source.take(), ty.scalar),
+        (Kind::Convert, [source])
+            if matches!(ty.scalar, ScalarType::F16 | ScalarType::U16)
+                && ty.is_plain()
+                && source.ty.scalar.is_float() == ty.scalar.is_float()
+                && source.ty.scalar != ScalarType::Bool =>
+        {
+            shorts::narrow(source.take())
+        }
+        (Kind::Call(Function::AsFloat16), [bits]) => shorts::from_bits(bits.take(), ty.scalar),
         (Kind::Infix(operator), [left, right]) => infix(operator, left.take(), right.take()),
         (Kind::Choice | Kind::Call(Function::Select), [condition, yes, no]) => {
             choice(condition.take(), yes.take(), no.take())

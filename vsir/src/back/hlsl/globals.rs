@@ -3,8 +3,8 @@
 use std::{collections::HashMap, fmt::Write};
 
 use shader_common::{
-    Dimension, DriverValueKind, RegisterClass, ScalarType,
-    buffers::{Contents, Element},
+    Dimension, DriverValueKind, RegisterClass, ScalarType, Stage,
+    buffers::{self, Contents, Element},
 };
 
 use super::{
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     back::source::names::Name,
-    ir::{Declarations, Image, Resource, ResourceKind},
+    ir::{Declarations, Image, Resource, ResourceId, ResourceKind},
 };
 
 /// A resource, or a piece of shared memory.
@@ -50,10 +50,28 @@ fn letter(class: RegisterClass) -> &'static str {
     }
 }
 
+fn kind_name(resource: &Resource) -> &'static str {
+    match resource.kind {
+        ResourceKind::ConstantBuffer(_) => "constants",
+        ResourceKind::Buffer(_) => "buffer",
+        ResourceKind::Image(_) if resource.is_writable() => "image",
+        ResourceKind::Image(_) => "texture",
+        ResourceKind::Sampler(_) => "sampler",
+        ResourceKind::AccelerationStructure(_) => "scene",
+    }
+}
+
+/// Whether it has a declaration of its own. A counter has none, and neither has a buffer at a second width.
+fn is_declared(resource: &Resource) -> bool {
+    let class = resource.register.class;
+    class == RegisterClass::Heap || class != RegisterClass::Counter && resource.alias_of.is_none()
+}
+
 /// The name of a resource, as `tex_1` for `tex[1]`; or else its register.
 fn wanted_name(resource: &Resource) -> String {
     let register = resource.register;
     match (&resource.name, register.space) {
+        _ if register.class == RegisterClass::Heap => format!("heap_{}", kind_name(resource)),
         (Some(name), _) if !name.is_empty() => name.trim_end_matches(']').to_owned(),
         (_, 0) => format!("{}{}", letter(register.class), register.index),
         (_, space) => format!("{}{}_space{space}", letter(register.class), register.index),
@@ -97,12 +115,7 @@ impl<'a> Globals<'a> {
             }
         }
         let mut views = HashMap::new();
-        for (at, resource) in all
-            .resources
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.register.class != RegisterClass::Counter)
-        {
+        for (at, resource) in all.resources.iter().enumerate().filter(|(_, it)| is_declared(it)) {
             let is_rows = matches!(resource.kind, ResourceKind::ConstantBuffer(_))
                 && globals.objects[at].layout.is_none()
                 && resource.count == Some(1);
@@ -136,15 +149,27 @@ impl<'a> Globals<'a> {
                     class: RegisterClass::UnorderedAccess,
                     ..resource.register
                 };
-                globals.objects[at].name = views.get(&view).copied().unwrap_or_default();
-            } else if globals.objects[at].layout.is_none() {
+                let in_heap = resource
+                    .twin_of
+                    .map(|buffers| globals.objects[buffers.index()].name);
+                globals.objects[at].name = in_heap.or(views.get(&view).copied()).unwrap_or_default();
+            } else if is_declared(resource) && globals.objects[at].layout.is_none() {
                 globals.describe(at, details[at], &usages[at], names);
             }
         }
         for (number, shared) in all.shared.iter().enumerate() {
             let at = all.resources.len() + number;
-            let name = format!("shared{number}");
+            let name = if shared.payload {
+                "task_payload".to_owned()
+            } else {
+                format!("shared{number}")
+            };
             let ty = match shared.stride {
+                _ if shared.payload => {
+                    globals
+                        .layouts
+                        .words("Payload", usages[at].scalar(), shared.bytes / 4, names)
+                }
                 0 => array_of(usages[at].scalar(), 1, shared.bytes / 4),
                 stride => globals
                     .layouts
@@ -172,6 +197,19 @@ impl<'a> Globals<'a> {
         globals
     }
 
+    /// The type and the name of what an amplification shader hands to its mesh shaders.
+    pub(super) fn payload(&self) -> Option<(&buffers::Type, Name)> {
+        let at = self.all.shared.iter().position(|shared| shared.payload)?;
+        match &self.objects[self.all.resources.len() + at] {
+            Global {
+                layout: Some(Layout::Element(ty)),
+                name,
+                ..
+            } => Some((ty, *name)),
+            Global { .. } => None,
+        }
+    }
+
     fn describe(&mut self, at: usize, detail: Detail, usage: &Usage, names: &mut Identifiers) {
         let resource = &self.all.resources[at];
         let own = names[self.objects[at].name].to_owned();
@@ -197,7 +235,7 @@ impl<'a> Globals<'a> {
                         if let [only] = &only[..]
                             && matches!(only.ty.element, Element::Struct(_)) =>
                     {
-                        shader_common::buffers::Type {
+                        buffers::Type {
                             element: only.ty.element,
                             arrays: Vec::new(),
                         }
@@ -219,12 +257,14 @@ impl<'a> Globals<'a> {
             }
             // Only a texel of one channel has atomics.
             ResourceKind::Image(image) => {
-                let channels = if usage.has_atomics {
+                let channels = if usage.has_atomics || image.scalar == ScalarType::U64 {
                     1
                 } else {
                     image.channels.max(usage.channels).clamp(1, 4)
                 };
-                self.objects[at].texel = Type::new(image.scalar, channels);
+                let is_signed = image.scalar == ScalarType::U64 && usage.has_signed_atomics;
+                self.objects[at].texel =
+                    Type::new(if is_signed { ScalarType::I64 } else { image.scalar }, channels);
             }
             ResourceKind::Buffer(_) | ResourceKind::Sampler(_) | ResourceKind::AccelerationStructure(_) => {}
         }
@@ -234,7 +274,10 @@ impl<'a> Globals<'a> {
     pub(super) fn write(&self, out: &mut String, arrays: &[Option<ScalarType>], names: &Identifiers) {
         self.layouts.write_structs(out, names);
         let mut lines = String::new();
-        for (resource, global) in self.all.resources.iter().zip(&self.objects) {
+        for (id, (resource, global)) in (0..)
+            .map(ResourceId)
+            .zip(self.all.resources.iter().zip(&self.objects))
+        {
             let register = resource.register;
             let space = if self.facts.has_spaces {
                 format!(", space{}", register.space)
@@ -252,17 +295,24 @@ impl<'a> Globals<'a> {
                 _ = writeln!(out, "{keyword} {name} : {binding}\n{{");
                 self.layouts.write_variables(out, place, names);
                 out.push_str("};\n\n");
-            } else if register.class != RegisterClass::Counter {
+            } else if register.class == RegisterClass::Heap {
+                let heap = if matches!(resource.kind, ResourceKind::Sampler(_)) {
+                    "Sampler"
+                } else {
+                    "Resource"
+                };
+                let ty = self.type_of(id, names);
+                _ = writeln!(
+                    lines,
+                    "{ty} {name}(uint index) {{ return {heap}DescriptorHeap[index]; }}"
+                );
+            } else if is_declared(resource) {
                 let count = match resource.count {
                     Some(1) => String::new(),
                     Some(count) => format!("[{count}]"),
                     None => "[]".to_owned(),
                 };
-                _ = writeln!(
-                    lines,
-                    "{} {name}{count} : {binding};",
-                    self.type_of(resource, global, names)
-                );
+                _ = writeln!(lines, "{} {name}{count} : {binding};", self.type_of(id, names));
             }
         }
         self.write_driver_values(out, names);
@@ -273,10 +323,13 @@ impl<'a> Globals<'a> {
             .iter()
             .zip(&self.objects[self.all.resources.len()..])
         {
-            if let Some(Layout::Element(ty)) = &global.layout {
+            // A mesh shader's payload is a parameter.
+            let is_global = !(shared.payload && self.all.stage == Stage::Mesh);
+            if let (Some(Layout::Element(ty)), true) = (&global.layout, is_global) {
                 let count = shared
                     .bytes
                     .checked_div(shared.stride)
+                    .filter(|_| !shared.payload)
                     .map(|count| format!("[{count}]"))
                     .unwrap_or_default();
                 _ = writeln!(
@@ -292,13 +345,9 @@ impl<'a> Globals<'a> {
         }
     }
 
-    fn type_of(&self, resource: &Resource, global: &Global, names: &Identifiers) -> String {
-        let view = self
-            .facts
-            .views
-            .get(&resource.register)
-            .copied()
-            .unwrap_or_default();
+    fn type_of(&self, id: ResourceId, names: &Identifiers) -> String {
+        let (resource, global) = (&self.all.resources[id.index()], &self.objects[id.index()]);
+        let view = self.facts.view(id, resource);
         let access = match (resource.is_writable(), view.is_ordered, resource.coherent) {
             (false, _, _) => "",
             (true, true, _) => "RasterizerOrdered",
@@ -314,6 +363,7 @@ impl<'a> Globals<'a> {
             (ResourceKind::Sampler(sampler), _) if sampler.comparison => "SamplerComparisonState".to_owned(),
             (ResourceKind::Sampler(_), _) => "SamplerState".to_owned(),
             (ResourceKind::Image(image), _) => format!("{access}{}", image_type(image, global.texel, view)),
+            (ResourceKind::AccelerationStructure(_), _) => "RaytracingAccelerationStructure".to_owned(),
             (ResourceKind::ConstantBuffer(_), Some(element)) => format!("ConstantBuffer<{element}>"),
             (_, Some(element)) => format!("{access}StructuredBuffer<{element}>"),
             (_, None) => format!("{access}ByteAddressBuffer"),

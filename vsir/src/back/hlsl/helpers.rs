@@ -103,6 +103,15 @@ uint64_t join_words(uint2 words)
 }
 "
         }
+        (Function::MakeRay, _) => {
+            "\
+RayDesc make_ray(float3 origin, float nearest, float3 direction, float farthest)
+{
+    RayDesc ray = {origin, nearest, direction, farthest};
+    return ray;
+}
+"
+        }
         (_, _) => return None,
     })
 }

@@ -4,15 +4,17 @@
 //!
 //! | Module | Does |
 //! |---|---|
+//! | [`facts`] | Holds what the shader says to Direct3D beyond its program |
 //! | [`phases`] | Makes two entry points of a hull shader |
 //! | [`usage`] | Finds how the code uses each resource |
 //! | [`globals`], [`buffers`], [`ports`] | Declare resources, variables and signatures, and find the path to each |
-//! | [`lower`] | Spells the source tree in [`syntax`], through the constructors of [`build`] |
+//! | [`lower`] | Spells the source tree in [`syntax`], through the constructors of [`build`] and [`shorts`] |
 //! | [`tidy`] | Finds intrinsics, folds and splits statements, and names variables |
 //! | [`print`], [`helpers`] | Write the text |
 
 mod buffers;
 mod build;
+mod facts;
 mod globals;
 mod helpers;
 mod lower;
@@ -21,14 +23,16 @@ mod ports;
 mod print;
 mod reserved;
 mod scope;
+mod shorts;
 mod syntax;
 mod tidy;
 mod usage;
 
 use std::{collections::HashMap, fmt::Write};
 
-use shader_common::{Limit, Limits, Register, RegisterClass, Stage, buffers::BufferTypes};
+use shader_common::{Limit, Limits, Stage};
 
+pub(crate) use self::facts::{Direct3d, NarrowElement, Range, Side, View};
 use self::{
     buffers::Detail,
     globals::Globals,
@@ -45,86 +49,45 @@ use super::source::{
 };
 use crate::{
     Error, Result,
-    ir::{Declarations, Denormals, Flags, Program, ResourceKind, Word},
+    ir::{Declarations, Denormals, Flags, Program, ResourceId},
 };
 
 /// The tree folds generously, so that an idiom's parts meet. Long statements are split afterwards.
 const STYLE: Style = Style { columns: 400 };
-
-/// What a shader says to Direct3D, and VSIR has no need of.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Direct3d {
-    /// The original's profile, such as `ps_5_0`.
-    pub profile: String,
-    pub buffers: BufferTypes,
-    pub views: HashMap<Register, View>,
-    /// Whether its model has register spaces.
-    pub has_spaces: bool,
-    /// Whether all of its arithmetic is precise, which a compiler's flag says better than a word on each line.
-    pub is_strict: bool,
-    /// Whether a hull shader's partitioning is `pow2`.
-    pub has_powers_of_two: bool,
-    pub max_tess_factor: Option<f32>,
-}
-
-/// What a resource's type says beyond its shape.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct View {
-    pub is_ordered: bool,
-    pub range: Option<Range>,
-    pub samples: Option<u32>,
-}
-
-shader_common::named_enum! {
-    /// The floats that a normalised format holds.
-    pub(crate) enum Range { Unsigned = "unorm", Signed = "snorm", }
-}
 
 #[cold]
 fn lacks(what: impl std::fmt::Display) -> Error {
     Error::unsupported(format!("{what}, as HLSL,"))
 }
 
-/// Refuses the parts of shader model 6 that have no spelling here.
-fn refuse_unwritten(program: &Program) -> Result<()> {
-    let all = &program.declarations;
-    if matches!(all.stage, Stage::Mesh | Stage::Amplification) {
-        return Err(lacks(format_args!("a shader of the {} stage", all.stage)));
-    }
-    for resource in &all.resources {
-        match resource.kind {
-            _ if resource.register.class == RegisterClass::Heap => return Err(lacks("a descriptor heap")),
-            ResourceKind::AccelerationStructure(_) => return Err(lacks("a ray query")),
-            ResourceKind::Buffer(buffer) if buffer.word != Word::Bits32 => {
-                return Err(lacks(format_args!("a buffer of {}-bit words", buffer.word)));
-            }
-            ResourceKind::Image(image) if image.scalar.bits() == Some(64) => {
-                return Err(lacks("an image of 64-bit texels"));
-            }
-            _ if resource.alias_of.is_some() => return Err(lacks("a resource that is used as two types")),
-            ResourceKind::ConstantBuffer(_)
-            | ResourceKind::Buffer(_)
-            | ResourceKind::Image(_)
-            | ResourceKind::Sampler(_) => {}
-        }
-    }
-    if let Some(shared) = all.shared.iter().find(|shared| shared.word != Word::Bits32) {
-        return Err(lacks(format_args!("shared memory of {}-bit words", shared.word)));
-    }
-    match program
-        .instructions
+/// Refuses the declarations that would change if they were written.
+fn check_declarations(all: &Declarations, facts: &Direct3d) -> Result<()> {
+    // A payload is declared as words.
+    if all
+        .shared
         .iter()
-        .find(|instruction| instruction.flags.contains(Flags::HALF))
+        .any(|shared| shared.payload && shared.bytes != all.modes.payload_bytes.max(4))
     {
-        Some(instruction) => Err(lacks("arithmetic on 16-bit floats").at(instruction.location)),
-        None => Ok(()),
+        return Err(lacks("a payload with 16-bit or 64-bit members"));
     }
+    // DXC drops that word from the function that takes a resource out of a heap.
+    let is_coherent =
+        |(id, view): (&ResourceId, &View)| all.resources[id.index()].coherent && !view.is_ordered;
+    if facts.heap_views.iter().any(is_coherent) {
+        return Err(lacks("a `globallycoherent` resource of a heap"));
+    }
+    Ok(())
 }
 
 /// The text for a program whose markers nest. A hull shader's last function makes its patch constants.
-pub(crate) fn write(program: &mut Program, facts: &Direct3d, limits: &Limits) -> Result<String> {
+pub(crate) fn write(
+    program: &mut Program,
+    facts: &Direct3d,
+    planter: &mut Planter,
+    limits: &Limits,
+) -> Result<String> {
     let stage = program.declarations.stage;
-    refuse_unwritten(program)?;
+    check_declarations(&program.declarations, facts)?;
     limits.check(Limit::Registers, program.declarations.register_temps())?;
     if facts.is_strict {
         program
@@ -133,18 +96,18 @@ pub(crate) fn write(program: &mut Program, facts: &Direct3d, limits: &Limits) ->
             .for_each(|instruction| instruction.flags.remove(Flags::PRECISE));
     }
 
-    let mut planter = Planter::default();
-    let mut trees = Vec::new();
-    if let (Stage::Hull, &[main, .., patch]) = (stage, &program.functions[..]) {
+    let mut patch_tree = None;
+    if let (Stage::Hull, &[_, .., patch]) = (stage, &program.functions[..]) {
+        let main = program.functions[0];
         phases::enter_at(program, patch, limits)?;
-        trees.push((
-            Entry::PatchConstants,
-            std::mem::take(planter.grow(program, STYLE)?),
-        ));
+        patch_tree = Some(std::mem::take(planter.grow(program, STYLE)?));
         phases::enter_at(program, main, limits)?;
+    } else if stage == Stage::Amplification {
+        phases::enter_at(program, program.functions[0], limits)?;
     }
-    trees.push((Entry::Main, std::mem::take(planter.grow(program, STYLE)?)));
-
+    let main_tree = &*planter.grow(program, STYLE)?;
+    let patch_tree = patch_tree.as_ref().map(|tree| (Entry::PatchConstants, tree));
+    let trees: Vec<_> = patch_tree.into_iter().chain([(Entry::Main, main_tree)]).collect();
     let all = &program.declarations;
     let mut usages = Usages::new(all);
     trees.iter().for_each(|(_, tree)| usages.add(tree));
@@ -169,13 +132,15 @@ pub(crate) fn write(program: &mut Program, facts: &Direct3d, limits: &Limits) ->
 fn attempt(
     all: &Declarations,
     facts: &Direct3d,
-    trees: &[(Entry, Tree)],
+    trees: &[(Entry, &Tree)],
     usages: &Usages,
     details: &[Detail],
 ) -> Result<Result<String, Vec<usize>>> {
     let mut names = Identifiers::default();
     let globals = Globals::new(all, facts, usages, details, &mut names);
-    let ports = Ports::new(all, &mut names)?;
+    let mut ports = Ports::new(all, facts, &mut names)?;
+    let payload = globals.payload().filter(|_| all.stage == Stage::Mesh);
+    ports.payload = payload.map(|(ty, name)| (globals.layouts.declaration(ty, &names[name], &names), name));
     let mut module = Module {
         all,
         usages,
@@ -196,12 +161,10 @@ fn attempt(
         let only_output = ports.only_output().filter(|_| own.len() == 1);
         if let Some(main) = own.last_mut() {
             is_bare = add_returns(&mut main.body, ports.result(*entry), only_output);
-            main.heading = ports.heading(*entry, is_bare, facts, module.names);
-            main.outputs = if is_bare {
-                Vec::new()
-            } else {
-                ports.variables(*entry, module.names)
-            };
+            main.heading = ports.heading(*entry, is_bare, module.names);
+            if !is_bare {
+                main.objects.extend(ports.variables(*entry, module.names));
+            }
         }
         routines.append(&mut own);
     }
@@ -226,11 +189,20 @@ fn attempt(
         ""
     };
     let mut out = format!("// Decompiled from {}.{advice}\n", facts.profile);
-    match all.modes.denormals {
-        Some(Denormals::Preserve) => out.push_str("// Compile it with -denorm preserve.\n\n"),
-        Some(Denormals::Flush) => out.push_str("// Compile it with -denorm ftz.\n\n"),
-        None => out.push('\n'),
+    let denormals = all.modes.denormals.map(|mode| match mode {
+        Denormals::Preserve => "-denorm preserve",
+        Denormals::Flush => "-denorm ftz",
+    });
+    let flags: Vec<_> = facts
+        .has_16_bit_types
+        .then_some("-enable-16bit-types")
+        .into_iter()
+        .chain(denormals)
+        .collect();
+    if !flags.is_empty() {
+        _ = writeln!(out, "// Compile it with {}.", flags.join(" "));
     }
+    out.push('\n');
     globals.write(&mut out, &arrays, &names);
     ports.write(&mut out, is_bare, &names);
     write_code(&mut out, &routines, &query_text, &locals, &names);

@@ -105,7 +105,7 @@ impl Printer<'_> {
 
     pub(super) fn routine(&mut self, routine: &Routine) {
         write!(self, "{}\n{{\n", routine.heading);
-        for variable in &routine.outputs {
+        for variable in &routine.objects {
             writeln!(self, "    {variable};");
         }
         let mut depth = 1;
@@ -324,6 +324,10 @@ impl Printer<'_> {
                 );
                 self.text("]");
             }
+            Kind::Descriptor => {
+                self.value(&operands[0], Context::Exact);
+                self.arguments(&operands[1..], Context::Assigned);
+            }
             Kind::Swizzle(lanes) => self.swizzle(&operands[0], &lanes[..ty.width.into()]),
             Kind::Splat if operands[0].is_path() => {
                 let (whole, lanes) = super::build::picks(value);
@@ -476,6 +480,10 @@ impl Printer<'_> {
         let signed = word.cast_signed();
         if scalar == ScalarType::Bool {
             write!(self, "{}", word != 0);
+        } else if scalar == ScalarType::F16 {
+            self.half(f32::from_bits(word));
+        } else if scalar == ScalarType::U16 {
+            write!(self, "uint16_t({word})");
         } else if scalar.is_float() {
             self.float(word);
         } else if scalar.is_signed() && signed == i32::MIN {
@@ -506,6 +514,15 @@ impl Printer<'_> {
         if self.out[start..].parse::<f64>().map(|wide| wide as f32) != Ok(value) {
             self.out.truncate(start);
             write!(self, "{:?}", f64::from(value));
+        }
+    }
+
+    fn half(&mut self, value: f32) {
+        let half = half::f16::from_f32(value);
+        if half.is_normal() || value == 0.0 {
+            write!(self, "{value:?}h");
+        } else {
+            write!(self, "asfloat16(uint16_t({:#x}))", half.to_bits());
         }
     }
 

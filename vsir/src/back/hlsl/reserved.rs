@@ -6,7 +6,8 @@ use super::syntax::Function;
 const KEYWORDS: &str = "AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader \
     ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader GeometryShader HullShader \
     InputPatch LineStream NULL OutputPatch PixelShader PointStream RWBuffer RWByteAddressBuffer RWStructuredBuffer \
-    RasterizerState RayDesc RayQuery RenderTargetView Sampler SamplerComparisonState SamplerState StructuredBuffer Texture \
+    RasterizerState RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap \
+    Sampler SamplerDescriptorHeap SamplerComparisonState SamplerState StructuredBuffer Texture \
     TextureBuffer TriangleStream VertexShader \
     alignas alignof asm asm_fragment auto break case catch cbuffer center centroid char class column_major compile \
     compile_fragment const const_cast constexpr continue decltype default defined delete discard do dynamic_cast else \

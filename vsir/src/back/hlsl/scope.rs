@@ -16,6 +16,11 @@ impl Identifiers {
         self.names.claim(Scope(0), &[wanted], is_reserved)
     }
 
+    /// One of HLSL's own words, which nothing else can be called.
+    pub(super) fn keyword(&mut self, word: &str) -> Name {
+        self.names.fixed(word)
+    }
+
     /// A member of the struct with this name.
     pub(super) fn member(&mut self, owner: Name, wanted: &str) -> Name {
         // Members come struct by struct, but for a few signatures.

@@ -46,6 +46,10 @@ impl Type {
         matches!(self.scalar, ScalarType::I32 | ScalarType::U32)
     }
 
+    pub(super) fn is_short(self) -> bool {
+        self.scalar.bits() == Some(16)
+    }
+
     /// Whether it is a scalar or a vector.
     pub(super) const fn is_plain(self) -> bool {
         self.width > 0 && self.rows == 0
@@ -77,8 +81,9 @@ impl Operator {
 named_enum! {
     /// A function that HLSL has, or that [`helpers`](super::helpers) defines. No name of the shader may hide one.
     pub(super) enum Function {
-        Abs = "abs", Acos = "acos", All = "all", Any = "any", AsDouble = "asdouble", AsFloat = "asfloat", Asin = "asin",
-        AsInt = "asint", AsUint = "asuint", Atan = "atan", Ceil = "ceil", Clamp = "clamp", Cos = "cos", Cosh = "cosh",
+        Abs = "abs", Acos = "acos", All = "all", Any = "any", AsDouble = "asdouble", AsFloat = "asfloat", AsFloat16 = "asfloat16", Asin = "asin",
+        AsInt = "asint", AsUint = "asuint", AsUint16 = "asuint16",
+        Atan = "atan", Ceil = "ceil", Clamp = "clamp", Cos = "cos", Cosh = "cosh",
         CountBits = "countbits", Cross = "cross",
         Ddx = "ddx", DdxCoarse = "ddx_coarse", DdxFine = "ddx_fine",
         Ddy = "ddy", DdyCoarse = "ddy_coarse", DdyFine = "ddy_fine",
@@ -91,8 +96,9 @@ named_enum! {
         AllMemoryBarrier = "AllMemoryBarrier", AllMemoryBarrierWithGroupSync = "AllMemoryBarrierWithGroupSync",
         DeviceMemoryBarrier = "DeviceMemoryBarrier", DeviceMemoryBarrierWithGroupSync = "DeviceMemoryBarrierWithGroupSync",
         GroupMemoryBarrier = "GroupMemoryBarrier", GroupMemoryBarrierWithGroupSync = "GroupMemoryBarrierWithGroupSync",
-        CheckAccessFullyMapped = "CheckAccessFullyMapped",
-        EvaluateAttributeAtCentroid = "EvaluateAttributeAtCentroid", EvaluateAttributeAtSample = "EvaluateAttributeAtSample",
+        CheckAccessFullyMapped = "CheckAccessFullyMapped", DispatchMesh = "DispatchMesh",
+        SetMeshOutputCounts = "SetMeshOutputCounts", GetAttributeAtVertex = "GetAttributeAtVertex",
+        EvaluateAttributeCentroid = "EvaluateAttributeCentroid", EvaluateAttributeAtSample = "EvaluateAttributeAtSample",
         EvaluateAttributeSnapped = "EvaluateAttributeSnapped",
         GetRenderTargetSampleCount = "GetRenderTargetSampleCount",
         InterlockedAdd = "InterlockedAdd", InterlockedAnd = "InterlockedAnd", InterlockedOr = "InterlockedOr",
@@ -107,12 +113,15 @@ named_enum! {
         WaveActiveProduct = "WaveActiveProduct", WaveActiveSum = "WaveActiveSum",
         WaveGetLaneCount = "WaveGetLaneCount", WaveGetLaneIndex = "WaveGetLaneIndex", WaveIsFirstLane = "WaveIsFirstLane",
         WavePrefixCountBits = "WavePrefixCountBits", WavePrefixProduct = "WavePrefixProduct", WavePrefixSum = "WavePrefixSum",
+        WaveMultiPrefixBitAnd = "WaveMultiPrefixBitAnd", WaveMultiPrefixBitOr = "WaveMultiPrefixBitOr",
+        WaveMultiPrefixBitXor = "WaveMultiPrefixBitXor",
         WaveReadLaneAt = "WaveReadLaneAt", WaveReadLaneFirst = "WaveReadLaneFirst",
         QuadReadAcrossX = "QuadReadAcrossX", QuadReadAcrossY = "QuadReadAcrossY",
         QuadReadAcrossDiagonal = "QuadReadAcrossDiagonal", QuadReadLaneAt = "QuadReadLaneAt",
         Select = "select", AndEach = "and", OrEach = "or",
         ExtractBits = "extract_bits", InsertBits = "insert_bits", MultiplyHigh = "multiply_high",
         MulZero = "mul_zero", DotZero = "dot_zero", SplitWords = "split_words", JoinWords = "join_words",
+        MakeRay = "make_ray",
     }
 }
 
@@ -184,6 +193,7 @@ impl std::ops::IndexMut<LocalId> for Locals {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// The bits of each component, and then zeros; of a 64-bit scalar, its two words. True is all ones.
+    /// A half has the bits of the float with its value.
     Literal([u32; 4]),
     Local(LocalId),
     /// A parameter or a global that never changes.
@@ -193,6 +203,8 @@ pub(super) enum Kind {
     Member(Name),
     /// The first operand's element, or its row.
     Index,
+    /// A descriptor of a heap: the first operand is the function that gives it its type.
+    Descriptor,
     /// The component for each position, and then zeros.
     Swizzle([u8; 4]),
     /// A scalar in every component.
@@ -260,6 +272,19 @@ impl Expression {
         }
     }
 
+    /// The variable that it is, if it is all of one.
+    pub(super) fn local(&self) -> Option<LocalId> {
+        if let Kind::Local(local) = self.kind {
+            Some(local)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn each_local(&self, visitor: &mut impl FnMut(LocalId)) {
+        self.visit(&mut |part| part.local().into_iter().for_each(&mut *visitor));
+    }
+
     pub(super) fn size(&self) -> usize {
         1 + self.operands.iter().map(Self::size).sum::<usize>()
     }
@@ -282,7 +307,9 @@ impl Expression {
     pub(super) fn is_path(&self) -> bool {
         match self.shape() {
             (Kind::Local(_) | Kind::Global(_) | Kind::Memory(_), _) => true,
-            (Kind::Member(_) | Kind::Index | Kind::Swizzle(_), [whole, ..]) => whole.is_path(),
+            (Kind::Member(_) | Kind::Index | Kind::Descriptor | Kind::Swizzle(_), [whole, ..]) => {
+                whole.is_path()
+            }
             (_, _) => false,
         }
     }
@@ -299,7 +326,7 @@ impl Expression {
 /// A statement. Those of a function are a flat list, in which [`Statement::End`] closes a block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Statement {
-    /// Declares a variable, which a call sets.
+    /// Declares a variable that is set later.
     Declare(LocalId),
     Define(LocalId, Expression),
     /// The target, and its value.
@@ -352,6 +379,15 @@ impl Statement {
         )
     }
 
+    pub(super) fn is_loop(&self) -> bool {
+        matches!(self, Self::Loop | Self::While(_) | Self::For(..))
+    }
+
+    /// Whether an [`End`](Self::End) belongs to it.
+    pub(super) fn opens(&self) -> bool {
+        self.is_loop() || matches!(self, Self::If(_) | Self::Switch(_) | Self::Case(_))
+    }
+
     /// Whether its expressions run once, right after the statement before it. Only then can they be moved there.
     pub(super) fn runs_once(&self) -> bool {
         !matches!(self, Self::ElseIf(_) | Self::While(_) | Self::For(..))
@@ -363,7 +399,7 @@ impl Statement {
 pub(super) struct Routine {
     /// All that stands before its body.
     pub heading: String,
-    /// The declarations of the structs that it fills in.
-    pub outputs: Vec<String>,
+    /// The declarations of its ray queries, and of the structs that it fills in.
+    pub objects: Vec<String>,
     pub body: Vec<Statement>,
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use shader_common::ScalarType;
+use shader_common::{RegisterClass, ScalarType};
 
 use crate::{
     back::source::tree::{Action, Assignment, ExpressionId, Object, Place, Storage, Tree, Value},
-    ir::{Declarations, Op, Role},
+    ir::{Declarations, Op, ResourceKind, Role, Word},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -18,34 +18,53 @@ pub(super) struct Usage {
     /// Whether some access takes its words for floats, and whether some takes them for integers.
     pub has_floats: bool,
     pub has_integers: bool,
-    /// For the words of an element that are named by a literal: whether all accesses take them for floats.
+    /// The widths of the words that it is read in, by their [`Word`].
+    pub widths: [bool; Word::ALL.len()],
+    /// For the 32-bit words of an element that are named by a literal: whether all accesses take them for floats.
     pub words: BTreeMap<u32, bool>,
 }
 
 /// One entry for each resource, and then for each piece of shared memory.
-pub(super) struct Usages {
+pub(super) struct Usages<'a> {
+    declarations: &'a Declarations,
     all: Vec<Usage>,
-    first_shared: usize,
     /// For each variable of the tree in hand, one past its highest component that is read.
     widths: Vec<u8>,
 }
 
-impl Usages {
-    pub(super) fn new(declarations: &Declarations) -> Self {
-        let first_shared = declarations.resources.len();
+impl<'a> Usages<'a> {
+    pub(super) fn new(declarations: &'a Declarations) -> Self {
         Self {
-            all: vec![Usage::default(); first_shared + declarations.shared.len()],
-            first_shared,
+            declarations,
+            all: vec![Usage::default(); declarations.resources.len() + declarations.shared.len()],
             widths: Vec::new(),
         }
     }
 
-    /// The position of an object's entry.
+    /// The position of an object's entry. A buffer has one, in however many widths it is read.
     pub(super) fn position(&self, object: Object) -> Option<usize> {
+        let resources = &self.declarations.resources;
         match object {
-            Object::Resource { id, .. } => Some(id.index()),
-            Object::Shared(id) => Some(self.first_shared + id.index()),
+            Object::Resource { id, .. } => {
+                let own = &resources[id.index()];
+                let first = own.alias_of.filter(|_| own.register.class != RegisterClass::Heap);
+                Some(first.unwrap_or(id).index())
+            }
+            Object::Shared(id) => Some(resources.len() + id.index()),
             Object::Function(_) => None,
+        }
+    }
+
+    /// The words that an access to an object counts in.
+    pub(super) fn word(&self, object: Object) -> Word {
+        if let Object::Shared(id) = object {
+            self.declarations.shared[id.index()].word
+        } else if let Object::Resource { id, .. } = object
+            && let ResourceKind::Buffer(buffer) = self.declarations.resources[id.index()].kind
+        {
+            buffer.word
+        } else {
+            Word::Bits32
         }
     }
 
@@ -96,9 +115,11 @@ impl Usages {
         else {
             return;
         };
+        let word = self.word(object);
         let Some(usage) = self.position(object).map(|position| &mut self.all[position]) else {
             return;
         };
+        usage.widths[word as usize] |= op != Op::BufferSize;
         let compares = arguments.iter().any(|argument| argument.role == Role::Reference);
         if matches!(op, Op::Sample | Op::Fetch) && !compares {
             usage.channels = usage.channels.max(width.min(4));
@@ -118,7 +139,7 @@ impl Usages {
                 tree[arguments[3].value].ty
             };
             let is_literal = op == Op::Store && matches!(tree[arguments[3].value].value, Value::Literal(_));
-            if is_literal {
+            if is_literal || word != Word::Bits32 {
                 return;
             }
             usage.note(ty.scalar);
@@ -140,6 +161,10 @@ impl Usage {
         self.has_integers |= !scalar.is_float();
     }
 
+    pub(super) fn has(&self, word: Word) -> bool {
+        self.widths[word as usize]
+    }
+
     /// The one type that can hold all of its words. Bits are safe in an integer, and not in a float.
     pub(super) fn scalar(&self) -> ScalarType {
         match (self.has_signed_atomics, self.has_floats && !self.has_integers) {
@@ -150,7 +175,7 @@ impl Usage {
     }
 }
 
-impl std::ops::Index<usize> for Usages {
+impl std::ops::Index<usize> for Usages<'_> {
     type Output = Usage;
 
     fn index(&self, position: usize) -> &Usage {

@@ -31,6 +31,14 @@ impl Names {
         self.repeats = 0;
     }
 
+    /// A word as it is, which claims nothing.
+    #[cfg(feature = "sm4")]
+    pub(crate) fn fixed(&mut self, word: &str) -> Name {
+        let start = self.text.len();
+        self.text.push_str(word);
+        Name(Span::new(start, self.text.len()))
+    }
+
     /// Gives a new identifier that is as near to these pieces, joined, as it can be.
     ///
     /// It has only ASCII letters, digits and `_`, and starts with a letter or with one `_`. A reserved word gets a

@@ -330,6 +330,10 @@ impl Sources<'_> {
                 Usage::word(Meaning::Bits, Positions::Fixed(self.operands[0].mask))
             }
             (Class::Atomic(_), 1) => Usage::first(stated, self.texel_coordinates()),
+            (Class::Atomic(op), 3..) if self.flags.contains(Flags::WIDE) => Usage {
+                size: Size::Double,
+                ..Usage::first(self.atomic_value(op), 2)
+            },
             (Class::Atomic(op), 3..) => Usage::first(self.atomic_value(op), 1),
             (Class::Image(ImageOp::Sample | ImageOp::Gather), _) => {
                 Usage::first(stated, self.axes() + self.layers())

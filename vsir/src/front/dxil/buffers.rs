@@ -191,7 +191,7 @@ pub(super) fn count(writer: &mut Writer<'_>, resources: &mut Resources, call: &C
         .class
         == RegisterClass::Heap
     {
-        resources.heap_counters(writer)?
+        resources.heap_counters(writer, view.id)?
     } else {
         resources
             .counters

@@ -32,15 +32,20 @@ mod varyings;
 mod wave;
 mod writer;
 
+use std::collections::HashMap;
+
 use dxcontainer::{Container, Part, Tag};
-use dxil::{Module, shader::EntryPoint};
+use dxil::{
+    Module,
+    shader::{EntryPoint, Properties},
+};
 use shader_common::{Limit, Stage};
 
 use self::{function::Functions, memory::Memory, resources::Resources, varyings::Signatures};
 use super::d3d::{self, Bank, Hull};
 use crate::{
     Error, Options, Result,
-    ir::{Builder, Flags, Numbering},
+    ir::{Builder, Flags, Numbering, ResourceId},
 };
 
 impl From<dxil::Error> for Error {
@@ -56,13 +61,20 @@ impl From<dxil::Error> for Error {
 
 /// The front end's buffers, for reuse.
 #[derive(Debug, Default)]
-pub(super) struct Buffers {
+pub(crate) struct Buffers {
     module: Module,
     /// The module in `STAT`, which has the names that the other was stripped of.
     reflection: Module,
     functions: Functions,
     declared: Declared,
     hull: Hull,
+}
+
+impl Buffers {
+    /// The latest shader's module, and the type of each array that stands for a part of a heap.
+    pub(crate) fn latest(&self) -> (&Module, &HashMap<Properties, ResourceId>) {
+        (&self.module, &self.declared.resources.heap_arrays)
+    }
 }
 
 /// What a shader's functions share.
@@ -98,6 +110,15 @@ pub(crate) fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
     container.part(Tag::DXIL).or_else(|| container.part(Tag::ILDB))
 }
 
+/// Whether a pixel shader's helper lanes take part in its wave operations.
+pub(crate) fn includes_helper_lanes(module: &Module, entry: &EntryPoint<'_>) -> bool {
+    entry.function.is_some_and(|function| {
+        module
+            .attribute(function, "waveops-include-helper-lanes")
+            .is_some()
+    })
+}
+
 pub(super) fn lift(
     container: &Container<'_>,
     part: Part<'_>,
@@ -115,7 +136,7 @@ pub(super) fn lift(
         hull,
     } = buffers;
     let entry = module.entry_point()?;
-    let shader = Shader::new(module, &entry, options).map_err(|error| error.at(entry.location()))?;
+    let shader = Shader::new(module, &entry, options, out).map_err(|error| error.at(entry.location()))?;
 
     out.reset(shader.stage);
     out.at(entry.location());
@@ -144,7 +165,7 @@ pub(super) fn lift(
 }
 
 impl<'a> Shader<'a> {
-    fn new(module: &'a Module, entry: &EntryPoint<'_>, options: &'a Options) -> Result<Self> {
+    fn new(module: &'a Module, entry: &EntryPoint<'_>, options: &'a Options, out: &Builder) -> Result<Self> {
         let model = module.shader_model()?;
         if model.stage == Stage::Library {
             return Err(Error::unsupported(format!(
@@ -160,11 +181,6 @@ impl<'a> Shader<'a> {
         }
 
         let flags = entry.flags()?;
-        let includes_helpers = |function| {
-            module
-                .attribute(function, "waveops-include-helper-lanes")
-                .is_some()
-        };
         Ok(Self {
             module,
             options,
@@ -177,7 +193,9 @@ impl<'a> Shader<'a> {
             } else {
                 Flags::empty()
             },
-            hides_helpers: model.stage == Stage::Pixel && !entry.function.is_some_and(includes_helpers),
+            hides_helpers: model.stage == Stage::Pixel
+                && !out.stays_on_direct3d
+                && !includes_helper_lanes(module, entry),
         })
     }
 }

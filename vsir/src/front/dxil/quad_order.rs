@@ -59,7 +59,7 @@ impl QuadOrder {
     /// Works the place out, where the function starts, if the shader needs that.
     pub fn new(writer: &mut Writer<'_>, varyings: &Varyings, body: &Body) -> Option<Self> {
         let size = writer.out.declarations().modes.workgroup_size;
-        if !is_needed(writer.shader, size, body) {
+        if writer.out.stays_on_direct3d || !is_needed(writer.shader, size, body) {
             return None;
         }
         writer.out.declarations_mut().modes.quads = Some(crate::ir::Quads::Linear);

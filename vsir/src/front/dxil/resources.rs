@@ -104,7 +104,7 @@ pub(super) struct Resources {
     by_number: Vec<Range>,
     by_register: Vec<Range>,
     /// The heaps have an array for each type that is used. All those of one kind share a binding.
-    heap_arrays: HashMap<Properties, ResourceId>,
+    pub heap_arrays: HashMap<Properties, ResourceId>,
     heap_bindings: [Option<ResourceId>; Heap::ALL.len()],
     /// For each buffer, the resource that reads it in words of each width.
     widths: Vec<[Option<ResourceId>; Word::ALL.len()]>,
@@ -401,8 +401,15 @@ impl Resources {
         Ok(id)
     }
 
-    /// The heap's array of counters.
-    pub fn heap_counters(&mut self, writer: &mut Writer<'_>) -> Result<ResourceId> {
+    /// The heap's array of counters. HLSL reaches a counter through its buffer, so there each type has a twin.
+    pub fn heap_counters(&mut self, writer: &mut Writer<'_>, buffers: ResourceId) -> Result<ResourceId> {
+        if writer.out.stays_on_direct3d {
+            let id = self
+                .counters
+                .counter_of(writer.out, buffers, &writer.shader.options.limits)?;
+            writer.out.declarations_mut().resources[id.index()].twin_of = Some(buffers);
+            return Ok(id);
+        }
         match self.heap_bindings[Heap::Counters as usize] {
             Some(known) => Ok(known),
             None => self.add_to_heap(writer, Heap::Counters, rules::RAW),

@@ -9,9 +9,12 @@ use shader_common::{
 };
 
 use super::{Layout, Layouts, Named};
-use crate::back::hlsl::{
-    build,
-    syntax::{Expression, Function, Kind, Operator, Type},
+use crate::{
+    back::hlsl::{
+        build, shorts,
+        syntax::{Expression, Function, Kind, Operator, Type},
+    },
+    ir::Word,
 };
 
 /// Bytes from the start of something.
@@ -22,6 +25,8 @@ pub(in crate::back::hlsl) struct Address {
     pub terms: Vec<(Expression, i64)>,
     /// Where the instruction itself pointed, which tells the array whatever was added to its index.
     pub hint: i64,
+    /// The width of what is there.
+    pub word: Word,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +39,12 @@ pub(in crate::back::hlsl) enum Access {
 impl Address {
     /// The address of a later word.
     pub(in crate::back::hlsl) fn word(&self, lane: u8) -> Self {
-        let bytes = 4 * i64::from(lane);
+        let bytes = i64::from(self.word.bytes()) * i64::from(lane);
         Self {
             constant: self.constant + bytes,
             terms: self.terms.clone(),
             hint: self.hint + bytes,
+            word: self.word,
         }
     }
 
@@ -76,22 +82,43 @@ impl Address {
 }
 
 impl Layouts<'_> {
-    /// The word at an address, as a scalar of its variable's type. Padding is a literal 0.
+    /// The word at an address, as a scalar of its variable's type. Padding is a literal 0, and 16 bits are read as a `uint`.
     ///
     /// `element` is what has the layout, unless that is of variables. `None` if no path leads there.
     pub(in crate::back::hlsl) fn word(
         &self,
         layout: &Layout,
-        element: Expression,
+        element: &Expression,
+        address: Address,
+        access: Access,
+    ) -> Option<Expression> {
+        let half = |lane| {
+            let low = Address {
+                word: Word::Bits16,
+                ..address.clone()
+            };
+            self.scalar(layout, element, low.word(lane), access)
+        };
+        let is_pair = address.word == Word::Bits32 && access == Access::Read;
+        self.scalar(layout, element, address.clone(), access)
+            .or_else(|| Some(shorts::pair(half(0).filter(|_| is_pair)?, half(1)?)))
+    }
+
+    fn scalar(
+        &self,
+        layout: &Layout,
+        element: &Expression,
         address: Address,
         access: Access,
     ) -> Option<Expression> {
         match layout {
-            Layout::Element(ty) => self.descend(element, ty, address, access),
+            Layout::Element(ty) => self.descend(element.clone(), ty, address, access),
             Layout::Variables(place) => {
                 let variables = &self.structs[*place];
                 let within = |offset| {
-                    let (member, name) = member_at(variables, offset)?;
+                    let Some((member, name)) = member_at(variables, offset) else {
+                        return address.padding();
+                    };
                     let inner = Address {
                         constant: address.constant - i64::from(member.offset),
                         ..address.clone()
@@ -110,9 +137,7 @@ impl Layouts<'_> {
                 } else {
                     [address.constant, address.hint]
                 };
-                within(first)
-                    .or_else(|| address.padding())
-                    .or_else(|| within(second))
+                within(first).or_else(|| within(Some(second).filter(|_| !address.terms.is_empty())?))
             }
         }
     }
@@ -211,7 +236,8 @@ fn in_matrix(path: Expression, matrix: Matrix, mut address: Address, access: Acc
 /// The word of a scalar or a vector.
 fn component(whole: Expression, number: Number, address: &Address, access: Access) -> Option<Expression> {
     let size = i64::from(number.size());
-    if !address.terms.is_empty() || address.constant < 0 || size < 4 {
+    let is_word_of_long = size == 8 && address.word == Word::Bits32;
+    if !address.terms.is_empty() || address.constant < 0 {
         return None;
     }
     let Some(lane) = u8::try_from(address.constant / size)
@@ -220,13 +246,17 @@ fn component(whole: Expression, number: Number, address: &Address, access: Acces
     else {
         return address.padding();
     };
+    if size != i64::from(address.word.bytes()) && !is_word_of_long {
+        return None;
+    }
     let scalar = build::swizzle(whole, &[lane]);
     Some(match (size, access) {
-        (8, _) => build::swizzle(
+        _ if is_word_of_long => build::swizzle(
             build::reinterpret(scalar, ScalarType::U32),
             &[(address.constant / 4 % 2) as u8],
         ),
         (_, Access::Write) => scalar,
+        (2, Access::Read) => shorts::to_bits(scalar),
         // The code tests a stored bool against 0, and works on a `min16float` at full precision.
         (_, Access::Read) if number.scalar == ScalarType::Bool => build::convert(scalar, ScalarType::U32),
         (_, Access::Read) if number.min_bits.is_some() && number.scalar.is_float() => {

@@ -9,7 +9,7 @@ use crate::back::hlsl::{print::scalar_name, scope::Identifiers};
 
 const ROW_BYTES: u32 = 16;
 
-fn number_name(number: Number) -> String {
+pub(in crate::back::hlsl) fn number_name(number: Number) -> String {
     let plain = scalar_name(number.scalar);
     number
         .min_bits
@@ -50,7 +50,21 @@ impl Layouts<'_> {
 
     /// Writes the variables of a `cbuffer` or a `tbuffer`, each at its offset.
     pub(in crate::back::hlsl) fn write_variables(&self, out: &mut String, place: usize, names: &Identifiers) {
-        for (member, name) in &self.structs[place].members {
+        let members = &self.structs[place].members;
+        // `packoffset` cannot name half a word, and DXC does not let it put a matrix within a row.
+        let can_name = |member: &buffers::Member| {
+            member
+                .offset
+                .is_multiple_of(if matches!(member.ty.element, Element::Matrix(_)) {
+                    ROW_BYTES
+                } else {
+                    4
+                })
+        };
+        if !members.iter().all(|(member, _)| can_name(member)) {
+            return self.write_packed(out, place, names);
+        }
+        for (member, name) in members {
             let lane = ["", ".y", ".z", ".w"][(member.offset % ROW_BYTES / 4) as usize];
             let declaration = self.declaration(&member.ty, &names[*name], names);
             _ = writeln!(
@@ -61,46 +75,73 @@ impl Layouts<'_> {
         }
     }
 
-    /// Writes each struct. A member has no `packoffset`, so a gap that packing would not leave gets a filler.
     pub(in crate::back::hlsl) fn write_structs(&self, out: &mut String, names: &Identifiers) {
-        let mut sizes = Vec::new();
-        for named in &self.structs {
-            let mut text = format!("struct {}\n{{\n", &names[named.name]);
-            let mut end = 0;
-            for (member, name) in &named.members {
-                let size = size_of(&member.ty, &sizes);
-                let is_in_row = member.ty.arrays.is_empty()
-                    && matches!(member.ty.element, Element::Scalar(_) | Element::Vector(..));
-                let starts_row = !is_in_row || end % ROW_BYTES + size > ROW_BYTES;
-                let alignment = if starts_row {
-                    ROW_BYTES
-                } else {
-                    scalar_size(&member.ty)
-                };
-                if member.offset > end.checked_next_multiple_of(alignment).unwrap_or(u32::MAX) {
-                    fill(&mut text, end, member.offset);
-                }
-                _ = writeln!(
-                    text,
-                    "    {};",
-                    self.declaration(&member.ty, &names[*name], names)
-                );
-                end = member.offset.saturating_add(size);
-            }
-            fill(&mut text, end, named.stride);
-            sizes.push(end);
-            if !named.is_buffer {
-                _ = writeln!(out, "{text}}};\n");
-            }
+        for (place, named) in self
+            .structs
+            .iter()
+            .enumerate()
+            .filter(|(_, named)| !named.is_buffer)
+        {
+            _ = writeln!(out, "struct {}\n{{", &names[named.name]);
+            self.write_packed(out, place, names);
+            out.push_str("};\n\n");
         }
+    }
+
+    /// For each struct, the bytes up to the end of its last member.
+    fn sizes(&self) -> &[u32] {
+        self.sizes.get_or_init(|| {
+            let mut sizes = Vec::with_capacity(self.structs.len());
+            for named in &self.structs {
+                let last = named.members.last();
+                sizes.push(last.map_or(0, |(member, _)| {
+                    member.offset.saturating_add(size_of(&member.ty, &sizes))
+                }));
+            }
+            sizes
+        })
+    }
+
+    /// Writes members with no `packoffset`. A gap that packing would not leave gets a filler.
+    fn write_packed(&self, out: &mut String, place: usize, names: &Identifiers) {
+        let named = &self.structs[place];
+        let mut end = 0;
+        for (member, name) in &named.members {
+            let size = size_of(&member.ty, self.sizes());
+            let is_in_row = member.ty.arrays.is_empty()
+                && match member.ty.element {
+                    Element::Scalar(_) | Element::Vector(..) => true,
+                    Element::Matrix(matrix) => matrix.stored_vectors().0 == 1,
+                    Element::Struct(_) => false,
+                };
+            let starts_row = !is_in_row || end % ROW_BYTES + size > ROW_BYTES;
+            let alignment = if starts_row {
+                ROW_BYTES
+            } else {
+                scalar_size(&member.ty)
+            };
+            if member.offset > end.checked_next_multiple_of(alignment).unwrap_or(u32::MAX) {
+                fill(out, place, end, member.offset);
+            }
+            _ = writeln!(out, "    {};", self.declaration(&member.ty, &names[*name], names));
+            end = member.offset.saturating_add(size);
+        }
+        fill(out, place, end, named.stride);
     }
 }
 
 /// Scalars, since an array or a vector might start a new row. A gap past any real one is left to the compiler.
-fn fill(out: &mut String, start: u32, end: u32) {
+fn fill(out: &mut String, place: usize, start: u32, end: u32) {
     const MOST_WORDS: usize = 1024;
-    for offset in (start..end).step_by(4).take(MOST_WORDS) {
-        _ = writeln!(out, "    uint padding_at_{offset};");
+    let mut offset = start;
+    for _ in 0..MOST_WORDS {
+        let (name, size) = match end.saturating_sub(offset) {
+            0 | 1 => break,
+            left if left < 4 || !offset.is_multiple_of(4) => ("uint16_t", 2),
+            _ => ("uint", 4),
+        };
+        _ = writeln!(out, "    {name} padding{place}_at_{offset};");
+        offset += size;
     }
 }
 

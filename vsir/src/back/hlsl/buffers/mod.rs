@@ -6,16 +6,17 @@
 mod address;
 mod declare;
 
-use std::collections::HashMap;
+use std::{cell::OnceCell, collections::HashMap};
 
 pub(super) use address::{Access, Address};
+pub(super) use declare::number_name;
 use shader_common::{
     Register, ScalarType,
-    buffers::{self, Array, BufferTypes, Contents, Element, Member, Struct},
+    buffers::{self, Array, BufferTypes, Contents, Element, Member, Number, Struct},
 };
 
 use super::{scope::Identifiers, usage::Usage};
-use crate::back::source::names::Name;
+use crate::{back::source::names::Name, ir::Word};
 
 /// Past this, a word-by-word struct would be longer than it is helpful.
 const MOST_FIELD_BYTES: u32 = 1024;
@@ -55,6 +56,8 @@ pub(super) struct Layouts<'a> {
     by_register: HashMap<Register, &'a buffers::Buffer>,
     /// The source's structs, and then those that are made here.
     structs: Vec<Named>,
+    /// Their sizes, once all are there.
+    sizes: OnceCell<Vec<u32>>,
 }
 
 fn plain(scalar: ScalarType, width: u32) -> buffers::Type {
@@ -74,7 +77,7 @@ pub(super) fn array_of(scalar: ScalarType, width: u32, length: u32) -> buffers::
     buffers::Type {
         arrays: vec![Array {
             length: length.max(1),
-            stride: 4 * width,
+            stride: Number::from(scalar).size() * width,
         }],
         ..plain(scalar, width)
     }
@@ -107,6 +110,7 @@ impl<'a> Layouts<'a> {
             source,
             by_register,
             structs: source.structs.iter().map(blank).collect(),
+            sizes: OnceCell::new(),
         }
     }
 
@@ -176,6 +180,17 @@ impl<'a> Layouts<'a> {
         }
     }
 
+    /// A new struct that is one array.
+    pub(super) fn words(
+        &mut self,
+        name: &str,
+        scalar: ScalarType,
+        count: u32,
+        names: &mut Identifiers,
+    ) -> buffers::Type {
+        self.structure(name, &[member("words", 0, array_of(scalar, 1, count))], names)
+    }
+
     /// The type of a structured buffer's element, as the shader describes it.
     pub(super) fn described_element(&mut self, register: Register, stride: u32) -> Option<buffers::Type> {
         let buffer = self.described(register).filter(|buffer| buffer.size == stride)?;
@@ -202,42 +217,48 @@ impl<'a> Layouts<'a> {
     ) -> buffers::Type {
         let words = stride / 4;
         let name = format!("{owner}_element");
+        let other_width = if usage.has(Word::Bits64) {
+            Some(if usage.has_signed_atomics {
+                ScalarType::I64
+            } else {
+                ScalarType::U64
+            })
+        } else {
+            let is_short = usage.has(Word::Bits16) && usage.words.is_empty() || !stride.is_multiple_of(4);
+            is_short.then_some(ScalarType::U16)
+        };
+        if let Some(scalar) = other_width {
+            return match stride / Number::from(scalar).size() {
+                count @ 1..=4 if count == 1 || detail != Detail::Words => plain(scalar, count),
+                count => self.words(&name, scalar, count, names),
+            };
+        }
         if words == 1 {
             return plain(usage.scalar(), 1);
         }
         if detail == Detail::Words || usage.has_atomics || stride > MOST_FIELD_BYTES {
-            return self.structure(
-                &name,
-                &[member("words", 0, array_of(usage.scalar(), 1, words))],
-                names,
-            );
+            return self.words(&name, usage.scalar(), words, names);
         }
 
-        let is_float = |word: &u32| {
-            usage
-                .words
-                .get(word)
-                .copied()
-                .unwrap_or(usage.scalar().is_float())
+        let scalar_at = |word: &u32| match usage.words.get(word) {
+            None if usage.has(Word::Bits16) => ScalarType::U16,
+            known if known.copied().unwrap_or(usage.scalar().is_float()) => ScalarType::F32,
+            Some(_) | None => ScalarType::U32,
         };
         let all: Vec<u32> = (0..words).collect();
-        let runs = all
-            .chunk_by(|one, other| is_float(one) == is_float(other))
-            .flat_map(|run| run.chunks(4));
-        let fields: Vec<_> = runs
-            .map(|run| {
-                let scalar = if is_float(&run[0]) {
-                    ScalarType::F32
-                } else {
-                    ScalarType::U32
-                };
+        let mut fields = Vec::new();
+        for run in all.chunk_by(|one, other| scalar_at(one) == scalar_at(other)) {
+            let scalar = scalar_at(&run[0]);
+            let size = Number::from(scalar).size();
+            fields.extend(run.chunks(size as usize).map(|words| {
+                let offset = 4 * words[0];
                 member(
-                    format!("at{}", 4 * run[0]),
-                    4 * run[0],
-                    plain(scalar, run.len() as u32),
+                    format!("at{offset}"),
+                    offset,
+                    plain(scalar, 4 * words.len() as u32 / size),
                 )
-            })
-            .collect();
+            }));
+        }
         match &fields[..] {
             [only] => only.ty.clone(),
             _ => self.structure(&name, &fields, names),

@@ -6,7 +6,7 @@ use crate::{
     Result,
     back::hlsl::{
         build::{self, infix},
-        lacks,
+        lacks, shorts,
         syntax::{Expression, Function, Kind, Operator, Type},
     },
     ir::{
@@ -99,6 +99,27 @@ pub(super) fn spell(
         Arithmetic::Integer(op) => integer(op, sources),
         Arithmetic::Bit(op) => bits(op, sources),
         Arithmetic::Convert(op) => match op {
+            // A compiler that folds a float which is out of range may give anything.
+            ConvertOp::FToI | ConvertOp::FToU
+                if let [
+                    Expression {
+                        kind: Kind::Literal(words),
+                        ty: from,
+                        ..
+                    },
+                ] = *sources.rest.as_slice()
+                    && from.scalar == ScalarType::F32
+                    && ty.is_word() =>
+            {
+                let clamped = |float: f32| {
+                    if op == ConvertOp::FToI {
+                        (float as i32).cast_unsigned()
+                    } else {
+                        float as u32
+                    }
+                };
+                build::literal(ty, words.map(f32::from_bits).map(clamped))
+            }
             ConvertOp::FToI
             | ConvertOp::FToU
             | ConvertOp::IToF
@@ -106,6 +127,8 @@ pub(super) fn spell(
             | ConvertOp::FToF
             | ConvertOp::IWiden
             | ConvertOp::UWiden => build::convert(sources.next(), ty.scalar),
+            ConvertOp::FToHalfAny if flags.contains(Flags::HALF) => shorts::to_bits(sources.next()),
+            ConvertOp::HalfToF if flags.contains(Flags::HALF) => shorts::from_bits(sources.next(), ty.scalar),
             ConvertOp::FToHalf | ConvertOp::FToHalfAny => sources.call(Function::F32ToF16),
             ConvertOp::HalfToF => sources.call(Function::F16ToF32),
         },
@@ -286,7 +309,7 @@ fn field(function: Function, sources: Sources) -> Expression {
 
 pub(super) fn interpolated(op: InterpolateOp, ty: Type, mut operands: Vec<Expression>) -> Expression {
     let function = match op {
-        InterpolateOp::AtCentroid => Function::EvaluateAttributeAtCentroid,
+        InterpolateOp::AtCentroid => Function::EvaluateAttributeCentroid,
         InterpolateOp::AtSample => Function::EvaluateAttributeAtSample,
         InterpolateOp::AtOffset => {
             let sixteen = build::constant(operands[1].ty, 16_f32.to_bits());
@@ -297,6 +320,15 @@ pub(super) fn interpolated(op: InterpolateOp, ty: Type, mut operands: Vec<Expres
             Function::EvaluateAttributeSnapped
         }
     };
+    // Only the input itself can be interpolated, and not what widens it.
+    if operands[0].kind == Kind::Convert {
+        operands[0] = operands[0].operands[0].take();
+        return Expression::new(
+            ty,
+            Kind::Convert,
+            [build::call(operands[0].ty, function, operands)],
+        );
+    }
     build::call(ty, function, operands)
 }
 
@@ -320,7 +352,12 @@ pub(super) fn across_wave(op: WaveOp, ty: Type, mut operands: Vec<Expression>) -
     Ok(build::call(ty, function, operands))
 }
 
-pub(super) fn reduced(op: ReduceOp, flags: Flags, ty: Type, operands: Vec<Expression>) -> Result<Expression> {
+pub(super) fn reduced(
+    op: ReduceOp,
+    flags: Flags,
+    ty: Type,
+    mut operands: Vec<Expression>,
+) -> Result<Expression> {
     let (over_all, over_earlier) = match op {
         ReduceOp::WaveFAdd | ReduceOp::WaveIAdd => (Function::WaveActiveSum, Some(Function::WavePrefixSum)),
         ReduceOp::WaveFMul | ReduceOp::WaveIMul => {
@@ -329,9 +366,9 @@ pub(super) fn reduced(op: ReduceOp, flags: Flags, ty: Type, operands: Vec<Expres
         ReduceOp::WaveCount => (Function::WaveActiveCountBits, Some(Function::WavePrefixCountBits)),
         ReduceOp::WaveFMin | ReduceOp::WaveIMin | ReduceOp::WaveUMin => (Function::WaveActiveMin, None),
         ReduceOp::WaveFMax | ReduceOp::WaveIMax | ReduceOp::WaveUMax => (Function::WaveActiveMax, None),
-        ReduceOp::WaveAnd => (Function::WaveActiveBitAnd, None),
-        ReduceOp::WaveOr => (Function::WaveActiveBitOr, None),
-        ReduceOp::WaveXor => (Function::WaveActiveBitXor, None),
+        ReduceOp::WaveAnd => (Function::WaveActiveBitAnd, Some(Function::WaveMultiPrefixBitAnd)),
+        ReduceOp::WaveOr => (Function::WaveActiveBitOr, Some(Function::WaveMultiPrefixBitOr)),
+        ReduceOp::WaveXor => (Function::WaveActiveBitXor, Some(Function::WaveMultiPrefixBitXor)),
     };
     let function = if flags.contains(Flags::PREFIX) {
         over_earlier
@@ -339,5 +376,14 @@ pub(super) fn reduced(op: ReduceOp, flags: Flags, ty: Type, operands: Vec<Expres
         Some(over_all)
     };
     let function = function.ok_or_else(|| lacks(format!("a prefix of `{}`", Op::from(op))))?;
+    // These have no form without a set of lanes.
+    if (Function::WaveMultiPrefixBitAnd..=Function::WaveMultiPrefixBitXor).contains(&function) {
+        let always = build::constant(Type::new(ScalarType::Bool, 1), u32::MAX);
+        operands.push(build::call(
+            Type::UINT.wide(4),
+            Function::WaveActiveBallot,
+            [always],
+        ));
+    }
     Ok(build::call(ty, function, operands))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use shader_common::{Dimension, ScalarType};
+use shader_common::{Dimension, RegisterClass, ScalarType};
 
 use super::{Lowering, memory::Target, picked};
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
         },
         source::tree::{Argument, Object},
     },
-    ir::{Image, ImageOp, Resource, ResourceKind, Role},
+    ir::{Image, ImageOp, Resource, ResourceKind, Role, Word},
 };
 
 const GATHERS: [&str; 4] = ["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"];
@@ -106,10 +106,14 @@ impl<'a> Lowering<'_, 'a> {
                 build::method(ty, name, operands)
             }
             ImageOp::Fetch if self.module.globals.objects[target.position].layout.is_some() => {
-                let address = self.address(0, operands.pop(), 16);
+                let address = self.address(Word::Bits32, 0, operands.pop(), 16);
                 self.read_words(target.position, &target.value, &address, &[0, 1, 2, 3], ty.scalar)
             }
             ImageOp::Fetch if image.dimension == Dimension::Cube => return Err(lacks("a load from a cube")),
+            ImageOp::Fetch if texel.scalar.bits() == Some(64) => build::reinterpret(
+                fetch(image, texel, has_levels, operands, optional),
+                ScalarType::U32,
+            ),
             ImageOp::Fetch => fetch(image, texel, has_levels, operands, optional),
             ImageOp::ImageSize => {
                 let level = optional.take(Role::Level).filter(|_| has_levels);
@@ -132,15 +136,22 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn write_texel(&mut self, arguments: &[Argument]) -> Result<()> {
-        if arguments.iter().any(|argument| argument.role == Role::Sample) {
-            return Err(lacks("a write to one sample"));
-        }
         let target = self.target(arguments[0])?;
         let texel = self.module.globals.objects[target.position].texel;
         let coordinates = self.value(arguments[1].value)?;
-        let value = build::first(self.value(arguments[2].value)?, texel.width);
+        let channels = self.value(arguments[2].value)?;
+        let value = if texel.scalar.bits() == Some(64) {
+            build::reinterpret(build::first(channels, 2), texel.scalar)
+        } else {
+            build::first(channels, texel.width)
+        };
+        let mut texels = target.value;
+        if let Some(sample) = arguments.iter().find(|argument| argument.role == Role::Sample) {
+            let samples = build::member(texels, self.module.names.keyword("sample"), Type::OPAQUE);
+            texels = build::index(samples, self.value(sample.value)?, Type::OPAQUE);
+        }
         self.body.push(Statement::Assign([
-            build::index(target.value, coordinates, texel),
+            build::index(texels, coordinates, texel),
             value,
         ]));
         Ok(())
@@ -179,7 +190,11 @@ impl<'a> Lowering<'_, 'a> {
             let passed: Vec<_> = given.into_iter().chain(lanes.map(|lane| format!("{size}.{lane}"))).collect();
             let is_array = resource.count != Some(1);
             let parameters: Vec<_> = [(is_array, &index), (has_levels, &level)].iter().filter(|it| it.0).map(|it| format!("uint {}", it.1)).collect();
-            let object = if is_array { format!("{own}[NonUniformResourceIndex({index})]") } else { own };
+            let object = match resource.register.class {
+                RegisterClass::Heap => format!("{own}(NonUniformResourceIndex({index}))"),
+                _ if is_array => format!("{own}[NonUniformResourceIndex({index})]"),
+                _ => own,
+            };
             _ = writeln!(
                 module.query_text,
                 "uint4 {}({})\n{{\n    uint4 {size} = 0;\n    {object}.GetDimensions({});\n    return {size};\n}}\n",

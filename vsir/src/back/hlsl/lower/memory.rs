@@ -9,16 +9,33 @@ use crate::{
         hlsl::{
             buffers::{Access, Address},
             build::{self, Lanes},
-            lacks,
+            lacks, shorts,
             syntax::{Expression, Function, Kind, Operator, Statement, Type},
         },
         source::tree::{Argument, Object, Storage, Value, VariableId},
     },
-    ir::{AtomicOp, MemoryOp, Op, ResourceKind, Swizzle},
+    ir::{AtomicOp, MemoryOp, Op, ResourceKind, Swizzle, Word},
 };
 
-const LOADS: [&str; 4] = ["Load", "Load2", "Load3", "Load4"];
-const STORES: [&str; 4] = ["Store", "Store2", "Store3", "Store4"];
+/// A raw buffer's methods for one to four words: of 32 bits, and of 16.
+const LOADS: [[&str; 4]; 2] = [
+    ["Load", "Load2", "Load3", "Load4"],
+    [
+        "Load<uint16_t>",
+        "Load<uint16_t2>",
+        "Load<uint16_t3>",
+        "Load<uint16_t4>",
+    ],
+];
+const STORES: [[&str; 4]; 2] = [
+    ["Store", "Store2", "Store3", "Store4"],
+    [
+        "Store<uint16_t>",
+        "Store<uint16_t2>",
+        "Store<uint16_t3>",
+        "Store<uint16_t4>",
+    ],
+];
 
 /// What an instruction works on.
 pub(super) struct Target {
@@ -27,6 +44,36 @@ pub(super) struct Target {
     pub object: Object,
     pub value: Expression,
     pub lanes: Swizzle,
+    pub word: Word,
+}
+
+impl Target {
+    fn is_short(&self) -> bool {
+        self.word == Word::Bits16
+    }
+
+    /// The width of a lane. A 64-bit word is loaded and stored as two.
+    fn lane(&self) -> Word {
+        if self.is_short() {
+            Word::Bits16
+        } else {
+            Word::Bits32
+        }
+    }
+
+    /// The offset of a lane in a raw buffer.
+    fn offset_of(&self, lane: u8, first: Expression) -> Expression {
+        plus(first, self.lane().bytes() as u8 * lane)
+    }
+
+    /// Lanes, as the words that go to memory of this type.
+    fn stored(&self, value: Expression, scalar: ScalarType) -> Expression {
+        if self.is_short() {
+            shorts::from_bits(build::reinterpret(value, ScalarType::U32), scalar)
+        } else {
+            build::reinterpret(value, scalar)
+        }
+    }
 }
 
 fn plus(value: Expression, bytes: u8) -> Expression {
@@ -34,17 +81,21 @@ fn plus(value: Expression, bytes: u8) -> Expression {
     build::infix(Operator::Add, value, bytes)
 }
 
-fn intrinsic(op: AtomicOp, has_result: bool) -> Option<Function> {
+/// The intrinsic, and a raw buffer's method for 64 bits.
+fn intrinsic(op: AtomicOp, has_result: bool) -> Option<(Function, &'static str)> {
     Some(match op {
-        AtomicOp::AtomicAdd => Function::InterlockedAdd,
-        AtomicOp::AtomicAnd => Function::InterlockedAnd,
-        AtomicOp::AtomicOr => Function::InterlockedOr,
-        AtomicOp::AtomicXor => Function::InterlockedXor,
-        AtomicOp::AtomicIMin | AtomicOp::AtomicUMin => Function::InterlockedMin,
-        AtomicOp::AtomicIMax | AtomicOp::AtomicUMax => Function::InterlockedMax,
-        AtomicOp::AtomicExchange => Function::InterlockedExchange,
-        AtomicOp::AtomicCompareExchange if has_result => Function::InterlockedCompareExchange,
-        AtomicOp::AtomicCompareExchange => Function::InterlockedCompareStore,
+        AtomicOp::AtomicAdd => (Function::InterlockedAdd, "InterlockedAdd64"),
+        AtomicOp::AtomicAnd => (Function::InterlockedAnd, "InterlockedAnd64"),
+        AtomicOp::AtomicOr => (Function::InterlockedOr, "InterlockedOr64"),
+        AtomicOp::AtomicXor => (Function::InterlockedXor, "InterlockedXor64"),
+        AtomicOp::AtomicIMin | AtomicOp::AtomicUMin => (Function::InterlockedMin, "InterlockedMin64"),
+        AtomicOp::AtomicIMax | AtomicOp::AtomicUMax => (Function::InterlockedMax, "InterlockedMax64"),
+        AtomicOp::AtomicExchange => (Function::InterlockedExchange, "InterlockedExchange64"),
+        AtomicOp::AtomicCompareExchange if has_result => (
+            Function::InterlockedCompareExchange,
+            "InterlockedCompareExchange64",
+        ),
+        AtomicOp::AtomicCompareExchange => (Function::InterlockedCompareStore, "InterlockedCompareStore64"),
         AtomicOp::AtomicFAdd => return None,
     })
 }
@@ -60,6 +111,7 @@ impl Lowering<'_, '_> {
             object,
             value: self.object(object)?,
             lanes,
+            word: self.module.usages.word(object),
         })
     }
 
@@ -68,18 +120,30 @@ impl Lowering<'_, '_> {
     }
 
     /// The element that holds the words, and their address in it.
-    fn locate(&self, target: &Target, element: Expression, offset: Expression) -> (Expression, Address) {
-        let has_elements =
-            !matches!(target.object, Object::Shared(id) if self.module.all.shared[id.index()].stride == 0);
+    fn locate(
+        &self,
+        target: &Target,
+        word: Word,
+        element: Expression,
+        offset: Expression,
+    ) -> (Expression, Address) {
         let whole = target.value.clone();
-        (
-            if has_elements {
-                build::index(whole, element, Type::OPAQUE)
-            } else {
-                whole
-            },
-            self.address(0, Some(offset), 1),
-        )
+        let shared = if let Object::Shared(id) = target.object {
+            Some(self.module.all.shared[id.index()])
+        } else {
+            None
+        };
+        match shared {
+            // All of the payload is one struct.
+            Some(shared) if shared.payload => {
+                (whole, self.address(word, 0, Some(element), shared.stride.into()))
+            }
+            Some(shared) if shared.stride == 0 => (whole, self.address(word, 0, Some(offset), 1)),
+            Some(_) | None => (
+                build::index(whole, element, Type::OPAQUE),
+                self.address(word, 0, Some(offset), 1),
+            ),
+        }
     }
 
     pub(super) fn memory(&mut self, op: MemoryOp, ty: Type, arguments: &[Argument]) -> Result<Expression> {
@@ -93,19 +157,27 @@ impl Lowering<'_, '_> {
         let offset = self.value(arguments[2].value)?;
         let lanes = &target.lanes.lanes()[..ty.width.into()];
         if !self.is_raw_buffer(&target) {
-            let (element, address) = self.locate(&target, element, offset);
+            let (element, address) = self.locate(&target, target.lane(), element, offset);
             return Ok(self.read_words(target.position, &element, &address, lanes, ty.scalar));
         }
 
         let lowest = lanes.iter().copied().min().unwrap_or(0);
         let lanes: Lanes = lanes.iter().map(|lane| lane - lowest).collect();
         let highest = lanes.iter().copied().max().unwrap_or(0);
+        let scalar = if target.is_short() {
+            ScalarType::U16
+        } else {
+            ScalarType::U32
+        };
         let words = build::method(
-            Type::UINT.wide(highest + 1),
-            LOADS[usize::from(highest)],
-            [target.value, plus(offset, 4 * lowest)],
+            Type::new(scalar, highest + 1),
+            LOADS[usize::from(target.is_short())][usize::from(highest)],
+            [target.value.clone(), target.offset_of(lowest, offset)],
         );
-        Ok(build::reinterpret(build::swizzle(words, &lanes), ty.scalar))
+        Ok(build::reinterpret(
+            shorts::widen(build::swizzle(words, &lanes)),
+            ty.scalar,
+        ))
     }
 
     pub(super) fn store(&mut self, arguments: &[Argument]) -> Result<()> {
@@ -128,7 +200,14 @@ impl Lowering<'_, '_> {
             let statement = match part.shape() {
                 (Kind::Literal(_), _) => continue,
                 (Kind::Method(name), [buffer, offset]) => {
-                    let value = build::reinterpret(value, ScalarType::U32);
+                    let value = target.stored(
+                        value,
+                        if target.is_short() {
+                            ScalarType::U16
+                        } else {
+                            ScalarType::U32
+                        },
+                    );
                     Statement::Run(build::method(
                         Type::OPAQUE,
                         name,
@@ -136,7 +215,7 @@ impl Lowering<'_, '_> {
                     ))
                 }
                 (_, _) => {
-                    let value = build::reinterpret(value, part.ty.scalar);
+                    let value = target.stored(value, part.ty.scalar);
                     Statement::Assign([part, value])
                 }
             };
@@ -158,11 +237,11 @@ impl Lowering<'_, '_> {
             let runs =
                 positions.chunk_by(|&one, &other| lanes[usize::from(one)] + 1 == lanes[usize::from(other)]);
             let store = |run: &[u8]| {
-                let offset = plus(offset.clone(), 4 * lanes[usize::from(run[0])]);
+                let offset = target.offset_of(lanes[usize::from(run[0])], offset.clone());
                 (
                     build::method(
                         Type::OPAQUE,
-                        STORES[run.len() - 1],
+                        STORES[usize::from(target.is_short())][run.len() - 1],
                         [target.value.clone(), offset],
                     ),
                     run.iter().copied().collect(),
@@ -171,7 +250,7 @@ impl Lowering<'_, '_> {
             return Ok(runs.map(store).collect());
         }
 
-        let (element, address) = self.locate(target, element.clone(), offset.clone());
+        let (element, address) = self.locate(target, target.lane(), element.clone(), offset.clone());
         let words = self.words(target.position, &element, &address, lanes, Access::Write);
         let vector_of = |position: &u8| build::picks(&words[usize::from(*position)]).0;
         let mut parts = Vec::new();
@@ -179,6 +258,10 @@ impl Lowering<'_, '_> {
             let mut part = build::compose(run.iter().map(|&position| words[usize::from(position)].clone()));
             if part.kind == Kind::Call(Function::SplitWords) {
                 part = part.operands[0].take();
+                // The words of a signed one are taken through its unsigned twin.
+                if part.kind == Kind::Convert {
+                    part = part.operands[0].take();
+                }
             }
             // Half of a double, or padding, is no variable.
             if !part.is_path() {
@@ -208,8 +291,10 @@ impl Lowering<'_, '_> {
             self.count(target.value, values[2].constant() == Some(1), ty, result);
             return Ok(());
         }
-        let function = intrinsic(op, result.is_some()).filter(|_| ty.is_word());
-        let function = function.ok_or_else(|| lacks(format!("`{}` on {ty}", Op::from(op))))?;
+        let spellings = intrinsic(op, result.is_some()).filter(|_| !ty.scalar.is_float());
+        let (function, long_method) =
+            spellings.ok_or_else(|| lacks(format!("`{}` on {ty}", Op::from(op))))?;
+        let word = if ty.is_word() { Word::Bits32 } else { Word::Bits64 };
         let element = values[0].take();
         let offset = values[1].take();
 
@@ -221,7 +306,7 @@ impl Lowering<'_, '_> {
             let texel = self.module.globals.objects[target.position].texel;
             vec![build::index(target.value, element, texel)]
         } else {
-            let (element, address) = self.locate(&target, element, offset);
+            let (element, address) = self.locate(&target, word, element, offset);
             self.words(target.position, &element, &address, &[0], Access::Write)
         };
 
@@ -233,9 +318,13 @@ impl Lowering<'_, '_> {
         };
         let needs_sign = matches!(function, Function::InterlockedMin | Function::InterlockedMax);
         if !is_method
-            && (!operands[0].is_path() || !operands[0].ty.is_word() || needs_sign && scalar != ty.scalar)
+            && (!operands[0].is_path()
+                || scalar.is_float()
+                || scalar.bits() != ty.scalar.bits()
+                || needs_sign && scalar != ty.scalar)
         {
             self.module.misfits.push(target.position);
+            return Ok(());
         }
         // The value to compare with comes first in HLSL.
         operands.extend(
@@ -246,7 +335,11 @@ impl Lowering<'_, '_> {
         );
         if result.is_some() || function == Function::InterlockedExchange {
             let old = self.module.locals.add(
-                ty.of(if is_method { ScalarType::U32 } else { scalar }),
+                ty.of(if is_method && ty.is_word() {
+                    ScalarType::U32
+                } else {
+                    scalar
+                }),
                 Storage::Local,
             );
             self.body.push(Statement::Declare(old));
@@ -257,7 +350,11 @@ impl Lowering<'_, '_> {
             }
         }
         let kind = if is_method {
-            Kind::Method(function.name())
+            Kind::Method(if ty.is_word() {
+                function.name()
+            } else {
+                long_method
+            })
         } else {
             Kind::Call(function)
         };

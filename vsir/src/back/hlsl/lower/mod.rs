@@ -5,10 +5,11 @@ mod images;
 mod memory;
 mod offsets;
 mod places;
+mod rays;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use shader_common::ScalarType;
+use shader_common::{RegisterClass, ScalarType};
 
 use super::{
     build,
@@ -16,6 +17,7 @@ use super::{
     lacks,
     ports::{Entry, Ports},
     scope::Identifiers,
+    shorts,
     syntax::{Expression, Function, Kind, LocalId, Locals, Operator, Routine, Statement, Type},
     usage::Usages,
 };
@@ -25,13 +27,13 @@ use crate::{
         names::Name,
         tree::{Action, Argument, Assignment, ExpressionId, Object, Storage, Tree, Value, VariableId},
     },
-    ir::{Class, Declarations, Flags, FunctionId, GeometryOp, Op, PixelOp, SyncOp},
+    ir::{Class, Declarations, Flags, FunctionId, GeometryOp, MeshOp, Op, PixelOp, SyncOp},
 };
 
 /// What the entry points of a module share, and what they add to it.
 pub(super) struct Module<'a> {
     pub all: &'a Declarations,
-    pub usages: &'a Usages,
+    pub usages: &'a Usages<'a>,
     pub globals: &'a Globals<'a>,
     pub ports: &'a Ports<'a>,
     pub names: &'a mut Identifiers,
@@ -63,6 +65,8 @@ pub(super) struct Lowering<'m, 'a> {
     known: Vec<Knowledge>,
     /// Each subroutine's name, and the arguments of a call.
     subroutines: HashMap<FunctionId, (Name, Vec<Expression>)>,
+    /// The ray queries of the function in hand, by number.
+    ray_queries: BTreeMap<u32, Name>,
     body: Vec<Statement>,
     /// Past this position, no statement of the body opens a loop or calls a subroutine.
     straight_since: usize,
@@ -84,6 +88,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
             first_local,
             known,
             subroutines: HashMap::new(),
+            ray_queries: BTreeMap::new(),
             body: Vec::new(),
             straight_since: 0,
         };
@@ -96,9 +101,12 @@ impl<'m, 'a> Lowering<'m, 'a> {
                     .statement(statement.action)
                     .map_err(|error| error.at(statement.location))?;
             }
+            let queries = std::mem::take(&mut lowering.ray_queries).into_values();
             let mut routine = Routine {
                 heading: String::new(),
-                outputs: Vec::new(),
+                objects: queries
+                    .map(|name| format!("RayQuery<RAY_FLAG_NONE> {}", &lowering.module.names[name]))
+                    .collect(),
                 body: std::mem::take(&mut lowering.body),
             };
             if function.id != FunctionId::MAIN {
@@ -146,8 +154,9 @@ impl<'m, 'a> Lowering<'m, 'a> {
                 condition,
                 step,
             } => self.opening_loop(|this| {
-                let mut parts = vec![this.value(condition)?];
-                parts.extend(this.assignment(step)?);
+                let condition = this.value(condition)?;
+                let [counter, next] = this.assignment(step)?;
+                let mut parts = vec![build::with_first(condition, &counter), counter, next];
                 parts.extend(start.map(|start| this.value(start.value)).transpose()?);
                 Ok(Statement::For(
                     start.map(|start| this.local(start.variable)),
@@ -187,12 +196,26 @@ impl<'m, 'a> Lowering<'m, 'a> {
             return self.effect(value, Some(variable));
         }
         let local = self.local(variable);
+        let proceeds = matches!(
+            self.tree[value].value,
+            Value::Operation {
+                op: Op::RayProceed,
+                ..
+            }
+        );
         let is_fetch = matches!(self.tree[value].value, Value::Operation { op: Op::Fetch, .. });
         let mut value = self.value(value)?;
         let locals = &mut self.module.locals;
         let known = &mut self.known[variable.0 as usize];
         known.set_at = self.body.len();
+        locals[local].is_pinned = proceeds;
         if locals[local].storage == Storage::Fixed {
+            // A 16-bit value keeps its type, and is widened where it is used.
+            if let Some(short) = shorts::within(&mut value) {
+                locals[local].ty = short.ty;
+                let short = std::mem::replace(short, locals.read(local));
+                known.alias = Some(std::mem::replace(&mut value, short));
+            }
             // A `tbuffer` is fetched as words, and its variables keep their own types.
             let is_cast = is_fetch && value.kind == Kind::Call(Function::AsUint);
             if is_cast {
@@ -260,18 +283,35 @@ impl<'m, 'a> Lowering<'m, 'a> {
 
     fn operation(&mut self, op: Op, flags: Flags, ty: Type, arguments: &[Argument]) -> Result<Expression> {
         match op.class() {
+            Class::Arithmetic(family) if flags.contains(Flags::HALF) => {
+                let narrow = |value: Expression| {
+                    if value.ty.scalar == ScalarType::F32 {
+                        shorts::narrow(value)
+                    } else {
+                        value
+                    }
+                };
+                let sources = self.values(arguments)?.into_iter().map(narrow).collect();
+                let ty = if ty.scalar == ScalarType::F32 {
+                    ty.of(ScalarType::F16)
+                } else {
+                    ty
+                };
+                arithmetic::spell(family, flags, ty, sources).map(shorts::widen)
+            }
             Class::Arithmetic(family) => arithmetic::spell(family, flags, ty, self.values(arguments)?),
             Class::Memory(op) => self.memory(op, ty, arguments),
             Class::Image(op) => self.image(op, ty, arguments),
             Class::Interpolate(op) => Ok(arithmetic::interpolated(op, ty, self.values(arguments)?)),
             Class::Wave(op) => arithmetic::across_wave(op, ty, self.values(arguments)?),
             Class::Reduce(op) => arithmetic::reduced(op, flags, ty, self.values(arguments)?),
-            Class::Mesh(_) | Class::RayQuery(_) => Err(lacks(format!("`{op}`"))),
+            Class::RayQuery(op) => self.ray_query(op, ty, arguments),
             Class::Pixel(PixelOp::IsHelper) => Ok(build::call(ty, Function::IsHelperLane, [])),
             Class::Pixel(PixelOp::DiscardIf)
             | Class::Atomic(_)
             | Class::Sync(_)
             | Class::Geometry(_)
+            | Class::Mesh(_)
             | Class::Call(_)
             | Class::Flow(_) => Err(lacks(format!("`{op}` within an expression"))),
         }
@@ -302,6 +342,26 @@ impl<'m, 'a> Lowering<'m, 'a> {
                     GeometryOp::EmitVertex => build::method(Type::OPAQUE, "Append", [stream, vertex]),
                     GeometryOp::EndPrimitive => build::method(Type::OPAQUE, "RestartStrip", [stream]),
                 }
+            }
+            (Class::Mesh(MeshOp::SetMeshCounts), _) => build::call(
+                Type::OPAQUE,
+                Function::SetMeshOutputCounts,
+                self.values(arguments)?,
+            ),
+            (Class::Mesh(MeshOp::EmitMeshTasks), _) => {
+                let groups = self.value(arguments[0].value)?;
+                let groups = self.kept(groups);
+                let counts = (0..3).map(|axis| build::swizzle(groups.clone(), &[axis]));
+                let payload = self
+                    .module
+                    .globals
+                    .payload()
+                    .map(|(_, name)| Expression::leaf(Type::OPAQUE, Kind::Memory(name)));
+                build::call(
+                    Type::OPAQUE,
+                    Function::DispatchMesh,
+                    counts.chain(payload).collect::<Vec<_>>(),
+                )
             }
             (Class::Call(_), _) => {
                 self.straight_since = self.body.len() + 1;
@@ -348,7 +408,13 @@ impl<'m, 'a> Lowering<'m, 'a> {
                 if non_uniform {
                     position = build::call(position.ty, Function::NonUniformResourceIndex, [position]);
                 }
-                Ok(build::index(whole, position, Type::OPAQUE))
+                let owner = &self.module.all.resources[resource.twin_of.unwrap_or(id).index()];
+                let kind = if owner.register.class == RegisterClass::Heap {
+                    Kind::Descriptor
+                } else {
+                    Kind::Index
+                };
+                Ok(Expression::new(Type::OPAQUE, kind, [whole, position]))
             }
         }
     }

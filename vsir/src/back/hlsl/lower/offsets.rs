@@ -9,6 +9,7 @@ use crate::back::{
     },
     source::tree::Storage,
 };
+use crate::ir::Word;
 
 /// How many definitions are looked through, and how large an index may be that is repeated for it.
 const DEEPEST: usize = 6;
@@ -38,24 +39,27 @@ fn greatest_divisor(one: i64, other: i64) -> i64 {
 }
 
 impl Lowering<'_, '_> {
-    /// The address that is `fixed` bytes, plus `value` times `unit`.
-    pub(super) fn address(&self, fixed: i64, value: Option<Expression>, unit: i64) -> Address {
+    /// The address of the word that is at `fixed` bytes, plus `value` times `unit`.
+    pub(super) fn address(&self, word: Word, fixed: i64, value: Option<Expression>, unit: i64) -> Address {
         let mut address = Address {
             constant: fixed,
             terms: Vec::new(),
             hint: fixed,
+            word,
         };
         let Some(value) = value else {
             return address;
         };
         self.add(&mut address, &value, unit, DEEPEST);
         // Addresses are whole words, even where the terms do not show it.
-        if address.constant % 4 != 0 || address.terms.iter().any(|(_, factor)| factor % 4 != 0) {
-            let four = build::constant(value.ty, 4);
+        let size = i64::from(word.bytes());
+        if address.constant % size != 0 || address.terms.iter().any(|(_, factor)| factor % size != 0) {
+            let divisor = build::constant(value.ty, word.bytes());
             return Address {
                 constant: fixed,
-                terms: vec![(build::infix(Operator::Divide, value, four), 4 * unit)],
+                terms: vec![(build::infix(Operator::Divide, value, divisor), size * unit)],
                 hint: fixed,
+                word,
             };
         }
         address

@@ -9,13 +9,22 @@ use crate::{
         hlsl::{
             buffers::{Access, Address},
             build::{self, Lanes},
-            lacks,
+            lacks, shorts,
             syntax::{Expression, Function, Kind, Operator, Statement, Type},
         },
         source::tree::{ExpressionId, Object, Place, Subscript},
     },
-    ir::Mask,
+    ir::{Mask, Word},
 };
+
+/// A 16-bit input fills its lane, as its sign says.
+fn at_full_width(value: Expression) -> Expression {
+    if value.ty.scalar == ScalarType::I16 {
+        build::convert(value, ScalarType::I32)
+    } else {
+        shorts::widen(value)
+    }
+}
 
 impl Lowering<'_, '_> {
     pub(super) fn subscript(&mut self, Subscript { offset, relative }: Subscript) -> Result<Expression> {
@@ -108,19 +117,28 @@ impl Lowering<'_, '_> {
                 non_uniform,
             })?;
             let relative = row.relative.map(|relative| self.value(relative)).transpose()?;
-            let address = self.address(16 * i64::from(row.offset.cast_signed()), relative, 16);
+            let address = self.address(
+                Word::Bits32,
+                16 * i64::from(row.offset.cast_signed()),
+                relative,
+                16,
+            );
             return Ok(self.read_words(buffer.index(), &element, &address, lanes, scalar));
         }
         let (whole, first) = self.whole(place)?;
         let lanes: Lanes = lanes.iter().map(|lane| lane.wrapping_sub(first)).collect();
-        Ok(build::reinterpret(picked(whole, &lanes), scalar))
+        Ok(build::reinterpret(picked(at_full_width(whole), &lanes), scalar))
     }
 
     pub(super) fn write(&mut self, place: Place, mask: Mask, value: ExpressionId) -> Result<()> {
         let value = self.value(value)?;
         let (whole, first) = self.whole(place)?;
         let lanes: Lanes = mask.lanes().map(|lane| lane.saturating_sub(first)).collect();
-        let value = build::reinterpret(value, whole.ty.scalar);
+        let value = match whole.ty.scalar {
+            scalar if !whole.ty.is_short() => build::reinterpret(value, scalar),
+            scalar if scalar.is_float() => shorts::narrow(build::reinterpret(value, ScalarType::F32)),
+            scalar => shorts::from_bits(build::reinterpret(value, ScalarType::U32), scalar),
+        };
         self.body
             .push(Statement::Assign([build::swizzle(whole, &lanes), value]));
         Ok(())
@@ -137,11 +155,7 @@ impl Lowering<'_, '_> {
     ) -> Vec<Expression> {
         let globals = self.module.globals;
         let layout = globals.objects[buffer].layout.as_ref();
-        let word = |&lane: &u8| {
-            globals
-                .layouts
-                .word(layout?, element.clone(), address.word(lane), access)
-        };
+        let word = |&lane: &u8| globals.layouts.word(layout?, element, address.word(lane), access);
         lanes.iter().map(word).collect::<Option<_>>().unwrap_or_else(|| {
             // This text is thrown away, and the buffer gets a plainer layout.
             self.module.misfits.push(buffer);

@@ -1,11 +1,11 @@
 //! Folds the variables that lost uses when their users were rewritten.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::back::{
     hlsl::{
         build,
-        syntax::{Expression, Function, Kind, Locals, Operator, Statement},
+        syntax::{Expression, Function, Kind, LocalId, Locals, Operator, Statement, Type},
     },
     source::tree::Storage,
 };
@@ -22,16 +22,6 @@ struct Offer {
     is_copy: bool,
 }
 
-fn each_read(statement: &Statement, mut visitor: impl FnMut(usize)) {
-    for root in statement.expressions() {
-        root.visit(&mut |part| {
-            if let Kind::Local(local) = part.kind {
-                visitor(local.0);
-            }
-        });
-    }
-}
-
 /// Whether a compiler may skip some of a statement's operands.
 fn has_choice(statement: &Statement) -> bool {
     let chooses = |part: &Expression| {
@@ -43,34 +33,38 @@ fn has_choice(statement: &Statement) -> bool {
     statement.expressions().iter().any(|root| root.has(&chooses))
 }
 
-/// Whether a value sets a variable by the way, as a sample with a status does.
-fn may_assign(value: &Expression, locals: &Locals) -> bool {
-    let is_status = |last: &Expression| matches!(last.kind, Kind::Local(local) if locals[local].storage != Storage::Fixed);
-    value.has(&|part| {
-        matches!(part.kind, Kind::Method(_))
-            && part.operands.len() > 2
-            && part.operands.last().is_some_and(is_status)
-    })
+/// The variable that a value sets by the way, as a sample with a status does.
+pub(super) fn status_of(value: &Expression, locals: &Locals) -> Option<LocalId> {
+    let (Kind::Method(_), [_, _, .., last]) = value.shape() else {
+        return None;
+    };
+    last.local()
+        .filter(|&local| last.ty == Type::UINT && locals[local].storage != Storage::Fixed)
 }
 
 pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) {
     let can_go = |local, value: &Expression| {
-        locals[local].storage == Storage::Fixed && !locals[local].is_pinned && !may_assign(value, locals)
+        locals[local].storage == Storage::Fixed
+            && !locals[local].is_pinned
+            && !value.has(&|part| status_of(part, locals).is_some())
     };
 
     // Backwards, so that what only a dropped definition read is dropped too.
-    let mut reads = HashMap::<usize, u32>::new();
-    let mut live = Vec::new();
+    let mut reads = vec![0_u32; locals.0.len()];
+    let mut live = Vec::with_capacity(body.len());
     for statement in std::mem::take(body).into_iter().rev() {
-        if !matches!(&statement, Statement::Define(local, value) if !reads.contains_key(&local.0) && can_go(*local, value))
+        if !matches!(&statement, Statement::Define(local, value) if reads[local.0] == 0 && can_go(*local, value))
         {
-            each_read(&statement, |local| *reads.entry(local).or_default() += 1);
+            statement
+                .expressions()
+                .iter()
+                .for_each(|root| root.each_local(&mut |local| reads[local.0] += 1));
             live.push(statement);
         }
     }
 
     let mut kept: Vec<Option<Statement>> = Vec::new();
-    let mut offers = HashMap::<usize, Offer>::new();
+    let mut offers = HashMap::<usize, Offer>::default();
     // The first statement of the present run of straight code, and the first since anything was assigned.
     let mut run = 0;
     let mut quiet = 0;
@@ -117,13 +111,9 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) {
                 && locals.is_timeless(value);
             if is_copy {
                 // What it copies has more uses now.
-                value.visit(&mut |part| {
-                    if let Kind::Local(source) = part.kind {
-                        offers.remove(&source.0);
-                    }
-                });
+                value.each_local(&mut |source| drop(offers.remove(&source.0)));
             }
-            if is_copy || reads.get(&local.0) == Some(&1) {
+            if is_copy || reads[local.0] == 1 {
                 offers.insert(
                     local.0,
                     Offer {

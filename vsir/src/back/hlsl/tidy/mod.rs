@@ -5,11 +5,15 @@
 //! | [`intrinsics`] | Finds `normalize`, `length`, `pow`, `lerp` and others that a compiler took apart |
 //! | [`products`] | Finds `mul` |
 //! | [`fold`] | Moves a value that now has one use into that use, and drops one that has none |
+//! | [`merge`] | Makes one variable of those that only copy each other |
+//! | [`flow`] | Drops the branches that this leaves empty, and finds the loops that LLVM turned |
 //! | [`split`] | Breaks a statement that is too long |
 //! | [`names`] | Names the variables |
 
+mod flow;
 mod fold;
 mod intrinsics;
+mod merge;
 pub(super) mod names;
 mod products;
 mod split;
@@ -29,6 +33,8 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identi
         products::share(body, locals);
         fold::run(body, locals);
     }
+    merge::run(body, locals);
+    flow::run(body, locals);
     rewrite(body, locals, products::finish);
     split::run(body, locals, names);
 }
@@ -40,6 +46,17 @@ fn rewrite(body: &mut [Statement], locals: &Locals, mut rule: impl FnMut(&mut Ex
             build::rewrite(root, &mut rule);
         }
     }
+}
+
+/// For each variable, the first and the last statement whose expressions name it.
+fn extents(body: &[Statement], locals: &Locals) -> Vec<Option<(usize, usize)>> {
+    let mut extents = vec![None; locals.0.len()];
+    for (at, statement) in body.iter().enumerate() {
+        for root in statement.expressions() {
+            root.each_local(&mut |local| extents[local.0].get_or_insert((at, at)).1 = at);
+        }
+    }
+    extents
 }
 
 fn is_precise(statement: &Statement, locals: &Locals) -> bool {

@@ -1,7 +1,6 @@
 //! Names each variable after where it goes, or else after where it comes from.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use shader_common::ScalarType;
 
 use crate::back::hlsl::{
@@ -11,6 +10,8 @@ use crate::back::hlsl::{
 };
 
 const COUNTERS: [&str; 3] = ["i", "j", "k"];
+/// A longer name of a resource would make each line that uses its texels too long to read.
+const LONGEST_PREFIX: usize = 14;
 
 struct Namer<'a> {
     locals: &'a mut Locals,
@@ -23,7 +24,7 @@ pub(in crate::back::hlsl) fn assign(routines: &[Routine], locals: &mut Locals, n
     let mut namer = Namer {
         locals,
         names,
-        counts: HashMap::new(),
+        counts: HashMap::default(),
     };
     let statements = || routines.iter().flat_map(|routine| &routine.body);
 
@@ -61,22 +62,27 @@ pub(in crate::back::hlsl) fn assign(routines: &[Routine], locals: &mut Locals, n
             namer.name(local, &stem);
         }
     }
-    for statement in statements() {
+    let following = statements().skip(1).map(Some).chain([None]);
+    for (statement, next) in statements().zip(following) {
         if let Statement::Define(local, value) = statement {
             let stem = namer.origin(value);
             namer.name(*local, &stem);
         } else if let Statement::Declare(local) = statement {
-            namer.name(*local, "before");
+            // An atomic operation gives the value from before it.
+            namer.name(
+                *local,
+                if matches!(next, Some(Statement::Run(_))) {
+                    "before"
+                } else {
+                    "v"
+                },
+            );
         } else if let Statement::For(Some(local), _) = statement {
             namer.name(*local, "step");
         }
         // What is left is shared between functions, and no statement declares it.
         for root in statement.expressions() {
-            root.visit(&mut |part| {
-                if let Kind::Local(local) = part.kind {
-                    namer.name(local, "shared_value");
-                }
-            });
+            root.each_local(&mut |local| namer.name(local, "shared_value"));
         }
     }
 }
@@ -106,6 +112,9 @@ impl Namer<'_> {
         let stem = match whole.shape() {
             (Kind::Member(name), _) => &self.names[name],
             (Kind::Method(method), _) if method.ends_with("Counter") => "slot",
+            (Kind::Method("Proceed"), _) => "has_candidate",
+            (Kind::Method(method), _) if method.starts_with("Candidate") => "candidate",
+            (Kind::Method(method), _) if method.starts_with("Committed") => "hit",
             (
                 Kind::Method(_) | Kind::Index,
                 [
@@ -121,7 +130,11 @@ impl Namer<'_> {
                 } else {
                     "texel"
                 };
-                return format!("{}_{part}", &self.names[*name]);
+                let resource = &self.names[*name];
+                if resource.len() <= LONGEST_PREFIX {
+                    return format!("{resource}_{part}");
+                }
+                part
             }
             (Kind::Routine(_), _) => "size",
             (Kind::Call(Function::Mul), _) => "transformed",

@@ -55,7 +55,7 @@ impl Splitter<'_> {
             }
             Kind::Swizzle(_) => 1 + usize::from(value.ty.width),
             Kind::Splat => 0,
-            Kind::Index | Kind::Negate | Kind::Not => 2,
+            Kind::Index | Kind::Descriptor | Kind::Negate | Kind::Not => 2,
             Kind::Infix(_) => 4,
             Kind::Choice => 6,
             Kind::Construct | Kind::Convert => 6 + 2 * value.operands.len(),

@@ -9,7 +9,7 @@ use crate::{
         operands::{Effect, Meaning, Positions, Shape, Size, effect_of},
         steps::Step,
         tree::{Action, Argument, ExpressionId, Storage, Type, Value, VariableId},
-        variables::{Lane, parts},
+        variables::{Lane, parts, type_of_lanes},
     },
     ir::{Flags, Kind, Mask, Modifiers, Op, Register, Role, Span, Swizzle},
 };
@@ -82,6 +82,7 @@ impl Lowering<'_> {
         let source = self.steps.slots.get(work.first as usize).map(|slot| slot.operand);
         let permutation = source.map_or(Swizzle::IDENTITY, |source| source.swizzle);
         let (present, swizzle) = match work.step.shape {
+            Shape::Repeated if work.size == Size::Double => (Mask::XY, Swizzle::new([0, 1, 0, 1])),
             Shape::LaneWise | Shape::Repeated => (Mask::X, Swizzle::splat(0)),
             Shape::Permuted(count) => (Mask::run(0, count), permutation),
             Shape::InPlace(count) => (Mask::run(0, count), Swizzle::IDENTITY),
@@ -92,7 +93,7 @@ impl Lowering<'_> {
             let own = self
                 .scalar_of_register(work.first)
                 .filter(|_| work.step.shape == Shape::Interpolated);
-            let ty = Type::new(own.unwrap_or(work.meaning.scalar(work.size)), present.count());
+            let ty = type_of_lanes(own.unwrap_or(work.meaning.scalar(work.size)), present);
             let mut value = self.operation(work, present, ty);
             if work.step.shape != Shape::Interpolated {
                 value = self.saturated(work, value);

@@ -1,18 +1,21 @@
-//! A stage's inputs and outputs: their structs, the entry point's heading, and how code names them.
+//! A stage's inputs and outputs, and how code names them.
 
-use std::fmt::Write;
+mod heading;
+mod packing;
 
-use shader_common::{BuiltIn, Interpolation, Sampling, ScalarType, Stage, SubgroupSize};
+use shader_common::{BuiltIn, Interpolation, Sampling, ScalarType, Stage, buffers::Number};
 
 use super::{
-    Direct3d, build,
+    Direct3d, Side,
+    buffers::number_name,
+    build,
     scope::Identifiers,
     syntax::{Expression, Function, Kind, Type},
 };
 use crate::{
     Error, Result,
     back::source::names::Name,
-    ir::{Declarations, DepthBound, Domain, Place, Primitive, Spacing, Topology, Varying, Winding},
+    ir::{Declarations, DepthBound, Domain, Place, Varying},
 };
 
 /// What holds a port.
@@ -22,6 +25,9 @@ enum Holder {
     Patch,
     /// The outputs of this geometry stream.
     Output(u8),
+    /// A mesh shader's outputs for each primitive, apart from its indices.
+    Primitive,
+    Indices,
     /// It is a parameter by itself.
     Parameter,
     /// An intrinsic gives it.
@@ -33,12 +39,28 @@ struct Port {
     holder: Holder,
     name: Name,
     ty: Type,
+    /// As in [`Number`].
+    min_bits: Option<u8>,
     semantic: String,
-    /// Its place, and the length, of the array that tessellation factors are.
+    /// If it is a row of an array, as tessellation factors are: its place there, and the length.
     element: Option<(u32, u32)>,
     /// Its register and its first lane there.
     order: (u8, u8),
     modifiers: &'static str,
+}
+
+impl Port {
+    fn type_name(&self) -> String {
+        let number = number_name(Number {
+            scalar: self.ty.scalar,
+            min_bits: self.min_bits,
+        });
+        if self.ty.width == 1 {
+            number
+        } else {
+            format!("{number}{}", self.ty.width)
+        }
+    }
 }
 
 /// A struct of ports, and the variable of that type.
@@ -65,6 +87,10 @@ pub(super) struct Ports<'a> {
     streams: Vec<(u8, Name)>,
     /// The control points that a patch constant function is given, and that function.
     hull: Option<(Name, Name)>,
+    /// A mesh shader's array of indices, and its payload with that one's declaration.
+    indices: Option<Name>,
+    pub payload: Option<(String, Name)>,
+    facts: &'a Direct3d,
 }
 
 /// The semantic, name and type of a built-in.
@@ -89,7 +115,10 @@ fn system_value(builtin: BuiltIn, all: &Declarations) -> Option<(&'static str, &
         (BuiltIn::VIEW_INDEX, _) => ("SV_ViewID", "view_id", U32),
         (BuiltIn::LAYER, _) => ("SV_RenderTargetArrayIndex", "layer", U32),
         (BuiltIn::VIEWPORT_INDEX, _) => ("SV_ViewportArrayIndex", "viewport", U32),
-        (BuiltIn::BARY_COORD_KHR, _) => ("SV_Barycentrics", "barycentrics", F32),
+        (BuiltIn::CULL_PRIMITIVE_EXT, _) => ("SV_CullPrimitive", "is_culled", Bool),
+        (BuiltIn::BARY_COORD_KHR | BuiltIn::BARY_COORD_NO_PERSP_KHR, _) => {
+            ("SV_Barycentrics", "barycentrics", F32)
+        }
         (BuiltIn::BASE_VERTEX, _) => ("SV_StartVertexLocation", "start_vertex", ScalarType::I32),
         (BuiltIn::BASE_INSTANCE, _) => ("SV_StartInstanceLocation", "start_instance", U32),
         (BuiltIn::TESS_COORD, _) => ("SV_DomainLocation", "location", F32),
@@ -133,8 +162,10 @@ fn member_name(semantic: &str) -> String {
 fn modifiers_of(varying: &Varying) -> &'static str {
     // A position is never corrected for perspective, and need not say so.
     let is_position = varying.place == Place::BuiltIn(BuiltIn::FRAG_COORD);
-    let is_linear = varying.interpolation == Some(Interpolation::Linear) && !is_position;
+    let is_linear = varying.interpolation == Some(Interpolation::Linear) && !is_position
+        || varying.place == Place::BuiltIn(BuiltIn::BARY_COORD_NO_PERSP_KHR);
     match (varying.interpolation, varying.sampling, is_linear) {
+        _ if varying.per_vertex => "nointerpolation ",
         _ if !varying.scalar.is_float() => "",
         (Some(Interpolation::Flat), _, _) => "nointerpolation ",
         (_, Some(Sampling::Centroid), true) => "noperspective centroid ",
@@ -147,13 +178,16 @@ fn modifiers_of(varying: &Varying) -> &'static str {
 }
 
 impl<'a> Ports<'a> {
-    pub(super) fn new(all: &'a Declarations, names: &mut Identifiers) -> Result<Self> {
+    pub(super) fn new(all: &'a Declarations, facts: &'a Direct3d, names: &mut Identifiers) -> Result<Self> {
         let mut ports = Self {
             all,
             ports: Vec::new(),
             records: Vec::new(),
             streams: Vec::new(),
             hull: None,
+            indices: (all.stage == Stage::Mesh).then(|| names.global("out_indices")),
+            payload: None,
+            facts,
         };
         let has_vertices = !matches!(all.stage, Stage::Vertex | Stage::Pixel);
         for varying in &all.inputs {
@@ -170,20 +204,27 @@ impl<'a> Ports<'a> {
                 }
                 Place::Nowhere | Place::Location(_) | Place::BuiltIn(_) => Holder::Input,
             };
-            ports.add(varying, holder, &all.inputs, names)?;
+            ports.add(varying, holder, Side::Input, names)?;
         }
         for varying in &all.outputs {
             let holder = if varying.patch {
                 Holder::Patch
+            } else if matches!(
+                varying.place,
+                Place::BuiltIn(BuiltIn::PRIMITIVE_LINE_INDICES_EXT | BuiltIn::PRIMITIVE_TRIANGLE_INDICES_EXT)
+            ) {
+                Holder::Indices
+            } else if varying.per_primitive {
+                Holder::Primitive
             } else {
                 Holder::Output(varying.stream)
             };
-            ports.add(varying, holder, &all.outputs, names)?;
+            ports.add(varying, holder, Side::Output, names)?;
         }
         ports.keep_registers();
 
         // These stages must name their vertices, even if those hold nothing.
-        if has_vertices && all.stage != Stage::Compute {
+        if has_vertices && !all.stage.has_workgroup() {
             ports.record(Holder::Input, names);
         }
         if all.stage == Stage::Geometry {
@@ -208,9 +249,13 @@ impl<'a> Ports<'a> {
         let (type_name, variable) = match holder {
             Holder::Input => ("Input".to_owned(), "input".to_owned()),
             Holder::Patch => ("Patch".to_owned(), "patch".to_owned()),
+            Holder::Output(_) if self.all.stage == Stage::Mesh => {
+                ("Vertex".to_owned(), "out_vertices".to_owned())
+            }
+            Holder::Primitive => ("Primitive".to_owned(), "out_primitives".to_owned()),
             Holder::Output(0) => ("Output".to_owned(), "output".to_owned()),
             Holder::Output(stream) => (format!("Output{stream}"), format!("output{stream}")),
-            Holder::Parameter | Holder::Intrinsic(_) => return None,
+            Holder::Indices | Holder::Parameter | Holder::Intrinsic(_) => return None,
         };
         self.records
             .iter()
@@ -225,16 +270,12 @@ impl<'a> Ports<'a> {
             })
     }
 
-    fn add(
-        &mut self,
-        varying: &Varying,
-        holder: Holder,
-        neighbours: &[Varying],
-        names: &mut Identifiers,
-    ) -> Result<()> {
-        if varying.per_vertex && self.all.stage == Stage::Pixel {
-            return Err(super::lacks("`GetAttributeAtVertex`"));
-        }
+    fn add(&mut self, varying: &Varying, holder: Holder, side: Side, names: &mut Identifiers) -> Result<()> {
+        let neighbours = if side == Side::Input {
+            &self.all.inputs
+        } else {
+            &self.all.outputs
+        };
         let own = varying.semantic.as_deref();
         let builtin = if let Place::BuiltIn(builtin) = varying.place {
             Some(builtin)
@@ -248,7 +289,7 @@ impl<'a> Ports<'a> {
             (Some(own), _, _) if is_system(own) => (own, member_name(own)),
             (_, Some((semantic, name, _)), _) => (semantic, name.to_owned()),
             (_, _, _) if is_target => ("SV_Target", "target".to_owned()),
-            (_, _, Some(builtin)) if !matches!(holder, Holder::Intrinsic(_)) => {
+            (_, _, Some(builtin)) if !matches!(holder, Holder::Intrinsic(_) | Holder::Indices) => {
                 return Err(super::lacks(format!("the built-in {builtin}")));
             }
             (Some(own), _, _) => (own, member_name(own)),
@@ -272,6 +313,11 @@ impl<'a> Ports<'a> {
             Some((_, _, scalar)) if own.is_none() || scalar == ScalarType::Bool => ty.scalar = scalar,
             Some(_) | None => {}
         }
+        let narrow = self
+            .facts
+            .narrow_type(side, varying)
+            .filter(|_| ty.scalar != ScalarType::Bool);
+        ty.scalar = narrow.map_or(ty.scalar, |number| number.scalar);
         if builtin == Some(BuiltIn::TESS_COORD) && self.all.modes.domain != Some(Domain::Triangles) {
             ty.width = 2;
         }
@@ -281,19 +327,35 @@ impl<'a> Ports<'a> {
                 && other.semantic == varying.semantic
                 && other.stream == varying.stream
                 && other.patch == varying.patch
+                && other.per_primitive == varying.per_primitive
         };
         let kin = neighbours.iter().filter(is_kin).count() as u32;
         let is_factors = holder == Holder::Patch && is_system(semantic) && kin > 1;
-        let has_index = !is_factors && (index > 0 || kin > 1);
+        let element = match is_factors {
+            true => Some((index, kin)),
+            false if kin > 1 && self.is_packed(side) => packing::array_of(varying, neighbours),
+            false => None,
+        };
+        // An array has the index of its first row.
+        index -= element.map_or(0, |(position, _)| position);
+        let has_index = index > 0 || kin > element.map_or(1, |(_, length)| length);
         if has_index && own.is_some() {
             name += &index.to_string();
         }
         let record = self.record(holder, names);
-        let earlier = self
-            .ports
-            .iter()
-            .find(|port| is_factors && port.element.is_some() && port.semantic == semantic);
+        let semantic = if has_index {
+            format!("{semantic}{index}")
+        } else {
+            semantic.to_owned()
+        };
+        let is_of_array = |port: &&Port| {
+            element.is_some()
+                && port.element.is_some()
+                && (port.holder, &port.semantic) == (holder, &semantic)
+        };
+        let earlier = self.ports.iter().find(is_of_array);
         let name = match (earlier, record) {
+            _ if let (Holder::Indices, Some(indices)) = (holder, self.indices) => indices,
             (Some(earlier), _) => earlier.name,
             (None, Some(record)) => names.member(self.records[record].type_name, &name),
             (None, None) => names.global(&name),
@@ -302,12 +364,9 @@ impl<'a> Ports<'a> {
             holder,
             name,
             ty,
-            semantic: if has_index {
-                format!("{semantic}{index}")
-            } else {
-                semantic.to_owned()
-            },
-            element: is_factors.then_some((index, kin)),
+            min_bits: narrow.and_then(|number| number.min_bits),
+            semantic,
+            element,
             order: (
                 varying.register.unwrap_or(u8::MAX),
                 if varying.register.is_some() {
@@ -325,23 +384,24 @@ impl<'a> Ports<'a> {
         Ok(())
     }
 
-    /// A compiler packs only what is interpolated alike, so an unused input must say what its neighbour does.
+    /// Only a vertex shader's inputs and a pixel shader's outputs are never packed.
+    fn is_packed(&self, side: Side) -> bool {
+        !matches!(
+            (self.all.stage, side),
+            (Stage::Vertex, Side::Input) | (Stage::Pixel, Side::Output)
+        )
+    }
+
     fn keep_registers(&mut self) {
-        for (at, varying) in self.all.inputs.iter().enumerate() {
-            if varying.place == Place::Nowhere && varying.register.is_some() && varying.scalar.is_float() {
-                let mut inputs = self.all.inputs.iter().zip(&self.ports);
-                let used = inputs
-                    .find(|(other, _)| other.register == varying.register && other.place != Place::Nowhere);
-                self.ports[at].modifiers =
-                    used.filter(|_| self.all.stage == Stage::Pixel)
-                        .map_or("", |(other, port)| {
-                            if other.scalar.is_float() {
-                                port.modifiers
-                            } else {
-                                "nointerpolation "
-                            }
-                        });
-            }
+        let [packs_inputs, packs_outputs] = [Side::Input, Side::Output].map(|side| self.is_packed(side));
+        let (inputs, outputs) = self.ports.split_at_mut(self.all.inputs.len());
+        if packs_inputs {
+            let is_read =
+                |varying: &Varying| self.all.stage == Stage::Pixel && varying.place != Place::Nowhere;
+            packing::infer_modifiers(inputs, &self.all.inputs, is_read);
+        }
+        if packs_outputs {
+            packing::infer_modifiers(outputs, &self.all.outputs, |_| false);
         }
     }
 
@@ -369,21 +429,37 @@ impl<'a> Ports<'a> {
         let Some(record) = self.find(port.holder) else {
             return match port.holder {
                 Holder::Intrinsic(function) => build::call(port.ty, function, []),
-                Holder::Input | Holder::Patch | Holder::Output(_) | Holder::Parameter => {
-                    Expression::leaf(port.ty, Kind::Global(port.name))
-                }
+                Holder::Input
+                | Holder::Patch
+                | Holder::Output(_)
+                | Holder::Primitive
+                | Holder::Indices
+                | Holder::Parameter => Expression::leaf(port.ty, Kind::Global(port.name)),
             };
         };
         let variable = Expression::leaf(Type::OPAQUE, Kind::Global(record.variable));
-        let is_per_vertex = self.all.inputs[at].per_vertex;
-        self.whole(
-            port,
-            if is_per_vertex {
-                build::index(variable, vertex, Type::OPAQUE)
-            } else {
-                variable
-            },
-        )
+        let value = match (self.all.inputs[at].per_vertex, self.all.stage) {
+            (true, Stage::Pixel) => build::call(
+                port.ty,
+                Function::GetAttributeAtVertex,
+                [self.whole(port, variable), vertex],
+            ),
+            (true, _) => self.whole(port, build::index(variable, vertex, Type::OPAQUE)),
+            (false, _) => self.whole(port, variable),
+        };
+        // The code works on a minimum precision type at full precision.
+        match port.ty.scalar {
+            _ if port.min_bits.is_none() => value,
+            scalar if scalar.is_float() => Expression::new(port.ty, Kind::Convert, [value]),
+            scalar => {
+                let ty = port.ty.of(if scalar.is_signed() {
+                    ScalarType::I16
+                } else {
+                    ScalarType::U16
+                });
+                Expression { ty, ..value }
+            }
+        }
     }
 
     /// All lanes of an output. A patch constant function reads those of this vertex.
@@ -393,6 +469,14 @@ impl<'a> Ports<'a> {
             (Some((points, _)), Entry::PatchConstants, Holder::Output(_)) => {
                 let points = Expression::leaf(Type::OPAQUE, Kind::Global(points));
                 self.whole(port, build::index(points, vertex, Type::OPAQUE))
+            }
+            (_, _, Holder::Indices) => build::index(
+                Expression::leaf(Type::OPAQUE, Kind::Memory(port.name)),
+                vertex,
+                port.ty,
+            ),
+            (_, _, holder) if let (Stage::Mesh, Some(array)) = (self.all.stage, self.variable(holder)) => {
+                self.whole(port, build::index(array, vertex, Type::OPAQUE))
             }
             (_, _, holder) => self.whole(port, self.variable(holder).unwrap_or(vertex)),
         }
@@ -418,7 +502,7 @@ impl<'a> Ports<'a> {
     /// The structs that an entry point fills in.
     fn filled(&self, entry: Entry) -> impl Iterator<Item = Record> {
         self.records.iter().copied().filter(move |record| match entry {
-            Entry::Main => matches!(record.holder, Holder::Output(_)),
+            Entry::Main => matches!(record.holder, Holder::Output(_)) && self.all.stage != Stage::Mesh,
             Entry::PatchConstants => record.holder == Holder::Patch,
         })
     }
@@ -444,231 +528,5 @@ impl<'a> Ports<'a> {
     pub(super) fn only_output(&self) -> Option<Expression> {
         let is_alone = self.all.outputs.len() == 1 && matches!(self.all.stage, Stage::Vertex | Stage::Pixel);
         is_alone.then(|| self.output(0, build::uint(0), Entry::Main))
-    }
-
-    /// Each parameter's declaration, its name and its semantic.
-    fn parameters(&self, entry: Entry, names: &Identifiers) -> Vec<(String, Name, &str)> {
-        let modes = &self.all.modes;
-        let points = if modes.input_vertices == 0 {
-            32
-        } else {
-            modes.input_vertices
-        };
-        let mut parameters = Vec::new();
-        for record in &self.records {
-            let ty = &names[record.type_name];
-            let name = &names[record.variable];
-            let declaration = match (record.holder, self.all.stage, modes.primitive) {
-                (Holder::Input, Stage::Hull, _) => format!("InputPatch<{ty}, {points}> {name}"),
-                (Holder::Input, Stage::Domain, _) => format!("const OutputPatch<{ty}, {points}> {name}"),
-                (Holder::Input, Stage::Geometry, primitive) => {
-                    let primitive = primitive.unwrap_or(Primitive::Point);
-                    format!(
-                        "{} {ty} {name}[{}]",
-                        primitive_name(primitive),
-                        primitive.vertices()
-                    )
-                }
-                (Holder::Input, _, _) | (Holder::Patch, Stage::Domain, _) => format!("{ty} {name}"),
-                (_, _, _) => continue,
-            };
-            parameters.push((declaration, record.variable, ""));
-        }
-        if let (Some((name, _)), Some(record), Entry::PatchConstants) =
-            (self.hull, self.find(Holder::Output(0)), entry)
-        {
-            let ty = &names[record.type_name];
-            parameters.push((
-                format!(
-                    "const OutputPatch<{ty}, {}> {}",
-                    modes.output_vertices, &names[name]
-                ),
-                name,
-                "",
-            ));
-        }
-        let is_given = |port: &&Port| {
-            port.holder == Holder::Parameter
-                && (entry == Entry::Main || port.semantic != "SV_OutputControlPointID")
-        };
-        for port in self.ports.iter().filter(is_given) {
-            parameters.push((
-                format!("{} {}", port.ty, &names[port.name]),
-                port.name,
-                &*port.semantic,
-            ));
-        }
-        for (&(_, name), record) in self
-            .streams
-            .iter()
-            .filter_map(|it| Some((it, self.find(Holder::Output(it.0))?)))
-        {
-            let kind = match modes.topology {
-                Some(Topology::TriangleStrip) => "Triangle",
-                Some(Topology::LineStrip) => "Line",
-                Some(Topology::Points) | None => "Point",
-            };
-            parameters.push((
-                format!(
-                    "inout {kind}Stream<{}> {}",
-                    &names[record.type_name], &names[name]
-                ),
-                name,
-                "",
-            ));
-        }
-        parameters
-    }
-
-    /// The heading of a subroutine, which is handed all that its entry point has, and the arguments of a call.
-    pub(super) fn subroutine(
-        &self,
-        name: Name,
-        entry: Entry,
-        names: &Identifiers,
-    ) -> (String, Vec<Expression>) {
-        let own = self
-            .parameters(entry, names)
-            .into_iter()
-            .map(|(declaration, name, _)| (declaration, name));
-        let outputs = self.variables(entry, names).into_iter().zip(self.filled(entry));
-        let (declarations, arguments): (Vec<_>, Vec<_>) = own
-            .chain(outputs.map(|(declaration, record)| (format!("inout {declaration}"), record.variable)))
-            .map(|(declaration, name)| (declaration, Expression::leaf(Type::OPAQUE, Kind::Memory(name))))
-            .unzip();
-        (
-            format!("void {}({})", &names[name], declarations.join(", ")),
-            arguments,
-        )
-    }
-
-    /// An entry point's attributes and signature. `is_bare` says that it returns [`Self::only_output`].
-    pub(super) fn heading(
-        &self,
-        entry: Entry,
-        is_bare: bool,
-        facts: &Direct3d,
-        names: &Identifiers,
-    ) -> String {
-        let with_semantic = |(declaration, _, semantic): (String, Name, &str)| {
-            if semantic.is_empty() {
-                declaration
-            } else {
-                format!("{declaration} : {semantic}")
-            }
-        };
-        let parameters: Vec<_> = self
-            .parameters(entry, names)
-            .into_iter()
-            .map(with_semantic)
-            .collect();
-        let parameters = parameters.join(", ");
-        let returned = self.filled(entry).next().filter(|_| self.streams.is_empty());
-        let returned = returned.map_or("void", |record| &names[record.type_name]);
-        let attributes = self.attributes(facts, names);
-        match (self.hull, entry, self.ports.last()) {
-            (Some((_, name)), Entry::PatchConstants, _) => {
-                format!("{returned} {}({parameters})", &names[name])
-            }
-            (_, _, Some(port)) if is_bare => {
-                format!("{attributes}{} main({parameters}) : {}", port.ty, port.semantic)
-            }
-            (_, _, _) => format!("{attributes}{returned} main({parameters})"),
-        }
-    }
-
-    fn attributes(&self, facts: &Direct3d, names: &Identifiers) -> String {
-        let modes = &self.all.modes;
-        let stage = self.all.stage;
-        let mut attributes = Vec::new();
-        if stage == Stage::Compute {
-            let [x, y, z] = modes.workgroup_size;
-            attributes.push(format!("numthreads({x}, {y}, {z})"));
-        }
-        attributes.extend(modes.subgroup_size.map(wave_size));
-        attributes
-            .extend((stage == Stage::Pixel && modes.early_tests).then(|| "earlydepthstencil".to_owned()));
-        if stage == Stage::Geometry {
-            attributes.push(format!("maxvertexcount({})", modes.output_vertices));
-            attributes.extend((modes.invocations > 1).then(|| format!("instance({})", modes.invocations)));
-        }
-        attributes.extend(modes.domain.map(|domain| match domain {
-            Domain::Isolines => "domain(\"isoline\")".to_owned(),
-            Domain::Triangles => "domain(\"tri\")".to_owned(),
-            Domain::Quads => "domain(\"quad\")".to_owned(),
-        }));
-        if let Some((_, function)) = self.hull {
-            let partitioning = match modes.spacing {
-                Some(Spacing::FractionalOdd) => "fractional_odd",
-                Some(Spacing::FractionalEven) => "fractional_even",
-                Some(Spacing::Equal) | None if facts.has_powers_of_two => "pow2",
-                Some(Spacing::Equal) | None => "integer",
-            };
-            let topology = match (modes.point_mode, modes.domain, modes.winding) {
-                (true, _, _) => "point",
-                (_, Some(Domain::Isolines), _) => "line",
-                (_, _, Some(Winding::CounterClockwise)) => "triangle_ccw",
-                (_, _, _) => "triangle_cw",
-            };
-            attributes.push(format!("partitioning(\"{partitioning}\")"));
-            attributes.push(format!("outputtopology(\"{topology}\")"));
-            attributes.push(format!("outputcontrolpoints({})", modes.output_vertices));
-            attributes.push(format!("patchconstantfunc(\"{}\")", &names[function]));
-            attributes.extend(
-                facts
-                    .max_tess_factor
-                    .map(|factor| format!("maxtessfactor({factor:?})")),
-            );
-        }
-        attributes
-            .iter()
-            .map(|attribute| format!("[{attribute}]\n"))
-            .collect()
-    }
-
-    /// Writes the structs. Members stand in the order of their registers, from which a compiler packs them again.
-    pub(super) fn write(&self, out: &mut String, is_bare: bool, names: &Identifiers) {
-        for record in self
-            .records
-            .iter()
-            .filter(|record| !is_bare || record.holder == Holder::Input)
-        {
-            let is_first = |port: &&Port| {
-                port.holder == record.holder && port.element.is_none_or(|(index, _)| index == 0)
-            };
-            let mut members: Vec<_> = self.ports.iter().filter(is_first).collect();
-            members.sort_by_key(|port| port.order);
-            _ = writeln!(out, "struct {}\n{{", &names[record.type_name]);
-            for port in members {
-                let length = port
-                    .element
-                    .map(|(_, length)| format!("[{length}]"))
-                    .unwrap_or_default();
-                _ = writeln!(
-                    out,
-                    "    {}{} {}{length} : {};",
-                    port.modifiers, port.ty, &names[port.name], port.semantic
-                );
-            }
-            out.push_str("};\n\n");
-        }
-    }
-}
-
-fn wave_size(SubgroupSize { min, max, preferred }: SubgroupSize) -> String {
-    match preferred {
-        _ if min == max => format!("WaveSize({min})"),
-        Some(preferred) => format!("WaveSize({min}, {max}, {preferred})"),
-        None => format!("WaveSize({min}, {max})"),
-    }
-}
-
-fn primitive_name(primitive: Primitive) -> &'static str {
-    match primitive {
-        Primitive::Point => "point",
-        Primitive::Line => "line",
-        Primitive::Triangle => "triangle",
-        Primitive::LineWithAdjacency => "lineadj",
-        Primitive::TriangleWithAdjacency => "triangleadj",
     }
 }
