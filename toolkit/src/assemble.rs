@@ -11,9 +11,6 @@ use crate::{Error, Kind, Result, Source, Warned, check::relocated, direct3d9};
 
 /// Assembles a text of any format. The warnings are what `check` would find in Direct3D code.
 pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
-    if dxil::is_listing(text) {
-        return crate::bitcode::assemble(text, None);
-    }
     // The assembler can tell what a text of no known kind lacks.
     let Ok(source) = Source::new(text) else {
         return listing(text);
@@ -21,6 +18,7 @@ pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
 
     match source.kind() {
         Kind::Listing => listing(text),
+        Kind::DxilListing => crate::bitcode::assemble(text, None),
         Kind::Direct3d9(d3d9::Form::Text) => direct3d9::assemble(text),
         Kind::Tgsi(Form::Text | Form::LegacyText) => Ok(source.tgsi()?.to_bytes()?.into()),
         Kind::SpirvText => Ok(source.module()?.to_bytes().into()),
@@ -31,11 +29,9 @@ pub fn assemble(text: &[u8]) -> Result<Warned<Vec<u8>>> {
 /// Replaces the code of `shader` and keeps all else. A fault of `shader` [is about the other
 /// input](Error::is_about_other_input).
 pub fn assemble_into(text: &[u8], shader: &[u8]) -> Result<Warned<Vec<u8>>> {
-    if dxil::is_listing(text) {
-        return crate::bitcode::assemble(text, Some(shader));
-    }
     match Source::evident(text).map(|it| it.kind()) {
         None | Some(Kind::Listing) => {}
+        Some(Kind::DxilListing) => return crate::bitcode::assemble(text, Some(shader)),
         Some(Kind::Direct3d9(d3d9::Form::Text)) => return direct3d9::assemble_into(text, shader),
         Some(other) => return Err(other.is_not("the Direct3D assembly that can replace a shader's code")),
     }

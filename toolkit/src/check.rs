@@ -60,6 +60,10 @@ fn findings(bytes: &[u8], options: &CheckOptions<'_>) -> Result<Vec<Diagnostic>>
         other if options.root_signature.is_some() => {
             return Err(other.is_not("a Direct3D shader that a root signature could cover"));
         }
+        Kind::DxilListing => {
+            let part = dxil::assemble(source.bytes(), &options.limits)?;
+            relocated(dxil::check(&part, 0, &options.limits), |_| Location::Unknown)
+        }
         Kind::Tgsi(_) => tgsi::check(source.bytes(), &options.limits),
         Kind::Spirv => source.module()?.check(),
         // A byte of the assembled module is no place in the text.

@@ -84,7 +84,7 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Warned<
 
 fn own_text(source: &Source<'_>, options: &DisassembleOptions) -> Result<Warned<String>> {
     Ok(match source.kind() {
-        Kind::Container | Kind::Listing | Kind::RootSignature(_) => {
+        Kind::Container | Kind::Listing | Kind::DxilListing | Kind::RootSignature(_) => {
             container(&Container::parse(&source.to_container()?)?, options)?.into()
         }
         Kind::Spirv | Kind::SpirvText => source.module()?.disassemble()?.into(),

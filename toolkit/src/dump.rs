@@ -51,7 +51,7 @@ const RTS0_DUMP_VERSION: u32 = 1;
 pub fn dump(bytes: &[u8]) -> Result<Warned<String>> {
     let source = Source::new(bytes)?;
     let text = match source.kind() {
-        Kind::Container | Kind::Listing | Kind::RootSignature(Form::Text) => {
+        Kind::Container | Kind::Listing | Kind::DxilListing | Kind::RootSignature(Form::Text) => {
             let bytes = source.to_container()?;
             json::pretty(&dxcontainer::dump::Dump::new(
                 &Container::parse(&bytes)?,

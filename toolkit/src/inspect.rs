@@ -122,7 +122,7 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
     let source = Source::new(bytes)?;
     Ok(match source.kind() {
         Kind::Container => Inspection::Container(summary(&source)?),
-        Kind::Listing => Inspection::Listing(summary(&source)?),
+        Kind::Listing | Kind::DxilListing => Inspection::Listing(summary(&source)?),
         Kind::Spirv | Kind::SpirvText => Inspection::Spirv(spirv(&source.module()?)?),
         Kind::Tgsi(form) => Inspection::Tgsi(TgsiFacts {
             format: Format::Tgsi,

@@ -16,6 +16,8 @@ pub enum Kind {
     Container,
     /// Shader model 4 or 5 assembly text.
     Listing,
+    /// Shader model 6 code as LLVM text.
+    DxilListing,
     /// TGSI of either era, as text or as tokens.
     Tgsi(tgsi::Form),
     /// A SPIR-V module.
@@ -90,6 +92,9 @@ impl Kind {
         if sm4::is_listing(bytes) {
             return Some(Self::Listing);
         }
+        if dxil::is_listing(bytes) {
+            return Some(Self::DxilListing);
+        }
         if Module::is_assembly(bytes) {
             return Some(Self::SpirvText);
         }
@@ -109,6 +114,7 @@ impl Kind {
         matches!(
             self,
             Self::Listing
+                | Self::DxilListing
                 | Self::Direct3d9(d3d9::Form::Text)
                 | Self::SpirvText
                 | Self::Tgsi(tgsi::Form::Text | tgsi::Form::LegacyText)
@@ -130,6 +136,7 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Self::Container => "a Direct3D container",
             Self::Listing => "shader model 4 or 5 assembly",
+            Self::DxilListing => "DXIL as text",
             Self::Tgsi(_) => "TGSI",
             Self::Spirv => "a SPIR-V module",
             Self::SpirvText => "SPIR-V assembly",

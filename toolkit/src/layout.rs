@@ -49,8 +49,8 @@ pub struct BlockValue {
 /// The layout of each buffer of a shader.
 pub fn layout(bytes: &[u8], options: &LayoutOptions<'_>) -> Result<Layout> {
     let source = Source::new(bytes)?;
-    if source.kind() == Kind::Container && options.rule.is_none() {
-        return buffers(&source.container()?, options.block);
+    if matches!(source.kind(), Kind::Container | Kind::DxilListing) && options.rule.is_none() {
+        return buffers(&Container::parse(&source.to_container()?)?, options.block);
     }
 
     let blocks = Blocks::of(&source)?;
@@ -119,10 +119,14 @@ impl Blocks {
 /// The variables of a Direct3D shader's buffers. Other formats have `None`.
 pub(crate) fn buffer_types(source: &Source<'_>) -> Result<Option<BufferTypes>> {
     Ok(match source.kind() {
-        Kind::Container if source.container()?.format() == dxcontainer::Format::Dxil => {
-            Some(crate::bitcode::variables(&source.container()?)?.types)
+        Kind::Container | Kind::DxilListing => {
+            let bytes = source.to_container()?;
+            let container = Container::parse(&bytes)?;
+            Some(match container.format() {
+                dxcontainer::Format::Dxil => crate::bitcode::variables(&container)?.types,
+                _ => container.buffer_types(&Limits::DEFAULT)?,
+            })
         }
-        Kind::Container => Some(source.container()?.buffer_types(&Limits::DEFAULT)?),
         Kind::Direct3d9(form) => Some(crate::direct3d9::buffer_types(source.bytes(), form)?),
         _ => None,
     })

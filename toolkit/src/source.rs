@@ -64,6 +64,7 @@ impl<'a> Source<'a> {
         Ok(match self.kind {
             Kind::Container => self.bytes().into(),
             Kind::Listing => self.assembly()?.to_container()?.to_bytes()?.into(),
+            Kind::DxilListing => crate::bitcode::assemble(&self.bytes, None)?.value.into(),
             Kind::RootSignature(_) => self.root_signature()?.signature.to_container()?.into(),
             other => return Err(other.is_not("a Direct3D container")),
         })

@@ -123,7 +123,7 @@ pub fn is_translatable(source: &Source<'_>) -> bool {
         Kind::Container => !source
             .container()
             .is_ok_and(|it| it.format() == dxcontainer::Format::RootSignature),
-        Kind::Listing | Kind::Tgsi(_) | Kind::Direct3d9(_) | Kind::CHeader => true,
+        Kind::Listing | Kind::DxilListing | Kind::Tgsi(_) | Kind::Direct3d9(_) | Kind::CHeader => true,
         Kind::Spirv | Kind::SpirvText | Kind::RootSignature(_) => false,
         #[cfg(feature = "bincode")]
         Kind::Pack => false,

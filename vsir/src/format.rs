@@ -12,6 +12,8 @@ pub enum Format {
     Container,
     /// Shader model 4 or 5 assembly text.
     Assembly,
+    /// Shader model 6 code as LLVM text.
+    DxilAssembly,
     /// A shader of model 1 to 3, as tokens or as assembly text.
     Direct3d9,
     /// TGSI, as text or as tokens, of today or of 2009.
@@ -71,6 +73,10 @@ impl Format {
             return Ok(Self::Assembly);
         }
 
+        #[cfg(feature = "dxil")]
+        if dxil::is_listing(bytes) {
+            return Ok(Self::DxilAssembly);
+        }
         Err(match text::decode(bytes).trim() {
             "" => ErrorKind::Empty.into(),
             text if looks_like_hlsl(text) => Foreign::Hlsl.into(),

@@ -1,7 +1,7 @@
 //! The way from a Direct3D shader back to HLSL.
 
 use dxcontainer::{
-    Container,
+    Container, Tag,
     parts::signature::{MinPrecision, SignatureKind, SignatureView},
     sm4::{self, Declaration, GlobalFlags, ReturnType, TessPartitioning, UavFlags},
 };
@@ -9,10 +9,7 @@ use shader_common::{Limit, Limits, Register, RegisterClass, ScalarType, Stage, b
 
 use crate::{
     Error, Format, Options, Result,
-    back::{
-        hlsl::{self, Direct3d, NarrowElement, Range, Side, View},
-        source::Planter,
-    },
+    back::hlsl::{self, Direct3d, NarrowElement, Range, Side, View},
     front::Frontends,
     ir::{BlockProgram, Builder},
     pass::flatten::{Flattener, Names},
@@ -39,7 +36,7 @@ pub(crate) struct Decompiler {
     builder: Builder,
     flattener: Flattener,
     blocks: BlockProgram,
-    planter: Planter,
+    backend: hlsl::Buffers,
 }
 
 impl Default for Decompiler {
@@ -51,7 +48,7 @@ impl Default for Decompiler {
             builder,
             flattener: Flattener::default(),
             blocks: BlockProgram::empty(Stage::Vertex),
-            planter: Planter::default(),
+            backend: hlsl::Buffers::default(),
         }
     }
 }
@@ -79,7 +76,7 @@ impl Decompiler {
         self.flattener
             .run(program, &mut self.blocks, Names::Omitted, limits)?;
         self.blocks.trade_pools(program);
-        hlsl::write(program, facts, &mut self.planter, limits)
+        hlsl::write(program, facts, &mut self.backend, limits)
     }
 
     fn describe(&self, format: Format, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
@@ -89,6 +86,10 @@ impl Decompiler {
                 &sm4::Assembly::parse(bytes, limits)?.to_container()?.to_bytes()?,
                 limits,
             ),
+            #[cfg(feature = "dxil")]
+            Format::DxilAssembly => {
+                self.describe_container(&crate::front::dxil::assemble(bytes, limits)?, limits)
+            }
             #[cfg(feature = "d3d9")]
             Format::Direct3d9 => describe_d3d9(bytes, limits),
             _ => Err(Error::unsupported("a shader that is not Direct3D's, as HLSL,")),
@@ -134,7 +135,7 @@ fn narrow_elements(container: &Container<'_>, stage: Stage) -> Vec<NarrowElement
     let mut found = Vec::new();
     for signature in container
         .parts()
-        .filter(|part| SignatureKind::of(part.tag).is_some())
+        .filter(|part| [Tag::ISG1, Tag::OSG1, Tag::PSG1].contains(&part.tag))
         .flat_map(SignatureView::parse)
     {
         let side = match (signature.kind(), stage) {
@@ -168,10 +169,25 @@ fn narrow_elements(container: &Container<'_>, stage: Stage) -> Vec<NarrowElement
 fn describe_sm4(facts: &mut Direct3d, program: &sm4::Program<'_>) -> Result<()> {
     facts.has_spaces = program.version().has_ranges();
     facts.is_strict = true;
-    for instruction in program.instructions().flatten() {
-        if instruction.opcode().is_ok_and(sm4::Opcode::is_declaration) {
-            note(facts, &instruction.declaration()?);
-        }
+    let says_more = |opcode| {
+        use sm4::Opcode::*;
+        matches!(
+            opcode,
+            DclResource
+                | DclUavTyped
+                | DclUavRaw
+                | DclUavStructured
+                | DclGlobalFlags
+                | DclTessPartitioning
+                | DclHsMaxTessFactor
+        )
+    };
+    for instruction in program
+        .instructions()
+        .flatten()
+        .filter(|it| it.opcode().is_ok_and(says_more))
+    {
+        note(facts, &instruction.declaration()?);
     }
     Ok(())
 }
@@ -217,7 +233,7 @@ fn describe_dxil(
     }
 
     // Newer compilers describe the buffers only in STAT. One that cannot be read costs only the names.
-    let stat = container.part(dxcontainer::Tag::STAT);
+    let stat = container.part(Tag::STAT);
     let reflection = stat.and_then(|part| dxil::Module::parse(part.data, part.offset, limits).ok());
     let mut described = reflection
         .iter()

@@ -175,7 +175,10 @@ impl Buffers {
         self.frontends.run(format, bytes, options, &mut self.builder)?;
         let program = self.builder.close();
         debug_assert_eq!(ir::verify(program).map_err(|error| error.to_string()), Ok(()));
-        let is_trusted = matches!(format, Format::Container | Format::Assembly);
+        let is_trusted = matches!(
+            format,
+            Format::Container | Format::Assembly | Format::DxilAssembly
+        );
         let locate = |at| self.frontends.locate(at);
         let mut translation = T::compile(&mut self.compiler, program, options, is_trusted)
             .map_err(|error| error.relocated(locate))?;

@@ -22,11 +22,13 @@ impl Format {
     /// The inputs of this format that can be made from a file of any kind. There may be none.
     pub fn seeds(self, file: &[u8]) -> Vec<Vec<u8>> {
         let forms = match self {
-            Self::Container => vec![
-                container(file),
-                root_signature_text(file),
-                bare_root_signature(file),
-            ],
+            Self::Container => vec![container(file), bare_root_signature(file)],
+            Self::Rootsig => vec![root_signature_text(file)],
+            Self::Effect => vec![effect(file)],
+            Self::Source => [sm4_forms, dxil_forms, d3d9_forms, tgsi_forms]
+                .iter()
+                .find_map(|forms| forms(file))
+                .unwrap_or_default(),
             Self::Sm4 => sm4_forms(file).unwrap_or_default(),
             Self::Dxil => dxil_forms(file).unwrap_or_default(),
             Self::D3d9 => d3d9_forms(file).unwrap_or_default(),
@@ -120,9 +122,22 @@ fn d3d9_forms(file: &[u8]) -> Option<Forms> {
         d3d9::Form::Text => d3d9::Assembly::parse(file, LIMITS)
             .ok()
             .map(d3d9::Assembly::into_bytes),
-        d3d9::Form::Effect => None,
+        d3d9::Form::Effect => return None,
     };
     Some(vec![Some(file.to_vec()), other])
+}
+
+fn effect(file: &[u8]) -> Option<Vec<u8>> {
+    let built = || {
+        serde_json::from_slice::<d3d9::Dump>(file)
+            .ok()?
+            .to_bytes(LIMITS)
+            .ok()
+    };
+    built()
+        .into_iter()
+        .chain([file.to_vec()])
+        .find(|bytes| d3d9::Form::of_binary(bytes) == Some(d3d9::Form::Effect))
 }
 
 fn module(file: &[u8]) -> Option<Module<'static>> {

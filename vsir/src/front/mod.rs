@@ -33,6 +33,8 @@ pub(crate) struct Frontends {
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,
+    /// The latest program is from DXIL's text, in which a byte of the bitcode is no place.
+    has_no_places: bool,
     #[cfg(feature = "d3d9")]
     d3d9: d3d9::Buffers,
     #[cfg(feature = "tgsi")]
@@ -52,6 +54,7 @@ impl Frontends {
         self.assembly.take();
         #[cfg(feature = "d3d9")]
         self.d3d9.assembly.take();
+        self.has_no_places = false;
         match format {
             #[cfg(feature = "sm4")]
             Format::Container => {
@@ -78,6 +81,13 @@ impl Frontends {
                 );
                 lifted.map_err(|error| error.relocated(|at| assembly.locate(at)))
             }
+            #[cfg(feature = "dxil")]
+            Format::DxilAssembly => {
+                let bytes = dxil::assemble(bytes, &options.limits)?;
+                let lifted = self.run(Format::Container, &bytes, options, out);
+                self.has_no_places = true;
+                lifted.map_err(|error| error.relocated(|_| Location::Unknown))
+            }
             #[cfg(feature = "d3d9")]
             Format::Direct3d9 => d3d9::lift(bytes, options, &mut self.d3d9, out),
             #[cfg(feature = "tgsi")]
@@ -96,6 +106,10 @@ impl Frontends {
         if let Some(assembly) = &self.d3d9.assembly {
             return assembly.locate(location);
         }
-        location
+        if self.has_no_places {
+            Location::Unknown
+        } else {
+            location
+        }
     }
 }

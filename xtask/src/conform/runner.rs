@@ -64,11 +64,20 @@ pub fn judge(runner: &mut Command, exceptions: &[Exception]) -> Result<Tally> {
     Ok(tally)
 }
 
-/// The shader and the translator's message in `UNTRANSLATED case shader: no output (message)`. After a crash
-/// there is no message, and that is no refusal.
+/// The shader and the translator's message in `UNTRANSLATED case shader: message`, where the runner for Vulkan
+/// puts that in `no output (...)`. A crash leaves no message of the translator's, and is no refusal.
 fn refusal(line: &str) -> Option<(&str, &str)> {
-    let (case, message) = line.strip_prefix("UNTRANSLATED ")?.split_once(": no output (")?;
+    let (case, said) = line.strip_prefix("UNTRANSLATED ")?.split_once(": ")?;
     let (_, shader) = case.rsplit_once(' ')?;
-    let message = message.strip_suffix(')').unwrap_or(message);
+    let message = match said.strip_prefix("no output") {
+        Some(rest) => rest
+            .strip_prefix(" (")
+            .map(|it| it.strip_suffix(')').unwrap_or(it))?,
+        None => Some(said).filter(|it| {
+            ["cannot express", "set the option", "cannot be translated"]
+                .iter()
+                .any(|words| it.contains(words))
+        })?,
+    };
     Some((shader, message.split(" (at ").next()?))
 }

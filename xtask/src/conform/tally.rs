@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::refusals::{self, Refusals};
 
-const FAILURES_SHOWN: usize = 40;
+const FAILURES_SHOWN: usize = 100;
 
 #[derive(Default)]
 pub struct Tally {

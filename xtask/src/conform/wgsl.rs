@@ -48,15 +48,10 @@ const WITH_STRICT_FLOATS: &[Cases] = &[
 /// These write their integers to a target of floats, so they cannot.
 const WITH_PLAIN_FLOATS: &[Cases] = &[("tgsi/exec/opcode.jsonl", 12), ("tgsi/exec/flow.jsonl", 12)];
 
+const WRITES_INTEGERS: &str =
+    "it writes integers to a target of floats, whose denormals and NaNs WGSL leaves open";
+
 const EXCEPTIONS: &[Exception] = &[
-    Exception {
-        pieces: &["UNTRANSLATED", "the wgpu target cannot express"],
-        why: "refused by name",
-    },
-    Exception {
-        pieces: &["UNTRANSLATED", "set the option"],
-        why: "needs an option that the runner does not give",
-    },
     Exception {
         pieces: &["SKIPPED "],
         why: "WebGPU cannot be given the case's inputs, or it is past this device's limits",
@@ -66,12 +61,24 @@ const EXCEPTIONS: &[Exception] = &[
         why: "a line that counts those cases",
     },
     Exception {
-        pieces: &["FAILED heap-", "KeyError('register')"],
+        pieces: &["heap", "KeyError('register')"],
         why: "the runner cannot bind a descriptor heap",
     },
     Exception {
         pieces: &["TransparencyAA10_1_FX_5", "SV_Target0"],
-        why: "the colour differs from lavapipe's, probably by the device's choice of mip level",
+        why: "a derivative may be coarse or fine, and the devices choose differently",
+    },
+    Exception {
+        pieces: &["FAILED cs_cbv_layout_modern_uint16", "2 of 16 wrong"],
+        why: "it reads past a constant buffer's declared size, which takes `whole_constant_buffers`",
+    },
+    Exception {
+        pieces: &["/vkd3d-shader_instructions_ps_fto", "seed 5: SV_Target0"],
+        why: WRITES_INTEGERS,
+    },
+    Exception {
+        pieces: &["/vkd3d-shader_instructions_ps_ne.dxbc", "seed 0: SV_Target0"],
+        why: WRITES_INTEGERS,
     },
 ];
 

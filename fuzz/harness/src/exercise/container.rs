@@ -1,4 +1,4 @@
-//! Containers, their parts, the scanner and root signatures.
+//! Containers, their parts and the scanner.
 
 use dxcontainer::{
     CheckOptions, ChecksumState, Container, ContainerBuf, Part, Result, Tag,
@@ -15,11 +15,11 @@ use dxcontainer::{
         statistics::Statistics,
         version::CompilerVersion,
     },
-    rootsig::{self, RootSignature, Version},
+    rootsig::RootSignature,
     scan::scan,
 };
 
-use super::{LIMITS, must, ok, print, say_all, survives_serde};
+use super::{LIMITS, must, ok, say_all, survives_serde};
 
 /// One that reaches every kind of register, to check shaders against.
 const ROOT_SIGNATURE: &str = "CBV(b0), SRV(t0), UAV(u0), RootConstants(b1, num32BitConstants = 4),
@@ -33,10 +33,7 @@ pub(crate) fn run(bytes: &[u8]) {
             "a find is not where it is said to be"
         );
     }
-    if let Some(loaded) = ok(rootsig::load(bytes, &rootsig::Options::default())) {
-        say_all(&loaded.diagnostics);
-        root_signature(&loaded.signature);
-    }
+    super::rootsig::run(bytes);
     let Some(container) = ok(Container::parse(bytes)) else {
         return;
     };
@@ -132,30 +129,4 @@ fn rewrite<T: PartialEq>(
         &format!("reading a written {}", part.tag),
     );
     assert!(again == model, "writing changes the model of {}", part.tag);
-}
-
-fn root_signature(signature: &RootSignature) {
-    say_all(&signature.validate());
-    survives_serde(signature);
-    print(signature.cost_in_dwords());
-    print(signature);
-    signature.entries().for_each(|entry| print(entry.end()));
-    let printed: RootSignature = must(
-        signature.to_hlsl("RS").parse(),
-        "compiling a printed root signature",
-    );
-    assert!(printed == *signature, "printing changes a root signature");
-    for &version in Version::ALL {
-        let Some(file) = ok(signature.convert(version).and_then(|it| it.to_container())) else {
-            continue;
-        };
-        let loaded = must(
-            rootsig::load(&file, &rootsig::Options::default()),
-            "reading a root signature",
-        );
-        assert!(
-            loaded.signature.to_container().as_ref() == Ok(&file),
-            "a root signature is written otherwise"
-        );
-    }
 }

@@ -5,6 +5,7 @@ pub(crate) mod d3d9;
 pub(crate) mod dxil;
 pub(crate) mod json;
 pub(crate) mod pack;
+pub(crate) mod rootsig;
 pub(crate) mod running;
 pub(crate) mod sm4;
 pub(crate) mod spirv;

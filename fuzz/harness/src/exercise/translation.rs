@@ -22,29 +22,50 @@ pub(super) fn source(bytes: &[u8], translated: &mut Vec<Translated>) {
     for &target in Target::ALL {
         translate(bytes, options(bytes, target), translated);
     }
+    languages(bytes, translated);
 }
 
-pub(super) fn translate(bytes: &[u8], options: Options, translated: &mut Vec<Translated>) {
+/// Runs `call` on a new translator and on one that was used before, which must agree.
+fn both_ways<T: PartialEq>(
+    options: &Options,
+    call: impl Fn(&mut Translator) -> vsir::Result<T>,
+) -> Option<T> {
     thread_local!(static WARM: RefCell<Option<Translator>> = const { RefCell::new(None) });
     // Taken out, so that one which has panicked is not used again.
     let mut warm = WARM.take().unwrap_or_else(|| Translator::new(Options::default()));
-    warm.options_mut().clone_from(&options);
-    let translation = ok(vsir::translate(bytes, &options));
+    warm.options_mut().clone_from(options);
+    let result = ok(call(&mut Translator::new(options.clone())));
     assert!(
-        warm.translate(bytes).ok() == translation,
+        call(&mut warm).ok() == result,
         "a translator that was used before gives another result"
     );
-    if options.target == Target::Wgpu {
-        let source = ok(vsir::translate_to_wgsl(bytes, &options));
-        assert!(
-            warm.translate_to_wgsl(bytes).ok() == source,
-            "a translator that was used before gives other WGSL"
-        );
-    }
     WARM.set(Some(warm));
-    if let Some(translation) = translation {
+    result
+}
+
+pub(super) fn translate(bytes: &[u8], options: Options, translated: &mut Vec<Translated>) {
+    if let Some(translation) = both_ways(&options, |translator| translator.translate(bytes)) {
         survives_serde(&translation.interface);
-        translated.push(Translated { options, translation });
+        translated.push(Translated::Spirv(options.target, translation.into()));
+    }
+}
+
+/// naga does not know the directive that a browser needs for subgroups.
+fn for_naga(source: vsir::Source) -> Translated {
+    Translated::Wgsl(source.text.replacen("enable subgroups;", "", 1))
+}
+
+/// The back ends that write text.
+pub(crate) fn languages(bytes: &[u8], translated: &mut Vec<Translated>) {
+    let options = options(bytes, Target::Wgpu);
+    let wgsl = both_ways(&options, |translator| translator.translate_to_wgsl(bytes));
+    translated.extend(wgsl.map(for_naga));
+    if let Some(hlsl) = both_ways(&options, |translator| translator.translate_to_hlsl(bytes)) {
+        let count = |brace| hlsl.bytes().filter(|&byte| byte == brace).count();
+        assert!(
+            hlsl.is_ascii() && count(b'{') == count(b'}'),
+            "a name has broken out of the HLSL"
+        );
     }
 }
 
@@ -55,12 +76,13 @@ pub(crate) fn vsir_text(bytes: &[u8], translated: &mut Vec<Translated>) {
     for &target in Target::ALL {
         let options = options(bytes, target);
         let translation = ok(vsir::compile(program.clone(), &options));
-        translated.extend(translation.map(|translation| Translated { options, translation }));
+        translated.extend(translation.map(|translation| Translated::Spirv(target, translation.into())));
     }
-    ok(vsir::compile_to_wgsl(
+    let wgsl = ok(vsir::compile_to_wgsl(
         program.clone(),
         &options(bytes, Target::Wgpu),
     ));
+    translated.extend(wgsl.map(for_naga));
     if ok(ir::verify(&program)).is_some() {
         printed_forms(program);
     }

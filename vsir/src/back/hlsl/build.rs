@@ -146,7 +146,7 @@ fn is_conversion(value: &Expression) -> bool {
 
 /// A vector of these parts' components.
 pub(super) fn compose(parts: impl IntoIterator<Item = Expression>) -> Expression {
-    let mut joined: Vec<Expression> = Vec::new();
+    let mut joined: Vec<Expression> = Vec::with_capacity(4);
     let mut add = |part: Expression| match joined.last_mut() {
         Some(last) if let Some(both) = join(last, &part) => *last = both,
         Some(_) | None => joined.push(part),
@@ -533,7 +533,11 @@ pub(super) fn rebuild(mut value: Expression) -> Expression {
 pub(super) fn rewrite(value: &mut Expression, rule: &mut impl FnMut(&mut Expression) -> bool) -> bool {
     let mut has_changed = false;
     for operand in &mut value.operands {
-        has_changed |= rewrite(operand, rule);
+        has_changed |= if operand.operands.is_empty() {
+            rule(operand)
+        } else {
+            rewrite(operand, rule)
+        };
     }
     if has_changed {
         *value = rebuild(value.take());

@@ -1,6 +1,8 @@
 //! What stands above the code: resources, arrays, shared memory and driver values.
 
-use std::{collections::HashMap, fmt::Write};
+use std::fmt::Write;
+
+use foldhash::HashMap;
 
 use shader_common::{
     Dimension, DriverValueKind, RegisterClass, ScalarType, Stage,
@@ -10,7 +12,7 @@ use shader_common::{
 use super::{
     Direct3d, View,
     buffers::{Detail, Layout, Layouts, array_of},
-    print::Printer,
+    print::{Printer, scalar_name},
     scope::Identifiers,
     syntax::{Locals, Type},
     usage::{Usage, Usages},
@@ -73,7 +75,7 @@ fn wanted_name(resource: &Resource) -> String {
     match (&resource.name, register.space) {
         _ if register.class == RegisterClass::Heap => format!("heap_{}", kind_name(resource)),
         (Some(name), _) if !name.is_empty() => name.trim_end_matches(']').to_owned(),
-        (_, 0) => format!("{}{}", letter(register.class), register.index),
+        (_, 0) => [letter(register.class), itoa::Buffer::new().format(register.index)].concat(),
         (_, space) => format!("{}{}_space{space}", letter(register.class), register.index),
     }
 }
@@ -114,7 +116,7 @@ impl<'a> Globals<'a> {
                 globals.objects[at].layout = Some(globals.layouts.variables(variables, names));
             }
         }
-        let mut views = HashMap::new();
+        let mut views = HashMap::default();
         for (at, resource) in all.resources.iter().enumerate().filter(|(_, it)| is_declared(it)) {
             let is_rows = matches!(resource.kind, ResourceKind::ConstantBuffer(_))
                 && globals.objects[at].layout.is_none()
@@ -273,7 +275,7 @@ impl<'a> Globals<'a> {
     /// `arrays` is what each array holds.
     pub(super) fn write(&self, out: &mut String, arrays: &[Option<ScalarType>], names: &Identifiers) {
         self.layouts.write_structs(out, names);
-        let mut lines = String::new();
+        let mut lines = String::with_capacity(64 * self.objects.len());
         for (id, (resource, global)) in (0..)
             .map(ResourceId)
             .zip(self.all.resources.iter().zip(&self.objects))
@@ -284,7 +286,14 @@ impl<'a> Globals<'a> {
             } else {
                 String::new()
             };
-            let binding = format!("register({}{}{space})", register.class, register.index);
+            let binding = [
+                "register(",
+                register.class.name(),
+                itoa::Buffer::new().format(register.index),
+                &space,
+                ")",
+            ]
+            .concat();
             let name = &names[global.name];
             if let Some(Layout::Variables(place)) = global.layout {
                 let keyword = if register.class == RegisterClass::ConstantBuffer {
@@ -292,7 +301,7 @@ impl<'a> Globals<'a> {
                 } else {
                     "tbuffer"
                 };
-                _ = writeln!(out, "{keyword} {name} : {binding}\n{{");
+                out.extend([keyword, " ", name, " : ", &binding, "\n{\n"]);
                 self.layouts.write_variables(out, place, names);
                 out.push_str("};\n\n");
             } else if register.class == RegisterClass::Heap {
@@ -312,7 +321,15 @@ impl<'a> Globals<'a> {
                     Some(count) => format!("[{count}]"),
                     None => "[]".to_owned(),
                 };
-                _ = writeln!(lines, "{} {name}{count} : {binding};", self.type_of(id, names));
+                lines.extend([
+                    &self.type_of(id, names),
+                    " ",
+                    name,
+                    &count,
+                    " : ",
+                    &binding,
+                    ";\n",
+                ]);
             }
         }
         self.write_driver_values(out, names);
@@ -332,16 +349,14 @@ impl<'a> Globals<'a> {
                     .filter(|_| !shared.payload)
                     .map(|count| format!("[{count}]"))
                     .unwrap_or_default();
-                _ = writeln!(
-                    lines,
-                    "groupshared {}{count};",
-                    self.layouts.declaration(ty, &names[global.name], names)
-                );
+                lines.push_str("groupshared ");
+                self.layouts.declare(&mut lines, ty, global.name, names);
+                lines.extend([&count, ";\n"]);
             }
         }
         self.write_arrays(&mut lines, arrays, names);
         if !lines.is_empty() {
-            _ = writeln!(out, "{lines}");
+            out.extend([&lines, "\n"]);
         }
     }
 
@@ -355,14 +370,14 @@ impl<'a> Globals<'a> {
             (true, false, false) => "RW",
         };
         let element = if let Some(Layout::Element(ty)) = &global.layout {
-            Some(self.layouts.type_name(ty, names))
+            Some(self.layouts.type_name(ty, names).concat())
         } else {
             None
         };
         match (resource.kind, element) {
             (ResourceKind::Sampler(sampler), _) if sampler.comparison => "SamplerComparisonState".to_owned(),
             (ResourceKind::Sampler(_), _) => "SamplerState".to_owned(),
-            (ResourceKind::Image(image), _) => format!("{access}{}", image_type(image, global.texel, view)),
+            (ResourceKind::Image(image), _) => image_type(access, image, global.texel, view),
             (ResourceKind::AccelerationStructure(_), _) => "RaytracingAccelerationStructure".to_owned(),
             (ResourceKind::ConstantBuffer(_), Some(element)) => format!("ConstantBuffer<{element}>"),
             (_, Some(element)) => format!("{access}StructuredBuffer<{element}>"),
@@ -432,7 +447,7 @@ impl<'a> Globals<'a> {
     }
 }
 
-fn image_type(image: Image, texel: Type, view: View) -> String {
+fn image_type(access: &str, image: Image, texel: Type, view: View) -> String {
     let shape = match image.dimension {
         Dimension::Buffer => "Buffer",
         Dimension::D1 => "Texture1D",
@@ -447,8 +462,17 @@ fn image_type(image: Image, texel: Type, view: View) -> String {
         .filter(|_| image.multisampled)
         .map(|samples| format!(", {samples}"))
         .unwrap_or_default();
-    format!(
-        "{shape}{}<{range}{texel}{samples}>",
-        if image.arrayed { "Array" } else { "" }
-    )
+    let layers = if image.arrayed { "Array" } else { "" };
+    [
+        access,
+        shape,
+        layers,
+        "<",
+        &range,
+        scalar_name(texel.scalar),
+        texel.counts()[2],
+        &samples,
+        ">",
+    ]
+    .concat()
 }

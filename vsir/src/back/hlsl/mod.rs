@@ -55,6 +55,14 @@ use crate::{
 /// The tree folds generously, so that an idiom's parts meet. Long statements are split afterwards.
 const STYLE: Style = Style { columns: 400 };
 
+/// The back end's buffers, for reuse.
+#[derive(Debug, Default)]
+pub(crate) struct Buffers {
+    planter: Planter,
+    names: Identifiers,
+    text: String,
+}
+
 #[cold]
 fn lacks(what: impl std::fmt::Display) -> Error {
     Error::unsupported(format!("{what}, as HLSL,"))
@@ -83,9 +91,10 @@ fn check_declarations(all: &Declarations, facts: &Direct3d) -> Result<()> {
 pub(crate) fn write(
     program: &mut Program,
     facts: &Direct3d,
-    planter: &mut Planter,
+    buffers: &mut Buffers,
     limits: &Limits,
 ) -> Result<String> {
+    let Buffers { planter, names, text } = buffers;
     let stage = program.declarations.stage;
     check_declarations(&program.declarations, facts)?;
     limits.check(Limit::Registers, program.declarations.register_temps())?;
@@ -115,10 +124,10 @@ pub(crate) fn write(
     // Each attempt makes every buffer that did not fit one step plainer, so there are three at most.
     let mut details = vec![Detail::Described; all.resources.len() + all.shared.len()];
     for plainer in [Detail::Fields, Detail::Words, Detail::Words] {
-        match attempt(all, facts, &trees, &usages, &details)? {
-            Ok(text) => {
+        match attempt(all, facts, &trees, &usages, &details, names, text)? {
+            Ok(()) => {
                 limits.check(Limit::OutputBytes, text.len())?;
-                return Ok(text);
+                return Ok(text.clone());
             }
             Err(misfits) => misfits.into_iter().for_each(|buffer| details[buffer] = plainer),
         }
@@ -128,25 +137,28 @@ pub(crate) fn write(
     ))
 }
 
-/// The text; or else the buffers whose layouts have no path for some access.
+/// Writes the text; or else gives the buffers whose layouts have no path for some access.
 fn attempt(
     all: &Declarations,
     facts: &Direct3d,
     trees: &[(Entry, &Tree)],
     usages: &Usages,
     details: &[Detail],
-) -> Result<Result<String, Vec<usize>>> {
-    let mut names = Identifiers::default();
-    let globals = Globals::new(all, facts, usages, details, &mut names);
-    let mut ports = Ports::new(all, facts, &mut names)?;
+    names: &mut Identifiers,
+    out: &mut String,
+) -> Result<Result<(), Vec<usize>>> {
+    names.clear();
+    out.clear();
+    let globals = Globals::new(all, facts, usages, details, names);
+    let mut ports = Ports::new(all, facts, names)?;
     let payload = globals.payload().filter(|_| all.stage == Stage::Mesh);
-    ports.payload = payload.map(|(ty, name)| (globals.layouts.declaration(ty, &names[name], &names), name));
+    ports.payload = payload.map(|(ty, name)| (globals.layouts.type_name(ty, names).concat(), name));
     let mut module = Module {
         all,
         usages,
         globals: &globals,
         ports: &ports,
-        names: &mut names,
+        names,
         locals: Locals::default(),
         arrays: vec![None; all.arrays.len()],
         queries: HashMap::new(),
@@ -179,16 +191,16 @@ fn attempt(
         return Ok(Err(misfits));
     }
     for routine in &mut routines {
-        tidy::run(&mut routine.body, &mut locals, &names);
+        tidy::run(&mut routine.body, &mut locals, names);
     }
-    tidy::names::assign(&routines, &mut locals, &mut names);
+    tidy::names::assign(&routines, &mut locals, names);
 
     let advice = if facts.is_strict {
         " Its arithmetic is strict, so compile it with /Gis."
     } else {
         ""
     };
-    let mut out = format!("// Decompiled from {}.{advice}\n", facts.profile);
+    out.extend(["// Decompiled from ", &facts.profile, ".", advice, "\n"]);
     let denormals = all.modes.denormals.map(|mode| match mode {
         Denormals::Preserve => "-denorm preserve",
         Denormals::Flush => "-denorm ftz",
@@ -203,10 +215,10 @@ fn attempt(
         _ = writeln!(out, "// Compile it with {}.", flags.join(" "));
     }
     out.push('\n');
-    globals.write(&mut out, &arrays, &names);
-    ports.write(&mut out, is_bare, &names);
-    write_code(&mut out, &routines, &query_text, &locals, &names);
-    Ok(Ok(out))
+    globals.write(out, &arrays, names);
+    ports.write(out, is_bare, names);
+    write_code(out, &routines, &query_text, &locals, names);
+    Ok(Ok(()))
 }
 
 fn write_code(out: &mut String, routines: &[Routine], queries: &str, locals: &Locals, names: &Identifiers) {

@@ -27,14 +27,23 @@ pub(super) const fn scalar_name(scalar: ScalarType) -> &'static str {
     }
 }
 
+impl Type {
+    /// What follows the scalar's name.
+    pub(super) fn counts(self) -> [&'static str; 3] {
+        const DIGITS: [&str; 5] = ["", "1", "2", "3", "4"];
+        let digit = |count: u8| DIGITS[usize::from(count.min(4))];
+        match (self.rows, self.width) {
+            (0, 1) => [""; 3],
+            (0, width) => ["", "", digit(width)],
+            (rows, width) => [digit(rows), "x", digit(width)],
+        }
+    }
+}
+
 impl Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(scalar_name(self.scalar))?;
-        match (self.rows, self.width) {
-            (0, 1) => Ok(()),
-            (0, width) => write!(f, "{width}"),
-            (rows, width) => write!(f, "{rows}x{width}"),
-        }
+        self.counts().into_iter().try_for_each(|piece| f.write_str(piece))
     }
 }
 
@@ -92,6 +101,16 @@ impl Printer<'_> {
         self.out.push_str(text);
     }
 
+    #[inline]
+    fn pieces<const N: usize>(&mut self, pieces: [&str; N]) {
+        self.out.extend(pieces);
+    }
+
+    fn type_name(&mut self, ty: Type) {
+        self.text(scalar_name(ty.scalar));
+        self.pieces(ty.counts());
+    }
+
     fn indent(&mut self, depth: usize) {
         self.out
             .extend(std::iter::repeat_n("    ", depth.min(MOST_INDENTS)));
@@ -104,9 +123,9 @@ impl Printer<'_> {
     }
 
     pub(super) fn routine(&mut self, routine: &Routine) {
-        write!(self, "{}\n{{\n", routine.heading);
+        self.pieces([&routine.heading, "\n{\n"]);
         for variable in &routine.objects {
-            writeln!(self, "    {variable};");
+            self.pieces(["    ", variable, ";\n"]);
         }
         let mut depth = 1;
         let mut rest = &routine.body[..];
@@ -180,7 +199,7 @@ impl Printer<'_> {
     }
 
     fn header(&mut self, keyword: &str, value: &Expression) {
-        write!(self, "{keyword} (");
+        self.pieces([keyword, " ("]);
         self.value(value, Context::Exact);
         self.text(")");
     }
@@ -216,12 +235,9 @@ impl Printer<'_> {
 
     fn declaration(&mut self, id: LocalId) {
         let local = self.locals[id];
-        write!(
-            self,
-            "{}{} ",
-            if local.precise { "precise " } else { "" },
-            local.ty
-        );
+        self.text(if local.precise { "precise " } else { "" });
+        self.type_name(local.ty);
+        self.text(" ");
         self.local(id);
     }
 
@@ -308,7 +324,7 @@ impl Printer<'_> {
             Kind::Global(name) | Kind::Memory(name) => self.text(&names[name]),
             Kind::Member(name) => {
                 self.operand(&operands[0], Grip::Whole, Context::Exact);
-                write!(self, ".{}", &names[name]);
+                self.pieces([".", &names[name]]);
             }
             Kind::Index => {
                 self.operand(&operands[0], Grip::Whole, Context::Exact);
@@ -336,7 +352,7 @@ impl Printer<'_> {
             Kind::Splat => self.cast(ty, &operands[0]),
             Kind::Convert if ty.rows > 0 => self.cast(ty, &operands[0]),
             Kind::Convert => {
-                write!(self, "{ty}");
+                self.type_name(ty);
                 self.arguments(operands, Context::Exact);
             }
             Kind::Construct => self.construct(ty, operands),
@@ -354,7 +370,7 @@ impl Printer<'_> {
             Kind::Call(function) => self.call(function, operands),
             Kind::Method(name) => {
                 self.operand(&operands[0], Grip::Whole, Context::Exact);
-                write!(self, ".{name}");
+                self.pieces([".", name]);
                 self.arguments(&operands[1..], Context::Exact);
             }
             Kind::Routine(name) => {
@@ -400,7 +416,7 @@ impl Printer<'_> {
             Context::Typed
         };
         self.operand(left, for_left, left_context);
-        write!(self, " {operator} ");
+        self.pieces([" ", operator.name(), " "]);
         self.operand(right, for_right, Context::Typed);
     }
 
@@ -434,7 +450,8 @@ impl Printer<'_> {
     }
 
     fn construct(&mut self, ty: Type, parts: &[Expression]) {
-        write!(self, "{ty}(");
+        self.type_name(ty);
+        self.text("(");
         for (position, part) in parts.iter().enumerate() {
             if position > 0 {
                 self.text(", ");
@@ -461,7 +478,8 @@ impl Printer<'_> {
         } else if value.ty.width == 1 || value.is_uniform() && context != Context::Exact {
             self.number(value.ty.scalar, words[0], context);
         } else {
-            write!(self, "{}(", value.ty);
+            self.type_name(value.ty);
+            self.text("(");
             self.numbers(value.ty, words);
             self.text(")");
         }
@@ -489,7 +507,7 @@ impl Printer<'_> {
         } else if scalar.is_signed() && signed == i32::MIN {
             self.text("int(0x80000000u)");
         } else if scalar.is_signed() && (signed < 0 || !is_pattern(word)) {
-            write!(self, "{signed}");
+            self.text(itoa::Buffer::new().format(signed));
         } else {
             // Without its suffix, a literal with the top bit set could be taken for a 64-bit one.
             let needs_suffix =
@@ -498,7 +516,7 @@ impl Printer<'_> {
             if is_pattern(word) {
                 write!(self, "{word:#x}{suffix}");
             } else {
-                write!(self, "{word}{suffix}");
+                self.pieces([itoa::Buffer::new().format(word), suffix]);
             }
         }
     }
@@ -508,12 +526,15 @@ impl Printer<'_> {
         if !value.is_normal() && value != 0.0 {
             return write!(self, "asfloat({bits:#010x}u)");
         }
+        if value.abs() < 1e6 && value == value.trunc() {
+            let sign = if value.is_sign_negative() { "-" } else { "" };
+            return self.pieces([sign, itoa::Buffer::new().format(value.abs() as u32), ".0"]);
+        }
         // DXC reads a literal as a double first, and for a few of the shortest spellings that rounds otherwise.
-        let start = self.out.len();
-        write!(self, "{value:?}");
-        if self.out[start..].parse::<f64>().map(|wide| wide as f32) != Ok(value) {
-            self.out.truncate(start);
-            write!(self, "{:?}", f64::from(value));
+        let mut digits = zmij::Buffer::new();
+        match digits.format_finite(value) {
+            shortest if shortest.parse::<f64>().map(|wide| wide as f32) == Ok(value) => self.text(shortest),
+            _ => write!(self, "{:?}", f64::from(value)),
         }
     }
 

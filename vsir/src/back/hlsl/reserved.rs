@@ -1,5 +1,9 @@
 //! The words that a name from a shader must not be.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::syntax::Function;
 
 /// The keywords of fxc and DXC, and those of C++ that either refuses.
@@ -45,37 +49,31 @@ const NUMBERS: [&str; 21] = [
     "uint64_t",
 ];
 
-fn is_number_type(word: &str) -> bool {
-    NUMBERS
-        .iter()
-        .filter_map(|number| word.strip_prefix(number))
-        .any(|count| {
-            matches!(
-                count.as_bytes(),
-                [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']
-            )
-        })
+fn number_types() -> impl Iterator<Item = String> {
+    let vectors = (1..=4).map(|count| count.to_string());
+    let matrices = (1..=4).flat_map(|rows| (1..=4).map(move |columns| format!("{rows}x{columns}")));
+    let counts = vectors.chain(matrices).chain([String::new()]);
+    counts.flat_map(|count| NUMBERS.map(|number| format!("{number}{count}")))
 }
 
-fn is_texture_type(word: &str) -> bool {
-    let plain = ["RW", "RasterizerOrdered"]
-        .iter()
-        .find_map(|prefix| word.strip_prefix(prefix))
-        .unwrap_or(word);
-    let shape = plain.strip_prefix("Texture").or(plain.strip_prefix("texture"));
-    let shape = shape.map(|shape| shape.strip_suffix("Array").unwrap_or(shape));
-    matches!(shape, Some("1D" | "2D" | "2DMS" | "3D" | "Cube" | "CUBE"))
-        || word.starts_with("RasterizerOrdered") && plain.ends_with("Buffer")
+fn resource_types() -> impl Iterator<Item = String> {
+    let shapes = ["1D", "2D", "2DMS", "3D", "Cube", "CUBE"].into_iter();
+    let textures = shapes.flat_map(|shape| ["", "Array"].map(|layers| format!("{shape}{layers}")));
+    let textures = textures.flat_map(|shape| ["Texture", "texture"].map(|word| format!("{word}{shape}")));
+    let kinds = textures.chain(["Buffer", "ByteAddressBuffer", "StructuredBuffer"].map(str::to_owned));
+    kinds.flat_map(|kind| ["", "RW", "RasterizerOrdered"].map(|access| format!("{access}{kind}")))
 }
 
 pub(super) fn is_reserved(word: &str) -> bool {
-    static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
-        let mut words: Vec<_> = KEYWORDS.split(' ').collect();
-        words.sort_unstable();
-        words
+    static WORDS: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        let plain = KEYWORDS
+            .split(' ')
+            .chain(Function::ALL.iter().map(|function| function.name()));
+        plain
+            .map(str::to_owned)
+            .chain(number_types())
+            .chain(resource_types())
+            .collect()
     });
-    SORTED.binary_search(&word).is_ok()
-        || Function::from_name(word).is_some()
-        || is_number_type(word)
-        || is_texture_type(word)
+    WORDS.contains(word)
 }

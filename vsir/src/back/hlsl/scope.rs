@@ -12,6 +12,11 @@ pub(super) struct Identifiers {
 }
 
 impl Identifiers {
+    pub(super) fn clear(&mut self) {
+        self.names.clear();
+        self.structs.clear();
+    }
+
     pub(super) fn global(&mut self, wanted: &str) -> Name {
         self.names.claim(Scope(0), &[wanted], is_reserved)
     }

@@ -86,7 +86,11 @@ fn choose_format(
         .iter()
         .find(|entry| entry.register == register);
     if let Some(format) = choice.map(|entry| entry.format).or(image.format) {
-        return Ok(Some(format));
+        // Whole words in a buffer are the same bits under any type, and a `tbuffer` mixes types.
+        let words = Channels::of(format).filter(|channels| is_packed && channels.bits[0] == 32);
+        return Ok(Some(words.map_or(format, |words| {
+            formats::of_words(image.scalar, words.bits.len() as u8)
+        })));
     }
 
     let how = plan.use_of(id);

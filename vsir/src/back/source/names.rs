@@ -50,18 +50,16 @@ impl Names {
         is_reserved: impl Fn(&str) -> bool,
     ) -> Name {
         let start = self.text.len();
-        for byte in pieces.iter().flat_map(|piece| piece.bytes()).take(LONGEST) {
-            let so_far = &self.text[start..];
-            if byte.is_ascii_digit() && so_far.is_empty() {
-                self.text.push('n');
-            } else if !byte.is_ascii_alphanumeric() && (so_far == "_" || so_far.is_empty() && byte != b'_') {
-                continue;
-            }
-            self.text.push(if byte.is_ascii_alphanumeric() {
-                byte.into()
-            } else {
-                '_'
-            });
+        let is_legal = |piece: &str| {
+            piece.len() <= LONGEST
+                && piece.starts_with(|first: char| first.is_ascii_alphabetic())
+                && piece
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        };
+        match pieces {
+            [only] if is_legal(only) => self.text.push_str(only),
+            _ => self.push_legal(pieces),
         }
         if matches!(&self.text[start..], "" | "_") {
             self.text.push_str("unnamed");
@@ -80,6 +78,23 @@ impl Names {
             self.text.extend(["_", itoa::Buffer::new().format(self.repeats)]);
         }
         Name(Span::new(start, self.text.len()))
+    }
+
+    fn push_legal(&mut self, pieces: &[&str]) {
+        let start = self.text.len();
+        for byte in pieces.iter().flat_map(|piece| piece.bytes()).take(LONGEST) {
+            let so_far = &self.text.as_bytes()[start..];
+            if byte.is_ascii_digit() && so_far.is_empty() {
+                self.text.push('n');
+            } else if !byte.is_ascii_alphanumeric() && (so_far == b"_" || so_far.is_empty() && byte != b'_') {
+                continue;
+            }
+            self.text.push(if byte.is_ascii_alphanumeric() {
+                byte.into()
+            } else {
+                '_'
+            });
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     refill,
     steps::{Slot, Step, Steps},
 };
-use crate::ir::{Class, FlowOp, FunctionId, Mask, Op, Register, Span, TempId};
+use crate::ir::{Class, FlowOp, FunctionId, Op, Register, Span, TempId};
 
 /// Only a program that is made to be slow has more pairs of a construct and a lane written in it, beyond a few
 /// for each operand. Its lanes are then not split.
@@ -147,25 +147,17 @@ fn lane_of(temp: TempId, lane: u8) -> u32 {
     4 * temp.0 + u32::from(lane)
 }
 
-/// The lanes of a step's result.
-#[inline]
-fn result_lanes(slots: &[Slot]) -> Mask {
-    let destination = slots.first().filter(|first| first.is_written());
-    destination.map_or(Mask::X, |destination| destination.operand.mask)
-}
-
 /// Calls `visit` with each lane that a slot reads, and with its position among the slot's nodes.
 #[inline]
-fn each_read(slot: &Slot, result: Mask, mut visit: impl FnMut(u32, usize)) {
+fn each_read(slot: &Slot, mut visit: impl FnMut(u32, usize)) {
     if let Register::Temp(temp) = slot.operand.register {
-        let positions = slot.usage.positions_for(result);
-        for lane in slot.operand.swizzle.lanes_at(positions).lanes() {
-            visit(lane_of(temp, lane), lane.into());
-        }
-        return;
+        return slot
+            .reads
+            .lanes()
+            .for_each(|lane| visit(lane_of(temp, lane), lane.into()));
     }
-    for (at, index) in slot.operand.register.indices().into_iter().enumerate() {
-        if let Some(relative) = index.relative {
+    for at in slot.reads.lanes().map(usize::from) {
+        if let Some(relative) = slot.operand.register.indices()[at & 1].relative {
             visit(lane_of(relative.temp(), relative.lane()), at);
         }
     }
@@ -238,7 +230,7 @@ impl Reach {
             for step in own {
                 let slots = steps.slots_of(step);
                 for slot in slots {
-                    each_read(slot, result_lanes(slots), |lane, _| {
+                    each_read(slot, |lane, _| {
                         let lane = &mut self.lanes[lane as usize];
                         lane.is_exposed |= lane.written_in != run;
                         lane.is_exposed_to_calls |= has_calls && lane.written_in != run;
@@ -326,22 +318,17 @@ impl Reach {
 
     #[inline]
     fn step(&mut self, at: u32, slots: &mut [Slot]) {
-        let result = result_lanes(slots);
-        for slot in &mut *slots {
-            let mut nodes = slot.nodes;
-            each_read(slot, result, |lane, position| {
-                nodes[position] = self.current(lane)
+        for slot in slots.iter_mut().filter(|slot| !slot.reads.is_empty()) {
+            each_read(&{ *slot }, |lane, position| {
+                slot.nodes[position] = self.current(lane)
             });
-            slot.nodes = nodes;
         }
         for slot in slots.iter_mut().filter(|slot| slot.is_written()) {
-            let mut nodes = slot.nodes;
-            each_write(slot, |lane, position| {
-                nodes[position] = self.add_node(Origin::Write(at), lane);
+            each_write(&{ *slot }, |lane, position| {
+                slot.nodes[position] = self.add_node(Origin::Write(at), lane);
                 self.settle(lane);
-                self.change(lane, nodes[position]);
+                self.change(lane, slot.nodes[position]);
             });
-            slot.nodes = nodes;
         }
     }
 
@@ -358,7 +345,7 @@ impl Reach {
     }
 
     /// Joins a lane's current node to each target that was jumped to since it was set.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, lane: u32) {
         let Lane {
             current,
@@ -366,6 +353,10 @@ impl Reach {
             entry,
             ..
         } = self.lanes[lane as usize];
+        // Time stands still between jumps.
+        if since == self.time {
+            return;
+        }
         let (Some(&entry), Some(&frame)) = (self.entries.get(entry as usize), self.frames.last()) else {
             return;
         };

@@ -34,6 +34,8 @@ pub(super) struct Step {
 pub(super) struct Slot {
     pub operand: Operand,
     pub usage: Usage,
+    /// Which of its nodes are read: for a temporary its lanes, and otherwise its relative indices.
+    pub reads: Mask,
     /// For a temporary, the value in each of the lanes that are used. Otherwise that of each relative index.
     pub nodes: [NodeId; 4],
 }
@@ -179,12 +181,23 @@ impl Steps {
             flags,
             operands,
         };
-        let slot = |operand: &Operand, usage| Slot {
+        let result = destination
+            .first()
+            .map_or(Mask::X, |destination| destination.mask);
+        let slot = |operand: &Operand, usage: Usage| Slot {
             operand: *operand,
             usage,
+            reads: if let Register::Temp(_) = operand.register {
+                operand.swizzle.lanes_at(usage.positions_for(result))
+            } else {
+                let [first, second] = operand
+                    .register
+                    .indices()
+                    .map(|index| u8::from(index.relative.is_some()));
+                Mask::from_bits(first | second << 1)
+            },
             nodes: [NodeId::NONE; 4],
         };
-
         let start = self.slots.len();
         self.slots
             .extend(destination.iter().map(|operand| slot(operand, sources.result())));

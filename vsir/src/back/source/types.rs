@@ -201,11 +201,17 @@ impl Types {
     }
 
     /// What is in one lane of an operand's register.
-    #[inline]
+    #[inline(always)]
     fn end(&self, scope: Scope<'_>, slot: &Slot, lane: u8) -> End {
+        if slot.is_temp() {
+            return End::Holder(scope.webs.name(slot.nodes[usize::from(lane)]).0);
+        }
+        self.end_of_other(scope, slot, lane)
+    }
+
+    fn end_of_other(&self, scope: Scope<'_>, slot: &Slot, lane: u8) -> End {
         let varying = |varying| End::Known(Evidence::of_scalar(scalar_of(varying)));
         match slot.operand.register {
-            Register::Temp(_) => End::Holder(scope.webs.name(slot.nodes[usize::from(lane)]).0),
             Register::Immediate(words) => End::Known(Evidence::of_literal(words[usize::from(lane)])),
             Register::Array(id, _) => End::Holder((self.first_array + id.index()) as u32),
             Register::Shared(id) => End::Holder((self.first_shared + id.index()) as u32),
@@ -214,7 +220,7 @@ impl Types {
             Register::Constant { .. } | Register::Driver(..) | Register::Resource(..) => {
                 End::Known(Evidence::RAW | Evidence::NUMBER)
             }
-            Register::Null | Register::Function(_) => End::Known(Evidence::empty()),
+            Register::Null | Register::Temp(_) | Register::Function(_) => End::Known(Evidence::empty()),
         }
     }
 
@@ -231,7 +237,7 @@ impl Types {
                 .all(|slot| slot.operand.modifiers.is_empty() && slot.usage.size == Size::Word);
         for slot in slots {
             if !slot.is_temp() {
-                for &index in slot.nodes[..2].iter().filter(|&&node| node != NodeId::NONE) {
+                for index in slot.reads.lanes().map(|at| slot.nodes[usize::from(at)]) {
                     self.want(End::Holder(scope.webs.name(index).0), Evidence::INTEGER);
                 }
             }
@@ -271,6 +277,9 @@ impl Types {
 
     #[inline]
     fn destination(&mut self, scope: Scope<'_>, slot: &Slot, is_logic: bool) {
+        if !matches!(slot.operand.register, Register::Temp(_) | Register::Array(..)) {
+            return;
+        }
         let Usage { meaning, size, .. } = slot.usage;
         let mut holds = Evidence::of_size(size);
         if meaning != Meaning::Bits && !is_logic {

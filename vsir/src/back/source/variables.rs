@@ -87,6 +87,8 @@ pub(super) struct Variables {
     pub awaits_definition: Vec<bool>,
     /// For each web's name. Webs have the same class as long as every write of one wrote the other too.
     classes: Vec<u32>,
+    /// The destinations that write such webs: their slots, and those lanes.
+    changing: Vec<(usize, Mask)>,
 }
 
 fn changing_lanes(webs: &Webs, slot: &Slot) -> Mask {
@@ -106,18 +108,24 @@ impl Variables {
         if steps.blocks.len() == 1 {
             return;
         }
-        let destinations = || {
-            let written = steps
-                .slots
-                .iter()
-                .filter(|slot| slot.is_written() && slot.is_temp());
-            written.map(|slot| (slot, changing_lanes(webs, slot)))
-        };
+        let mut changing = std::mem::take(&mut self.changing);
+        let written = steps
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| slot.is_written() && slot.is_temp());
+        changing.clear();
+        changing.extend(
+            written
+                .map(|(at, slot)| (at, changing_lanes(webs, slot)))
+                .filter(|(_, lanes)| !lanes.is_empty()),
+        );
+        let destinations = || changing.iter().map(|&(at, lanes)| (&steps.slots[at], lanes));
         let name = |slot: &Slot, lane: u8| webs.name(slot.nodes[usize::from(lane)]);
 
         refill(&mut self.classes, webs.len(), 0);
         let mut class = 0;
-        for (slot, lanes) in destinations().filter(|(_, lanes)| !lanes.is_empty()) {
+        for (slot, lanes) in destinations() {
             let mut keys = [None; 4];
             for lane in lanes.lanes() {
                 let web = name(slot, lane);
@@ -145,7 +153,7 @@ impl Variables {
                 }
             }
         }
-        self.classes = classes;
+        (self.classes, self.changing) = (classes, changing);
         self.declarations
             .sort_unstable_by_key(|&(step, variable)| std::cmp::Reverse((step, variable.0)));
     }

@@ -57,8 +57,8 @@ impl Webs {
         }
         // Backwards, a step's readers have mostly been seen, so that it is visited once.
         for at in (0..steps.steps.len()).rev() {
-            self.need_effects(steps, at);
-            self.spread(steps, reach);
+            self.need_results(steps, at);
+            self.spread(steps, reach, at);
         }
         self.describe(steps, reach);
     }
@@ -89,10 +89,11 @@ impl Webs {
             return mask;
         }
         let is_needed =
-            |&lane: &u8| self.webs[destination.nodes[usize::from(lane)].index()].nature != Nature::Dead;
-        mask.lanes()
-            .filter(is_needed)
-            .fold(Mask::NONE, |all, lane| all | Mask::lane(lane))
+            |lane: u8| self.webs[destination.nodes[usize::from(lane)].index()].nature != Nature::Dead;
+        Mask::from_bits(
+            mask.lanes()
+                .fold(0, |all, lane| all | u8::from(is_needed(lane)) << lane),
+        )
     }
 
     fn reset(&mut self, reach: &Reach) {
@@ -159,13 +160,13 @@ impl Webs {
         }
     }
 
-    /// Needs a step that does more than write temporaries.
+    /// Needs a step whose results are known to be needed, or that has an effect.
     #[inline]
-    fn need_effects(&mut self, steps: &mut Steps, at: usize) {
+    fn need_results(&mut self, steps: &mut Steps, at: usize) {
         let step = &steps.steps[at];
         let slots = steps.slots_of(step);
         let mut lanes = Mask::NONE;
-        for slot in slots.iter().filter(|slot| slot.is_written() && !slot.is_temp()) {
+        for slot in slots.iter().filter(|slot| slot.is_written()) {
             lanes |= self.needed_lanes(slot);
         }
         if lanes.is_empty() && effect_of(step.op) == Effect::Change {
@@ -181,21 +182,27 @@ impl Webs {
     fn need_step(&mut self, steps: &mut Steps, at: usize, lanes: Mask) {
         let step = &mut steps.steps[at];
         step.needed |= lanes;
-        for slot in &steps.slots[step.slots.range()] {
+        for slot in steps.slots[step.slots.range()]
+            .iter()
+            .filter(|slot| !slot.reads.is_empty())
+        {
             if slot.is_temp() {
                 let positions = slot.usage.positions_for(lanes);
                 self.need_nodes(slot, slot.operand.swizzle.lanes_at(positions), at as u32);
-            } else if slot.nodes != [NodeId::NONE; 4] {
-                self.need_nodes(slot, Mask::XY, at as u32);
+            } else {
+                self.need_nodes(slot, slot.reads, at as u32);
             }
         }
     }
 
-    fn spread(&mut self, steps: &mut Steps, reach: &Reach) {
+    /// The steps before `reached` are still to be visited.
+    #[inline]
+    fn spread(&mut self, steps: &mut Steps, reach: &Reach, reached: usize) {
         while let Some(id) = self.pending.pop() {
             let node = reach.nodes[id.index()];
             match node.origin {
                 Origin::Start(_) => {}
+                Origin::Write(at) if (at as usize) < reached => {}
                 Origin::Write(at) => self.need_step(steps, at as usize, Mask::lane(node.lane as u8)),
                 Origin::Join(edges) => {
                     for input in reach.inputs(edges) {

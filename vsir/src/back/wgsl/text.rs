@@ -39,13 +39,13 @@ impl Text {
 
     /// Appends a template. `fill` writes what `$` and the letter after it stand for.
     pub fn expand(&mut self, template: &str, mut fill: impl FnMut(&mut Self, u8)) {
-        let mut pieces = template.split('$');
-        self.text.push_str(pieces.next().unwrap_or_default());
-        for piece in pieces {
-            let (key, rest) = piece.split_at(1);
-            fill(self, key.as_bytes()[0]);
-            self.text.push_str(rest);
+        let mut rest = template;
+        while let Some(at) = rest.bytes().position(|byte| byte == b'$') {
+            self.text.push_str(&rest[..at]);
+            fill(self, rest.as_bytes()[at + 1]);
+            rest = &rest[at + 2..];
         }
+        self.text.push_str(rest);
     }
 }
 

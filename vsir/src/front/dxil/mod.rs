@@ -34,12 +34,12 @@ mod writer;
 
 use std::collections::HashMap;
 
-use dxcontainer::{Container, Part, Tag};
+use dxcontainer::{Container, ContainerBuf, Part, Tag};
 use dxil::{
     Module,
     shader::{EntryPoint, Properties},
 };
-use shader_common::{Limit, Stage};
+use shader_common::{Limit, Limits, Stage};
 
 use self::{function::Functions, memory::Memory, resources::Resources, varyings::Signatures};
 use super::d3d::{self, Bank, Hull};
@@ -108,6 +108,13 @@ struct Shader<'a> {
 /// The part with the code. A file of debug information has only the copy that keeps that information.
 pub(crate) fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
     container.part(Tag::DXIL).or_else(|| container.part(Tag::ILDB))
+}
+
+/// A container that has only the code of this text.
+pub(crate) fn assemble(text: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+    Ok(ContainerBuf::default()
+        .set(Tag::DXIL, dxil::assemble(text, limits)?)
+        .to_bytes()?)
 }
 
 /// Whether a pixel shader's helper lanes take part in its wave operations.

@@ -77,6 +77,13 @@ pub const VERBS: &[Verb] = &[
         command: &["translate", "--to", "wgsl", "-o", "-"],
     },
     Verb {
+        name: "hlsl",
+        input: itself,
+        library: || translation(Language::Hlsl),
+        c: || c_translation(Language::Hlsl),
+        command: &["translate", "--to", "hlsl", "-o", "-"],
+    },
+    Verb {
         name: "inspect",
         input: itself,
         library: || call(|file| toolkit::json::line(&toolkit::inspect(file)?)),

@@ -29,6 +29,9 @@ pub(super) const SUITES: &[Suite] = &[
 /// The cap on time is for optimised code.
 const SLOWDOWN: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
 
+/// A refusal has this much less time than work that succeeds.
+const REFUSAL_SPEEDUP: u32 = 5;
+const REFUSAL_MEMORY_CAP: u64 = 256 << 20;
 /// For ten times the input. A vector that doubles can hold twice what it needs; quadratic work would give 100.
 const MOST_GROWTH: u64 = 25;
 
@@ -53,10 +56,14 @@ impl Run {
     }
 
     fn within_caps(self) -> Result<Self> {
-        ensure!(self.time <= *TIME_CAP * SLOWDOWN, "it takes {:.1?}", self.time);
+        let (time, bytes) = match self.result {
+            Ok(()) => (*TIME_CAP, MEMORY_CAP),
+            Err(_) => (*TIME_CAP / REFUSAL_SPEEDUP, REFUSAL_MEMORY_CAP),
+        };
         ensure!(
-            self.peak_bytes <= MEMORY_CAP,
-            "it needs {} MiB",
+            self.time <= time * SLOWDOWN && self.peak_bytes <= bytes,
+            "it takes {:.1?} and {} MiB",
+            self.time,
             self.peak_bytes >> 20
         );
         Ok(self)

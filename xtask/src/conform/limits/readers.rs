@@ -3,7 +3,7 @@
 use std::{borrow::Cow, hint::black_box};
 
 use anyhow::{Result, bail};
-use dxcontainer::{CheckOptions, Container, dump::Dump, rootsig, sm4};
+use dxcontainer::{CheckOptions, Container, Tag, dump::Dump, rootsig, sm4};
 use shader_common::{Diagnostic, Limits, text};
 use spirv_types::{Module, builtins, layout::Report, rustgen};
 use vsir::{Options, Target};
@@ -17,6 +17,8 @@ pub(super) enum Reader {
     RootSignature,
     D3d9Check,
     D3d9Dump,
+    DxilCheck,
+    DxilPrint,
     SpirvCheck,
     SpirvReflect,
     SpirvDump,
@@ -27,6 +29,8 @@ pub(super) enum Reader {
     TgsiPrint,
     Translate,
     TranslateForWgpu,
+    Wgsl,
+    Hlsl,
     Compile,
 }
 
@@ -66,6 +70,8 @@ impl Reader {
             }
             Self::D3d9Check => no_error(d3d9::check(bytes, limits))?,
             Self::D3d9Dump => used(d3d9::Dump::read(bytes, limits)?),
+            Self::DxilCheck => no_error(dxil::check(&bitcode(bytes, limits)?, 0, limits))?,
+            Self::DxilPrint => used(dxil::disassemble(&bitcode(bytes, limits)?, 0, limits)?),
             Self::SpirvCheck => no_error(module()?.check())?,
             Self::SpirvReflect => used(module()?.reflect()?.interfaces()?),
             Self::SpirvDump => used(module()?.dump()?),
@@ -79,6 +85,8 @@ impl Reader {
             }
             Self::Translate => used(vsir::translate(bytes, &options(Target::Vulkan11))?),
             Self::TranslateForWgpu => used(vsir::translate(bytes, &options(Target::Wgpu))?),
+            Self::Wgsl => used(vsir::translate_to_wgsl(bytes, &options(Target::Wgpu))?),
+            Self::Hlsl => used(vsir::translate_to_hlsl(bytes, &options(Target::default()))?),
             Self::Compile => used(vsir::compile(
                 text::decode(bytes).parse()?,
                 &options(Target::Vulkan11),
@@ -107,6 +115,18 @@ pub(super) fn container<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, 
         .to_container()?
         .to_bytes()?
         .into())
+}
+
+pub(super) fn bitcode<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, [u8]>> {
+    Ok(
+        match Container::parse(bytes)
+            .ok()
+            .and_then(|container| container.part(Tag::DXIL))
+        {
+            Some(part) => part.data.into(),
+            None => dxil::assemble(bytes, limits)?.into(),
+        },
+    )
 }
 
 pub(super) fn module(bytes: &[u8], limits: &Limits) -> Result<Module<'static>> {

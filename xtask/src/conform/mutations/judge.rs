@@ -3,7 +3,7 @@
 use std::{
     cell::Cell,
     collections::HashSet,
-    hash::{BuildHasher, RandomState},
+    hash::{BuildHasher, Hash, RandomState},
     panic,
     sync::{Arc, LazyLock, Mutex, mpsc},
     thread,
@@ -100,11 +100,10 @@ impl Judge {
             Err(panic) => Some(panic),
             Ok(_) if time > *TIME_CAP => Some(format!("it takes {time:.1?}")),
             Ok(_) if peak_bytes > MEMORY_CAP => Some(format!("it needs {} MiB", peak_bytes >> 20)),
-            Ok(all) => all.iter().find_map(|it| {
-                self.validate(it)
-                    .err()
-                    .map(|error| format!("{}: {error:#}", it.options.target))
-            }),
+            Ok(all) => all
+                .into_iter()
+                .find_map(|it| self.validate(it).err())
+                .map(|error| format!("{error:#}")),
         };
         Ok(Verdict {
             fault,
@@ -115,22 +114,33 @@ impl Judge {
         })
     }
 
-    fn validate(&self, Translated { options, translation }: &Translated) -> Result<()> {
-        let hash = self.hasher.hash_one((options.target, &translation.spirv));
-        if !self.seen.lock().expect("no holder panics").insert(hash) {
-            return Ok(());
-        }
-        tools::validate(translation, options.target)?;
-        if options.target != Target::Wgpu {
-            return Ok(());
-        }
-        let bytes = translation.spirv_bytes();
-        let naga = thread::Builder::new()
-            .stack_size(naga::STACK_BYTES)
-            .spawn(move || naga::accept(&bytes).map(drop));
-        naga?
-            .join()
-            .map_err(|_| anyhow!("naga panicked"))?
-            .context("naga refuses it")
+    fn is_new(&self, output: impl Hash) -> bool {
+        self.seen
+            .lock()
+            .expect("no holder panics")
+            .insert(self.hasher.hash_one(output))
     }
+
+    fn validate(&self, output: Translated) -> Result<()> {
+        match output {
+            Translated::Wgsl(text) if self.is_new(&text) => {
+                in_naga(move || naga::read_wgsl(&text)).context("WGSL")
+            }
+            Translated::Spirv(target, translation) if self.is_new((target, &translation.spirv)) => {
+                tools::validate(&translation, target).context(target)?;
+                if target == Target::Wgpu {
+                    in_naga(move || naga::accept(&translation.spirv_bytes()).map(drop)).context(target)?;
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn in_naga(read: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
+    let naga = thread::Builder::new().stack_size(naga::STACK_BYTES).spawn(read)?;
+    naga.join()
+        .map_err(|_| anyhow!("naga panicked"))?
+        .context("naga refuses it")
 }

@@ -1,4 +1,4 @@
-//! Mutated corpus files give no panic, no hang and no invalid SPIR-V.
+//! Mutated corpus files give no panic, no hang and no invalid SPIR-V or WGSL.
 //!
 //! | Variable | Sets |
 //! |---|---|

@@ -75,6 +75,34 @@ impl Address {
         Some(build::infix(Operator::Add, sum, fixed))
     }
 
+    /// Whether a term could lead from one of `length` things into the next, and none was seen to pick among them.
+    fn may_cross(&self, stride: u32, length: u32) -> bool {
+        length > 1
+            && !self.terms.is_empty()
+            && self
+                .terms
+                .iter()
+                .all(|(_, factor)| factor % i64::from(stride.max(1)) != 0)
+    }
+
+    /// Divides a lone term, such as a count of rows, into an index of things `stride` apart and what is left.
+    fn divide(&mut self, stride: u32) -> Option<()> {
+        let [(value, unit)] = &mut self.terms[..] else {
+            return None;
+        };
+        let count = (i64::from(stride) % *unit == 0).then(|| build::uint(stride / *unit as u32))?;
+        let units = build::infix(
+            Operator::Add,
+            build::reinterpret(value.take(), ScalarType::U32),
+            build::uint(self.constant.div_euclid(*unit) as u32),
+        );
+        self.constant = self.constant.rem_euclid(*unit);
+        *value = build::infix(Operator::Remainder, units.clone(), count.clone());
+        self.terms
+            .push((build::infix(Operator::Divide, units, count), stride.into()));
+        Some(())
+    }
+
     /// What is in padding, unless a term could lead out of it.
     fn padding(&self) -> Option<Expression> {
         self.terms.is_empty().then(|| build::uint(0))
@@ -150,6 +178,12 @@ impl Layouts<'_> {
         access: Access,
     ) -> Option<Expression> {
         for array in &ty.arrays {
+            // In a struct, what is left would not tell the member.
+            if address.may_cross(array.stride, array.length) {
+                address
+                    .divide(array.stride)
+                    .filter(|()| !matches!(ty.element, Element::Struct(_)))?;
+            }
             let Some(position) = address.take_index(array.stride, array.length) else {
                 return address.padding();
             };

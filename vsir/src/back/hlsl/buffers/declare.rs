@@ -5,47 +5,68 @@ use std::fmt::Write;
 use shader_common::buffers::{self, Element, Number};
 
 use super::Layouts;
-use crate::back::hlsl::{print::scalar_name, scope::Identifiers};
+use crate::back::{
+    hlsl::{print::scalar_name, scope::Identifiers, syntax::Type},
+    source::names::Name,
+};
 
 const ROW_BYTES: u32 = 16;
 
-pub(in crate::back::hlsl) fn number_name(number: Number) -> String {
-    let plain = scalar_name(number.scalar);
-    number
-        .min_bits
-        .map_or(plain.to_owned(), |bits| format!("min{}{plain}", bits.max(10)))
+pub(in crate::back::hlsl) fn number_name(number: Number) -> &'static str {
+    match (
+        number.min_bits,
+        number.scalar.is_float(),
+        number.scalar.is_signed(),
+    ) {
+        (None, _, _) => scalar_name(number.scalar),
+        (Some(..16), true, _) => "min10float",
+        (Some(_), true, _) => "min16float",
+        (Some(..16), _, true) => "min12int",
+        (Some(_), _, true) => "min16int",
+        (Some(_), _, false) => "min16uint",
+    }
 }
 
 impl Layouts<'_> {
-    /// A type without its arrays, or its order if it is a matrix.
-    pub(in crate::back::hlsl) fn type_name(&self, ty: &buffers::Type, names: &Identifiers) -> String {
-        match ty.element {
-            Element::Scalar(number) => number_name(number),
-            Element::Vector(number, width) => format!("{}{width}", number_name(number)),
-            Element::Matrix(matrix) => {
-                format!("{}{}x{}", number_name(matrix.number), matrix.rows, matrix.columns)
-            }
-            Element::Struct(place) => names[self.structs[place].name].to_owned(),
-        }
-    }
-
-    pub(in crate::back::hlsl) fn declaration(
+    /// The pieces of a type's name, without its arrays, or its order if it is a matrix.
+    pub(in crate::back::hlsl) fn type_name<'n>(
         &self,
         ty: &buffers::Type,
-        name: &str,
+        names: &'n Identifiers,
+    ) -> [&'n str; 4] {
+        let (number, rows, width) = match ty.element {
+            Element::Scalar(number) => (number, 0, 1),
+            Element::Vector(number, 1) => return [number_name(number), "1", "", ""],
+            Element::Vector(number, width) => (number, 0, width),
+            Element::Matrix(matrix) => (matrix.number, matrix.rows, matrix.columns),
+            Element::Struct(place) => return [&names[self.structs[place].name], "", "", ""],
+        };
+        let [rows, by, width] = Type {
+            scalar: number.scalar,
+            width,
+            rows,
+        }
+        .counts();
+        [number_name(number), rows, by, width]
+    }
+
+    pub(in crate::back::hlsl) fn declare(
+        &self,
+        out: &mut String,
+        ty: &buffers::Type,
+        name: Name,
         names: &Identifiers,
-    ) -> String {
-        let order = match ty.element {
+    ) {
+        out.push_str(match ty.element {
             Element::Matrix(matrix) if matrix.is_row_major => "row_major ",
             Element::Matrix(_) => "column_major ",
             Element::Scalar(_) | Element::Vector(..) | Element::Struct(_) => "",
-        };
-        let lengths: String = ty
-            .arrays
-            .iter()
-            .map(|array| format!("[{}]", array.length))
-            .collect();
-        format!("{order}{} {name}{lengths}", self.type_name(ty, names))
+        });
+        out.extend(self.type_name(ty, names));
+        out.extend([" ", &names[name]]);
+        for array in &ty.arrays {
+            out.extend(["[", itoa::Buffer::new().format(array.length), "]"]);
+        }
     }
 
     /// Writes the variables of a `cbuffer` or a `tbuffer`, each at its offset.
@@ -66,12 +87,14 @@ impl Layouts<'_> {
         }
         for (member, name) in members {
             let lane = ["", ".y", ".z", ".w"][(member.offset % ROW_BYTES / 4) as usize];
-            let declaration = self.declaration(&member.ty, &names[*name], names);
-            _ = writeln!(
-                out,
-                "    {declaration} : packoffset(c{}{lane});",
-                member.offset / ROW_BYTES
-            );
+            out.push_str("    ");
+            self.declare(out, &member.ty, *name, names);
+            out.extend([
+                " : packoffset(c",
+                itoa::Buffer::new().format(member.offset / ROW_BYTES),
+                lane,
+                ");\n",
+            ]);
         }
     }
 
@@ -123,7 +146,9 @@ impl Layouts<'_> {
             if member.offset > end.checked_next_multiple_of(alignment).unwrap_or(u32::MAX) {
                 fill(out, place, end, member.offset);
             }
-            _ = writeln!(out, "    {};", self.declaration(&member.ty, &names[*name], names));
+            out.push_str("    ");
+            self.declare(out, &member.ty, *name, names);
+            out.push_str(";\n");
             end = member.offset.saturating_add(size);
         }
         fill(out, place, end, named.stride);

@@ -6,7 +6,9 @@
 mod address;
 mod declare;
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
 
 pub(super) use address::{Access, Address};
 pub(super) use declare::number_name;
@@ -83,6 +85,28 @@ pub(super) fn array_of(scalar: ScalarType, width: u32, length: u32) -> buffers::
     }
 }
 
+/// HLSL starts a row with each element of a constant buffer's array, and Direct3D 9's booleans lie side by side.
+fn can_declare(buffer: &buffers::Buffer) -> bool {
+    let fits = |member: &Member| {
+        let strides = member
+            .ty
+            .arrays
+            .iter()
+            .map(|array| array.stride)
+            .all(|stride| stride.is_multiple_of(16));
+        strides
+            && match member.ty.element {
+                Element::Matrix(matrix) => matrix.stride.is_multiple_of(16),
+                Element::Struct(_) => member.offset.is_multiple_of(16),
+                Element::Scalar(_) | Element::Vector(..) => true,
+            }
+    };
+    match &buffer.contents {
+        Contents::Variables(variables) => variables.iter().all(fits),
+        Contents::Elements(_) => true,
+    }
+}
+
 fn member(name: impl Into<String>, offset: u32, ty: buffers::Type) -> Member {
     Member {
         name: name.into(),
@@ -97,6 +121,7 @@ impl<'a> Layouts<'a> {
             .buffers
             .iter()
             .rev()
+            .filter(|buffer| can_declare(buffer))
             .filter_map(|buffer| Some((buffer.register?, buffer)))
             .collect();
         // The source's structs keep their places, and get their names later.

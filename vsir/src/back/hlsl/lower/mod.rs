@@ -76,6 +76,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
     /// The subroutines of an entry point, and then that itself, which is still to get its heading.
     pub(super) fn run(module: &'m mut Module<'a>, tree: &'m Tree, entry: Entry) -> Result<Vec<Routine>> {
         let first_local = module.locals.0.len();
+        module.locals.0.reserve(2 * tree.variables.len());
         for variable in &tree.variables {
             let id = module.locals.add(variable.ty.into(), variable.storage);
             module.locals[id].precise = variable.precise;
@@ -96,6 +97,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
         let mut routines = Vec::new();
         for function in &tree.functions {
             lowering.straight_since = 0;
+            lowering.body.reserve(function.statements.range().len() + 1);
             for statement in function.statements.of(&tree.statements) {
                 lowering
                     .statement(statement.action)
@@ -248,10 +250,11 @@ impl<'m, 'a> Lowering<'m, 'a> {
     }
 
     fn values(&mut self, arguments: &[Argument]) -> Result<Vec<Expression>> {
-        arguments
-            .iter()
-            .map(|argument| self.value(argument.value))
-            .collect()
+        let mut values = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            values.push(self.value(argument.value)?);
+        }
+        Ok(values)
     }
 
     fn value(&mut self, id: ExpressionId) -> Result<Expression> {

@@ -171,6 +171,22 @@ impl Lowering<'_, '_> {
         lanes: &[u8],
         scalar: ScalarType,
     ) -> Expression {
+        // Most reads are within one vector, which is then looked up once.
+        let lowest = lanes.iter().copied().min().unwrap_or(0);
+        let mut first = self
+            .words(buffer, element, address, &[lowest], Access::Read)
+            .swap_remove(0);
+        if lanes.iter().all(|&lane| lane == lowest) {
+            return build::splat(build::reinterpret(first, scalar), lanes.len() as u8);
+        }
+        if let (Kind::Swizzle([start, ..]), [vector]) = (first.kind, &mut first.operands[..])
+            && vector.kind != Kind::Call(Function::SplitWords)
+            && lanes.iter().all(|lane| start + lane - lowest < vector.ty.width)
+        {
+            let lanes: Lanes = lanes.iter().map(|lane| start + lane - lowest).collect();
+            return build::reinterpret(build::swizzle(vector.take(), &lanes), scalar);
+        }
+
         let words = self.words(buffer, element, address, lanes, Access::Read);
         let runs = words.chunk_by(|one, other| one.ty == other.ty);
         build::compose(runs.map(|run| build::reinterpret(build::compose(run.iter().cloned()), scalar)))

@@ -1,7 +1,5 @@
 //! The text of a stage's structs, and of its functions' headings.
 
-use std::fmt::Write;
-
 use shader_common::{MeshTopology, Stage, SubgroupSize};
 
 use super::{Entry, Holder, Port, Ports};
@@ -46,7 +44,7 @@ impl Ports<'_> {
                 (Holder::Primitive, _, _) => {
                     format!("out primitives {ty} {name}[{}]", modes.output_primitives)
                 }
-                (Holder::Input, _, _) | (Holder::Patch, Stage::Domain, _) => format!("{ty} {name}"),
+                (Holder::Input, _, _) | (Holder::Patch, Stage::Domain, _) => [ty, " ", name].concat(),
                 (_, _, _) => continue,
             };
             parameters.push((declaration, record.variable, ""));
@@ -82,7 +80,7 @@ impl Ports<'_> {
         parameters.extend(
             self.payload
                 .iter()
-                .map(|(declaration, name)| (format!("in payload {declaration}"), *name, "")),
+                .map(|(ty, name)| (format!("in payload {ty} {}", &names[*name]), *name, "")),
         );
         let is_given = |port: &&Port| {
             port.holder == Holder::Parameter
@@ -162,13 +160,19 @@ impl Ports<'_> {
                 format!("{returned} {}({parameters})", &names[name])
             }
             (_, _, Some(port)) if is_bare => {
-                format!(
-                    "{attributes}{} main({parameters}) : {}",
-                    port.type_name(),
-                    port.semantic
-                )
+                let [scalar, count] = port.type_name();
+                [
+                    &attributes,
+                    scalar,
+                    count,
+                    " main(",
+                    &parameters,
+                    ") : ",
+                    &port.semantic,
+                ]
+                .concat()
             }
-            (_, _, _) => format!("{attributes}{returned} main({parameters})"),
+            (_, _, _) => [&attributes, returned, " main(", &parameters, ")"].concat(),
         }
     }
 
@@ -249,7 +253,7 @@ impl Ports<'_> {
             };
             let mut members: Vec<_> = self.ports.iter().filter(is_first).collect();
             members.sort_by_key(|port| port.order);
-            _ = writeln!(out, "struct {}\n{{", &names[record.type_name]);
+            out.extend(["struct ", &names[record.type_name], "\n{\n"]);
             for port in members {
                 let length = port
                     .element
@@ -257,16 +261,23 @@ impl Ports<'_> {
                     .unwrap_or_default();
                 // Of an array, the code may read only a later row.
                 let rows = self.ports.iter().filter(|row| row.name == port.name);
-                _ = writeln!(
-                    out,
-                    "    {}{} {}{length} : {};",
-                    rows.map(|row| row.modifiers)
-                        .max_by_key(|it| it.len())
-                        .unwrap_or_default(),
-                    port.type_name(),
+                let modifiers = rows
+                    .map(|row| row.modifiers)
+                    .max_by_key(|it| it.len())
+                    .unwrap_or_default();
+                let [scalar, count] = port.type_name();
+                out.extend([
+                    "    ",
+                    modifiers,
+                    scalar,
+                    count,
+                    " ",
                     &names[port.name],
-                    port.semantic
-                );
+                    &length,
+                    " : ",
+                    &port.semantic,
+                    ";\n",
+                ]);
             }
             out.push_str("};\n\n");
         }

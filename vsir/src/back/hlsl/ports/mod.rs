@@ -50,16 +50,14 @@ struct Port {
 }
 
 impl Port {
-    fn type_name(&self) -> String {
-        let number = number_name(Number {
-            scalar: self.ty.scalar,
-            min_bits: self.min_bits,
-        });
-        if self.ty.width == 1 {
-            number
-        } else {
-            format!("{number}{}", self.ty.width)
-        }
+    fn type_name(&self) -> [&'static str; 2] {
+        [
+            number_name(Number {
+                scalar: self.ty.scalar,
+                min_bits: self.min_bits,
+            }),
+            self.ty.counts()[2],
+        ]
     }
 }
 
@@ -87,7 +85,7 @@ pub(super) struct Ports<'a> {
     streams: Vec<(u8, Name)>,
     /// The control points that a patch constant function is given, and that function.
     hull: Option<(Name, Name)>,
-    /// A mesh shader's array of indices, and its payload with that one's declaration.
+    /// A mesh shader's array of indices, and its payload's type and name.
     indices: Option<Name>,
     pub payload: Option<(String, Name)>,
     facts: &'a Direct3d,
@@ -147,7 +145,7 @@ fn member_name(semantic: &str) -> String {
     } else {
         semantic
     };
-    let mut name = String::new();
+    let mut name = String::with_capacity(2 * words.len());
     let mut is_after_lower = false;
     for letter in words.chars() {
         if letter.is_ascii_uppercase() && is_after_lower {
@@ -181,7 +179,7 @@ impl<'a> Ports<'a> {
     pub(super) fn new(all: &'a Declarations, facts: &'a Direct3d, names: &mut Identifiers) -> Result<Self> {
         let mut ports = Self {
             all,
-            ports: Vec::new(),
+            ports: Vec::with_capacity(all.inputs.len() + all.outputs.len()),
             records: Vec::new(),
             streams: Vec::new(),
             hull: None,
@@ -247,14 +245,14 @@ impl<'a> Ports<'a> {
 
     fn record(&mut self, holder: Holder, names: &mut Identifiers) -> Option<usize> {
         let (type_name, variable) = match holder {
-            Holder::Input => ("Input".to_owned(), "input".to_owned()),
-            Holder::Patch => ("Patch".to_owned(), "patch".to_owned()),
-            Holder::Output(_) if self.all.stage == Stage::Mesh => {
-                ("Vertex".to_owned(), "out_vertices".to_owned())
-            }
-            Holder::Primitive => ("Primitive".to_owned(), "out_primitives".to_owned()),
-            Holder::Output(0) => ("Output".to_owned(), "output".to_owned()),
-            Holder::Output(stream) => (format!("Output{stream}"), format!("output{stream}")),
+            Holder::Input => ("Input", "input"),
+            Holder::Patch => ("Patch", "patch"),
+            Holder::Output(_) if self.all.stage == Stage::Mesh => ("Vertex", "out_vertices"),
+            Holder::Primitive => ("Primitive", "out_primitives"),
+            Holder::Output(0) => ("Output", "output"),
+            Holder::Output(1) => ("Output1", "output1"),
+            Holder::Output(2) => ("Output2", "output2"),
+            Holder::Output(_) => ("Output3", "output3"),
             Holder::Indices | Holder::Parameter | Holder::Intrinsic(_) => return None,
         };
         self.records
@@ -263,8 +261,8 @@ impl<'a> Ports<'a> {
             .or_else(|| {
                 self.records.push(Record {
                     holder,
-                    type_name: names.global(&type_name),
-                    variable: names.global(&variable),
+                    type_name: names.global(type_name),
+                    variable: names.global(variable),
                 });
                 Some(self.records.len() - 1)
             })
@@ -340,11 +338,11 @@ impl<'a> Ports<'a> {
         index -= element.map_or(0, |(position, _)| position);
         let has_index = index > 0 || kin > element.map_or(1, |(_, length)| length);
         if has_index && own.is_some() {
-            name += &index.to_string();
+            name += itoa::Buffer::new().format(index);
         }
         let record = self.record(holder, names);
         let semantic = if has_index {
-            format!("{semantic}{index}")
+            [semantic, itoa::Buffer::new().format(index)].concat()
         } else {
             semantic.to_owned()
         };
@@ -510,7 +508,7 @@ impl<'a> Ports<'a> {
     /// The declarations of those.
     pub(super) fn variables(&self, entry: Entry, names: &Identifiers) -> Vec<String> {
         self.filled(entry)
-            .map(|it| format!("{} {}", &names[it.type_name], &names[it.variable]))
+            .map(|it| [&names[it.type_name], " ", &names[it.variable]].concat())
             .collect()
     }
 

@@ -59,6 +59,12 @@ pub(super) fn array_of<'v>(varying: &'v Varying, all: &'v [Varying]) -> Option<(
 
 /// Gives modifiers to the floats of one side that have none of their own. `is_known` says which do.
 pub(super) fn infer_modifiers(ports: &mut [Port], varyings: &[Varying], is_known: impl Fn(&Varying) -> bool) {
+    if varyings
+        .iter()
+        .all(|varying| varying.components == 4 || is_known(varying))
+    {
+        return;
+    }
     let mut order: Vec<_> = (0..ports.len())
         .filter(|&at| varyings[at].register.is_some() && ports[at].holder != Holder::Patch)
         .collect();

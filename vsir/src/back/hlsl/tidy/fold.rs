@@ -1,7 +1,5 @@
 //! Folds the variables that lost uses when their users were rewritten.
 
-use foldhash::HashMap;
-
 use crate::back::{
     hlsl::{
         build,
@@ -14,10 +12,10 @@ use crate::back::{
 const LARGEST: usize = 96;
 
 /// A definition that its uses may take.
+#[derive(Clone, Copy)]
 struct Offer {
-    /// Its position among the statements that are kept.
+    /// Its position among the statements.
     position: usize,
-    value: Expression,
     /// It only names something that never changes, so every use takes it.
     is_copy: bool,
 }
@@ -42,68 +40,74 @@ pub(super) fn status_of(value: &Expression, locals: &Locals) -> Option<LocalId> 
         .filter(|&local| last.ty == Type::UINT && locals[local].storage != Storage::Fixed)
 }
 
-pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) {
+/// Says whether anything was folded.
+pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) -> bool {
+    if !body
+        .iter()
+        .any(|statement| matches!(statement, Statement::Define(..)))
+    {
+        return false;
+    }
     let can_go = |local, value: &Expression| {
         locals[local].storage == Storage::Fixed
             && !locals[local].is_pinned
             && !value.has(&|part| status_of(part, locals).is_some())
     };
-
     // Backwards, so that what only a dropped definition read is dropped too.
     let mut reads = vec![0_u32; locals.0.len()];
-    let mut live = Vec::with_capacity(body.len());
-    for statement in std::mem::take(body).into_iter().rev() {
-        if !matches!(&statement, Statement::Define(local, value) if reads[local.0] == 0 && can_go(*local, value))
-        {
-            statement
-                .expressions()
-                .iter()
-                .for_each(|root| root.each_local(&mut |local| reads[local.0] += 1));
-            live.push(statement);
+    let mut is_dropped = vec![false; body.len()];
+    for (statement, is_dropped) in body.iter().zip(&mut is_dropped).rev() {
+        *is_dropped = matches!(statement, Statement::Define(local, value) if reads[local.0] == 0 && can_go(*local, value));
+        for root in statement.expressions().iter().filter(|_| !*is_dropped) {
+            root.each_local(&mut |local| reads[local.0] += 1);
         }
     }
 
-    let mut kept: Vec<Option<Statement>> = Vec::new();
-    let mut offers = HashMap::<usize, Offer>::default();
+    let mut offers: Vec<Option<Offer>> = vec![None; locals.0.len()];
+    let mut has_folded = false;
     // The first statement of the present run of straight code, and the first since anything was assigned.
     let mut run = 0;
     let mut quiet = 0;
-    for mut statement in live.into_iter().rev() {
-        let is_reached = statement.runs_once() && !super::is_precise(&statement, locals);
-        let mut has_choice = !offers.is_empty() && has_choice(&statement);
-        for root in statement.expressions_mut() {
-            let mut size = root.size();
-            build::rewrite(root, &mut |part| {
-                let Kind::Local(local) = part.kind else {
-                    return false;
-                };
-                let Some(offer) = offers.get(&local.0) else {
-                    return false;
-                };
-                if !offer.is_copy {
-                    let since = if locals.is_timeless(&offer.value) {
-                        run
-                    } else {
-                        quiet
+    for position in 0..body.len() {
+        let (before, [statement, ..]) = body.split_at_mut(position) else {
+            break;
+        };
+        if is_dropped[position] {
+            continue;
+        }
+        let is_offered = |part: &Expression| part.local().is_some_and(|local| offers[local.0].is_some());
+        if statement.expressions().iter().any(|root| root.has(&is_offered)) {
+            let is_reached = statement.runs_once() && !super::is_precise(statement, locals);
+            let mut has_choice = has_choice(statement);
+            for root in statement.expressions_mut() {
+                let mut size = root.size();
+                has_folded |= build::rewrite(root, &mut |part| {
+                    let Some(offer) = part.local().and_then(|local| offers[local.0]) else {
+                        return false;
                     };
-                    size += offer.value.size();
+                    let value = &mut before[offer.position].expressions_mut()[0];
+                    if offer.is_copy {
+                        *part = value.clone();
+                        return true;
+                    }
+                    let since = if locals.is_timeless(value) { run } else { quiet };
+                    size += value.size();
                     if !is_reached
                         || offer.position < since
                         || size > LARGEST
-                        || has_choice && offer.value.needs_neighbours()
+                        || has_choice && value.needs_neighbours()
                     {
                         return false;
                     }
-                    has_choice |= offer.value.has(&|part| part.kind == Kind::Choice);
-                    kept[offer.position] = None;
-                }
-                *part = offer.value.clone();
-                true
-            });
+                    has_choice |= value.has(&|part| part.kind == Kind::Choice);
+                    is_dropped[offer.position] = true;
+                    *part = value.take();
+                    true
+                });
+            }
         }
 
-        let position = kept.len();
-        if let Statement::Define(local, value) = &statement
+        if let Statement::Define(local, value) = &*statement
             && can_go(*local, value)
             && !locals[*local].precise
         {
@@ -111,21 +115,10 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) {
                 && locals.is_timeless(value);
             if is_copy {
                 // What it copies has more uses now.
-                value.each_local(&mut |source| drop(offers.remove(&source.0)));
+                value.each_local(&mut |source| offers[source.0] = None);
             }
-            if is_copy || reads[local.0] == 1 {
-                offers.insert(
-                    local.0,
-                    Offer {
-                        position,
-                        value: value.clone(),
-                        is_copy,
-                    },
-                );
-            }
-            if is_copy {
-                continue;
-            }
+            is_dropped[position] = is_copy;
+            offers[local.0] = (is_copy || reads[local.0] == 1).then_some(Offer { position, is_copy });
         } else {
             quiet = position + 1;
             // A barrier or a subroutine may change which invocations run together.
@@ -133,7 +126,8 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &Locals) {
                 run = position + 1;
             }
         }
-        kept.push(Some(statement));
     }
-    body.extend(kept.into_iter().flatten());
+    let mut is_dropped = is_dropped.into_iter();
+    body.retain(|_| is_dropped.next() != Some(true));
+    has_folded
 }

@@ -31,7 +31,15 @@ fn copy(statement: &Statement) -> Option<[LocalId; 2]> {
     Some([target, value.local()?])
 }
 
-/// The variables that take part in copies, numbered from 0.
+/// A variable that the tree declared before its first assignment. The zero may never be needed.
+fn starts_as_zero(statement: &Statement, locals: &Locals) -> Option<LocalId> {
+    let Statement::Define(local, value) = statement else {
+        return None;
+    };
+    (value.constant() == Some(0) && locals[*local].storage == Storage::Local).then_some(*local)
+}
+
+/// The variables that take part in copies or start as zero, numbered from 0.
 struct Candidates {
     numbers: Vec<Option<usize>>,
     locals: Vec<LocalId>,
@@ -67,7 +75,17 @@ impl Candidates {
             numbers: vec![None; locals.0.len()],
             locals: Vec::new(),
         };
-        for local in body.iter().filter_map(copy).filter(are_alike).flatten() {
+        let zeros = body
+            .iter()
+            .filter_map(|statement| starts_as_zero(statement, locals))
+            .filter(|&local| can_merge(local));
+        for local in body
+            .iter()
+            .filter_map(copy)
+            .filter(are_alike)
+            .flatten()
+            .chain(zeros)
+        {
             if found.numbers[local.0].is_none() && found.locals.len() < MOST_VARIABLES {
                 found.numbers[local.0] = Some(found.locals.len());
                 found.locals.push(local);
@@ -239,7 +257,10 @@ impl Blocks {
 }
 
 pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals) {
-    if !body.iter().any(|statement| copy(statement).is_some()) {
+    if !body
+        .iter()
+        .any(|statement| copy(statement).is_some() || starts_as_zero(statement, locals).is_some())
+    {
         return;
     }
     let candidates = Candidates::find(body, locals);
@@ -276,11 +297,7 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals) {
         }
     }
 
-    let is_merged: Vec<bool> = members.iter().map(|class| class.count_ones(..) > 1).collect();
-    let merged_as = |local: LocalId| {
-        let class = classes[candidates.numbers[local.0]?];
-        is_merged[class].then(|| candidates.locals[class])
-    };
+    let merged_as = |local: LocalId| Some(candidates.locals[classes[candidates.numbers[local.0]?]]);
     let mut is_needed = is_needed.into_iter();
     body.retain_mut(|statement| {
         let is_needed = is_needed.next().unwrap_or(true);
@@ -301,9 +318,9 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals) {
     let merged = candidates
         .locals
         .iter()
-        .zip(&is_merged)
-        .filter(|(_, is_merged)| **is_merged);
-    declare(body, merged.map(|(&local, _)| local), locals);
+        .copied()
+        .filter(|&local| merged_as(local) == Some(local));
+    declare(body, merged, locals);
 }
 
 fn rename(value: &mut Expression, merged_as: &impl Fn(LocalId) -> Option<LocalId>) {

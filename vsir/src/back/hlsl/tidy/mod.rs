@@ -26,12 +26,22 @@ use super::{
 
 pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identifiers) {
     // Each round can leave a value with one use, whose folding brings the parts of an idiom together.
-    for _ in 0..2 {
-        rewrite(body, locals, |value| {
-            intrinsics::find(value) || products::find(value)
+    let mut has_products = false;
+    for round in 0..2 {
+        let has_changed = rewrite(body, locals, |value| {
+            let is_product = products::find(value);
+            has_products |= is_product;
+            is_product || intrinsics::find(value)
         });
-        products::share(body, locals);
-        fold::run(body, locals);
+        if round > 0 && !has_changed {
+            break;
+        }
+        if has_products {
+            products::share(body, locals);
+        }
+        if !fold::run(body, locals) && !has_changed {
+            break;
+        }
     }
     merge::run(body, locals);
     flow::run(body, locals);
@@ -39,13 +49,13 @@ pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identi
     split::run(body, locals, names);
 }
 
-/// Applies a rule everywhere but in precise code, which must stay as it is.
-fn rewrite(body: &mut [Statement], locals: &Locals, mut rule: impl FnMut(&mut Expression) -> bool) {
-    for statement in body.iter_mut().filter(|statement| !is_precise(statement, locals)) {
-        for root in statement.expressions_mut() {
-            build::rewrite(root, &mut rule);
-        }
-    }
+/// Applies a rule everywhere but in precise code, which must stay as it is. Says whether anything changed.
+fn rewrite(body: &mut [Statement], locals: &Locals, mut rule: impl FnMut(&mut Expression) -> bool) -> bool {
+    let statements = body.iter_mut().filter(|statement| !is_precise(statement, locals));
+    let roots = statements.flat_map(Statement::expressions_mut);
+    roots.fold(false, |has_changed, root| {
+        build::rewrite(root, &mut rule) | has_changed
+    })
 }
 
 /// For each variable, the first and the last statement whose expressions name it.

@@ -1,5 +1,7 @@
 //! Names each variable after where it goes, or else after where it comes from.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use shader_common::ScalarType;
 
@@ -8,6 +10,7 @@ use crate::back::hlsl::{
     scope::Identifiers,
     syntax::{Expression, Function, Kind, LocalId, Locals, Routine, Statement},
 };
+use crate::back::source::tree::Storage;
 
 const COUNTERS: [&str; 3] = ["i", "j", "k"];
 /// A longer name of a resource would make each line that uses its texels too long to read.
@@ -21,6 +24,7 @@ struct Namer<'a> {
 }
 
 pub(in crate::back::hlsl) fn assign(routines: &[Routine], locals: &mut Locals, names: &mut Identifiers) {
+    let has_globals = locals.0.iter().any(|local| local.storage == Storage::Global);
     let mut namer = Namer {
         locals,
         names,
@@ -81,7 +85,7 @@ pub(in crate::back::hlsl) fn assign(routines: &[Routine], locals: &mut Locals, n
             namer.name(*local, "step");
         }
         // What is left is shared between functions, and no statement declares it.
-        for root in statement.expressions() {
+        for root in statement.expressions().iter().filter(|_| has_globals) {
             root.each_local(&mut |local| namer.name(local, "shared_value"));
         }
     }
@@ -92,25 +96,29 @@ impl Namer<'_> {
         if self.locals[local].name.is_some() {
             return;
         }
-        let count = self.counts.entry(stem.to_owned()).or_default();
+        let count = match self.counts.get_mut(stem) {
+            Some(count) => count,
+            None => self.counts.entry(stem.to_owned()).or_default(),
+        };
         *count += 1;
         let separator = if stem.ends_with(|last: char| last.is_ascii_digit()) {
             "_"
         } else {
             ""
         };
-        let wanted = if *count == 1 && stem != "v" {
-            stem.to_owned()
+        let name = if *count == 1 && stem != "v" {
+            self.names.global(stem)
         } else {
-            format!("{stem}{separator}{count}")
+            self.names
+                .global(&[stem, separator, itoa::Buffer::new().format(*count)].concat())
         };
-        self.locals[local].name = Some(self.names.global(&wanted));
+        self.locals[local].name = Some(name);
     }
 
-    fn origin(&self, value: &Expression) -> String {
+    fn origin(&self, value: &Expression) -> Cow<'static, str> {
         let (whole, _) = build::picks(value);
         let stem = match whole.shape() {
-            (Kind::Member(name), _) => &self.names[name],
+            (Kind::Member(name), _) => return self.names[name].to_owned().into(),
             (Kind::Method(method), _) if method.ends_with("Counter") => "slot",
             (Kind::Method("Proceed"), _) => "has_candidate",
             (Kind::Method(method), _) if method.starts_with("Candidate") => "candidate",
@@ -132,7 +140,7 @@ impl Namer<'_> {
                 };
                 let resource = &self.names[*name];
                 if resource.len() <= LONGEST_PREFIX {
-                    return format!("{resource}_{part}");
+                    return [resource, "_", part].concat().into();
                 }
                 part
             }
@@ -144,6 +152,6 @@ impl Namer<'_> {
             (_, _) if value.ty.scalar == ScalarType::Bool => "test",
             (_, _) => "v",
         };
-        stem.to_owned()
+        stem.into()
     }
 }

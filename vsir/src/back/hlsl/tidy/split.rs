@@ -1,5 +1,7 @@
 //! Gives parts of a long statement variables of their own.
 
+use arrayvec::ArrayVec;
+
 use crate::back::{
     hlsl::{
         scope::Identifiers,
@@ -13,17 +15,29 @@ const LONGEST: usize = 88;
 /// A variable for less than this would make nothing shorter.
 const SHORTEST: usize = 20;
 const VARIABLE_COLUMNS: usize = 6;
+/// Only the call of a subroutine can have more, and those are names.
+const MOST_OPERANDS: usize = 12;
+/// How many of a statement's new variables are searched for an equal part.
+const REMEMBERED: usize = 8;
 
 struct Splitter<'a> {
     body: &'a mut Vec<Statement>,
     locals: &'a mut Locals,
     names: &'a Identifiers,
+    /// The position of the first variable that the statement in hand has got.
+    first: usize,
 }
 
 pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identifiers) {
-    let statements = std::mem::take(body);
-    let mut splitter = Splitter { body, locals, names };
+    let statements = std::mem::replace(body, Vec::with_capacity(2 * body.len()));
+    let mut splitter = Splitter {
+        body,
+        locals,
+        names,
+        first: 0,
+    };
     for mut statement in statements {
+        splitter.first = splitter.body.len();
         if statement.runs_once() {
             for root in statement.expressions_mut() {
                 splitter.shorten(root);
@@ -44,6 +58,18 @@ fn is_value(part: &Expression) -> bool {
 }
 
 impl Splitter<'_> {
+    fn variable_for(&mut self, value: Expression) -> Expression {
+        let mut own = self.body[self.first..].iter().rev().take(REMEMBERED);
+        if let Some(Statement::Define(local, _)) =
+            own.find(|it| it.expressions() == std::slice::from_ref(&value))
+        {
+            return self.locals.read(*local);
+        }
+        let local = self.locals.add(value.ty, Storage::Fixed);
+        self.body.push(Statement::Define(local, value));
+        self.locals.read(local)
+    }
+
     /// Gives about how many columns are left of it.
     fn shorten(&mut self, value: &mut Expression) -> usize {
         let own = match value.kind {
@@ -62,11 +88,8 @@ impl Splitter<'_> {
             Kind::Call(function) => function.name().len() + 2 * value.operands.len(),
             Kind::Method(name) => name.len() + 2 * value.operands.len(),
         };
-        let mut lengths: Vec<_> = value
-            .operands
-            .iter_mut()
-            .map(|operand| self.shorten(operand))
-            .collect();
+        let operands = value.operands.iter_mut().take(MOST_OPERANDS);
+        let mut lengths: ArrayVec<_, MOST_OPERANDS> = operands.map(|operand| self.shorten(operand)).collect();
         while own + lengths.iter().sum::<usize>() > LONGEST {
             let candidates = value
                 .operands
@@ -79,11 +102,7 @@ impl Splitter<'_> {
             if part.kind == Kind::Splat {
                 part = &mut part.operands[0];
             }
-            let local = self.locals.add(part.ty, Storage::Fixed);
-            self.body.push(Statement::Define(
-                local,
-                std::mem::replace(part, self.locals.read(local)),
-            ));
+            *part = self.variable_for(part.take());
             *length = VARIABLE_COLUMNS;
         }
         own + lengths.iter().sum::<usize>()

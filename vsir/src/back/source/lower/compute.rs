@@ -105,7 +105,7 @@ impl Lowering<'_> {
         let is_modified =
             source.is_some_and(|source| source.modifiers.intersects(Modifiers::ABS | Modifiers::NEGATE));
         if work.step.shape == Shape::Interpolated && (is_modified || work.step.flags.contains(Flags::SAT)) {
-            let picked: Lanes = mask.lanes().map(|lane| lanes[usize::from(lane)]).collect();
+            let picked = Lanes::among(&lanes, mask);
             let value = self.read_modified(work.first, &picked, ScalarType::F32);
             let value = self.saturated(work, value);
             self.keep(value, work.step.flags, mask, &mut lanes);
@@ -119,9 +119,7 @@ impl Lowering<'_> {
         let destination = step.slots.start;
         let mut lanes = [Lane::ZERO; 4];
         if step.op == Op::Mov && self.slot(first).usage.meaning == Meaning::Bits {
-            mask.lanes()
-                .for_each(|lane| lanes[usize::from(lane)] = self.lane(first, lane));
-            return self.deliver(destination, mask, lanes);
+            return self.deliver(destination, mask, self.lanes(first));
         }
 
         let targets = self.targets(destination, mask);
@@ -211,7 +209,10 @@ impl Lowering<'_> {
         let source = self.slot(slot);
         source.operand.modifiers.is_empty()
             && source.usage.positions == Positions::LaneWise
-            && lanes.lanes().all(|position| is_truth(self.lane(slot, position)))
+            && Lanes::among(&self.lanes(slot), lanes)
+                .iter()
+                .copied()
+                .all(is_truth)
     }
 
     /// Logic on truths is on bools, and a truth that masks a value chooses between it and zero.
@@ -249,7 +250,9 @@ impl Lowering<'_> {
             arguments.push(Argument { role, value });
         }
         let start = self.tree.arguments.len();
-        self.tree.arguments.extend_from_slice(&arguments);
+        arguments
+            .into_iter()
+            .for_each(|argument| self.tree.arguments.push(argument));
         let operation = Value::Operation {
             op: work.step.op,
             flags: work.step.flags.difference(Flags::SAT),
@@ -285,14 +288,14 @@ impl Lowering<'_> {
     /// Rounds a source to halves, unless it has those already.
     #[cold]
     fn as_halves(&mut self, slot: u32, positions: Mask, value: ExpressionId) -> ExpressionId {
-        let is_half = |position| match self.lane(slot, position) {
+        let is_half = |&lane: &Lane| match lane {
             Lane::Literal(bits) => {
                 bits << 1 == 0 || bits << 19 == 0 && (113..143).contains(&(bits >> 23 & 0xff))
             }
             Lane::Component(variable, _) => self.tree[variable].holds_halves,
             Lane::Half(..) | Lane::Register(..) => false,
         };
-        if positions.lanes().all(is_half) {
+        if Lanes::among(&self.lanes(slot), positions).iter().all(is_half) {
             return value;
         }
         let rounding = Value::Operation {
@@ -319,8 +322,9 @@ impl Lowering<'_> {
             return self.tree.shared[id.index()];
         }
         let is_all = |scalar| {
-            let mut lanes = positions.lanes().map(|position| self.lane(value, position));
-            lanes.all(|lane| self.scalar_of_lane(lane) == Some(scalar))
+            Lanes::among(&self.lanes(value), positions)
+                .iter()
+                .all(|&lane| self.scalar_of_lane(lane) == Some(scalar))
         };
         let own = [ScalarType::F32, ScalarType::I32]
             .into_iter()

@@ -20,6 +20,19 @@ pub(super) struct Lanes {
     count: u8,
 }
 
+impl Lanes {
+    #[inline(always)]
+    pub(super) fn among(all: &[Lane; 4], positions: Mask) -> Self {
+        Self {
+            items: Swizzle::IDENTITY
+                .packed(positions)
+                .lanes()
+                .map(|position| all[usize::from(position)]),
+            count: positions.count(),
+        }
+    }
+}
+
 impl FromIterator<Lane> for Lanes {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Lane>>(lanes: I) -> Self {
@@ -87,27 +100,32 @@ impl<'a> Lowering<'a> {
         &self.steps.slots[slot as usize]
     }
 
-    /// Where the bits at one position of a source are.
-    #[inline]
-    pub(super) fn lane(&self, slot: u32, position: u8) -> Lane {
+    /// Where the bits at each position of a source are. Those that are not read mean nothing.
+    #[inline(always)]
+    pub(super) fn lanes(&self, slot: u32) -> [Lane; 4] {
         let source = self.slot(slot);
-        let lane = source.operand.swizzle.at(position);
+        let lanes = source.operand.swizzle.lanes();
+        let literals = |words: [u32; 4]| lanes.map(|lane| Lane::Literal(words[usize::from(lane)]));
         match source.operand.register {
-            Register::Temp(_) => {
-                self.variables.lanes[self.webs.name(source.nodes[usize::from(lane)]).index()]
-            }
-            Register::Immediate(words) => Lane::Literal(words[usize::from(lane)]),
-            Register::Constant { .. } | Register::Driver(..) => Lane::Register(slot, lane),
-            Register::Input(..) | Register::Output(..) | Register::Array(..) => {
-                if !self.lanes_of_register(slot).has(lane) {
-                    return Lane::ZERO;
+            Register::Temp(_) => lanes.map(|lane| {
+                if source.reads.has(lane) {
+                    self.variables.lanes[self.webs.name(source.nodes[usize::from(lane)]).index()]
+                } else {
+                    Lane::ZERO
                 }
-                self.table_row(slot).map_or(Lane::Register(slot, lane), |row| {
-                    Lane::Literal(row[usize::from(lane)])
+            }),
+            Register::Immediate(words) => literals(words),
+            Register::Constant { .. } | Register::Driver(..) => lanes.map(|lane| Lane::Register(slot, lane)),
+            Register::Input(..) | Register::Output(..) | Register::Array(..) => {
+                let (present, row) = (self.lanes_of_register(slot), self.table_row(slot));
+                lanes.map(|lane| match row {
+                    _ if !present.has(lane) => Lane::ZERO,
+                    Some(row) => Lane::Literal(row[usize::from(lane)]),
+                    None => Lane::Register(slot, lane),
                 })
             }
             Register::Null | Register::Resource(..) | Register::Shared(_) | Register::Function(_) => {
-                Lane::ZERO
+                [Lane::ZERO; 4]
             }
         }
     }
@@ -272,8 +290,8 @@ impl<'a> Lowering<'a> {
         for &slot in slots {
             let usage = self.slot(slot).usage;
             size = usage.size;
-            for position in usage.positions_for(lanes).lanes() {
-                if let Some(scalar) = self.scalar_of_lane(self.lane(slot, position))
+            for &lane in &*Lanes::among(&self.lanes(slot), usage.positions_for(lanes)) {
+                if let Some(scalar) = self.scalar_of_lane(lane)
                     && let meaning @ (Meaning::Signed | Meaning::Unsigned) = Meaning::of_scalar(scalar)
                 {
                     return meaning.scalar(size);
@@ -286,10 +304,7 @@ impl<'a> Lowering<'a> {
     /// A source at these positions, after its modifiers, as this type.
     #[inline]
     pub(super) fn read(&mut self, slot: u32, positions: Mask, scalar: ScalarType) -> ExpressionId {
-        let lanes: Lanes = positions
-            .lanes()
-            .map(|position| self.lane(slot, position))
-            .collect();
+        let lanes = Lanes::among(&self.lanes(slot), positions);
         if self
             .slot(slot)
             .operand

@@ -131,6 +131,17 @@ impl Lowering<'_> {
     pub(super) fn deliver(&mut self, slot: u32, mask: Mask, mut lanes: [Lane; 4]) {
         let targets = self.targets(slot, mask);
         let target_of = |lane: u8| targets[usize::from(lane)];
+        let is_fresh = |lane| matches!(target_of(lane), Target::Fresh(..));
+        if mask
+            .lanes()
+            .all(|lane| is_fresh(lane) && self.is_stable(lanes[usize::from(lane)]))
+        {
+            return self.bind(self.slot(slot), mask, &lanes);
+        }
+        if !self.slot(slot).is_temp() {
+            let value = self.gather(mask, &lanes, targets[0]);
+            return self.assign(slot, mask, targets[0], value, Flags::empty());
+        }
         let is_split = parts(mask, target_of).nth(1).is_some();
 
         // All is read before anything is assigned.
@@ -140,8 +151,7 @@ impl Lowering<'_> {
         .collect::<Parts>()
         {
             let first = part.lanes().next().unwrap_or(0);
-            let is_fresh = matches!(target_of(first), Target::Fresh(..));
-            if (is_split || is_fresh) && !self.is_stable(lanes[usize::from(first)]) {
+            if (is_split || is_fresh(first)) && !self.is_stable(lanes[usize::from(first)]) {
                 let value = self.gather(part, &lanes, target_of(first));
                 self.keep(value, Flags::empty(), part, &mut lanes);
             }
@@ -158,7 +168,7 @@ impl Lowering<'_> {
     }
 
     fn gather(&mut self, part: Mask, lanes: &[Lane; 4], target: Target) -> ExpressionId {
-        let picked: Lanes = part.lanes().map(|lane| lanes[usize::from(lane)]).collect();
+        let picked = Lanes::among(lanes, part);
         self.assemble(&picked, type_of_lanes(self.scalar_of_target(target), part).scalar)
     }
 }

@@ -2,6 +2,7 @@
 
 mod container;
 mod d3d9;
+mod dxil;
 pub(super) mod floods;
 mod sm4;
 mod spirv;
@@ -9,6 +10,7 @@ mod tgsi;
 mod vsir;
 
 use anyhow::{Result, bail};
+use dxcontainer::{ContainerBuf, Tag};
 use harness::Format;
 use shader_common::{Limit, Limits};
 
@@ -18,6 +20,7 @@ pub(super) const GROWING: &[&[Shape]] = &[
     container::GROWING,
     sm4::GROWING,
     d3d9::GROWING,
+    dxil::GROWING,
     spirv::GROWING,
     tgsi::GROWING,
     vsir::GROWING,
@@ -26,6 +29,7 @@ pub(super) const GROWING: &[&[Shape]] = &[
 pub(super) const ENDLESS: &[&[Endless]] = &[
     container::ENDLESS,
     sm4::ENDLESS,
+    dxil::ENDLESS,
     spirv::ENDLESS,
     tgsi::ENDLESS,
     vsir::ENDLESS,
@@ -92,6 +96,9 @@ fn assembled(format: Format, text: &str) -> Result<Vec<u8>> {
                 .to_container()?
         }
         Format::Sm4 => readers::container(text.as_bytes(), &limits)?.into(),
+        Format::Dxil => ContainerBuf::default()
+            .set(Tag::DXIL, readers::bitcode(text.as_bytes(), &limits)?)
+            .to_bytes()?,
         Format::D3d9 => ::d3d9::Assembly::parse(text.as_bytes(), &limits)?.into_bytes(),
         Format::Spirv => readers::module(text.as_bytes(), &limits)?.to_bytes(),
         Format::Tgsi => ::tgsi::Shader::read(text.as_bytes(), &limits)?.to_bytes()?,

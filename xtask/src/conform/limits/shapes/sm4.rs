@@ -12,14 +12,14 @@ pub(super) const GROWING: &[Shape] = &[
         readers: &[ContainerCheck, Translate] },
     Shape { name: "straight code", format: Sm4, limit: Instructions, usual: 500,
         make: Both(|count| shader("", &"iadd r0.x, r0.x, r0.y\n".repeat(count))),
-        readers: &[ContainerCheck, ContainerSummary, ContainerDump, Disassemble, Translate, TranslateForWgpu] },
+        readers: &[ContainerCheck, ContainerSummary, ContainerDump, Disassemble, Translate, TranslateForWgpu, Wgsl, Hlsl] },
     Shape { name: "one branch after another", format: Sm4, limit: Instructions, usual: 500,
         make: Both(|count| shader("", &"if_nz r0.x\niadd r0.y, r0.y, r0.x\nendif\n".repeat(count.div_ceil(3)))),
-        readers: &[Translate] },
+        readers: &[Translate, Wgsl, Hlsl] },
     Shape { name: "nested loops and branches", format: Sm4, limit: Nesting, usual: 8,
         make: Both(|depth| shader("", &("loop\nbreakc_z r0.x\nif_nz r0.y\n".repeat(depth.div_ceil(2))
             + &"endif\nendloop\n".repeat(depth.div_ceil(2))))),
-        readers: &[ContainerCheck, Translate, TranslateForWgpu] },
+        readers: &[ContainerCheck, Translate, TranslateForWgpu, Wgsl, Hlsl] },
     Shape { name: "temporaries", format: Sm4, limit: Registers, usual: 100,
         make: Both(|count| shader("", &each(count, |at| format!("iadd r{}.x, r{at}.x, r0.y\n", at + 1)))
             .replace("dcl_temps 1", &format!("dcl_temps {}", count + 1))),
@@ -31,7 +31,7 @@ pub(super) const GROWING: &[Shape] = &[
         make: Both(|count| shader(
             &each(count, |at| format!("dcl_resource_raw T{at}[{at}:{at}], space=0\n")),
             &each(count, |at| format!("ld_raw r0.x, r0.x, T{at}[{at}].xxxx\n")))),
-        readers: &[ContainerCheck, ContainerSummary, Translate] },
+        readers: &[ContainerCheck, ContainerSummary, Translate, Hlsl] },
 ];
 
 #[rustfmt::skip]

@@ -1,0 +1,3 @@
+#![no_main]
+
+shaderlith_fuzz::target!(Rootsig);
