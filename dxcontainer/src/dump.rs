@@ -207,6 +207,13 @@ impl DumpedPart {
     fn new(part: Part<'_>, content: Option<Content>, limits: &Limits) -> Self {
         let bytes = || Bytes(part.data.to_vec());
         let typed = content.and_then(|content| {
+            // The printer has assembled each line of a listing again, so only bytes after the code can be lost.
+            let fills_its_part = |code: Program<'_>| code.words().as_bytes().len() == part.data.len();
+            if matches!(content, Content::Assembly(_))
+                && Program::parse(part.data, part.offset).is_ok_and(fills_its_part)
+            {
+                return Some((content, None));
+            }
             let written = content.write(part.tag, limits).ok()?;
             Some((content, (written != part.data).then(bytes)))
         });

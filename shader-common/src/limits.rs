@@ -53,15 +53,16 @@ macro_rules! limits {
     };
 }
 
+// A buffer grows by doubling, so a limit just under a power of two halves the memory of a refusal.
 limits! {
     InputBytes, input_bytes = 128 << 20, "bytes in one shader, container or module";
-    Instructions, instructions = 1 << 21, "instructions in one shader";
+    Instructions, instructions = 1_000_000, "instructions in one shader";
     Nesting, nesting = 256, "levels of nested control flow";
     TypeDepth, type_depth = 128, "levels of nested types";
-    Types, types = 1 << 20, "types, or members of types once they are expanded";
+    Types, types = 500_000, "types, or members of types once they are expanded";
     Registers, registers = 1 << 16, "registers in one shader, arrays included";
     Resources, resources = 1 << 16, "resources, root parameters, descriptor ranges or parts";
-    OutputBytes, output_bytes = 192 << 20, "bytes of output for one input";
+    OutputBytes, output_bytes = 60 << 20, "bytes of output for one input";
 }
 
 impl Default for Limits {

@@ -25,7 +25,15 @@ fn modules(container: &Container<'_>) -> impl Iterator<Item = Module> {
     let parts = [Tag::STAT, Tag::ILDB, Tag::DXIL]
         .into_iter()
         .filter_map(|tag| container.part(tag));
-    parts.filter_map(|part| Module::parse(part.data, part.offset, LIMITS).ok())
+    parts.filter_map(without_code)
+}
+
+fn without_code(part: Part<'_>) -> Option<Module> {
+    let mut module = Module::default();
+    module
+        .read_metadata(part.data, part.offset, LIMITS)
+        .ok()
+        .map(|()| module)
 }
 
 pub(crate) fn disassemble(container: &Container<'_>) -> Result<String> {
@@ -100,17 +108,25 @@ pub(crate) fn buffer_layouts(container: &Container<'_>) -> Result<Vec<BufferLayo
 }
 
 pub(crate) fn summary(container: &Container<'_>) -> Result<Summary> {
+    let mut summary = container.summary_with(interfaces(container)?, LIMITS)?;
+    summary.buffers = buffer_layouts(container).unwrap_or_default();
+    Ok(summary)
+}
+
+pub(crate) fn interfaces(container: &Container<'_>) -> Result<Vec<Interface>> {
     // `asm` makes a container with no part that describes its code.
     let is_code_only = container.parts().all(|part| part.tag == Tag::DXIL);
     let translated = is_code_only
         .then(|| translated_interface(container))
         .transpose()?;
-    let mut summary = match &translated {
-        Some(interface) => container.summary_with(vec![interface.clone()], LIMITS)?,
-        None => container.summary(LIMITS)?,
+    let mut interfaces = match &translated {
+        Some(interface) => vec![interface.clone()],
+        None => container.interfaces(LIMITS)?,
     };
-    complete(&mut summary, container, translated);
-    Ok(summary)
+    if let [interface] = &mut interfaces[..] {
+        complete(interface, container, translated);
+    }
+    Ok(interfaces)
 }
 
 fn translated_interface(container: &Container<'_>) -> Result<Interface> {
@@ -122,16 +138,12 @@ fn translated_interface(container: &Container<'_>) -> Result<Interface> {
 }
 
 /// Adds what only the bitcode says. Bitcode that cannot be read adds nothing: `check` says why.
-fn complete(summary: &mut Summary, container: &Container<'_>, translated: Option<Interface>) {
-    summary.buffers = buffer_layouts(container).unwrap_or_default();
-    let [interface] = &mut summary.interfaces[..] else {
-        return;
-    };
+fn complete(interface: &mut Interface, container: &Container<'_>, translated: Option<Interface>) {
     match translated.map_or_else(|| translated_interface(container), Ok) {
         Ok(translated) => take_from_translation(interface, translated),
         Err(_) => modules(container).for_each(|module| _ = take_names(interface, &module)),
     }
-    let code = code_of(container).and_then(|part| Module::parse(part.data, part.offset, LIMITS).ok());
+    let code = code_of(container).and_then(without_code);
     let entry = code.as_ref().and_then(|module| module.entry_point().ok());
     if let Some(entry) = entry.filter(|entry| entry.function.is_some()) {
         interface.entry_point = String::from_utf8_lossy(entry.name).into_owned();

@@ -5,7 +5,7 @@ use dxcontainer::{
     rootsig::{Form, RootSignature},
 };
 use serde::{Deserialize, Serialize};
-use shader_common::{Limits, Location};
+use shader_common::{Limit, Limits, Location};
 
 use crate::{Error, Kind, Result, Source, Warned, json};
 
@@ -79,16 +79,21 @@ pub fn dump(bytes: &[u8]) -> Result<Warned<String>> {
 
 /// The file that a [`dump`] describes.
 pub fn build(dump: &[u8]) -> Result<Vec<u8>> {
+    // Every dump that was ever written must open, so these never go down.
+    let limits = &Limits::DEFAULT
+        .with(Limit::Instructions, 1 << 21)
+        .with(Limit::Types, 1 << 20)
+        .with(Limit::OutputBytes, 192 << 20);
     Ok(match json::read::<Head>(dump)?.format {
         Model::Dxbc | Model::Dxil | Model::RootSignature => {
-            json::read::<dxcontainer::dump::Dump>(dump)?.build(&Limits::DEFAULT)?
+            json::read::<dxcontainer::dump::Dump>(dump)?.build(limits)?
         }
         Model::D3d9 | Model::D3d9Effect => json::read::<d3d9::Dump>(dump)?
-            .to_bytes(&Limits::DEFAULT)
+            .to_bytes(limits)
             .map_err(|error| in_list("code", error.into()))?,
         Model::Rts0 => build_rts0(&json::read(dump)?)?,
         Model::Spirv => json::read::<spirv_types::Dump>(dump)?
-            .build()
+            .build_with_limits(limits)
             .map_err(|error| in_list("instructions", error.into()))?
             .to_bytes(),
         Model::Tgsi => json::read::<tgsi::Dump>(dump)?.shader.to_bytes()?,

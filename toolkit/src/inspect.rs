@@ -141,6 +141,17 @@ pub fn inspect(bytes: &[u8]) -> Result<Inspection> {
     })
 }
 
+/// As [`Inspection::interfaces`], without the work for the rest.
+pub(crate) fn interfaces(bytes: &[u8]) -> Result<Vec<Interface>> {
+    match Container::parse(bytes) {
+        Ok(container) if container.format() == dxcontainer::Format::Dxil => {
+            crate::bitcode::interfaces(&container)
+        }
+        Ok(container) => Ok(container.interfaces(&Limits::DEFAULT)?),
+        Err(_) => Ok(inspect(bytes)?.interfaces().to_vec()),
+    }
+}
+
 fn summary(source: &Source<'_>) -> Result<Box<Summary>> {
     let bytes = source.to_container()?;
     let container = Container::parse(&bytes)?;

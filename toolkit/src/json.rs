@@ -1,5 +1,7 @@
 //! JSON as users save it, and as it is safe to show.
 
+use std::borrow::Cow;
+
 use serde::{Serialize, de::DeserializeOwned};
 use shader_common::text::{self, is_hidden};
 
@@ -33,8 +35,11 @@ pub fn pretty(value: &impl Serialize) -> Result<String> {
 }
 
 /// The text without a log or comments above it. Its lines keep their numbers.
-fn without_preamble(file: &[u8]) -> String {
+fn without_preamble(file: &[u8]) -> Cow<'_, str> {
     let text = text::decode(file);
+    if text.starts_with('{') {
+        return text;
+    }
 
     // A line that starts with a quote is no log: it is a key whose brace was lost.
     let is_log = |line: &str| !line.starts_with('"') && !line.contains('\0');
@@ -42,7 +47,7 @@ fn without_preamble(file: &[u8]) -> String {
 
     let is_comment = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("//");
     let above: Vec<_> = text.split_inclusive('\n').take_while(is_comment).collect();
-    "\n".repeat(above.len()) + &text[above.concat().len()..]
+    ("\n".repeat(above.len()) + &text[above.concat().len()..]).into()
 }
 
 /// JSON must escape only the first 32 control characters, but the others can steer a terminal too.

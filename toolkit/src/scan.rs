@@ -109,7 +109,10 @@ fn scan_in_windows<E>(
         loop {
             // Direct3D 9 code is looked for between the other finds, so not in a container's `Aon9` part.
             let next = finds.next();
-            let gap = &window[gap_start..next.as_ref().map_or(window.len(), |it| it.offset)];
+            // A find within the one before it has no gap.
+            let gap = window
+                .get(gap_start..next.as_ref().map_or(window.len(), |it| it.offset))
+                .unwrap_or_default();
             for found in d3d9::scan(gap) {
                 let offset = gap_start + found.offset;
                 if offset >= settled {
@@ -124,7 +127,7 @@ fn scan_in_windows<E>(
             let Some(found) = next.filter(|it| it.offset < settled) else {
                 break;
             };
-            gap_start = found.offset + found.bytes.len();
+            gap_start = gap_start.max(found.offset + found.bytes.len());
             settled = settled.max(gap_start);
             broken_so_far = finds.broken_headers();
             if let Err(error) = visit(Find::new(start + found.offset as u64, found)) {
@@ -156,9 +159,31 @@ fn arrays<E>(text: &[u8], visit: &mut impl FnMut(Find<'_>) -> Result<(), E>) -> 
 
 #[cfg(test)]
 mod tests {
-    use dxcontainer::rootsig::RootSignature;
+    use dxcontainer::{ContainerBuf, Tag, rootsig::RootSignature};
 
     use super::*;
+
+    #[test]
+    fn a_container_within_one_of_a_wrong_checksum_is_found() {
+        let inner = "CBV(b0)"
+            .parse::<RootSignature>()
+            .unwrap()
+            .to_container()
+            .unwrap();
+        let mut outer = ContainerBuf::default()
+            .set(Tag::PRIV, inner.clone())
+            .to_bytes()
+            .unwrap();
+        outer[4] ^= 1;
+
+        let mut sizes = Vec::new();
+        let scanned = scan(&outer[..], |find| {
+            sizes.push(find.bytes.len());
+            Ok::<_, ()>(())
+        });
+        assert_eq!(scanned.unwrap(), Ok(0));
+        assert_eq!(sizes, [outer.len(), inner.len()]);
+    }
 
     #[test]
     fn finds_do_not_depend_on_where_the_window_is_cut() {

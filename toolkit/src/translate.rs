@@ -81,7 +81,7 @@ impl Translator {
             Language::Hlsl => {
                 let text = self.inner.translate_to_hlsl(bytes).map_err(refused)?;
                 // It has the original's registers and signatures.
-                let interface = crate::inspect(bytes)?.interfaces().first().cloned();
+                let interface = crate::inspect::interfaces(bytes)?.into_iter().next();
                 (
                     Code::Text(text),
                     interface.ok_or_else(|| Kind::Container.is_not("one shader"))?,

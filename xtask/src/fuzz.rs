@@ -38,9 +38,10 @@ fn seeds() -> Result<()> {
     for folder in folders.filter(|folder| folder.is_dir()) {
         for entry in walkdir::WalkDir::new(folder) {
             let path = entry?.into_path();
-            if path
-                .extension()
-                .is_some_and(|extension| extension != "rs" && extension != "snap")
+            if path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|extension| extension != "rs" && extension != "snap")
             {
                 files.push(fs::read(path)?);
             }

@@ -381,7 +381,7 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0". The string is static.
+// The library's version, such as "0.2.0". The string is static.
 const char *shaderlith_version(void);
 
 // The cause and the place, for a person. For a null error it is "no error", so it is always safe to print.

@@ -29,7 +29,7 @@ pub use run::*;
 pub use translate::*;
 pub use verbs::*;
 
-/// The library's version, such as "0.1.0". The string is static.
+/// The library's version, such as "0.2.0". The string is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderlith_version() -> *const std::ffi::c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

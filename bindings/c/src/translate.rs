@@ -24,7 +24,7 @@ pub struct shaderlith_translator(Translator);
 pub struct shaderlith_translation {
     spirv: Option<Vec<u32>>,
     text: Option<Terminated>,
-    interface: Interface,
+    pub(crate) interface: Interface,
     // Each form of the Interface is made when it is first asked for.
     plain: OnceLock<Box<PlainInterface>>,
     json: OnceLock<Terminated>,

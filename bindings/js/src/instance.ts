@@ -13,7 +13,7 @@ type Name =
   | "version"
   | `error_${"json" | "free"}`
   | `output_${"bytes" | "diagnostics_json" | "shader" | "free"}`
-  | `translation_${"spirv" | "text" | "interface_json" | "free"}`
+  | `translation_${"spirv" | "text" | "free"}`
   | "translator_free";
 
 /** Those whose last parameter is the place for an error. */
@@ -28,13 +28,15 @@ export type Fallible =
   | "dump"
   | "inspect"
   | "layout"
+  | "pack_interface"
   | "run"
   | "scan"
   | "translate"
   | "translator_new_for"
+  | "unpack_interface"
   | `translator_set_${"root_signature" | "next_stage" | "previous_stage"}`;
 
-type Functions = Record<`shaderlith_${Name}`, (...parameters: number[]) => number>;
+type Functions = Record<Name, (...parameters: number[]) => number>;
 
 const WORD_BYTES = 4;
 const encoder = new TextEncoder();
@@ -64,9 +66,10 @@ export class Instance {
   #lent: [Pointer, number][] = [];
 
   constructor(instance: WebAssembly.Instance) {
-    this.c = instance.exports as Functions;
+    const named = Object.entries(instance.exports).map(([name, it]) => [name.replace("shaderlith_", ""), it]);
+    this.c = Object.fromEntries(named);
     this.#memory = instance.exports.memory as WebAssembly.Memory;
-    this.#slot = this.c.shaderlith_allocate(WORD_BYTES) >>> 0;
+    this.#slot = this.c.allocate(WORD_BYTES) >>> 0;
     this.#view = new Uint8Array(this.#memory.buffer);
   }
 
@@ -77,13 +80,16 @@ export class Instance {
   }
 
   get #stored(): number {
-    return new DataView(this.#bytes.buffer).getUint32(this.#slot, true);
+    const bytes = this.#bytes;
+    let word = 0;
+    for (let at = this.#slot + WORD_BYTES - 1; at >= this.#slot; at--) word = 256 * word + (bytes[at] ?? 0);
+    return word;
   }
 
   /** Copies bytes in, until the next `attempt` has ended. */
   lend(input: Input): [Pointer, number] {
     const bytes = toBytes(input);
-    const pointer = this.c.shaderlith_allocate(bytes.length) >>> 0;
+    const pointer = this.c.allocate(bytes.length) >>> 0;
     if (pointer === 0) throw new ShaderlithError("limit-exceeded", "the input does not fit in memory");
 
     this.#bytes.set(bytes, pointer);
@@ -97,15 +103,15 @@ export class Instance {
 
   /** Calls a function that can fail, and throws its error. */
   attempt(name: Fallible, ...parameters: number[]): Pointer {
-    const result = this.c[`shaderlith_${name}`](...parameters, this.#slot);
-    for (const [pointer, size] of this.#lent.splice(0)) this.c.shaderlith_deallocate(pointer, size);
+    const result = this.c[name](...parameters, this.#slot);
+    for (let lent = this.#lent.pop(); lent; lent = this.#lent.pop()) this.c.deallocate(lent[0], lent[1]);
     if (result !== 0) return result;
 
     const error = this.#stored;
     const said = this.json<{ code: string; message: string; location: Location }>(
-      this.c.shaderlith_error_json(error),
+      this.c.error_json(error),
     );
-    this.c.shaderlith_error_free(error);
+    this.c.error_free(error);
     throw new ShaderlithError(said.code, said.message, said.location);
   }
 

@@ -28,6 +28,8 @@ export type Language = keyof typeof LANGUAGES;
 /** The options that may be given as a file. */
 const FILE_OPTIONS = ["root_signature", "next_stage", "previous_stage"] as const;
 
+/** The key of the translator that has no options. */
+const DEFAULT_KEY = "spirv{}";
 const NO_INPUT = [0, 0];
 
 /** The library. Its calls are synchronous, and throw a `ShaderlithError`. Nothing needs freeing. */
@@ -44,27 +46,31 @@ export class Shaderlith {
   }
 
   get version(): string {
-    return this.#instance.string(this.#instance.c.shaderlith_version());
+    return this.#instance.string(this.#instance.c.version());
   }
 
   /** Translates a shader, whose format is recognised from its bytes. WGSL implies the target `wgpu`. */
   translate(shader: Input, options?: Options & { to?: "spirv" }): SpirvTranslation;
   translate(shader: Input, options: Options & { to: "wgsl" | "hlsl" }): TextTranslation;
-  translate(shader: Input, options: Options & { to?: Language } = {}): SpirvTranslation | TextTranslation {
+  translate(shader: Input, options?: Options & { to?: Language }): SpirvTranslation | TextTranslation {
     return this.#guarded((wasm) => {
       const { c } = wasm;
-      const translation = wasm.attempt("translate", this.#translatorFor(options), ...wasm.lend(shader));
+      const translator = this.#translatorFor(options);
+      const [bytes, size] = wasm.lend(shader);
+      const translation = wasm.attempt("translate", translator, bytes, size);
+      const packed = this.#output("pack_interface", () => [translation], readBytes);
+      const words = wasm.copy((length) => c.translation_spirv(translation, length), 4);
+      const code = words ?? wasm.text((length) => c.translation_text(translation, length));
+      c.translation_free(translation);
 
-      const described = wasm.json<Interface>(c.shaderlith_translation_interface_json(translation));
-      const words = wasm.copy((length) => c.shaderlith_translation_spirv(translation, length), 4);
-      const result = words
-        ? { spirv: new Uint32Array(words.buffer), interface: described }
-        : {
-            text: wasm.text((length) => c.shaderlith_translation_text(translation, length)),
-            interface: described,
-          };
-      c.shaderlith_translation_free(translation);
-      return result;
+      let described: Interface | undefined;
+      const describe = (): Interface => {
+        described ??= this.#json<Interface>("unpack_interface", (lender) => lender.lend(packed));
+        return described;
+      };
+      return typeof code === "string"
+        ? withInterface({ text: code }, describe)
+        : withInterface({ spirv: new Uint32Array(code.buffer) }, describe);
     });
   }
 
@@ -108,7 +114,7 @@ export class Shaderlith {
     const readFinds = (wasm: Instance, output: Pointer): Find[] =>
       readJson<Find[]>(wasm, output).map((find, index) => ({
         ...find,
-        bytes: wasm.copy((size) => wasm.c.shaderlith_output_shader(output, index, size)) ?? new Uint8Array(),
+        bytes: wasm.copy((size) => wasm.c.output_shader(output, index, size)) ?? new Uint8Array(),
       }));
     return this.#output("scan", (wasm) => wasm.lend(file), readFinds);
   }
@@ -134,7 +140,9 @@ export class Shaderlith {
     return this.#json("run", (wasm) => [...wasm.lend(shader), ...texts.map((text) => wasm.lendString(text))]);
   }
 
-  #translatorFor({ to = "spirv", ...options }: Options & { to?: Language }): Pointer {
+  #translatorFor(given: (Options & { to?: Language }) | undefined): Pointer {
+    if (given === undefined && this.#translator.key === DEFAULT_KEY) return this.#translator.pointer;
+    const { to = "spirv", ...options } = given ?? {};
     const wasm = this.#instance;
     const files = FILE_OPTIONS.filter((name) => isInput(options[name]));
     const json = JSON.stringify(
@@ -146,7 +154,7 @@ export class Shaderlith {
     if (key !== null && key === this.#translator.key) return this.#translator.pointer;
 
     const pointer = wasm.attempt("translator_new_for", LANGUAGES[to], wasm.lendString(json));
-    wasm.c.shaderlith_translator_free(this.#translator.pointer);
+    wasm.c.translator_free(this.#translator.pointer);
     this.#translator = { key, pointer };
     for (const name of files)
       wasm.attempt(`translator_set_${name}`, pointer, ...wasm.lend(options[name] as Input));
@@ -161,7 +169,7 @@ export class Shaderlith {
     return this.#guarded((wasm) => {
       const output = wasm.attempt(name, ...parameters(wasm));
       const result = read(wasm, output);
-      wasm.c.shaderlith_output_free(output);
+      wasm.c.output_free(output);
       return result;
     });
   }
@@ -181,6 +189,23 @@ export class Shaderlith {
   }
 }
 
+/** Where a translation keeps what makes its Interface. */
+const DESCRIBE = Symbol("describe");
+
+/** One getter for all translations, since an engine is slow to give each object its own. */
+const LAZY_INTERFACE: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [DESCRIBE]: () => Interface }): Interface {
+    return this[DESCRIBE]();
+  },
+};
+
+/** Making the Interface costs more than a small translation, so that waits until it is read. */
+function withInterface<T extends object>(code: T, describe: () => Interface): T & { interface: Interface } {
+  Object.defineProperty(code, DESCRIBE, { value: describe });
+  return Object.defineProperty(code, "interface", LAZY_INTERFACE) as T & { interface: Interface };
+}
+
 /** Copies a call's inputs in, and gives its parameters. */
 type Lender = (wasm: Instance) => number[];
 
@@ -190,20 +215,24 @@ function withOptions(file: Input, options: object): Lender {
 }
 
 function readJson<T>(wasm: Instance, output: Pointer): T {
-  return JSON.parse(wasm.text((size) => wasm.c.shaderlith_output_bytes(output, size)));
+  return JSON.parse(wasm.text((size) => wasm.c.output_bytes(output, size)));
 }
 
 function readText(wasm: Instance, output: Pointer): TextOutput {
   return {
-    text: wasm.text((size) => wasm.c.shaderlith_output_bytes(output, size)),
-    warnings: wasm.json(wasm.c.shaderlith_output_diagnostics_json(output)),
+    text: wasm.text((size) => wasm.c.output_bytes(output, size)),
+    warnings: wasm.json(wasm.c.output_diagnostics_json(output)),
   };
+}
+
+function readBytes(wasm: Instance, output: Pointer): Uint8Array<ArrayBuffer> {
+  return wasm.copy((size) => wasm.c.output_bytes(output, size)) ?? new Uint8Array();
 }
 
 function readBinary(wasm: Instance, output: Pointer): BinaryOutput {
   return {
-    bytes: wasm.copy((size) => wasm.c.shaderlith_output_bytes(output, size)) ?? new Uint8Array(),
-    warnings: wasm.json(wasm.c.shaderlith_output_diagnostics_json(output)),
+    bytes: readBytes(wasm, output),
+    warnings: wasm.json(wasm.c.output_diagnostics_json(output)),
   };
 }
 

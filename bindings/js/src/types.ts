@@ -141,12 +141,12 @@ export interface Options {
 
 export interface SpirvTranslation {
   spirv: Uint32Array<ArrayBuffer>;
-  interface: Interface;
+  readonly interface: Interface;
 }
 
 export interface TextTranslation {
   text: string;
-  interface: Interface;
+  readonly interface: Interface;
 }
 
 /** A buffer that a Direct3D compiler has described. Members follow their struct, one level deeper. */

@@ -263,7 +263,7 @@ fn a_range_of_an_unknown_type_prints_back_and_is_not_valid() {
 #[test]
 fn tokens_of_hlsl_count_as_output() {
     let limits = Limits {
-        output_bytes: 100_000,
+        output_bytes: 30_000,
         ..Limits::DEFAULT
     };
     let compiled = |code: &str| {

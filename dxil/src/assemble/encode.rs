@@ -1,6 +1,6 @@
 //! Numbers a draft's names, and lays its records out in blocks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Code, Draft, MetadataRef, Operand, Record, Symbol, Value,
@@ -67,9 +67,9 @@ pub(super) fn encode(draft: &Draft, lexer: &Lexer<'_>) -> Result<Tree> {
     let mut encoder = Encoder {
         draft,
         lexer,
-        globals: Numbers::new(),
-        locals: Numbers::new(),
-        blocks: Numbers::new(),
+        globals: Numbers::default(),
+        locals: Numbers::default(),
+        blocks: Numbers::default(),
         next_value: 0,
     };
     encoder.globals = encoder.number(symbols.iter().map(|(name, _)| *name), 0)?;
@@ -140,7 +140,7 @@ fn types(draft: &Draft) -> Option<Item> {
 
 impl<'a> Encoder<'a> {
     fn number(&self, symbols: impl Iterator<Item = &'a Symbol>, first: u64) -> Result<Numbers<'a>> {
-        let mut numbers = Numbers::new();
+        let mut numbers = Numbers::default();
         for (symbol, number) in symbols.zip(first..) {
             if numbers.insert(symbol, number).is_some() {
                 return Err(self

@@ -12,8 +12,8 @@ pub(super) struct Lexer<'a> {
     rest: &'a str,
 }
 
-fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || "._$-+".contains(letter)
+fn is_word(letter: u8) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, b'.' | b'_' | b'$' | b'-' | b'+')
 }
 
 impl<'a> Lexer<'a> {
@@ -55,10 +55,7 @@ impl<'a> Lexer<'a> {
 
     /// The word that comes next, which may be empty.
     pub fn peek_word(&self) -> &'a str {
-        self.rest
-            .split(|letter| !is_word(letter))
-            .next()
-            .unwrap_or_default()
+        &self.rest[..self.rest.bytes().take_while(|&letter| is_word(letter)).count()]
     }
 
     pub fn word(&mut self) -> &'a str {
@@ -68,14 +65,17 @@ impl<'a> Lexer<'a> {
     }
 
     /// Whether this whole word, or these marks, come next.
+    #[inline]
     pub fn is_at(&self, token: &str) -> bool {
-        if token.starts_with(is_word) {
-            self.peek_word() == token
-        } else {
-            self.rest.starts_with(token)
-        }
+        let starts_word = |text: &[u8]| text.first().copied().is_some_and(is_word);
+        let (rest, token) = (self.rest.as_bytes(), token.as_bytes());
+        rest.first() == token.first()
+            && rest
+                .strip_prefix(token)
+                .is_some_and(|after| !(starts_word(token) && starts_word(after)))
     }
 
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let is_there = self.is_at(token);
         if is_there {

@@ -8,8 +8,7 @@ mod items;
 mod lex;
 mod values;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use shader_common::{Limit, Limits, Location, text};
 
 use self::lex::Lexer;
@@ -31,11 +30,17 @@ pub fn assemble(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
         .check(Limit::InputBytes, file.len())
         .map_err(|limit| ErrorKind::from(limit).at(Location::Unknown))?;
     let text = text::decode(file);
+    // Counting is far quicker than parsing.
+    let instructions = text.lines().filter(|line| is_instruction(line.trim_start()));
+    limits
+        .check(Limit::Instructions, instructions.count())
+        .map_err(|limit| ErrorKind::from(limit).at(Location::Unknown))?;
     let mut parser = Parser {
         lexer: Lexer::new(&text),
         limits,
         depth: 0,
         records: 0,
+        items: 0,
         draft: Draft::default(),
     };
     parser.module()?;
@@ -49,12 +54,25 @@ pub fn assemble(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     ))
 }
 
+fn is_instruction(line: &str) -> bool {
+    let has_result = line.starts_with('%') && line.contains(" = ") && !line.contains(" = type ");
+    has_result
+        || ["br ", "call ", "store "]
+            .iter()
+            .any(|word| line.starts_with(word))
+}
+
+/// So many items of lists count as one instruction.
+const ITEMS_EACH: usize = 4;
+
 struct Parser<'a> {
     lexer: Lexer<'a>,
     limits: &'a Limits,
     /// How many types, constants or nodes are open.
     depth: u32,
     records: usize,
+    /// Those of all lists.
+    items: usize,
     draft: Draft,
 }
 
@@ -91,6 +109,8 @@ impl Parser<'_> {
                 self.lexer.expect(",")?;
             }
             items.push(item(self)?);
+            self.items += 1;
+            self.check(Limit::Instructions, items.len().max(self.items / ITEMS_EACH))?;
         }
         Ok(items)
     }
@@ -175,7 +195,7 @@ impl<T> Default for Pool<T> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
-            positions: HashMap::new(),
+            positions: HashMap::default(),
         }
     }
 }

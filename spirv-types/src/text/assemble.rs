@@ -130,13 +130,18 @@ pub(crate) fn assemble(sources: &[&str], header: Header, limits: &Limits) -> Res
 
 /// The ids that are written as numbers. It also refuses too many instructions, before any is assembled.
 fn survey(tokens: Tokens<'_>, limits: &Limits) -> Result<HashSet<u32>, Error> {
+    /// So many tokens count as one instruction.
+    const TOKENS_EACH: usize = 16;
     let (mut numbered, mut instructions) = (HashSet::new(), 0);
-    for token in tokens {
+    for (count, token) in tokens.enumerate() {
         numbered.extend(token.text.strip_prefix('%').and_then(|id| id.parse::<u32>().ok()));
         instructions +=
             usize::from(token.text.starts_with("Op") && token.text[2..].starts_with(char::is_uppercase));
         // Each id needs an instruction that defines it.
-        limits.check(Limit::Instructions, instructions.max(numbered.len()))?;
+        limits.check(
+            Limit::Instructions,
+            instructions.max(numbered.len()).max(count / TOKENS_EACH),
+        )?;
     }
     Ok(numbered)
 }

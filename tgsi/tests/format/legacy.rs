@@ -141,10 +141,10 @@ fn an_undeclared_register_never_comes_to_mean_an_added_one() {
 
 #[test]
 fn a_long_program_is_refused_at_an_eighth_of_the_limit() {
-    const COUNT: u32 = (1 << 18) + 1;
+    const COUNT: u32 = 125_001;
     let words = [vec![0x101, COUNT << 8 | 2, 0], vec![0x6_b012; COUNT as usize]].concat();
     let message = Program::from_tokens(&to_bytes(&words), &LIMITS)
         .unwrap_err()
         .to_string();
-    assert!(message.starts_with("more than 262144 instructions"), "{message}");
+    assert!(message.starts_with("more than 125000 instructions"), "{message}");
 }

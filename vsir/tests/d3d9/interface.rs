@@ -109,6 +109,39 @@ fn colours_are_centroid_or_flat_and_sprites_replace_coordinates() {
     );
 }
 
+fn with_comment(text: &str, comment: &[u8]) -> Vec<u8> {
+    let assembly = Assembly::parse(text.as_bytes(), &Limits::DEFAULT).unwrap();
+    let mut program = Program::read(assembly.bytes(), &Limits::DEFAULT).unwrap();
+    program.items.insert(0, Item::Comment(comment.to_vec()));
+    program.to_bytes().unwrap()
+}
+
+#[test]
+fn snapshot_hlsl_of_an_index_that_runs_from_one_matrix_into_the_next() {
+    let bones = Constant {
+        name: "bones".into(),
+        set: RegisterSet::FLOAT,
+        index: 0,
+        count: 8,
+        class: Class::MATRIX_ROWS,
+        base: BaseType::FLOAT,
+        rows: 4,
+        columns: 4,
+        elements: 2,
+        members: Vec::new(),
+        default: None,
+    };
+    let table = ConstantTable {
+        constants: vec![bones],
+        ..ConstantTable::default()
+    };
+    let shader = with_comment(
+        "vs_2_0 dcl_position v0 mova a0.x, v0.x mov oPos, c[a0.x]",
+        &table.to_comment(),
+    );
+    insta::assert_snapshot!(vsir::translate_to_hlsl(&shader, &Options::default()).unwrap());
+}
+
 #[test]
 fn names_come_from_the_constant_table_but_nothing_else_does() {
     let constant = |name: &str, set, index| Constant {
@@ -135,14 +168,8 @@ fn names_come_from_the_constant_table_but_nothing_else_does() {
     }
     .to_comment();
     let text = "ps_2_0 dcl_2d s0 texld r0, c0, s0 add oC0, r0, c1";
-    let with_comment = |comment: &[u8]| {
-        let assembly = Assembly::parse(text.as_bytes(), &Limits::DEFAULT).unwrap();
-        let mut program = Program::read(assembly.bytes(), &Limits::DEFAULT).unwrap();
-        program.items.insert(0, Item::Comment(comment.to_vec()));
-        program.to_bytes().unwrap()
-    };
 
-    let declarations = vsir::lift(&with_comment(&comment), &Options::default())
+    let declarations = vsir::lift(&with_comment(text, &comment), &Options::default())
         .unwrap()
         .declarations;
     assert!(
@@ -155,7 +182,7 @@ fn names_come_from_the_constant_table_but_nothing_else_does() {
     assert_eq!(declarations.resources[2].name.as_deref(), Some("map"));
 
     comment.truncate(40);
-    let damaged = vsir::translate(&with_comment(&comment), &Options::default()).unwrap();
+    let damaged = vsir::translate(&with_comment(text, &comment), &Options::default()).unwrap();
     assert_eq!(damaged, translate(text, &Options::default()));
 }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod flow;
+mod hlsl;
 mod images;
 mod memory;
 mod reports;

@@ -131,15 +131,25 @@ fn an_invocation_knows_its_place() {
     );
 }
 
-#[test]
-fn a_ray_query_reads_its_hit() {
+pub fn ray_query() -> Source {
     let code = "%scene0 = call %H @CreateHandleFromHeap(i32 0, i1 false, i1 false)
         %scene = call %H @AnnotateHandle(%H %scene0, %dx.types.ResourceProperties { i32 16, i32 0 })
         %query = call i32 @AllocateRayQuery(i32 1)
         call void @RayQuery_TraceRayInline(i32 %query, %H %scene, i32 4, i32 255, float 0.0, float 0.0, float 0.0, float 0.0, float 0.0, float 0.0, float 1.0, float 9.0)
         %more = call i1 @RayQuery_Proceed(i32 %query)
         %instance = call i32 @RayQuery_CommittedInstanceID(i32 %query)\n";
-    let translation = Source::compute([1, 1], &format!("{code}{}", put(0, "i32 %instance"))).translate();
+    Source::compute([1, 1], &format!("{code}{}", put(0, "i32 %instance")))
+}
+
+#[test]
+fn its_text_translates_as_its_bytes_do() {
+    let from_text = vsir::translate(mesh().text().as_bytes(), &Options::default()).unwrap();
+    assert_eq!(from_text.spirv, mesh().translate().spirv);
+}
+
+#[test]
+fn a_ray_query_reads_its_hit() {
+    let translation = ray_query().translate();
     assert_eq!(
         translation
             .interface

@@ -259,3 +259,15 @@ fn branches_may_nest_deeper_than_a_browser_allows() {
     );
     assert_eq!(words(&run(&source, &job()), "u0"), [0, 7, 7, 7]);
 }
+
+#[test]
+fn a_function_that_is_called_only_after_a_return_is_left_out() {
+    let shader =
+        "cs_5_0\ndcl_constantbuffer CB0[1], immediateIndexed\ndcl_uav_raw u0\ndcl_thread_group 1, 1, 1
+        call l0\nret\ncall l1\nret
+        label l0\nstore_raw u0.x, l(0), l(7)\nret
+        label l1\nstore_raw u0.x, l(0), cb0[0].x\nret";
+    let source = translate(shader, &Options::default());
+    let job = Job::new().resource("u0", Data::zeros::<u32>(1));
+    assert_eq!(words(&run(&source, &job), "u0"), [7]);
+}

@@ -15,6 +15,27 @@ fn compute(declarations: &str, code: &str) -> String {
 }
 
 #[test]
+fn whole_words_keep_their_bits_under_a_format_of_another_type() {
+    let program = compute(
+        "res0 image register=t0 dimension=buffer scalar=u32; res1 buffer register=u0",
+        "fetch r0, res0, (0); store res1, (0), (0), r0",
+    );
+    let register = Register::new(RegisterClass::ShaderResource, 0);
+    let options = Options {
+        formats: vec![FormatChoice {
+            register,
+            format: ImageFormat::RGBA32F,
+        }],
+        ..Options::default()
+    };
+    let texel = [1_u32, 1.5_f32.to_bits(), u32::MAX, 0];
+    let job = Job::new()
+        .resource("t0", texel)
+        .resource("u0", Data::zeros::<u32>(4));
+    assert_eq!(words(&run(&translate(&program, &options), &job), "u0"), texel);
+}
+
+#[test]
 fn a_typed_buffer_is_decoded_as_a_device_would() {
     let texels: Vec<u32> = (1..=12_u32)
         .map(|number| number.wrapping_mul(0x9e37_79b9) & 0xbbff_bbff)

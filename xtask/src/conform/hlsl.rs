@@ -19,13 +19,15 @@ const SOURCES: [(&str, &str); 3] = [
 ];
 
 /// A profile's first letters, and glslang's name for that stage.
-const STAGES: [(&str, &str); 6] = [
+const STAGES: [(&str, &str); 8] = [
     ("vs", "vert"),
     ("hs", "tesc"),
     ("ds", "tese"),
     ("gs", "geom"),
     ("ps", "frag"),
     ("cs", "comp"),
+    ("as", "task"),
+    ("ms", "mesh"),
 ];
 
 fn run(corpus: &Path) -> Result<Tally> {

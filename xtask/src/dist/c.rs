@@ -32,6 +32,7 @@ pub fn install(prefix: &Path) -> Result<()> {
     };
     let link_argument = format!("-Clink-arg=-Wl,{naming}{shared}");
     let arguments = [
+        "--profile=dist",
         "--crate-type=staticlib,cdylib",
         "--",
         "--print=native-static-libs",

@@ -42,15 +42,13 @@ struct Built {
 }
 
 impl Built {
-    /// Builds it with this `cargo`. `arguments` choose the target and the kinds of library.
+    /// Builds it with this `cargo`. `arguments` choose the profile, the target and the kinds of library.
     fn with(mut cargo: Command, arguments: &[&str]) -> Result<Self> {
         cargo.args([
             "rustc",
             "--package",
             "shaderlith-c",
             "--lib",
-            "--profile",
-            "dist",
             "--message-format=json",
         ]);
         let output = cargo.args(arguments).stderr(Stdio::inherit()).output();

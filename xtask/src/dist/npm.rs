@@ -58,7 +58,14 @@ pub fn build_package() -> Result<PathBuf> {
     let stack = format!("-Clink-arg=-zstack-size={STACK_BYTES}");
     let built = Built::with(
         cargo_for_wasm()?,
-        &["--target", TARGET, "--crate-type=cdylib", "--", &stack],
+        &[
+            "--profile=wasm",
+            "--target",
+            TARGET,
+            "--crate-type=cdylib",
+            "--",
+            &stack,
+        ],
     )?;
 
     // npm writes this copy of the lock file when it has installed all.

@@ -1,7 +1,6 @@
 //! The buffers of `RDEF` in the model that all formats share.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use shader_common::{
     Limit, Limits, ScalarType,
     buffers::{Array, Buffer, BufferTypes, Contents, Element, Matrix, Member, Number, Struct, Type},
@@ -17,13 +16,13 @@ impl Rdef {
         let mut walk = Walk {
             rdef: self,
             limits,
-            done: HashMap::new(),
-            places: HashMap::new(),
+            done: HashMap::default(),
+            places: HashMap::default(),
             structs: Vec::new(),
             members: 0,
         };
         // A constant buffer and a resource may share a name. So may several buffers, which are then listed in one order.
-        let mut registers = HashMap::<_, Vec<_>>::new();
+        let mut registers = HashMap::<_, Vec<_>>::default();
         for binding in self.bindings.iter().rev() {
             let kind = match binding.input_type {
                 InputType::CBUFFER => BufferKind::CBUFFER,

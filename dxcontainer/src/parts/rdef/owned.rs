@@ -1,7 +1,5 @@
 //! `RDEF`, owned. Types lie in one flat list, so that shared and cyclic ones cost no more than others.
 
-use std::collections::HashMap;
-
 use super::{
     BaseType, BufferFlags, BufferKind, BufferView, ProgramType, RdefView, ResourceBinding, Slots, Strides,
     TypeClass, TypeOffset, VariableFlags,
@@ -10,6 +8,7 @@ use crate::{
     Bytes, Part, Result,
     bytes::{Budget, all_words},
 };
+use foldhash::HashMap;
 
 /// A place in [`Rdef::types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,7 +135,7 @@ impl RdefView<'_> {
             view: *self,
             budget: Budget::new(self.part),
             queue: Vec::new(),
-            indices: HashMap::new(),
+            indices: HashMap::default(),
         };
         let bindings = self.bindings().map(|binding| {
             let ResourceBinding {

@@ -16,11 +16,11 @@ use shader_common::{Limit, LimitExceeded, Limits};
 
 use crate::rootsig::Version;
 
-/// What a token counts against `output_bytes`: about the memory of its copies in the preprocessor.
-pub(super) const TOKEN_BYTES: usize = 192;
+/// What a token counts against `output_bytes`: about a third of the memory of its copies in the preprocessor.
+pub(super) const TOKEN_BYTES: usize = 56;
 
 /// The same for a blank, a line's end or a comment, which cost little but time.
-const BLANK_BYTES: usize = 16;
+const BLANK_BYTES: usize = 5;
 
 /// Source without its backslash-newline pairs.
 pub(super) struct Spliced {

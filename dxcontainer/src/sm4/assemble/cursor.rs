@@ -3,8 +3,8 @@
 use nom::{
     IResult, Parser,
     branch::alt,
-    bytes::complete::{tag, take_till, take_until, take_while1},
-    character::complete::{char, digit1, hex_digit1, one_of},
+    bytes::complete::{tag, take_until, take_while1},
+    character::complete::{char, hex_digit1, one_of},
     combinator::{opt, recognize},
     multi::many0_count,
     sequence::{delimited, preceded},
@@ -26,12 +26,28 @@ pub type Parsed<'a, T> = Result<T, Fault<'a>>;
 /// The result of a token's parser. The cursor words the error, so the parser needs none.
 pub type Token<'a, T> = IResult<&'a str, T, ()>;
 
-pub fn word(input: &str) -> Token<'_, &str> {
-    take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_').parse(input)
+/// As `take_while1`, for a test that only ASCII passes. It decodes no characters.
+#[inline(always)]
+fn ascii_run(input: &str, test: impl Fn(u8) -> bool) -> Token<'_, &str> {
+    match input.split_at(input.bytes().take_while(|&byte| test(byte)).count()) {
+        ("", _) => Err(nom::Err::Error(())),
+        (run, rest) => Ok((rest, run)),
+    }
 }
 
+#[inline]
+pub fn word(input: &str) -> Token<'_, &str> {
+    ascii_run(input, |byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+#[inline]
 pub fn letters(input: &str) -> Token<'_, &str> {
-    take_while1(|c: char| c.is_ascii_alphabetic()).parse(input)
+    ascii_run(input, |byte| byte.is_ascii_alphabetic())
+}
+
+#[inline]
+pub fn digits(input: &str) -> Token<'_, &str> {
+    ascii_run(input, |byte| byte.is_ascii_digit())
 }
 
 pub fn hex(input: &str) -> Token<'_, u64> {
@@ -42,7 +58,7 @@ pub fn hex(input: &str) -> Token<'_, u64> {
 
 /// A decimal or hex integer that fits `T`.
 pub fn integer<T: TryFrom<i64>>(input: &str) -> Token<'_, T> {
-    let magnitude = alt((hex, digit1.map_res(str::parse::<u64>)));
+    let magnitude = alt((hex, digits.map_res(str::parse::<u64>)));
     (opt(one_of("+-")), magnitude)
         .map_opt(|(sign, magnitude)| {
             let value = i64::try_from(magnitude).ok()?;
@@ -59,7 +75,8 @@ pub fn integer_bits(value: i64) -> Option<u32> {
 }
 
 pub fn rest_of_line(input: &str) -> Token<'_, &str> {
-    take_till(|c| c == '\n').parse(input)
+    let (line, rest) = input.split_at(memchr::memchr(b'\n', input.as_bytes()).unwrap_or(input.len()));
+    Ok((rest, line))
 }
 
 /// Tools that paste a listing into a file often keep the NUL that ends it.
@@ -91,7 +108,17 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// The text from the next token on.
+    #[inline(always)]
     pub fn here(&self) -> &'a str {
+        // Nearly every token follows at once, or after one space.
+        match self.rest.as_bytes() {
+            [b'!'..=b'~' | b'\n', ..] | [] => self.rest,
+            [b' ', b'!'..=b'~', ..] => &self.rest[1..],
+            _ => self.after_blanks(),
+        }
+    }
+
+    fn after_blanks(&self) -> &'a str {
         self.rest.trim_start_matches(|c: char| c != '\n' && is_blank(c))
     }
 
@@ -103,6 +130,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the token if it is next.
+    #[inline]
     pub fn attempt<T>(&mut self, mut token: impl Parser<&'a str, Output = T, Error = ()>) -> Option<T> {
         let (rest, value) = token.parse(self.here()).ok()?;
         self.rest = rest;
@@ -117,13 +145,22 @@ impl<'a> Cursor<'a> {
         self.attempt(token).ok_or_else(|| self.expected(what))
     }
 
+    #[inline(always)]
     pub fn eat(&mut self, symbol: char) -> bool {
-        self.attempt(char(symbol)).is_some()
+        self.here()
+            .strip_prefix(symbol)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Takes a punctuation mark, which is given as a message shows it: in backticks.
+    #[inline(always)]
     pub fn symbol(&mut self, quoted: &'static str) -> Parsed<'a, ()> {
-        self.expect(quoted, tag(quoted.trim_matches('`'))).map(drop)
+        self.rest = self
+            .here()
+            .strip_prefix(&quoted[1..quoted.len() - 1])
+            .ok_or_else(|| self.expected(quoted))?;
+        Ok(())
     }
 
     pub fn keyword(&mut self, keyword: &str) -> bool {
@@ -189,8 +226,10 @@ impl<'a> Cursor<'a> {
 
     /// Whether nothing but a comment is left on the line.
     pub fn is_at_end(&self) -> bool {
-        let here = self.here();
-        here.is_empty() || ["\n", "//", ";", "/*"].iter().any(|end| here.starts_with(end))
+        matches!(
+            self.here().as_bytes(),
+            [] | [b'\n' | b';', ..] | [b'/', b'/' | b'*', ..]
+        )
     }
 
     pub fn fault(&self, kind: impl Into<AssembleErrorKind>) -> Fault<'a> {
@@ -200,6 +239,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[cold]
     pub fn expected(&self, expected: &'static str) -> Fault<'a> {
         self.fault(AssembleErrorKind::Expected {
             expected,

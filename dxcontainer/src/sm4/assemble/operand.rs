@@ -2,11 +2,10 @@
 
 use nom::{
     Parser,
-    character::complete::{char, digit1, one_of},
-    sequence::terminated,
+    character::complete::{char, one_of},
 };
 
-use super::cursor::{Cursor, Parsed, integer, integer_bits, letters, word};
+use super::cursor::{Cursor, Parsed, digits, integer, integer_bits, letters, word};
 use crate::sm4::{
     Components, MAX_INDEX_DEPTH, Mask, MinPrecision, Modifier, OperandKind, Swizzle, ValueType,
     model::{EncodeError, Index, Operand},
@@ -23,10 +22,17 @@ impl<'a> Cursor<'a> {
             return Err(self.fault(EncodeError::OutOfRange("the nesting of relative indices")));
         }
         let (is_negated, is_absolute) = (self.eat('-'), self.eat('|'));
-        let mut operand = match self.attempt(terminated(one_of("lLdD"), char('('))) {
-            Some('l' | 'L') => self.immediate(ty)?,
-            Some(_) => self.double_immediate()?,
-            None => self.register(role, depth)?,
+        let here = self.here();
+        let mut operand = match here.as_bytes() {
+            [letter @ (b'l' | b'L' | b'd' | b'D'), b'(', ..] => {
+                self.rest = &here[2..];
+                if letter.eq_ignore_ascii_case(&b'l') {
+                    self.immediate(ty)?
+                } else {
+                    self.double_immediate()?
+                }
+            }
+            _ => self.register(role, depth)?,
         };
         if is_absolute {
             self.qualifiers(&mut operand)?;
@@ -86,7 +92,7 @@ impl<'a> Cursor<'a> {
         let mut operand = Operand::register(kind, &[], implied_components(kind, role));
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
             operand.indices.push(
-                self.expect("a register number", digit1.map_res(str::parse::<u32>))?
+                self.expect("a register number", digits.map_res(str::parse::<u32>))?
                     .into(),
             );
         }
@@ -187,10 +193,13 @@ fn implied_components(kind: OperandKind, role: Role) -> Components {
 }
 
 fn lane(letter: u8) -> Option<u8> {
-    let position = |set: &[u8; 4]| set.iter().position(|&it| it == letter.to_ascii_lowercase());
-    position(b"xyzw")
-        .or_else(|| position(b"rgba"))
-        .map(|lane| lane as u8)
+    Some(match letter.to_ascii_lowercase() {
+        b'x' | b'r' => 0,
+        b'y' | b'g' => 1,
+        b'z' | b'b' => 2,
+        b'w' | b'a' => 3,
+        _ => return None,
+    })
 }
 
 /// Letters in rising order, or `_` for none.

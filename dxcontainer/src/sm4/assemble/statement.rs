@@ -1,7 +1,8 @@
 //! One statement: its mnemonic, and all of it if it is no declaration.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use nom::{
     Parser,
     branch::alt,
@@ -166,7 +167,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn operation(&mut self, opcode: Opcode) -> Parsed<'a, Operation> {
-        let mut operation = Operation::new(opcode, Vec::new());
+        let mut operation = Operation::new(opcode, Vec::with_capacity(opcode.operand_types().count()));
         // Old listings have a bare `discard`, which means `discard_nz`.
         operation.controls = if opcode.form() == Form::Test {
             Controls::NON_ZERO

@@ -1,7 +1,8 @@
 //! Operands against their declarations, and against what their instruction takes.
 
-use std::{collections::HashMap, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
+use foldhash::HashMap;
 use shader_common::Stage;
 
 use super::Report;
@@ -41,8 +42,8 @@ impl Registers {
     pub fn new(version: Version) -> Self {
         Self {
             version,
-            shared: Table::new(),
-            local: Table::new(),
+            shared: Table::default(),
+            local: Table::default(),
             temps: 0,
         }
     }
@@ -125,7 +126,7 @@ impl Registers {
             opcode,
             Opcode::HsControlPointPhase | Opcode::HsForkPhase | Opcode::HsJoinPhase
         ) {
-            (self.local, self.temps) = (Table::new(), 0);
+            (self.local, self.temps) = (Table::default(), 0);
         }
         for (position, (operand, ty)) in operands.iter().zip(opcode.operand_types()).enumerate() {
             let is_written = position < opcode.destinations().len();

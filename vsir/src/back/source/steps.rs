@@ -106,13 +106,7 @@ pub(super) struct Steps {
 impl Steps {
     /// Takes the code of the entry point and of what it calls. Every switch gets a `default`.
     pub(super) fn collect(&mut self, program: &Program) -> Result<()> {
-        self.steps.clear();
-        self.slots.clear();
-        self.blocks.clear();
-        self.functions.clear();
-        self.falling_switches.clear();
-        self.open.clear();
-
+        self.clear();
         refill(&mut self.visits, program.functions.len(), Visit::Unseen);
         self.callers.clear();
         self.callers.push((FunctionId::MAIN, program.functions[0]));
@@ -130,7 +124,47 @@ impl Steps {
                 Visit::Done => {}
             }
         }
+        if self.functions.len() > 1 {
+            self.drop_uncalled(program);
+        }
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.steps.clear();
+        self.slots.clear();
+        self.blocks.clear();
+        self.functions.clear();
+        self.falling_switches.clear();
+        self.open.clear();
+    }
+
+    /// Leaves out each function that is called only where nothing runs, since the plan has nothing that it uses.
+    #[cold]
+    fn drop_uncalled(&mut self, program: &Program) {
+        let mut is_called = vec![false; program.functions.len()];
+        is_called[FunctionId::MAIN.index()] = true;
+        for function in self.functions.iter().rev() {
+            if !is_called[function.id.index()] {
+                continue;
+            }
+            for slot in function
+                .steps
+                .of(&self.steps)
+                .iter()
+                .flat_map(|step| self.slots_of(step))
+            {
+                if let Register::Function(callee) = slot.operand.register {
+                    is_called[callee.index()] = true;
+                }
+            }
+        }
+        let all = self.functions.iter().map(|function| function.id);
+        let called: Vec<_> = all.filter(|id| is_called[id.index()]).collect();
+        if called.len() < self.functions.len() {
+            self.clear();
+            called.into_iter().for_each(|id| self.function(program, id));
+        }
     }
 
     #[inline]

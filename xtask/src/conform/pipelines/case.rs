@@ -4,8 +4,7 @@ use std::{fmt, fs, ops::Range};
 
 use anyhow::{Context, Result, ensure};
 use ash::vk;
-use dxcontainer::{ContainerBuf, Tag};
-use shader_common::{DriverValueKind, Feature, Interface, Limits, Register, Stage};
+use shader_common::{DriverValueKind, Feature, Interface, Register, Stage};
 use vsir::{Options, Target, Translation};
 
 use super::{
@@ -39,6 +38,8 @@ pub(super) struct Case {
     pub root_constants: &'static [f32],
     /// A buffer's rows, or the texels of a square texture. Other constant buffers hold zeros.
     pub resources: &'static [(Stage, Register, &'static [Vector])],
+    /// If there are any, each texture is a square of these, and each sampler passes what is less.
+    pub depths: &'static [f32],
     /// The words of a driver value that has slots.
     pub driver_value: fn(DriverValueKind, u32) -> Option<Vec<u32>>,
     pub topology: vk::PrimitiveTopology,
@@ -83,15 +84,6 @@ impl fmt::Display for Variant {
 
 fn read(name: &'static str) -> Result<String> {
     fs::read_to_string(workspace::root().join(SHADERS).join(name)).context(name)
-}
-
-/// The translator takes every text but DXIL's as it is.
-fn compile(name: &'static str, text: String) -> Result<Vec<u8>> {
-    if !name.ends_with(".ll") {
-        return Ok(text.into_bytes());
-    }
-    let part = dxil::assemble(text.as_bytes(), &Limits::DEFAULT).context(name)?;
-    Ok(ContainerBuf::default().set(Tag::DXIL, part).to_bytes()?)
 }
 
 impl Case {
@@ -152,7 +144,7 @@ impl Case {
             return Ok(None);
         };
         Ok(Some(
-            vsir::translate(&compile(name, read(name)?)?, &Options::new(target))?.interface,
+            vsir::translate(read(name)?.as_bytes(), &Options::new(target))?.interface,
         ))
     }
 
@@ -193,7 +185,7 @@ impl Case {
                 ..Options::new(target)
             };
             (self.options)(&mut options);
-            stages.insert(0, vsir::translate(&compile(name, text)?, &options).context(name)?);
+            stages.insert(0, vsir::translate(text.as_bytes(), &options).context(name)?);
         }
         ensure!(
             unused_edits.is_empty(),

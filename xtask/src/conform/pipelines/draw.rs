@@ -7,7 +7,7 @@ use vsir::Translation;
 
 use super::{
     case::{CLEAR, Case, LAYERS, Vector},
-    objects::{Image, Objects},
+    objects::{DEPTH_FORMAT, FORMAT, Image, Objects},
     pipeline::{self, Layout, SIDE, State},
     scene,
 };
@@ -43,7 +43,7 @@ pub(super) fn draw(
     let (layout, pass) = (objects.layout(stages)?, objects.render_pass()?);
     let pipeline = objects.pipeline(stages, &layout, pass, state)?;
     let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
-    let target = objects.image(usage, SIDE, LAYERS)?;
+    let target = objects.image(usage, FORMAT, SIDE, LAYERS)?;
     let unwritten = words(&[[f32::NAN; 4]; (SIDE * SIDE * LAYERS) as usize]);
     let pixels = objects.buffer(vk::BufferUsageFlags::TRANSFER_DST, &unwritten)?;
     // SAFETY: each structure outlives the call that reads it, and the queue is idle before anything is read.
@@ -173,8 +173,11 @@ impl Recorder<'_> {
                 write.image_info(&image)
             }
             BindingKind::Sampler => {
-                // SAFETY: the default is a valid sampler, which takes the nearest texel and repeats.
-                let made = unsafe { device.create_sampler(&vk::SamplerCreateInfo::default(), None) };
+                let info = vk::SamplerCreateInfo::default()
+                    .compare_enable(!self.case.depths.is_empty())
+                    .compare_op(vk::CompareOp::LESS);
+                // SAFETY: the rest is the default, which takes the nearest texel and repeats.
+                let made = unsafe { device.create_sampler(&info, None) };
                 image[0] = vk::DescriptorImageInfo::default()
                     .sampler(self.objects.keep(made, Device::destroy_sampler)?);
                 write.image_info(&image)
@@ -219,9 +222,14 @@ impl Recorder<'_> {
         Ok(contents)
     }
 
-    fn texture(&mut self, texels: &[u32]) -> Result<vk::ImageView> {
+    fn texture(&mut self, colors: &[u32]) -> Result<vk::ImageView> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-        let image = self.objects.image(usage, (texels.len() as u32 / 4).isqrt(), 1)?;
+        let depths: Vec<u32> = self.case.depths.iter().map(|depth| depth.to_bits()).collect();
+        let (format, texels, count) = match &depths[..] {
+            [] => (FORMAT, colors, colors.len() / 4),
+            depths => (DEPTH_FORMAT, depths, depths.len()),
+        };
+        let image = self.objects.image(usage, format, (count as u32).isqrt(), 1)?;
         let (device, source) = (
             self.objects.device,
             self.objects.buffer(vk::BufferUsageFlags::TRANSFER_SRC, texels)?,

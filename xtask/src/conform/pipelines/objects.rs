@@ -6,6 +6,8 @@ use ash::{Device, prelude::VkResult, vk};
 /// Targets and textures hold exactly what the shaders compute.
 pub(super) const FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 
+pub(super) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+
 type Destroy<T> = unsafe fn(&Device, T, Option<&vk::AllocationCallbacks<'_>>);
 
 pub(super) struct Objects<'a> {
@@ -85,8 +87,19 @@ impl<'a> Objects<'a> {
     }
 
     /// A square image.
-    pub(super) fn image(&mut self, usage: vk::ImageUsageFlags, side: u32, layers: u32) -> Result<Image> {
-        let (device, color) = (self.device, vk::ImageAspectFlags::COLOR);
+    pub(super) fn image(
+        &mut self,
+        usage: vk::ImageUsageFlags,
+        format: vk::Format,
+        side: u32,
+        layers: u32,
+    ) -> Result<Image> {
+        let device = self.device;
+        let aspect = if format == DEPTH_FORMAT {
+            vk::ImageAspectFlags::DEPTH
+        } else {
+            vk::ImageAspectFlags::COLOR
+        };
         let extent = vk::Extent3D {
             width: side,
             height: side,
@@ -94,20 +107,20 @@ impl<'a> Objects<'a> {
         };
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
-            .format(FORMAT)
+            .format(format)
             .extent(extent)
             .mip_levels(1)
             .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
         let range = vk::ImageSubresourceRange::default()
-            .aspect_mask(color)
+            .aspect_mask(aspect)
             .level_count(1)
             .layer_count(layers);
         let region = vk::BufferImageCopy::default()
             .image_subresource(
                 vk::ImageSubresourceLayers::default()
-                    .aspect_mask(color)
+                    .aspect_mask(aspect)
                     .layer_count(layers),
             )
             .image_extent(extent);
@@ -118,7 +131,7 @@ impl<'a> Objects<'a> {
         };
         let view = vk::ImageViewCreateInfo::default()
             .view_type(shape)
-            .format(FORMAT)
+            .format(format)
             .subresource_range(range);
         // SAFETY: each structure outlives the call that reads it.
         unsafe {

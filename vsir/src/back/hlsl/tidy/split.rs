@@ -29,7 +29,7 @@ struct Splitter<'a> {
 }
 
 pub(super) fn run(body: &mut Vec<Statement>, locals: &mut Locals, names: &Identifiers) {
-    let statements = std::mem::replace(body, Vec::with_capacity(2 * body.len()));
+    let statements = std::mem::replace(body, Vec::with_capacity(body.len() + body.len() / 4 + 2));
     let mut splitter = Splitter {
         body,
         locals,

@@ -18,7 +18,7 @@ pub(super) const GROWING: &[Shape] = &[
     Shape { name: "one branch after another", format: Dxil, limit: Instructions, usual: 5_000,
         make: Both(|count| shader("", &each(count.div_ceil(5), diamond), count.div_ceil(5))),
         readers: &[Translate, Wgsl, Hlsl] },
-    Shape { name: "nested branches", format: Dxil, limit: Nesting, usual: 8,
+    Shape { name: "nested loops", format: Dxil, limit: Nesting, usual: 8,
         make: Both(|depth| shader("", &nest(depth), 0)),
         readers: &[Translate, Wgsl, Hlsl] },
     Shape { name: "nested arrays", format: Dxil, limit: TypeDepth, usual: 4,
@@ -54,10 +54,14 @@ join{at}:\n%v{next} = phi i32 [ %v{at}, %{before} ], [ %s{at}, %then{at} ]\n"
 }
 
 fn nest(depth: usize) -> String {
-    let opened = |at| {
-        format!("%c{at} = icmp ugt i32 %v0, {at}\nbr i1 %c{at}, label %in{at}, label %out{at}\nin{at}:\n")
+    let opened = |at| format!("br label %in{at}\nin{at}:\n%c{at} = icmp ugt i32 %v0, {at}\n");
+    let closed = |at| {
+        format!(
+            "{}br i1 %c{1}, label %in{1}, label %out{1}\nout{1}:\n",
+            store(0),
+            depth - 1 - at
+        )
     };
-    let closed = |at| format!("{}br label %out{1}\nout{1}:\n", store(0), depth - 1 - at);
     each(depth, opened) + &each(depth, closed)
 }
 

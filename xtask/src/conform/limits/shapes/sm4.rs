@@ -42,8 +42,8 @@ pub(super) const ENDLESS: &[Endless] = &[
     Endless { name: "sm4: an array of four billion registers", limit: Registers,
         make: || Ok(shader("dcl_indexableTemp x0[4000000000], 4\n", "").into()),
         readers: &[Translate] },
-    Endless { name: "sm4: a million guarded loads", limit: OutputBytes,
-        make: || Ok(shader("", &"ld_raw r0.xyzw, r0.x, U0[0].xyzw\n".repeat(1 << 20)).into()),
+    Endless { name: "sm4: many guarded loads", limit: OutputBytes,
+        make: || Ok(shader("", &"ld_raw r0.xyzw, r0.x, U0[0].xyzw\n".repeat(1 << 18)).into()),
         readers: &[TranslateForWgpu] },
 ];
 

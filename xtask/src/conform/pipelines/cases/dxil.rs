@@ -4,6 +4,12 @@ use shader_common::{RegisterClass::ShaderResource, Stage::Pixel};
 
 use super::{super::scene::INSTANCE_ID, *};
 
+const COMPARED: Case = Case {
+    stages: &["moved.vs.asm", "comparisons.ps.ll"],
+    depths: &[0.1, 0.2, 0.3, 0.4],
+    ..DIRECT3D
+};
+
 pub(super) const CASES: &[Case] = &[
     Case {
         name: "an amplification shader starts two meshes",
@@ -29,8 +35,19 @@ pub(super) const CASES: &[Case] = &[
         name: "each kind of read takes its offset",
         stages: &["moved.vs.asm", "samples.ps.ll"],
         resources: &[(Pixel, Register::new(ShaderResource, 0), TEXELS)],
-        paint: |_, _| [3.0, 3.0, 1.0, 3.0],
+        paint: |_, _| [3.0, 3.0, 3.0, 3.0],
         ..DIRECT3D
+    },
+    Case {
+        name: "each kind of comparison passes a nearer reference",
+        paint: |_, _| [7.0, 3.0, 3.0, 1.0],
+        ..COMPARED
+    },
+    Case {
+        name: "each kind of comparison fails a farther reference",
+        edits: &[("float 0.125", "float 0.375")],
+        paint: |_, _| [0.0, 0.0, 2.0, 0.0],
+        ..COMPARED
     },
     Case {
         name: "a ray query commits its candidate",

@@ -165,6 +165,7 @@ const DIRECT3D: Case = Case {
     root_signature: None,
     root_constants: &[],
     resources: &[],
+    depths: &[],
     driver_value: |_, _| None,
     topology: vk::PrimitiveTopology::TRIANGLE_LIST,
     control_points: 3,
