@@ -135,7 +135,11 @@ fn read_into(program: &mut Program, bytes: &[u8], limits: &Limits) -> Result<Opt
         [1, ..] => legacy::Program::from_tokens(bytes, limits).map(Some),
         [2, ..] => program.read_tokens(bytes, limits).map(|()| None),
         _ => {
-            let text = decode(bytes);
+            let mut text = decode(bytes);
+            // A listing that is copied from a web page has spaces that do not break.
+            if !text.is_ascii() {
+                text = text.replace('\u{a0}', " ").into();
+            }
             let source = Source::new(&text, limits)?;
             match source.header.version {
                 Some(_) => legacy::Program::from_source(source).map(Some),

@@ -23,6 +23,10 @@ pub mod pass;
 mod source;
 #[cfg(feature = "wgsl")]
 mod spirv_to_wgsl;
+#[cfg_attr(
+    not(any(feature = "sm4", feature = "tgsi")),
+    allow(dead_code, reason = "Direct3D 9 has no stream output")
+)]
 mod stream_output;
 mod target;
 mod translator;

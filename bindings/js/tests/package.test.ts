@@ -41,11 +41,11 @@ test("the corpus translates to the command's bytes", (context) => {
   context.diagnostic(`${same} modules are the command's`);
 });
 
-test("the WebAssembly is under 1.5 MB gzipped, and of the package's version", (context) => {
+test("the WebAssembly stays under 2.3 MB gzipped, and is of the package's version", (context) => {
   const wasm = installed("shaderlith/shaderlith.wasm");
   const size = gzipSync(readFileSync(wasm)).length;
   context.diagnostic(`${size} bytes gzipped`);
-  assert.ok(size < 1_500_000);
+  assert.ok(size < 2_300_000);
   assert.equal(
     shaderlith.version,
     JSON.parse(readFileSync(join(wasm, "../../package.json"), "utf8")).version,

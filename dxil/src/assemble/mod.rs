@@ -16,7 +16,7 @@ use crate::{ErrorKind, Module, Result};
 
 /// Whether a file looks like DXIL's text.
 pub fn is_listing(file: &[u8]) -> bool {
-    let text = text::decode(file);
+    let text = text::with_line_feeds(text::decode(file));
     text.lines()
         .any(|line| line.trim_start().starts_with("!dx.shaderModel"))
 }
@@ -29,7 +29,7 @@ pub fn assemble(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     limits
         .check(Limit::InputBytes, file.len())
         .map_err(|limit| ErrorKind::from(limit).at(Location::Unknown))?;
-    let text = text::decode(file);
+    let text = text::with_line_feeds(text::decode(file));
     // Counting is far quicker than parsing.
     let instructions = text.lines().filter(|line| is_instruction(line.trim_start()));
     limits

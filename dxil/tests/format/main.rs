@@ -31,7 +31,8 @@ fn a_listing_assembles_to_itself() {
 }
 
 #[test]
-fn text_may_be_saved_with_a_bom_and_crlf() {
+fn text_may_be_saved_with_a_bom_and_any_line_end() {
+    assert_eq!(assemble(&TINTED.replace('\n', "; a remark\r")), assemble(TINTED));
     assert_eq!(
         assemble(&format!("\u{feff}{}", TINTED.replace('\n', "\r\n"))),
         assemble(TINTED)

@@ -12,6 +12,7 @@ fn each_saved_form_gives_the_same_program() {
         let texts = [
             text.replace('\n', "\r\n"),
             text.replace('\n', "\r"),
+            text.replace("DCL ", "DCL\u{a0}"),
             text.replace('\n', "  \n\n"),
             text.replace('\n', " ; é, a remark\n"),
             text.replace(' ', "\t"),

@@ -51,6 +51,10 @@ impl Rasteriser {
     }
 
     /// A layer past the target's last is layer 0 in Direct3D. Vulkan may drop the primitive, or do worse.
+    #[cfg_attr(
+        not(any(feature = "sm4", feature = "tgsi")),
+        allow(dead_code, reason = "Direct3D 9 has no layers")
+    )]
     pub(crate) fn layer(self, out: &mut Builder, lanes: Mask, layer: Operand) -> Operand {
         if !self.guards_layer {
             return layer;

@@ -17,6 +17,10 @@ pub struct Builder {
     scratch: Vec<TempId>,
     scratch_in_use: usize,
     /// The program is to be written as HLSL, so it gets nothing that only Vulkan needs.
+    #[cfg_attr(
+        not(any(feature = "sm4", feature = "tgsi", feature = "d3d9")),
+        allow(dead_code, reason = "only a front end uses it")
+    )]
     pub(crate) stays_on_direct3d: bool,
 }
 

@@ -16,6 +16,10 @@ pub struct RegisterNames {
     pub shared: BTreeMap<SharedId, String>,
 }
 
+#[cfg_attr(
+    not(any(feature = "sm4", feature = "tgsi", feature = "d3d9")),
+    allow(dead_code, reason = "only a front end uses it")
+)]
 impl Builder {
     /// Where a front end names its registers, if they are wanted.
     #[inline]

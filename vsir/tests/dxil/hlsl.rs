@@ -41,9 +41,8 @@ fn snapshot_a_loop_that_tests_at_its_end() {
         %next = add i32 %i, 1
         %done = icmp eq i32 %next, 8
         br i1 %done, label %end, label %body
-        end:
-        %last = phi i32 [%more, %body]\n";
-    let source = Source::compute([1, 1], &format!("{code}{}", put(0, "i32 %last")));
+        end:\n";
+    let source = Source::compute([1, 1], &format!("{code}{}", put(0, "i32 %more")));
     insta::assert_snapshot!(decompile(&source).unwrap());
 }
 

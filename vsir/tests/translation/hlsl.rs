@@ -95,6 +95,16 @@ fn direct3d_9_keeps_its_product_and_its_outputs() {
     );
 }
 
+#[cfg(feature = "d3d9")]
+#[test]
+fn each_clip_plane_has_a_semantic_of_its_own() {
+    let mut options = Options::default();
+    options.d3d9.clip_planes = 0b101;
+    let hlsl = translate_to_hlsl(b"vs_2_0\ndcl_position v0\nmov oPos, v0", &options).unwrap();
+    assert_says(&hlsl, ": SV_ClipDistance;");
+    assert_says(&hlsl, ": SV_ClipDistance1;");
+}
+
 #[cfg(feature = "tgsi")]
 #[test]
 fn tgsi_is_refused() {

@@ -190,10 +190,12 @@ impl<'a> Lowering<'_, 'a> {
             let passed: Vec<_> = given.into_iter().chain(lanes.map(|lane| format!("{size}.{lane}"))).collect();
             let is_array = resource.count != Some(1);
             let parameters: Vec<_> = [(is_array, &index), (has_levels, &level)].iter().filter(|it| it.0).map(|it| format!("uint {}", it.1)).collect();
-            let object = match resource.register.class {
-                RegisterClass::Heap => format!("{own}(NonUniformResourceIndex({index}))"),
-                _ if is_array => format!("{own}[NonUniformResourceIndex({index})]"),
-                _ => own,
+            let object = if resource.register.class == RegisterClass::Heap {
+                format!("{own}(NonUniformResourceIndex({index}))")
+            } else if is_array {
+                format!("{own}[NonUniformResourceIndex({index})]")
+            } else {
+                own
             };
             _ = writeln!(
                 module.query_text,

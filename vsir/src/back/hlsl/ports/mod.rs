@@ -282,7 +282,12 @@ impl<'a> Ports<'a> {
         };
         let system = builtin.and_then(|builtin| system_value(builtin, self.all));
         let is_target = self.all.stage == Stage::Pixel && holder != Holder::Input && builtin.is_none();
-        let mut index = varying.semantic_index;
+        // The distances to Direct3D 9's clip planes have no semantic of their own.
+        let mut index = if own.is_some() {
+            varying.semantic_index
+        } else {
+            varying.semantic_index.max(varying.element.into())
+        };
         let (semantic, mut name) = match (own, system, builtin) {
             (Some(own), _, _) if is_system(own) => (own, member_name(own)),
             (_, Some((semantic, name, _)), _) => (semantic, name.to_owned()),
@@ -446,10 +451,10 @@ impl<'a> Ports<'a> {
             (false, _) => self.whole(port, variable),
         };
         // The code works on a minimum precision type at full precision.
-        match port.ty.scalar {
-            _ if port.min_bits.is_none() => value,
-            scalar if scalar.is_float() => Expression::new(port.ty, Kind::Convert, [value]),
-            scalar => {
+        match (port.min_bits, port.ty.scalar) {
+            (None, _) => value,
+            (Some(_), scalar) if scalar.is_float() => Expression::new(port.ty, Kind::Convert, [value]),
+            (Some(_), scalar) => {
                 let ty = port.ty.of(if scalar.is_signed() {
                     ScalarType::I16
                 } else {

@@ -33,10 +33,11 @@ fn has_choice(statement: &Statement) -> bool {
 
 /// The variable that a value sets by the way, as a sample with a status does.
 pub(super) fn status_of(value: &Expression, locals: &Locals) -> Option<LocalId> {
-    let (Kind::Method(_), [_, _, .., last]) = value.shape() else {
+    let (Kind::Method(name), [_, _, .., last]) = value.shape() else {
         return None;
     };
     last.local()
+        .filter(|_| !name.starts_with("Store"))
         .filter(|&local| last.ty == Type::UINT && locals[local].storage != Storage::Fixed)
 }
 
