@@ -116,10 +116,10 @@ fn with_comment(text: &str, comment: &[u8]) -> Vec<u8> {
     program.to_bytes().unwrap()
 }
 
-#[test]
-fn snapshot_hlsl_of_an_index_that_runs_from_one_matrix_into_the_next() {
-    let bones = Constant {
-        name: "bones".into(),
+/// Two of them, from `c0` on.
+fn matrices(name: &str) -> Constant {
+    Constant {
+        name: name.into(),
         set: RegisterSet::FLOAT,
         index: 0,
         count: 8,
@@ -130,9 +130,13 @@ fn snapshot_hlsl_of_an_index_that_runs_from_one_matrix_into_the_next() {
         elements: 2,
         members: Vec::new(),
         default: None,
-    };
+    }
+}
+
+#[test]
+fn snapshot_hlsl_of_an_index_that_runs_from_one_matrix_into_the_next() {
     let table = ConstantTable {
-        constants: vec![bones],
+        constants: vec![matrices("bones")],
         ..ConstantTable::default()
     };
     let shader = with_comment(
@@ -140,6 +144,32 @@ fn snapshot_hlsl_of_an_index_that_runs_from_one_matrix_into_the_next() {
         &table.to_comment(),
     );
     insta::assert_snapshot!(vsir::translate_to_hlsl(&shader, &Options::default()).unwrap());
+}
+
+#[test]
+fn hlsl_reads_the_registers_that_the_table_leaves_out() {
+    let tint = Constant {
+        class: Class::VECTOR,
+        rows: 1,
+        columns: 3,
+        count: 1,
+        elements: 1,
+        ..matrices("tint")
+    };
+    let table = ConstantTable {
+        constants: vec![tint],
+        ..ConstantTable::default()
+    }
+    .to_comment();
+    let decompile = |code| vsir::translate_to_hlsl(&with_comment(code, &table), &Options::default()).unwrap();
+
+    let hlsl = decompile("ps_2_0 add oC0, c0.x, c5");
+    assert!(
+        hlsl.contains("float4 c5 : packoffset(c5);") && hlsl.contains("return tint.x + c5;"),
+        "{hlsl}"
+    );
+    let hlsl = decompile("ps_2_0 mov oC0, c0");
+    assert!(hlsl.contains("return cb0[0];"), "{hlsl}");
 }
 
 #[test]

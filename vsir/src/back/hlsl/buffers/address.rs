@@ -110,7 +110,7 @@ impl Address {
 }
 
 impl Layouts<'_> {
-    /// The word at an address, as a scalar of its variable's type. Padding is a literal 0, and 16 bits are read as a `uint`.
+    /// The word at an address, as a scalar of its variable's type. An element's padding is a literal 0, and 16 bits are read as a `uint`.
     ///
     /// `element` is what has the layout, unless that is of variables. `None` if no path leads there.
     pub(in crate::back::hlsl) fn word(
@@ -128,8 +128,15 @@ impl Layouts<'_> {
             self.scalar(layout, element, low.word(lane), access)
         };
         let is_pair = address.word == Word::Bits32 && access == Access::Read;
-        self.scalar(layout, element, address.clone(), access)
-            .or_else(|| Some(shorts::pair(half(0).filter(|_| is_pair)?, half(1)?)))
+        let word = self.scalar(layout, element, address.clone(), access);
+        // The program that binds a constant buffer may fill what no variable names.
+        if matches!(layout, Layout::Variables(_))
+            && word.as_ref().is_some_and(|it| it.constant().is_some())
+            && is_pair
+        {
+            return None;
+        }
+        word.or_else(|| Some(shorts::pair(half(0).filter(|_| is_pair)?, half(1)?)))
     }
 
     fn scalar(

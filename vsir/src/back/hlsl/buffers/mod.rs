@@ -86,25 +86,23 @@ pub(super) fn array_of(scalar: ScalarType, width: u32, length: u32) -> buffers::
 }
 
 /// HLSL starts a row with each element of a constant buffer's array, and Direct3D 9's booleans lie side by side.
-fn can_declare(buffer: &buffers::Buffer) -> bool {
-    let fits = |member: &Member| {
-        let strides = member
+///
+/// `structs` has the answer for each earlier struct.
+fn can_declare(members: &[Member], structs: &[bool]) -> bool {
+    members.iter().all(|member| {
+        member
             .ty
             .arrays
             .iter()
-            .map(|array| array.stride)
-            .all(|stride| stride.is_multiple_of(16));
-        strides
+            .all(|array| array.stride.is_multiple_of(16))
             && match member.ty.element {
                 Element::Matrix(matrix) => matrix.stride.is_multiple_of(16),
-                Element::Struct(_) => member.offset.is_multiple_of(16),
+                Element::Struct(place) => {
+                    member.offset.is_multiple_of(16) && structs.get(place) == Some(&true)
+                }
                 Element::Scalar(_) | Element::Vector(..) => true,
             }
-    };
-    match &buffer.contents {
-        Contents::Variables(variables) => variables.iter().all(fits),
-        Contents::Elements(_) => true,
-    }
+    })
 }
 
 fn member(name: impl Into<String>, offset: u32, ty: buffers::Type) -> Member {
@@ -117,11 +115,18 @@ fn member(name: impl Into<String>, offset: u32, ty: buffers::Type) -> Member {
 
 impl<'a> Layouts<'a> {
     pub(super) fn new(source: &'a BufferTypes) -> Self {
+        let mut fitting = Vec::with_capacity(source.structs.len());
+        for each in &source.structs {
+            fitting.push(can_declare(&each.members, &fitting));
+        }
         let by_register = source
             .buffers
             .iter()
             .rev()
-            .filter(|buffer| can_declare(buffer))
+            .filter(|buffer| match &buffer.contents {
+                Contents::Variables(variables) => can_declare(variables, &fitting),
+                Contents::Elements(_) => true,
+            })
             .filter_map(|buffer| Some((buffer.register?, buffer)))
             .collect();
         // The source's structs keep their places, and get their names later.

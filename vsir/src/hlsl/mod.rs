@@ -1,5 +1,8 @@
 //! The way from a Direct3D shader back to HLSL.
 
+#[cfg(feature = "d3d9")]
+mod d3d9;
+
 use dxcontainer::{
     Container, Tag,
     parts::signature::{MinPrecision, SignatureKind, SignatureView},
@@ -79,7 +82,7 @@ impl Decompiler {
         hlsl::write(program, facts, &mut self.backend, limits)
     }
 
-    fn describe(&self, format: Format, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
+    fn describe(&mut self, format: Format, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
         match format {
             Format::Container => self.describe_container(bytes, limits),
             Format::Assembly => self.describe_container(
@@ -91,7 +94,7 @@ impl Decompiler {
                 self.describe_container(&crate::front::dxil::assemble(bytes, limits)?, limits)
             }
             #[cfg(feature = "d3d9")]
-            Format::Direct3d9 => describe_d3d9(bytes, limits),
+            Format::Direct3d9 => d3d9::describe(bytes, self.builder.close(), limits),
             _ => Err(Error::unsupported("a shader that is not Direct3D's, as HLSL,")),
         }
     }
@@ -115,20 +118,6 @@ impl Decompiler {
         facts.views.sort_by_key(|(register, _)| *register);
         Ok(facts)
     }
-}
-
-#[cfg(feature = "d3d9")]
-fn describe_d3d9(bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
-    if d3d9::Form::of_binary(bytes).is_none() {
-        return describe_d3d9(d3d9::Assembly::parse(bytes, limits)?.bytes(), limits);
-    }
-    let shader = d3d9::Shader::new(bytes)?;
-    let table = shader.constant_table(limits).ok().flatten().unwrap_or_default();
-    Ok(Direct3d {
-        profile: shader.version().to_string(),
-        buffers: table.buffer_types(),
-        ..Direct3d::default()
-    })
 }
 
 fn narrow_elements(container: &Container<'_>, stage: Stage) -> Vec<NarrowElement> {
