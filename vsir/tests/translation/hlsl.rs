@@ -75,10 +75,20 @@ fn system_values_keep_their_meaning() {
 #[cfg(feature = "serde")]
 #[test]
 fn a_variable_is_named_and_found_by_its_offset() {
-    let hlsl = decompile(crate::names::reader_of("7", crate::names::VARIABLES));
+    let row = [("eye", 112, 4), ("a", 116, 4), ("b", 120, 4), ("c", 124, 4)];
+    let hlsl = decompile(crate::names::reader_of(
+        "7",
+        &[&[("fade", 28, 4)], &row[..]].concat(),
+    ));
     assert_says(&hlsl, "cbuffer Scene : register(b0)");
     assert_says(&hlsl, "fade : packoffset(c1.w);");
-    assert_says(&hlsl, "asuint(eye)");
+    assert_says(&hlsl, "eye, a, b, c");
+
+    // No variable has the last three words, and the buffer still does.
+    assert_says(
+        &decompile(crate::names::reader_of("7", &row[..1])),
+        "u0.Store4(0u, cb0[7]);",
+    );
 }
 
 #[cfg(feature = "d3d9")]

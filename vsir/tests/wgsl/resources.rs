@@ -32,7 +32,9 @@ fn whole_words_keep_their_bits_under_a_format_of_another_type() {
     let job = Job::new()
         .resource("t0", texel)
         .resource("u0", Data::zeros::<u32>(4));
-    assert_eq!(words(&run(&translate(&program, &options), &job), "u0"), texel);
+    let source = translate(&program, &options);
+    assert_eq!(words(&run(&source, &job), "u0"), texel);
+    assert_eq!(source.interface.bindings[0].format, Some(ImageFormat::RGBA32F));
 }
 
 #[test]

@@ -79,5 +79,11 @@ fn refusal(line: &str) -> Option<(&str, &str)> {
                 .any(|words| it.contains(words))
         })?,
     };
+    let is_located = message.starts_with("byte ") || message.starts_with("line ");
+    let message = if is_located {
+        message.split_once(": ")?.1
+    } else {
+        message
+    };
     Some((shader, message.split(" (at ").next()?))
 }

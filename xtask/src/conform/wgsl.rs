@@ -65,6 +65,10 @@ const EXCEPTIONS: &[Exception] = &[
         why: "the runner cannot bind a descriptor heap",
     },
     Exception {
+        pieces: &["FAILED xenia-texture_load_", ": u0: "],
+        why: "its invocations write one address, and SwiftShader runs them in any order",
+    },
+    Exception {
         pieces: &["TransparencyAA10_1_FX_5", "SV_Target0"],
         why: "a derivative may be coarse or fine, and the devices choose differently",
     },

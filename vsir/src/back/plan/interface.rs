@@ -157,8 +157,17 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
         binding.size = Some(u64::from(rows) * 16);
     } else if let ResourceKind::Sampler(sampler) = resource.kind {
         binding.comparison = Some(sampler.comparison);
-    } else if let Form::Image(image, _) = &planned.form {
+    } else if let Form::Image(image, packing) = &planned.form {
         describe_image(binding, image);
+        // The code may take its words for another type, but the buffer is what the caller said.
+        let given = plan
+            .options
+            .formats
+            .iter()
+            .find(|choice| choice.register == resource.register);
+        if let (Some(_), Some(given)) = (packing, given) {
+            binding.format = Some(given.format);
+        }
     }
     binding.apply_usage(usage_of(plan.use_of(id)));
 }
