@@ -108,9 +108,7 @@ export class Instance {
     if (result !== 0) return result;
 
     const error = this.#stored;
-    const said = this.json<{ code: string; message: string; location: Location }>(
-      this.c.error_json(error),
-    );
+    const said = this.json<{ code: string; message: string; location: Location }>(this.c.error_json(error));
     this.c.error_free(error);
     throw new ShaderlithError(said.code, said.message, said.location);
   }

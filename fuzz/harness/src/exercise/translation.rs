@@ -50,16 +50,11 @@ pub(super) fn translate(bytes: &[u8], options: Options, translated: &mut Vec<Tra
     }
 }
 
-/// naga does not know the directive that a browser needs for subgroups.
-fn for_naga(source: vsir::Source) -> Translated {
-    Translated::Wgsl(source.text.replacen("enable subgroups;", "", 1))
-}
-
 /// The back ends that write text.
 pub(crate) fn languages(bytes: &[u8], translated: &mut Vec<Translated>) {
     let options = options(bytes, Target::Wgpu);
     let wgsl = both_ways(&options, |translator| translator.translate_to_wgsl(bytes));
-    translated.extend(wgsl.map(for_naga));
+    translated.extend(wgsl.map(|source| Translated::Wgsl(source.text)));
     if let Some(hlsl) = both_ways(&options, |translator| translator.translate_to_hlsl(bytes)) {
         let count = |brace| hlsl.bytes().filter(|&byte| byte == brace).count();
         assert!(
@@ -82,7 +77,7 @@ pub(crate) fn vsir_text(bytes: &[u8], translated: &mut Vec<Translated>) {
         program.clone(),
         &options(bytes, Target::Wgpu),
     ));
-    translated.extend(wgsl.map(for_naga));
+    translated.extend(wgsl.map(|source| Translated::Wgsl(source.text)));
     if ok(ir::verify(&program)).is_some() {
         printed_forms(program);
     }
@@ -102,6 +97,8 @@ fn printed_forms(program: Program) {
 fn options(bytes: &[u8], target: Target) -> Options {
     let defaults = Options {
         ignore_checksum: true,
+        // naga judges the WGSL, and it refuses what a browser needs for subgroups.
+        native_wgsl: true,
         ..Options::new(target)
     };
     let mut random = fastrand::Rng::with_seed(crc32fast::hash(bytes).into());
