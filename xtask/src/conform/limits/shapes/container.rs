@@ -20,7 +20,7 @@ pub(super) const GROWING: &[Shape] = &[
         make: Binary(|count| Ok(empty_parts(count))),
         readers: &[ContainerCheck, ContainerSummary, ContainerDump] },
     Shape { name: "HLSL around a root signature", format: Container, limit: OutputBytes, usual: 1_000_000,
-        make: Text(|size| "f(x);\n".repeat(size / 5 / 192) + "#define RS \"CBV(b0)\""),
+        make: Text(|size| "f(x);\n".repeat(size / 5 / 56) + "#define RS \"CBV(b0)\""),
         readers: &[RootSignature] },
     Shape { name: "comments above a root signature", format: Container, limit: InputBytes, usual: 20_000,
         make: Text(|size| comments("//", size) + "#define RS \"CBV(b0)\""),

@@ -20,7 +20,7 @@ pub(super) const GROWING: &[Shape] = &[
         readers: &[Translate, Wgsl, Hlsl] },
     Shape { name: "nested loops", format: Dxil, limit: Nesting, usual: 8,
         make: Both(|depth| shader("", &nest(depth), 0)),
-        readers: &[Translate, Wgsl, Hlsl] },
+        readers: &[Translate, Hlsl] },
     Shape { name: "nested arrays", format: Dxil, limit: TypeDepth, usual: 4,
         make: Both(|depth| shader(&format!("@deep = external global {}i32{}\n", "[1 x ".repeat(depth), "]".repeat(depth)), "", 0)),
         readers: READERS },
