@@ -64,11 +64,19 @@ pub fn judge(runner: &mut Command, exceptions: &[Exception]) -> Result<Tally> {
     Ok(tally)
 }
 
+/// Ends the name of a temporary file of cases. A shader whose text is in one has no lasting place, so its id names it.
+pub(super) const SAMPLE_SUFFIX: &str = ".sample.jsonl";
+
 /// The shader and the translator's message in `UNTRANSLATED case shader: message`, where the runner for Vulkan
 /// puts that in `no output (...)`. A crash leaves no message of the translator's, and is no refusal.
 fn refusal(line: &str) -> Option<(&str, &str)> {
     let (case, said) = line.strip_prefix("UNTRANSLATED ")?.split_once(": ")?;
-    let (_, shader) = case.rsplit_once(' ')?;
+    let (id, shader) = case.rsplit_once(' ')?;
+    let shader = if shader.contains(SAMPLE_SUFFIX) {
+        id
+    } else {
+        shader
+    };
     let message = match said.strip_prefix("no output") {
         Some(rest) => rest
             .strip_prefix(" (")

@@ -145,7 +145,9 @@ fn browser(corpus: &Path) -> Result<Tally> {
             .arg("--skip")
             .arg(corpus.join("faults/browser/not-comparable.txt"));
         for &(file, step) in files {
-            let sample = folder.path().join(file.replace('/', "-"));
+            let sample = folder
+                .path()
+                .join(file.replace('/', "-").replace(".jsonl", runner::SAMPLE_SUFFIX));
             write_sample(&corpus.join(file), if is_whole { 1 } else { step }, &sample).context(file)?;
             runner.arg(sample);
         }
