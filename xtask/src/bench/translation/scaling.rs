@@ -1,6 +1,7 @@
 //! Time and output per instruction, for generated shaders of several shapes and sizes.
 
 use anyhow::Result;
+use shader_common::Limits;
 use vsir::{Options, Translator};
 
 use crate::bench::best_of;
@@ -86,6 +87,11 @@ fn shader(shape: Shape, size: usize) -> Result<Vec<u8>> {
 pub(super) fn run() -> Result<()> {
     let mut translator = Translator::new(Options {
         strip: true,
+        limits: Limits {
+            instructions: u32::MAX,
+            output_bytes: u32::MAX,
+            ..Limits::DEFAULT
+        },
         ..Options::default()
     });
     println!("ns and words per instruction, at {SIZES:?} instructions");

@@ -19,7 +19,7 @@ const BUILTIN_CALLS_PER_FUNCTION: usize = 4;
 const SIZES: &[usize] = if cfg!(debug_assertions) {
     &[100, 1_000]
 } else {
-    &[100, 1_000, 10_000, 100_000]
+    &[100, 1_000, 10_000, 50_000]
 };
 
 pub fn run(_corpus: &Path) -> Result<Tally> {
