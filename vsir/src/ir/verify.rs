@@ -107,7 +107,10 @@ fn declarations(all: &Declarations) -> Check {
     for varying in all.inputs.iter().chain(&all.outputs) {
         let lanes_exist = varying.components > 0 && varying.lanes().count() == varying.components;
         ensure(lanes_exist, "a varying's lanes are outside its register")?;
-        ensure(is_word(varying.scalar), "a varying is not of f32, i32 or u32")?;
+        ensure(
+            is_word(varying.scalar) && varying.whole.is_none_or(is_word),
+            "a varying is not of f32, i32 or u32",
+        )?;
     }
     for (at, resource) in all.resources.iter().enumerate() {
         ensure(

@@ -203,3 +203,18 @@ fn a_line_of_vsir_holds_only_so_many_operands() {
         assert_eq!(message, format!("expected {fault} (at line 3, column 1)"));
     }
 }
+
+#[test]
+fn a_whole_location_is_of_words_and_has_no_separate_neighbour() {
+    for (inputs, fault) in [
+        ("in0 place=0 whole=f64", "not of f32, i32 or u32"),
+        (
+            "in0 place=0 components=2 whole=f32\nin1 place=0 component=2 components=2",
+            "used twice",
+        ),
+    ] {
+        let program = format!("pixel temps=0\n{inputs}\nf0:\nreturn").parse().unwrap();
+        let error = vsir::compile(program, &Options::default()).unwrap_err();
+        assert!(error.to_string().contains(fault), "{error}");
+    }
+}

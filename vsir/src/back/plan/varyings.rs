@@ -168,8 +168,14 @@ impl<'a> Side<'a> {
     }
 
     fn claim(&self, taken: &mut Taken, varying: &Varying, location: u32) -> Result<()> {
+        // A variable of all four lanes leaves none for a variable of its neighbour's own.
+        let can_share = || {
+            let fills = self.fills_location(varying);
+            self.sharing(varying.place)
+                .all(|other| self.fills_location(other) == fills)
+        };
         match taken.get_mut(location as usize) {
-            Some(lanes) if (*lanes & varying.lanes()).is_empty() => {
+            Some(lanes) if lanes.is_empty() || (*lanes & varying.lanes()).is_empty() && can_share() => {
                 *lanes |= varying.lanes();
                 Ok(())
             }
