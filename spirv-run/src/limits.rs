@@ -65,6 +65,11 @@ pub(crate) const RESOURCE_BYTES: Limit = Limit {
     most: 1 << 29,
     what: "bytes of buffers and images",
 };
+/// Lower, since a tiny shader can ask for it.
+pub(crate) const MADE_UP_BYTES: Limit = Limit {
+    most: 1 << 26,
+    what: "bytes of buffers that the job does not give",
+};
 pub(crate) const OUTPUT_BYTES: Limit = Limit {
     most: 1 << 29,
     what: "bytes of vertex or pixel outputs",

@@ -54,6 +54,7 @@ pub(crate) struct Binder<'j> {
     /// For a variable's id: its first region, and how many it has.
     pub variables: HashMap<u32, (u32, u32)>,
     bytes: u64,
+    made_up_bytes: u64,
 }
 
 /// The variables that share a descriptor.
@@ -75,6 +76,7 @@ impl<'j> Binder<'j> {
             made_up: Vec::new(),
             variables: HashMap::new(),
             bytes: 0,
+            made_up_bytes: 0,
         }
     }
 
@@ -116,6 +118,8 @@ impl<'j> Binder<'j> {
         let absent = (key, Resource::default());
         let (key, resource) = given.unwrap_or(&absent);
         if given.is_none() {
+            self.made_up_bytes += u64::from(declared.default_bytes());
+            limits::MADE_UP_BYTES.check(self.made_up_bytes)?;
             self.note_made_up(key.clone(), declared);
         }
         let object = declared

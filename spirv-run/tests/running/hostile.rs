@@ -92,3 +92,18 @@ fn calls_are_bounded() {
         "more than 65536 calls once all are inlined"
     );
 }
+
+#[test]
+fn a_huge_buffer_is_not_made_up() {
+    let text = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1\nOpDecorate %Block Block\nOpMemberDecorate %Block 0 Offset 268435456
+        OpDecorate %block DescriptorSet 0\nOpDecorate %block Binding 0
+        %void = OpTypeVoid\n%signature = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n%Block = OpTypeStruct %uint
+        %pointer = OpTypePointer Uniform %Block\n%block = OpVariable %pointer Uniform
+        %main = OpFunction %void None %signature\n%entry = OpLabel\n%value = OpLoad %Block %block\nOpReturn\nOpFunctionEnd";
+    let shader = Shader::from(Module::assemble(text).unwrap());
+    assert_eq!(
+        shader.run(&Job::new()).unwrap_err().to_string(),
+        "more than 67108864 bytes of buffers that the job does not give"
+    );
+}
