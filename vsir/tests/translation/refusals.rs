@@ -213,8 +213,10 @@ fn a_whole_location_is_of_words_and_has_no_separate_neighbour() {
             "used twice",
         ),
     ] {
-        let program = format!("pixel temps=0\n{inputs}\nf0:\nreturn").parse().unwrap();
-        let error = vsir::compile(program, &Options::default()).unwrap_err();
+        let program = format!("pixel temps=0\n{inputs}\nf0:\nreturn").parse();
+        let error = program
+            .and_then(|it| vsir::compile(it, &Options::default()))
+            .unwrap_err();
         assert!(error.to_string().contains(fault), "{error}");
     }
 }
