@@ -14,7 +14,7 @@ use crate::{
     Error, Format, Options, Result,
     back::hlsl::{self, Direct3d, NarrowElement, Range, Side, View},
     front::Frontends,
-    ir::{BlockProgram, Builder},
+    ir::{self, BlockProgram, Builder, Class, Program, ResourceKind},
     pass::flatten::{Flattener, Names},
 };
 
@@ -75,6 +75,7 @@ impl Decompiler {
 
     fn write(&mut self, facts: &Direct3d, limits: &Limits) -> Result<String> {
         let program = self.builder.close();
+        check_images(program)?;
         // Only for its check that the markers nest.
         self.flattener
             .run(program, &mut self.blocks, Names::Omitted, limits)?;
@@ -118,6 +119,31 @@ impl Decompiler {
         facts.views.sort_by_key(|(register, _)| *register);
         Ok(facts)
     }
+}
+
+/// A damaged shader can name any resource where an image belongs.
+fn check_images(program: &Program) -> Result<()> {
+    for instruction in program
+        .instructions
+        .iter()
+        .filter(|it| matches!(it.op.class(), Class::Image(_)))
+    {
+        let first = instruction
+            .operands
+            .of(&program.operands)
+            .iter()
+            .find_map(|operand| match operand.register {
+                ir::Register::Resource(id, _) => program.declarations.resources.get(id.index()),
+                _ => None,
+            });
+        if let Some(resource) = first.filter(|it| !matches!(it.kind, ResourceKind::Image(_))) {
+            return Err(
+                Error::invalid(format!("{} is used as an image, and is none", resource.register))
+                    .at(instruction.location),
+            );
+        }
+    }
+    Ok(())
 }
 
 fn narrow_elements(container: &Container<'_>, stage: Stage) -> Vec<NarrowElement> {

@@ -80,3 +80,13 @@ fn a_coherent_resource_of_the_heap_is_refused_by_name() {
     let error = decompile(&Source::compute([1, 1], &code.concat())).unwrap_err();
     assert!(error.to_string().contains("coherent"), "{error}");
 }
+
+#[test]
+fn a_texel_cannot_be_stored_in_a_uav_that_is_declared_as_constants() {
+    let code = "call void @BufferStore(%H %image, i32 1, i32 undef, float 7.0, float 8.0, float 0.0, float 0.0, i8 15)";
+    let text = Source::compute([1, 1], code)
+        .text()
+        .replace("i32 2, i1 false, i1 false", "i32 13, i1 false, i1 false");
+    let error = translate_to_hlsl(text.as_bytes(), &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("u1 is used as an image"), "{error}");
+}
