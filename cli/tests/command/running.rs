@@ -113,6 +113,20 @@ fn tgsi_tokens_are_stepped_in_their_listing() {
 }
 
 #[test]
+fn dxil_text_is_stepped_as_its_binary_is() {
+    let shell = shell();
+    shell.write("tinted.ll", include_str!("../../../dxil/tests/inputs/tinted.ll"));
+    shell.ok("asm tinted.ll -o tinted.dxil");
+    let commands = "step 3\nprint %edge\nlocals\nlist\n";
+    let answers = session(&shell, "tinted.ll", commands);
+    assert_eq!(
+        [&answers[0]["text"], &answers[1]["value"]],
+        [&json!("%isLeft = fcmp fast olt float %u, %edge"), &json!(0.0)]
+    );
+    assert_eq!(answers, session(&shell, "tinted.dxil", commands));
+}
+
+#[test]
 fn direct3d9_constants_are_keys_of_a_job() {
     let shell = shell();
     shell.write("a.asm", "ps_2_0\nadd r0, c1, c3\nmov oC0, r0\n");

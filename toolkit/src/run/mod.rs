@@ -59,11 +59,19 @@ impl Runner {
     /// Reads SPIR-V, or translates any other shader with these options.
     pub fn new(bytes: &[u8], options: &vsir::Options) -> Result<Self> {
         let source = Source::new(bytes)?;
-        if matches!(source.kind(), Kind::Spirv | Kind::SpirvText) {
-            Self::of_module(&source)
-        } else {
-            Self::translating(&source, options)
+        match source.kind() {
+            Kind::Spirv | Kind::SpirvText => Self::of_module(&source),
+            Kind::DxilListing => Self::of_dxil_text(source.bytes(), options),
+            _ => Self::translating(&source, options),
         }
+    }
+
+    /// Bitcode has no lines, so the text is stepped in the listing of what it assembles to.
+    fn of_dxil_text(text: &[u8], options: &vsir::Options) -> Result<Self> {
+        let container = crate::assemble(text)?.value;
+        // A byte of that container is no place for the caller, and the text's own error names none.
+        Self::translating(&Source::new(&container)?, options)
+            .map_err(|error| vsir::translate(text, options).err().map_or(error, Into::into))
     }
 
     /// A kernel's calls to OpenCL's builtins are lowered first.

@@ -35,7 +35,7 @@ impl Family {
             {
                 Self::Dxil
             }
-            Kind::Container | Kind::Listing | Kind::DxilListing => Self::Direct3d,
+            Kind::Container | Kind::Listing => Self::Direct3d,
             _ => Self::Direct3d9,
         }
     }
