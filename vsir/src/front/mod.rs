@@ -33,6 +33,9 @@ pub(crate) struct Frontends {
     /// The text that the latest program was assembled from.
     #[cfg(feature = "sm4")]
     assembly: Option<dxcontainer::sm4::Assembly>,
+    /// The container that the latest program's text was assembled to.
+    #[cfg(feature = "sm4")]
+    container: Option<Vec<u8>>,
     /// The latest program is from DXIL's text, in which a byte of the bitcode is no place.
     has_no_places: bool,
     #[cfg(feature = "d3d9")]
@@ -54,6 +57,8 @@ impl Frontends {
         self.assembly.take();
         #[cfg(feature = "d3d9")]
         self.d3d9.assembly.take();
+        #[cfg(feature = "sm4")]
+        self.container.take();
         self.has_no_places = false;
         match format {
             #[cfg(feature = "sm4")]
@@ -72,19 +77,15 @@ impl Frontends {
                 let assembly = self
                     .assembly
                     .insert(dxcontainer::sm4::Assembly::parse(bytes, &options.limits)?);
-                let bytes = assembly.to_container()?.to_bytes()?;
-                let lifted = sm4::lift(
-                    dxcontainer::Container::parse(&bytes)?,
-                    options,
-                    &mut self.sm4,
-                    out,
-                );
+                let bytes = self.container.insert(assembly.to_container()?.to_bytes()?);
+                let lifted = sm4::lift(dxcontainer::Container::parse(bytes)?, options, &mut self.sm4, out);
                 lifted.map_err(|error| error.relocated(|at| assembly.locate(at)))
             }
             #[cfg(feature = "dxil")]
             Format::DxilAssembly => {
                 let bytes = dxil::assemble(bytes, &options.limits)?;
                 let lifted = self.run(Format::Container, &bytes, options, out);
+                self.container = Some(bytes);
                 self.has_no_places = true;
                 lifted.map_err(|error| error.relocated(|_| Location::Unknown))
             }
@@ -94,6 +95,16 @@ impl Frontends {
             Format::Tgsi => tgsi::lift(bytes, options, &mut self.tgsi, out),
             _ => Err(ErrorKind::Unrecognised.into()),
         }
+    }
+
+    /// The latest program's binary: `input`, or what it was assembled to if it is Direct3D's text.
+    #[cfg(feature = "sm4")]
+    pub(crate) fn binary<'a>(&'a self, input: &'a [u8]) -> &'a [u8] {
+        #[cfg(feature = "d3d9")]
+        if let Some(assembly) = &self.d3d9.assembly {
+            return assembly.bytes();
+        }
+        self.container.as_deref().unwrap_or(input)
     }
 
     /// The place in the caller's input of a location in the latest program.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use d3d9::{
-    Assembly, ConstantTable, Form, Shader,
+    ConstantTable, Shader,
     constants::{BaseType, Class, Constant},
     reflect::ConstantBuffer,
 };
@@ -16,9 +16,6 @@ use crate::{
 };
 
 pub(super) fn describe(bytes: &[u8], program: &Program, limits: &Limits) -> Result<Direct3d> {
-    if Form::of_binary(bytes).is_none() {
-        return describe(Assembly::parse(bytes, limits)?.bytes(), program, limits);
-    }
     let shader = Shader::new(bytes)?;
     let mut table = shader.constant_table(limits).ok().flatten().unwrap_or_default();
     name_unlisted_registers(&mut table, program);

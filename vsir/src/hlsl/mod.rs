@@ -84,15 +84,10 @@ impl Decompiler {
     }
 
     fn describe(&mut self, format: Format, bytes: &[u8], limits: &Limits) -> Result<Direct3d> {
+        let bytes = self.frontends.binary(bytes);
         match format {
-            Format::Container => self.describe_container(bytes, limits),
-            Format::Assembly => self.describe_container(
-                &sm4::Assembly::parse(bytes, limits)?.to_container()?.to_bytes()?,
-                limits,
-            ),
-            #[cfg(feature = "dxil")]
-            Format::DxilAssembly => {
-                self.describe_container(&crate::front::dxil::assemble(bytes, limits)?, limits)
+            Format::Container | Format::Assembly | Format::DxilAssembly => {
+                self.describe_container(bytes, limits)
             }
             #[cfg(feature = "d3d9")]
             Format::Direct3d9 => d3d9::describe(bytes, self.builder.close(), limits),

@@ -111,7 +111,7 @@ pub(crate) fn code_of<'a>(container: &Container<'a>) -> Option<Part<'a>> {
 }
 
 /// A container that has only the code of this text.
-pub(crate) fn assemble(text: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+pub(super) fn assemble(text: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     Ok(ContainerBuf::default()
         .set(Tag::DXIL, dxil::assemble(text, limits)?)
         .to_bytes()?)
