@@ -70,6 +70,14 @@ pub(super) fn skip_space(mut text: &str) -> &str {
     }
 }
 
+/// The rest of the text from each line that has more than comments.
+pub(super) fn lines_of_code(text: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(skip_space(text)), |rest| {
+        Some(skip_space(rest.split_once('\n')?.1))
+    })
+    .filter(|rest| !rest.is_empty())
+}
+
 /// Runs a parser right at the start, and says what it was for if it fails.
 pub(super) fn required<'a, T>(
     what: &'static str,

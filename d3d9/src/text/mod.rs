@@ -38,6 +38,11 @@ impl Assembly {
         let located = |Fault(rest, kind): Fault<'_>| kind.at(Location::in_text(&text, place(rest)));
 
         let (mut rest, version) = header(&text).map_err(|error| located(error.into()))?;
+        // Counting is far quicker than parsing.
+        for (count, line) in (1..).zip(lex::lines_of_code(rest)) {
+            let counted = limits.check(Limit::Instructions, count);
+            counted.map_err(|limit| located(Fault(line, limit.into())))?;
+        }
         let mut assembly = Self {
             bytes: version.token().to_le_bytes().to_vec(),
             places: Vec::new(),

@@ -19,7 +19,10 @@ fn check_shaders(folder: &str) {
         let program = vsir::lift(text.as_bytes(), &Options::default())
             .unwrap()
             .to_string();
-        assert_eq!(program.parse::<Program>().unwrap().to_string(), program, "{name}");
+        let saved = [("", ""), ("\n", "\r\n"), ("\n", "\r"), (" ", "\u{a0}")];
+        for text in saved.map(|(from, to)| program.replace(from, to)) {
+            assert_eq!(text.parse::<Program>().unwrap().to_string(), program, "{name}");
+        }
         let translation = translate(&text, &Options::default());
         let on_wgpu = match vsir::translate(text.as_bytes(), &Options::new(Target::Wgpu)) {
             Ok(translation) => validate_with_naga(&translation)

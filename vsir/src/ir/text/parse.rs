@@ -5,13 +5,13 @@ use std::str::FromStr;
 use nom::{
     IResult, Offset, Parser,
     branch::alt,
-    bytes::complete::{tag, take_while1},
-    character::complete::{alpha1, char, i64 as integer, one_of, space0, u32 as number},
+    bytes::complete::{tag, take_while, take_while1},
+    character::complete::{alpha1, char, i64 as integer, one_of, u32 as number},
     combinator::{all_consuming, opt},
     multi::{many_m_n, separated_list0, separated_list1},
     sequence::{delimited, preceded, terminated},
 };
-use shader_common::{Limit, Limits, Location, Stage};
+use shader_common::{Limit, Limits, Location, Stage, text};
 
 use super::{attributes::Attributes, print::has_mask};
 use crate::{
@@ -37,20 +37,24 @@ impl FromStr for Program {
     fn from_str(text: &str) -> Result<Self> {
         Limits::DEFAULT.check(Limit::InputBytes, text.len())?;
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
-        let (mut reader, mut statements) = (Reader::default(), 0);
-        for (line, whole) in (1..).zip(text.lines()) {
+        let text = text::with_line_feeds(text.into());
+        let lines = (1..).zip(text.lines()).filter_map(|(line, whole)| {
             let code = whole.split(';').next().unwrap_or_default().trim();
-            let place = |at: &str| Location::Text {
+            let place = move |at: &str| Location::Text {
                 line,
                 column: whole[..whole.offset(at)].chars().count() as u32 + 1,
             };
-            if !code.is_empty() {
-                statements += 1;
-                let counted = Limits::DEFAULT.check(Limit::Instructions, statements);
-                counted.map_err(|limit| Error::from(limit).at(place(code)))?;
-                let fault = |(at, expected)| Error::invalid(format!("expected {expected}")).at(place(at));
-                reader.line(code, place(code)).map_err(fault)?;
-            }
+            (!code.is_empty()).then_some((code, place))
+        });
+        // Counting is far quicker than parsing.
+        for (count, (code, place)) in (1..).zip(lines.clone()) {
+            let counted = Limits::DEFAULT.check(Limit::Instructions, count);
+            counted.map_err(|limit| Error::from(limit).at(place(code)))?;
+        }
+        let mut reader = Reader::default();
+        for (code, place) in lines {
+            let fault = |(at, expected)| Error::invalid(format!("expected {expected}")).at(place(at));
+            reader.line(code, place(code)).map_err(fault)?;
         }
         let program = reader.builder.ok_or(crate::ErrorKind::Empty)?.finish();
         verify(&program)?;
@@ -168,6 +172,11 @@ fn table_row<'a>(builder: &mut Builder, code: &'a str) -> Result<(), Fault<'a>> 
     Ok(())
 }
 
+/// A listing that is copied from a web page has spaces that do not break.
+fn blanks(text: &str) -> IResult<&str, &str> {
+    take_while(char::is_whitespace)(text)
+}
+
 fn instruction<'a>(builder: &mut Builder, head: &'a str, rest: &'a str) -> Result<(), Fault<'a>> {
     let mut names = head.split('.');
     let op = names
@@ -180,7 +189,7 @@ fn instruction<'a>(builder: &mut Builder, head: &'a str, rest: &'a str) -> Resul
         return Err((head, "a shorter line"));
     }
     let written = whole(
-        separated_list0(char(','), delimited(space0, operand, space0)),
+        separated_list0(char(','), delimited(blanks, operand, blanks)),
         rest,
         "an operand",
     )?;
@@ -315,7 +324,7 @@ fn immediate(text: &str) -> IResult<&str, [u32; 4]> {
         );
     let words = delimited(
         char('('),
-        separated_list1(char(','), delimited(space0, word, space0)),
+        separated_list1(char(','), delimited(blanks, word, blanks)),
         char(')'),
     );
     words
