@@ -159,3 +159,24 @@ fn minimum_precision_runs_at_32_bits() {
     assert_eq!(source.words(Job::new(), 1), [2049_f32.to_bits()]);
     assert!(!crate::features(&source.translate()).contains(&"shaderFloat16"));
 }
+
+/// DXC leaves a sum that starts from a variable with no value as one expression.
+#[test]
+fn a_constant_expression_is_bounded_by_its_size() {
+    let sum = |terms| {
+        let sum = (0..terms).fold("float undef".to_owned(), |sum, _| {
+            format!("float fadd ({sum}, float 1.5)")
+        });
+        Source::compute([1, 1], &(put(0, &sum) + &put(1, &sum)))
+    };
+    assert_eq!(sum(40).words(Job::new(), 2), [60_f32.to_bits(); 2]);
+
+    let tree = (0..7).fold("i32 undef".to_owned(), |half, _| {
+        format!("i32 add ({half}, {half})")
+    });
+    let refusal = Source::compute([1, 1], &put(0, &tree)).refusal();
+    assert!(
+        refusal.contains("a constant expression of over 64 operations"),
+        "{refusal}"
+    );
+}

@@ -75,7 +75,7 @@ impl Functions {
                 scope,
                 values: &mut self.values,
                 flags: shader.flags,
-                constant_depth: 0,
+                constant_steps: 0,
             },
             body: &self.body,
             notes: &mut self.notes,

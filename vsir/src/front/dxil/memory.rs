@@ -5,7 +5,7 @@ use shader_common::Limit;
 
 use super::{
     layout::{Cell, Layouts},
-    writer::{MAX_CONSTANT_DEPTH, Scalar, Slot, Writer, ZERO},
+    writer::{Scalar, Slot, Writer, ZERO},
 };
 use crate::{
     Error, Result,
@@ -176,13 +176,7 @@ impl Memory {
         if let Slot::Pointer(pointer) = writer.slot(value) {
             return Ok(pointer);
         }
-        if writer.constant_depth == MAX_CONSTANT_DEPTH {
-            return Err(Error::unsupported(
-                "a constant expression that is nested this deeply",
-            ));
-        }
-        writer.constant_depth += 1;
-        let pointer = match writer.scope.value(value).kind {
+        writer.constant_step(|writer| match writer.scope.value(value).kind {
             ValueKind::Global(id) => self.global(writer, id).map(|object| Pointer {
                 object,
                 offset: Index::ZERO,
@@ -190,9 +184,7 @@ impl Memory {
             ValueKind::Cast { value, .. } => self.pointer(writer, value),
             ValueKind::Gep { base, indices, .. } => self.step(writer, base, writer.scope.values(indices)),
             _ => Err(Error::invalid("a pointer leads to no variable")),
-        };
-        writer.constant_depth -= 1;
-        pointer
+        })
     }
 
     /// `getelementptr`.

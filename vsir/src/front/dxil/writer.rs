@@ -12,7 +12,7 @@ pub(super) const ZERO: Operand = Operand::u32(0);
 pub(super) const ONES: Operand = Operand::u32(u32::MAX);
 
 /// Constant expressions are lifted at each use, and may refer to themselves.
-pub(super) const MAX_CONSTANT_DEPTH: u8 = 6;
+const MAX_CONSTANT_STEPS: u8 = 64;
 
 /// The type of a scalar, with its bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,7 +148,8 @@ pub(super) struct Writer<'a> {
     pub values: &'a mut Values,
     /// The flags of the instruction being lifted.
     pub flags: Flags,
-    pub constant_depth: u8,
+    /// How many operations of the current constant expression have been met.
+    pub constant_steps: u8,
 }
 
 impl Writer<'_> {
@@ -196,22 +197,30 @@ impl Writer<'_> {
     #[cold]
     fn read_expression(&mut self, id: ValueId) -> Result<Operand> {
         let ty = self.scalar_of(id)?;
-        if self.constant_depth == MAX_CONSTANT_DEPTH {
-            return Err(Error::unsupported(
-                "a constant expression that is nested this deeply",
-            ));
-        }
-        self.constant_depth += 1;
-        let operand = match self.scope.value(id).kind {
-            ValueKind::Binary { op, lhs, rhs } => instructions::binary(self, op, lhs, rhs),
-            ValueKind::Cast { op, value } => instructions::cast(self, op, value, ty),
-            _ if matches!(self.slot(id), Slot::RayQuery { .. }) => Err(Error::unsupported(
+        self.constant_step(|writer| match writer.scope.value(id).kind {
+            ValueKind::Binary { op, lhs, rhs } => instructions::binary(writer, op, lhs, rhs),
+            ValueKind::Cast { op, value } => instructions::cast(writer, op, value, ty),
+            _ if matches!(writer.slot(id), Slot::RayQuery { .. }) => Err(Error::unsupported(
                 "a ray query that is stored or chosen at run time",
             )),
             _ => Err(Error::invalid("a value is used where it has not been made")),
-        };
-        self.constant_depth -= 1;
-        operand
+        })
+    }
+
+    /// Lifts one operation of a constant expression, and counts it against the outermost.
+    pub fn constant_step<T>(&mut self, lift: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let earlier = self.constant_steps;
+        if earlier == MAX_CONSTANT_STEPS {
+            return Err(Error::unsupported(format!(
+                "a constant expression of over {MAX_CONSTANT_STEPS} operations"
+            )));
+        }
+        self.constant_steps += 1;
+        let lifted = lift(self);
+        if earlier == 0 {
+            self.constant_steps = 0;
+        }
+        lifted
     }
 
     pub fn read_all<const N: usize>(&mut self, values: &[ValueId]) -> Result<[Operand; N]> {
