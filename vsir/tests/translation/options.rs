@@ -354,3 +354,15 @@ fn root_constants_are_a_uniform_buffer_on_wgpu() {
     );
     assert_eq!(crate::validate_with_naga(&translation), Ok(()));
 }
+
+#[test]
+fn a_range_without_an_end_has_no_count_whatever_the_model() {
+    let mut bytes = dxcontainer::sm4::assemble("ps_5_1\ndcl_resource_raw T0[0:*], space=0\nret").unwrap();
+    let version = bytes.windows(4).position(|tag| tag == b"SHEX").unwrap() + 8;
+    bytes[4..20].fill(0);
+    for model in [0x51, 0x50] {
+        bytes[version] = model;
+        let interface = vsir::translate(&bytes, &Options::default()).unwrap().interface;
+        assert_eq!(interface.bindings[0].count, None);
+    }
+}

@@ -248,7 +248,7 @@ impl Lifter<'_> {
                     "the range that starts at {register} ends before it"
                 )));
             }
-            Some(_) if range.last == RegisterRange::UNBOUNDED && self.version.has_ranges() => None,
+            Some(1..) if range.last == RegisterRange::UNBOUNDED => None,
             Some(more) => Some(more + 1),
         };
         let id = self.out.resource(Resource {
