@@ -220,3 +220,11 @@ fn a_whole_location_is_of_words_and_has_no_separate_neighbour() {
         assert!(error.to_string().contains(fault), "{error}");
     }
 }
+
+#[test]
+fn a_workgroups_invocations_must_be_counted_in_32_bits() {
+    for &target in Target::ALL {
+        let message = refusal("cs_5_0\ndcl_thread_group 4096, 4096, 256", &Options::new(target));
+        assert!(message.contains("a workgroup this large"), "{message}");
+    }
+}

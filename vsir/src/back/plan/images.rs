@@ -80,12 +80,7 @@ fn choose_format(
     }
 
     let register = resource.register;
-    let choice = plan
-        .options
-        .formats
-        .iter()
-        .find(|entry| entry.register == register);
-    if let Some(format) = choice.map(|entry| entry.format).or(image.format) {
+    if let Some(format) = plan.given_format(id).or(image.format) {
         // Whole words in a buffer are the same bits under any type, and a `tbuffer` mixes types.
         let words = Channels::of(format).filter(|channels| is_packed && channels.bits[0] == 32);
         return Ok(Some(words.map_or(format, |words| {

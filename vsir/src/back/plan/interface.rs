@@ -160,13 +160,8 @@ fn add_binding(bindings: &mut Vec<Binding>, plan: &Plan<'_>, id: ResourceId, slo
     } else if let Form::Image(image, packing) = &planned.form {
         describe_image(binding, image);
         // The code may take its words for another type, but the buffer is what the caller said.
-        let given = plan
-            .options
-            .formats
-            .iter()
-            .find(|choice| choice.register == resource.register);
-        if let (Some(_), Some(given)) = (packing, given) {
-            binding.format = Some(given.format);
+        if let (Some(_), Some(given)) = (packing, plan.given_format(id)) {
+            binding.format = Some(given);
         }
     }
     binding.apply_usage(usage_of(plan.use_of(id)));

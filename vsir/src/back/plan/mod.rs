@@ -12,7 +12,7 @@ mod resources;
 pub mod scan;
 mod varyings;
 
-use shader_common::{Limit, Stage};
+use shader_common::{ImageFormat, Limit, Stage};
 
 use self::scan::{Scan, Use};
 pub use self::{
@@ -49,6 +49,13 @@ impl<'a> Plan<'a> {
     #[inline]
     pub fn resource(&self, id: ResourceId) -> &'a Resource {
         &self.declarations.resources[id.index()]
+    }
+
+    /// The format that the caller has named for an image.
+    fn given_format(&self, id: ResourceId) -> Option<ImageFormat> {
+        let register = self.resource(id).register;
+        let mut choices = self.options.formats.iter();
+        Some(choices.find(|choice| choice.register == register)?.format)
     }
 
     /// What the code does with a resource.
@@ -140,6 +147,9 @@ impl Planner {
         {
             return Err(options.target.lacks(format!("{} shaders", plan.stage)));
         }
+        if plan.stage.has_workgroup() {
+            check_workgroup(&plan)?;
+        }
         Side::inputs(&plan).choose_holders(&mut self.inputs)?;
         Side::outputs(&plan).choose_holders(&mut self.outputs)?;
         resources::choose_forms(&plan, &mut self.resources)?;
@@ -154,6 +164,17 @@ impl Planner {
     pub fn placements(&self) -> &[Placement] {
         self.binder.placements()
     }
+}
+
+fn check_workgroup(plan: &Plan<'_>) -> Result<()> {
+    let size = plan.declarations.modes.workgroup_size;
+    if size.contains(&0) {
+        return Err(Error::invalid("the workgroup's size is missing, or zero"));
+    }
+    // An invocation's index has 32 bits.
+    let fits = size.into_iter().try_fold(1, u32::checked_mul).is_some()
+        && size.iter().all(|&side| side <= plan.profile.workgroup_side);
+    plan.options.target.demand(fits, "a workgroup this large")
 }
 
 fn check_limits(program: &BlockProgram, options: &Options) -> Result<()> {

@@ -58,16 +58,10 @@ pub(super) fn declare_stage(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<Ex
 fn workgroup_modes(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<()> {
     let modes = &plan.declarations.modes;
     let size = &modes.workgroup_size;
-    if size.contains(&0) {
-        return Err(Error::invalid("the workgroup's size is missing, or zero"));
-    }
-    let fits = size.iter().all(|&side| side <= emitter.profile.workgroup_side);
-    emitter.target.demand(fits, "a workgroup this large")?;
-
     emitter.mode(Mode::LocalSize, size);
 
     // Quad operations take consecutive invocations without being told.
-    let [x, y, z] = size.map(u128::from);
+    let [x, y, z] = *size;
     let (capability, mode, fits) = match modes.quads {
         Some(Quads::Square) => (
             Capability::ComputeDerivativeGroupQuadsKHR,

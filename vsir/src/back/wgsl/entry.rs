@@ -117,15 +117,6 @@ impl<'a> Writer<'a> {
     /// Refuses what the stage asks for and WGSL lacks, and notes the features of its varyings.
     pub(super) fn check_stage(&mut self) -> Result<()> {
         let all = self.plan.declarations;
-        let size = all.modes.workgroup_size;
-        if self.plan.stage == Stage::Compute && size.contains(&0) {
-            return Err(Error::invalid("the workgroup's size is missing, or zero"));
-        }
-        if self.plan.stage == Stage::Compute
-            && size.iter().any(|&side| side > self.plan.profile.workgroup_side)
-        {
-            return Err(lacks("a workgroup this large"));
-        }
         if all.modes.subgroup_size.is_some() {
             return Err(lacks("a required wave size"));
         }

@@ -23,12 +23,7 @@ pub(super) fn clear_if_guarded(emitter: &mut Emitter, registers: &mut Registers<
         if !how.is_empty() && !plan.declarations.shared[id.index()].payload {
             let memory = Memory::shared(emitter, registers, id)?;
             let first = registers.invocation_number(emitter, BuiltIn::LOCAL_INVOCATION_INDEX);
-            let invocations = plan
-                .declarations
-                .modes
-                .workgroup_size
-                .into_iter()
-                .fold(1, u32::saturating_mul);
+            let invocations = plan.declarations.modes.workgroup_size.into_iter().product();
             clear(emitter, &memory, first, invocations);
             is_any_used = true;
         }
