@@ -5,7 +5,7 @@ use fastrand::Rng;
 use spirv_types::Module;
 use tgsi::{Form, to_bytes};
 
-use super::{another_number, edit_list, text};
+use super::{another_number, bitcode, edit_list, text};
 use crate::exercise::LIMITS;
 
 pub(super) fn edit(input: &[u8], donor: &[u8], random: &mut Rng) -> Vec<u8> {
@@ -91,7 +91,8 @@ fn container(input: &[u8], donor: &[u8], random: &mut Rng) -> Option<Vec<u8>> {
         }
         _ => {
             let part = random.choice(container.parts_mut())?;
-            part.data = edit_data(&part.data, random);
+            let records = (random.u8(..8) > 0).then(|| bitcode::edit(&part.data, random));
+            part.data = records.flatten().unwrap_or_else(|| edit_data(&part.data, random));
         }
     }
     container.to_bytes().ok()

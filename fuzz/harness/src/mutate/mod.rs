@@ -1,6 +1,7 @@
 //! Small edits that keep enough of an input's structure to get past its parser.
 
 mod binary;
+mod bitcode;
 mod json;
 mod text;
 

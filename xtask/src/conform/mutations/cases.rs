@@ -14,7 +14,12 @@ use crate::workspace;
 /// Folders of the corpus, and the extension of the files to take from each. All are drawn from equally often.
 type Sources = &'static [(&'static str, &'static str)];
 
-const SHADERS: Sources = &[("dxbc", "dxbc"), ("tgsi", "tgsi")];
+const SHADERS: Sources = &[
+    ("dxbc", "dxbc"),
+    ("dxil", "dxil"),
+    ("d3d9", "d3dbc"),
+    ("tgsi", "tgsi"),
+];
 
 const fn sources(format: Format) -> Sources {
     match format {
@@ -43,6 +48,8 @@ const fn sources(format: Format) -> Sources {
             ("run", "json"),
             ("builtins/kernels", "spv"),
             ("dxbc", "dxbc"),
+            ("dxil", "dxil"),
+            ("d3d9", "d3dbc"),
             ("tgsi", "tgsi"),
         ],
         Format::Json => &[
