@@ -15,6 +15,12 @@ pub struct Exception {
     pub why: &'static str,
 }
 
+/// On any device but the one that recorded the scenes.
+pub const XENIAS_RACE: Exception = Exception {
+    pieces: &["xenia-texture_load_", ": u0:"],
+    why: "invocations race on a buffer, and the scene has the order of Mesa 22.3's lavapipe",
+};
+
 /// Runs the `.jsonl` files. For wgpu, each module goes through naga first.
 pub fn run(files: &[PathBuf], target: Target, driver: Lavapipe, exceptions: &[Exception]) -> Result<Tally> {
     let mut runner = Command::new("python3");

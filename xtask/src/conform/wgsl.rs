@@ -64,10 +64,7 @@ const EXCEPTIONS: &[Exception] = &[
         pieces: &["heap", "KeyError('register')"],
         why: "the runner cannot bind a descriptor heap",
     },
-    Exception {
-        pieces: &["FAILED xenia-texture_load_", ": u0: "],
-        why: "its invocations write one address, and SwiftShader runs them in any order",
-    },
+    runner::XENIAS_RACE,
     Exception {
         pieces: &["TransparencyAA10_1_FX_5", "SV_Target0"],
         why: "a derivative may be coarse or fine, and the devices choose differently",

@@ -39,10 +39,7 @@ pub(super) const SUITES: &[Suite] = &[
 
 /// The scenes whose expected values hold more than the shader's meaning.
 const LAVAPIPES_OWN: &[Exception] = &[
-    Exception {
-        pieces: &["xenia-texture_load_", ": u0:"],
-        why: "invocations race on a buffer, and the scene has lavapipe's order",
-    },
+    runner::XENIAS_RACE,
     Exception {
         pieces: &["proton-uav_robustness_oob_structure_element", ": u0:"],
         why: "a store passes a structure's stride, which Direct3D leaves undefined",

@@ -39,10 +39,7 @@ const NOT_ON_WGPU: &[Exception] = &[
 
 /// The scenes that hold what Mesa 22.3's lavapipe does where Direct3D and Vulkan allow other results.
 const NOT_ON_RECENT: &[Exception] = &[
-    Exception {
-        pieces: &["/xenia-texture_load_", ": u0:"],
-        why: "invocations race on a buffer, and the scene has the older driver's order",
-    },
+    runner::XENIAS_RACE,
     Exception {
         pieces: &["/dxdec-Effects_AdvancedEffect_5_0_Child_FX_2.dxbc", ": seed 6:"],
         why: "denormals are added: the recent driver flushes them, as Direct3D does",
