@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use dxcontainer::sm4::{AssembleError, AssembleErrorKind, DisassembleError};
-use shader_common::{Code, Diagnostic, LimitExceeded, Location};
+use shader_common::{Code, Diagnostic, LimitExceeded, Location, text::Printable};
 use spirv_types::builtins;
 
 /// The result of this crate's calls.
@@ -62,12 +62,12 @@ impl ErrorKind {
 }
 
 impl Error {
-    /// An error about the input as a whole.
+    /// An error about the input as a whole. Control characters are escaped, since a message may quote a name.
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self {
             kind,
             location: Location::Unknown,
-            message: message.to_string(),
+            message: Printable(&message.to_string()).to_string(),
             is_about_other_input: false,
         }
     }
@@ -254,5 +254,17 @@ impl From<serde_json::Error> for Error {
             line: error.line() as u32,
             column: error.column().max(1) as u32,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_in_a_message_cannot_steer_a_terminal() {
+        let error = Error::unreadable("cannot lower `a\nb\x1b[2J`");
+        assert_eq!(error.message(), r"cannot lower `a\nb\u{1b}[2J`");
+        assert_eq!(Error::unreadable(&error), error);
     }
 }
