@@ -272,3 +272,16 @@ fn an_index_loses_its_guard_only_if_it_is_sure_to_be_in_range() {
         assert_eq!(run(&code(index), &[u32::MAX])[0], expected, "{index}");
     }
 }
+
+#[test]
+fn saturating_64_bits_needs_doubles() {
+    let program = "compute temps=1 workgroup_size=1x1x1\nres0 buffer register=u0\nf0:
+        load r0.x, res0, (0), (0)\nuwiden.sat.wide_result r0.xy, r0.x\nstore res0.xy, (0), (0), r0";
+    let translation = vsir::compile(program.parse().unwrap(), &vsir::Options::default()).unwrap();
+    assert!(
+        translation
+            .interface
+            .features
+            .contains(&shader_common::Feature::ShaderFloat64)
+    );
+}

@@ -188,3 +188,19 @@ fn the_interface_says_which_textures_meet_which_samplers() {
         assert_eq!(translation.interface.sampled_pairs, expected);
     }
 }
+
+#[test]
+fn a_texel_of_integers_is_saturated_as_bits() {
+    let program = compute(
+        "res0 image register=t0 scalar=u32; res1 buffer register=u0",
+        "fetch.sat r0, res0, (0), level=(0); store res1, (0), (0), r0",
+    );
+    let texel = Resource::from([0.5_f32, 2.0, -1.0, 1.0].map(f32::to_bits))
+        .format(ImageFormat::RGBA32UI)
+        .size([1, 1, 1]);
+    let job = Job::new()
+        .resource("t0", texel)
+        .resource("u0", Data::zeros::<u32>(4));
+    let outcome = run(&translate(&program, &Options::default()), &job);
+    assert_eq!(words(&outcome, "u0"), [0.5_f32, 1.0, 0.0, 1.0].map(f32::to_bits));
+}

@@ -210,9 +210,9 @@ impl Sources<'_> {
     pub(super) fn result(&self) -> Usage {
         let stated = self.op.info().result.map_or(Meaning::Bits, Meaning::of_kind);
         let meaning = match self.op.class() {
-            _ if self.flags.intersects(Flags::SAT | Flags::HALF) && stated == Meaning::Bits => Meaning::Float,
             Class::Image(_) if stated == Meaning::Bits => self.texel(),
             Class::Atomic(op) => self.atomic_value(op),
+            _ if self.flags.intersects(Flags::SAT | Flags::HALF) && stated == Meaning::Bits => Meaning::Float,
             Class::Arithmetic(_)
             | Class::Memory(_)
             | Class::Sync(_)

@@ -149,7 +149,11 @@ fn compute_with_flags(emitter: &mut Emitter, step: &mut Step<'_, '_>, op: Arithm
 
 fn require_wide_types(emitter: &mut Emitter, step: &Step<'_, '_>) -> Result<()> {
     let sources = (0..step.sources.len()).map(|at| step.source_shape(at).0);
-    for scalar in sources.chain([step.result_scalar()]) {
+    let saturated = step
+        .flags
+        .contains(Flags::SAT | Flags::WIDE_RESULT)
+        .then_some(F64);
+    for scalar in sources.chain([step.result_scalar()]).chain(saturated) {
         if scalar == F64 {
             emitter.require(Capability::Float64)?;
         } else if matches!(scalar, I64 | U64) {
