@@ -44,6 +44,8 @@ profiles! {
     optional_stages: bool = true, false;
     /// The most invocations along one side of a workgroup.
     workgroup_side: u32 = u32::MAX, 16_384;
+    /// A lane's index is a built-in in a workgroup of several rows too.
+    lanes_among_rows: bool = true, false;
     /// A stage with a workgroup can take derivatives, with quads of either shape.
     workgroup_derivatives: bool = true, false;
     /// Every stage has subgroups, with all of SPIR-V's operations on them, and a size that can be required.

@@ -203,3 +203,19 @@ fn a_wave_size_and_reconvergence_are_stated() {
             .contains("wave size")
     );
 }
+
+#[test]
+fn wgpu_has_a_lanes_index_among_rows_only_as_wgsl() {
+    let code = format!("%r = call i32 @WaveGetLaneIndex(){}", put_own("i32 %r"));
+    let options = Options {
+        native_wgsl: true,
+        ..Options::new(Target::Wgpu)
+    };
+    assert!(Source::compute([8, 1], &code).translate_with(&options).is_ok());
+
+    let rows = Source::compute([8, 8], &code);
+    let refusal = rows.translate_with(&options).unwrap_err().to_string();
+    assert!(refusal.contains("a workgroup of several rows"), "{refusal}");
+    let wgsl = vsir::translate_to_wgsl(rows.text().as_bytes(), &options).unwrap();
+    assert!(wgsl.text.contains("subgroupExclusiveAdd(1u)"), "{}", wgsl.text);
+}

@@ -12,7 +12,7 @@ mod resources;
 pub mod scan;
 mod varyings;
 
-use shader_common::{ImageFormat, Limit, Stage};
+use shader_common::{BuiltIn, ImageFormat, Limit, Stage};
 
 use self::scan::{Scan, Use};
 pub use self::{
@@ -24,7 +24,9 @@ pub use self::{
 use crate::{
     Error, Options, Result,
     binding::{Binder, Placement},
-    ir::{BlockProgram, ConstantBuffer, Declarations, Image, Op, Operand, Register, Resource, ResourceId},
+    ir::{
+        BlockProgram, ConstantBuffer, Declarations, Image, Op, Operand, Place, Register, Resource, ResourceId,
+    },
     target::Profile,
 };
 
@@ -77,6 +79,16 @@ impl<'a> Plan<'a> {
             return Some(image);
         }
         None
+    }
+
+    /// The input that has a lane's index, if the workgroup has several rows. naga refuses that built-in there.
+    pub fn lane_among_rows(&self) -> Option<usize> {
+        let all = self.declarations;
+        let has_rows = self.stage == Stage::Compute && all.modes.workgroup_size[1..] != [1, 1];
+        let lane = Place::BuiltIn(BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID);
+        all.inputs
+            .iter()
+            .position(|input| has_rows && input.place == lane)
     }
 
     /// Whether invocations run in quads, between which derivatives can be taken.

@@ -59,6 +59,10 @@ fn workgroup_modes(emitter: &mut Emitter, plan: &Plan<'_>) -> Result<()> {
     let modes = &plan.declarations.modes;
     let size = &modes.workgroup_size;
     emitter.mode(Mode::LocalSize, size);
+    emitter.target.demand(
+        plan.profile.lanes_among_rows || plan.lane_among_rows().is_none(),
+        "a lane's index in a workgroup of several rows, other than as WGSL",
+    )?;
 
     // Quad operations take consecutive invocations without being told.
     let [x, y, z] = *size;

@@ -299,12 +299,7 @@ impl<'a> Writer<'a> {
 
     /// The invocation's number in its subgroup, where naga has no built-in for it: in a workgroup of several rows.
     fn counted_lane(&self) -> Option<Field<'a>> {
-        let all = self.plan.declarations;
-        if self.plan.stage != Stage::Compute || all.modes.workgroup_size[1..] == [1, 1] {
-            return None;
-        }
-        let lane = Place::BuiltIn(BuiltIn::SUBGROUP_LOCAL_INVOCATION_ID);
-        let at = all.inputs.iter().position(|input| input.place == lane)?;
+        let at = self.plan.lane_among_rows()?;
         self.plan.options.native_wgsl.then(|| self.input(at))
     }
 
