@@ -121,3 +121,14 @@ fn tgsi_is_refused() {
     let error = translate_to_hlsl(b"FRAG\nEND\n", &Options::default()).unwrap_err();
     assert!(error.to_string().contains("not Direct3D's"), "{error}");
 }
+
+#[test]
+fn any_number_of_elements_may_claim_one_register() {
+    let rows: String = (0..100)
+        .map(|index| format!("// TEXCOORD {index} xyz 0 NONE float\n"))
+        .collect();
+    let hlsl = decompile(format!(
+        "// Input signature:\n//\n// Name Index Mask Register SysValue Format Used\n// ---- ----- ---- -------- -------- ------ ----\n{rows}//\nps_5_0\nret"
+    ));
+    assert_says(&hlsl, ": TEXCOORD99;");
+}

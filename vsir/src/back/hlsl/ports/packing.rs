@@ -96,9 +96,10 @@ pub(super) fn infer_modifiers(ports: &mut [Port], varyings: &[Varying], is_known
             .map(|(_, _, theirs)| if theirs == SMOOTH { FLAT } else { SMOOTH });
         let modifiers = stated.or(apart).unwrap_or(SMOOTH);
 
-        let used: u8 = register.iter().map(|&at| varyings[at].components).sum();
+        let widths = register.iter().map(|&at| varyings[at].components);
+        let free = widths.fold(4, u8::saturating_sub);
         let has_room = register.iter().all(|&at| is_plain(&ports[at]));
-        previous = has_room.then_some((first.holder, 4_u8.saturating_sub(used), modifiers));
+        previous = has_room.then_some((first.holder, free, modifiers));
         for &at in register
             .iter()
             .filter(|&&at| varyings[at].scalar.is_float() && !is_known(&varyings[at]))
