@@ -170,3 +170,22 @@ fn patch_constants_take_the_locations_that_control_points_leave() {
         );
     }
 }
+
+#[test]
+fn varyings_that_share_a_variable_take_its_type() {
+    let [agreeing, differing] = ["f32", "u32"].map(|whole| {
+        let program = format!(
+            "geometry primitive=point topology=points output_vertices=1
+            in0 place=0 components=1 per_vertex=true whole=f32
+            in1 place=0 component=1 components=1 scalar=u32 per_vertex=true whole={whole}
+            res0 buffer register=u0
+            f0:
+            store res0.x, (0), (0), in0[0].x
+            store res0.x, (0), (4), in1[0].y"
+        );
+        vsir::compile(program.parse().unwrap(), &vsir::Options::default())
+            .unwrap()
+            .spirv
+    });
+    assert_eq!(agreeing, differing);
+}

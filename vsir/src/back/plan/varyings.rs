@@ -284,8 +284,10 @@ impl<'a> Side<'a> {
             .sharing(varying.place)
             .any(|other| other.scalar != varying.scalar);
         let common = if is_mixed { ScalarType::U32 } else { varying.scalar };
+        // The variable is the first one's, whatever type the others ask for.
+        let owner = self.sharing(varying.place).next().unwrap_or(varying);
         Ok(Holder {
-            scalar: varying.whole.unwrap_or(common),
+            scalar: owner.whole.unwrap_or(common),
             length: 4,
             first: varying.component,
             shared_with: self.earlier_in_place(at),
